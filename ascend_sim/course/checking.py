@@ -1,0 +1,84 @@
+"""`check` and `hint`, the two calls that an exercise notebook makes."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from ascend_sim.course import exercises
+from ascend_sim.course.exercise import CheckFailed, Exercise
+
+_hints_shown: Counter[str] = Counter()
+
+
+@dataclass(frozen=True)
+class Result:
+    """A passed check. `medal` is "bronze", "silver" or "gold" where speed is the point."""
+
+    exercise: str
+    medal: str | None
+    message: str = field(repr=False)
+
+    def _ipython_display_(self) -> None:
+        """Show nothing: `check` has printed the message already."""
+
+
+@cache
+def catalogue() -> dict[str, Exercise]:
+    """Every exercise by id, gathered from the `EXERCISES` of each lesson's module."""
+    found: list[Exercise] = []
+    for module in pkgutil.iter_modules(exercises.__path__, f"{exercises.__name__}."):
+        found += importlib.import_module(module.name).EXERCISES
+    return {exercise.id: exercise for exercise in sorted(found, key=lambda e: e.id)}
+
+
+def check(exercise_id: str, answer: Any, *, seed: int = 0) -> Result:
+    """Try `answer` on inputs made from `seed`. Print the verdict, or raise if it is wrong."""
+    exercise = _find(exercise_id)
+    if not callable(answer):
+        raise TypeError(
+            f"answer must be your function itself, not a {type(answer).__name__}: "
+            f'write check("{exercise.id}", my_function), with no brackets after its name'
+        )
+    if isinstance(seed, bool) or not isinstance(seed, int) or seed < 0:
+        raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}")
+    try:
+        passed = exercise.judge(answer, seed)
+    except NotImplementedError:
+        raise CheckFailed(f"Exercise {exercise.id}: not started yet") from None
+    except CheckFailed as failure:
+        failure.args = (f"Exercise {exercise.id} does not pass yet. {failure}",)
+        raise failure from None
+    medal = f" with {passed.medal}" if passed.medal else ""
+    message = f"Exercise {exercise.id} passed{medal}. {passed.summary}"
+    print(message)
+    return Result(exercise.id, passed.medal, message)
+
+
+def hint(exercise_id: str, step: int | None = None) -> None:
+    """Print one more of an exercise's three hints with each call, or those up to `step`."""
+    exercise = _find(exercise_id)
+    last = len(exercise.hints)
+    if step is None:
+        step = _hints_shown[exercise.id] = min(_hints_shown[exercise.id] + 1, last)
+    elif step not in range(1, last + 1):
+        raise ValueError(f"step must be from 1 to {last}, not {step!r}")
+    for number, text in enumerate(exercise.hints[:step], 1):
+        print(f"Hint {number} of {last}: {text}")
+    if step < last:
+        print("Run this cell again for the next hint.")
+
+
+def _find(exercise_id: str) -> Exercise:
+    known = catalogue()
+    if not isinstance(exercise_id, str):
+        raise TypeError(f'exercise_id must be a string such as "03.2", not {exercise_id!r}')
+    if exercise_id not in known:
+        lesson = exercise_id.partition(".")[0].zfill(2)
+        near = [name for name in known if name.startswith(f"{lesson}.")] or list(known)
+        raise ValueError(f"there is no exercise {exercise_id!r}; choose from {', '.join(near)}")
+    return known[exercise_id]

@@ -1,0 +1,57 @@
+"""Controls above a picture that they redraw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as widgets
+from IPython.display import Image, display
+
+from ascend_sim.viz.style import Picture
+
+
+def explore(draw: Callable[..., Picture], **controls: Any) -> None:
+    """Show one control per keyword, and under them `draw(**values)`, redrawn on each change.
+
+    A control is a list (a slider over numbers, a menu of anything else), a dict (a menu of its
+    keys, passing on the values) or an ipywidgets widget. A list starts on its first item; write
+    `(items, start)` to start elsewhere. An error in `draw` appears under the controls.
+    """
+    built = {name: _control(name, spec) for name, spec in controls.items()}
+
+    def render() -> Any:
+        picture = draw(**{name: control.value for name, control in built.items()})
+        return Image(picture.png(), format="png")
+
+    def redraw(_change: object) -> None:
+        # JupyterLab would hide an exception from a callback in its log console.
+        try:
+            handle.update(render())
+        except Exception as error:
+            handle.update({"text/plain": f"{type(error).__name__}: {error}"}, raw=True)
+
+    first = render()
+    display(widgets.HBox(list(built.values()), layout={"flex_flow": "row wrap"}))
+    # An ordinary output, unlike a widget, is still there when a saved notebook is opened.
+    handle = display(first, display_id=True)
+    for control in built.values():
+        control.observe(redraw, "value")
+
+
+def _control(name: str, spec: Any) -> Any:
+    if isinstance(spec, widgets.Widget):
+        return spec
+    options, start = spec if isinstance(spec, tuple) else (spec, None)
+    options = options if isinstance(options, dict) else list(options)
+    if not options:
+        raise ValueError(f"the control {name!r} has no options; give it at least one")
+    common = {"description": name.replace("_", " "), "style": {"description_width": "initial"}}
+    if isinstance(options, dict):
+        label = next(iter(options)) if start is None else start
+        return widgets.Dropdown(options=list(options.items()), label=label, **common)
+    common["value"] = options[0] if start is None else start
+    if all(isinstance(option, int | float) for option in options):
+        labelled = [(f"{option:,}", option) for option in options]
+        return widgets.SelectionSlider(options=labelled, continuous_update=False, **common)
+    return widgets.Dropdown(options=options, **common)
