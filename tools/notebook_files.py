@@ -1,0 +1,89 @@
+"""The saved form of a notebook, and the exercise copy of a solution."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import re
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+STUB = "raise NotImplementedError  # replace this line with your code"
+
+_MARKER = re.compile(r"\s*#+\s*(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def read(path: Path) -> NotebookNode:
+    return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+
+
+def tidied(notebook: NotebookNode) -> NotebookNode:
+    """A copy without anything that differs from one run, editor or machine to the next."""
+    notebook = copy.deepcopy(notebook)
+    notebook.metadata = nbformat.from_dict(_METADATA)
+    notebook.nbformat_minor = 5
+    notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        # An id made from the text survives a trip through an editor that invents its own.
+        seen[cell.source] += 1
+        cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
+        cell.metadata = {key: v for key, v in cell.metadata.items() if key == "tags" and v}
+        if cell.cell_type == "code":
+            cell.outputs = _tidied_outputs(cell.outputs)
+    return notebook
+
+
+def _tidied_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    kept: list[NotebookNode] = []
+    for output in outputs:
+        data = output.get("data", {})
+        # Without its kernel a widget shows only an error, and its plain text is a long repr.
+        if data.pop(_WIDGET_VIEW, None) is not None and set(data) <= {"text/plain"}:
+            continue
+        if "text/plain" in data and len(data) > 1:
+            data["text/plain"] = re.sub(r" at 0x[0-9a-fA-F]+", "", data["text/plain"])
+        if output.output_type == "stream" and kept and kept[-1].get("name") == output.name:
+            kept[-1].text += output.text
+        else:
+            kept.append(output)
+    return kept
+
+
+def exercise_from(solution: NotebookNode) -> NotebookNode:
+    """The learner's copy: no outputs, no cells tagged `solution`, a stub for each answer."""
+    exercise = copy.deepcopy(solution)
+    exercise.cells = [c for c in exercise.cells if "solution" not in c.metadata.get("tags", [])]
+    for cell in exercise.cells:
+        if cell.cell_type == "code":
+            cell.source = _without_answers(cell.source)
+            cell.outputs, cell.execution_count = [], None
+    return tidied(exercise)
+
+
+def _without_answers(source: str) -> str:
+    kept: list[str] = []
+    inside = False
+    for number, line in enumerate(source.split("\n"), 1):
+        if _MARKER.match(line):
+            # A misspelt or unpaired marker would publish the answer.
+            expected = END if inside else BEGIN
+            if line.strip() != expected:
+                raise ValueError(f"expected {expected!r} on line {number} of this cell:\n{source}")
+            if not inside:
+                kept.append(line[: line.index("#")] + STUB)
+            inside = not inside
+        elif not inside:
+            kept.append(line)
+    if inside:
+        raise ValueError(f"{END!r} is missing from this cell:\n{source}")
+    return "\n".join(kept)
