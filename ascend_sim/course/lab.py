@@ -1,0 +1,51 @@
+"""JupyterLab, set up for the course. It runs in this process, so it cannot outlive the command."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+
+def split_flags(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Part a command line into our own words, and JupyterLab's flags with their values."""
+    from jupyter_server.serverapp import flags as server_switches
+    from jupyterlab.labapp import LabApp
+
+    switches = {*server_switches, *LabApp.flags}
+    ours: list[str] = []
+    flags: list[str] = []
+    value_is_due = False
+    for word in words:
+        if word.startswith("-") and word not in ("-h", "--help"):
+            flags.append(word)
+            value_is_due = "=" not in word and word.lstrip("-") not in switches
+        else:
+            (flags if value_is_due else ours).append(word)
+            value_is_due = False
+    return ours, flags
+
+
+def serve(folder: Path, lesson: str, flags: Sequence[str]) -> None:
+    """Serve `folder`, opened at `lesson`, until Ctrl-C. `flags` outrank the choices made here."""
+    from jupyterlab.labapp import LabApp
+
+    given = {flag.partition("=")[0] for flag in flags}
+    # Given as flags, these outrank a Jupyter configuration left over from some other use.
+    defaults = {
+        ("--ServerApp.ip", "--ip"): "127.0.0.1",
+        ("--ServerApp.root_dir", "--notebook-dir"): str(folder),
+        ("--LabApp.default_url",): f"/lab/tree/{quote(lesson)}",
+    }
+    argv = [f"{names[0]}={value}" for names, value in defaults.items() if given.isdisjoint(names)]
+    server = LabApp.initialize_server(argv=[*argv, *flags])
+
+    identity = server.identity_provider
+    if not identity.token and not any(name.endswith(".token") for name in given):
+        identity.token, identity.token_generated = secrets.token_hex(24), True
+    # With no folders to search, the only kernel is this Python, which has the simulator.
+    server.kernel_spec_manager.kernel_dirs = []
+    server.allow_root = True  # a container often has no other user
+    server.answer_yes = True  # one Ctrl-C is enough
+    server.start()

@@ -1,0 +1,162 @@
+"""The learner's own copy of the course. Files are added to it and never replaced."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+PARTS = ("notebooks", "exercises", "solutions", "docs")
+
+_IGNORE_HEADING = "# Keeps the ascend-sim course out of git. To commit it, keep only this line."
+_IGNORE_ALL = f"{_IGNORE_HEADING}\n*\n".encode()
+
+
+class WorkFolderError(Exception):
+    """The work folder cannot be made. The message gives the cause and the cure."""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A work folder that is ready. Files are named relative to it, with forward slashes."""
+
+    folder: Path
+    first_lesson: str
+    copied: list[str]
+    kept: list[str]
+
+    def summary(self) -> str:
+        """What was copied and what was kept, for the learner."""
+        lines = [f"Work folder: {self.folder}"]
+        if self.copied:
+            names = ", ".join(self.copied if self.kept else self._parts_copied())
+            lines.append(textwrap.fill(f"Copied {_files(self.copied)}: {names}", 100))
+        if self.kept:
+            lines.append(
+                f"Kept {_files(self.kept)} that you already had. "
+                "For a fresh copy of one, rename it and start again."
+            )
+        return "\n".join(lines)
+
+    def _parts_copied(self) -> list[str]:
+        return list(dict.fromkeys(f"{name.partition('/')[0]}/" for name in self.copied))
+
+
+def course_root() -> Path:
+    """The folder that holds the course: inside the package, or the checkout around it."""
+    here = Path(__file__).resolve().parent
+    return here / "material" if (here / "material").is_dir() else here.parents[1]
+
+
+def prepare(folder: Path, source: Path | None = None) -> Prepared:
+    """Copy into `folder` each file of the course that it lacks, with outputs cleared."""
+    source = (source or course_root()).resolve()
+    names = _course_files(source)
+    lessons = [name for name in names if name.startswith("notebooks/") and name.endswith(".ipynb")]
+    if not lessons:
+        raise WorkFolderError(f"there are no lessons in {source}; install ascend-sim again")
+    copied: list[str] = []
+    kept: list[str] = []
+    try:
+        folder = Path(os.path.realpath(os.path.expanduser(folder)))
+        _refuse_unsuitable(folder, source)
+        folder.mkdir(parents=True, exist_ok=True)
+        # Even with nothing to copy, learn now that work could not be saved here.
+        _try_writing(folder)
+        _hide_from_git(folder, names)
+        for name in names:
+            is_new = not os.path.lexists(folder / name) and _add(
+                folder / name, _fresh_copy(source / name)
+            )
+            (copied if is_new else kept).append(name)
+    except OSError as error:
+        raise WorkFolderError(
+            f"cannot write to {folder}: {error.strerror or error}. "
+            "Name a folder that you can write to: ascend-sim lab DIR"
+        ) from error
+    return Prepared(folder, lessons[0], copied, kept)
+
+
+def _course_files(source: Path) -> list[str]:
+    found = (path for part in PARTS for path in (source / part).rglob("*") if path.is_file())
+    names = (path.relative_to(source).as_posix() for path in found)
+    return sorted(name for name in names if "/." not in name and "/__pycache__/" not in name)
+
+
+def _refuse_unsuitable(folder: Path, source: Path) -> None:
+    is_checkout = (folder / "ascend_sim" / "course" / "workfolder.py").is_file()
+    if is_checkout or folder == source or any(folder.is_relative_to(source / p) for p in PARTS):
+        raise WorkFolderError(
+            f"{folder} holds the course's originals, which an update replaces. "
+            "Name a folder of your own, or leave DIR out."
+        )
+    for path in (*folder.parents, folder, *(folder / part for part in PARTS)):
+        if os.path.lexists(path) and not path.is_dir():
+            raise WorkFolderError(
+                f"{path} is a file, and a folder is needed there. "
+                "Move it, or name another folder: ascend-sim lab DIR"
+            )
+
+
+def _try_writing(folder: Path) -> None:
+    probe = _spare_name(folder)
+    probe.touch()
+    probe.unlink()
+
+
+def _hide_from_git(folder: Path, names: list[str]) -> None:
+    """Ignore the whole of a new folder; in one with other things in it, only the course."""
+    ignore = folder / ".gitignore"
+    if not any(folder.iterdir()):
+        _add(ignore, _IGNORE_ALL)
+    if ignore.is_file() and ignore.read_bytes().startswith(_IGNORE_HEADING.encode()):
+        return
+    for part in PARTS:
+        ours = [name.removeprefix(part) for name in names if name.startswith(f"{part}/")]
+        if ours:
+            listed = "\n".join([_IGNORE_HEADING, "/.gitignore", ".ipynb_checkpoints/", *ours, ""])
+            shared = (folder / part).exists()
+            _add(folder / part / ".gitignore", listed.encode() if shared else _IGNORE_ALL)
+
+
+def _fresh_copy(path: Path) -> bytes:
+    try:
+        if path.suffix != ".ipynb":
+            return path.read_bytes()
+        notebook = json.loads(path.read_text(encoding="utf-8-sig"))
+        for cell in notebook["cells"]:
+            if cell["cell_type"] == "code":
+                cell.update(outputs=[], execution_count=None)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise WorkFolderError(
+            f"the course's own {path} cannot be read ({error}); restore it or install again"
+        ) from error
+    return (json.dumps(notebook, ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def _add(path: Path, content: bytes) -> bool:
+    """Create `path` whole or not at all. Return False, changing nothing, if it exists."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = _spare_name(path.parent)
+    try:
+        partial.write_bytes(content)
+        try:
+            os.link(partial, path)  # unlike a rename, this fails if the name is taken
+        except OSError:
+            if os.path.lexists(path):
+                return False
+            partial.rename(path)  # memory sticks and shared folders may have no hard links
+        return True
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _spare_name(folder: Path) -> Path:
+    return folder / f".ascend-sim-{secrets.token_hex(4)}.tmp"
+
+
+def _files(names: list[str]) -> str:
+    return "1 file" if len(names) == 1 else f"{len(names)} files"
