@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import signal
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -47,5 +48,11 @@ def serve(folder: Path, lesson: str, flags: Sequence[str]) -> None:
     # With no folders to search, the only kernel is this Python, which has the simulator.
     server.kernel_spec_manager.kernel_dirs = []
     server.allow_root = True  # a container often has no other user
-    server.answer_yes = True  # one Ctrl-C is enough
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C does not wait
+        server.stop(from_signal=True)
+
+    # Left alone, Jupyter asks a question at a terminal, and elsewhere skips stopping its kernels.
+    signal.signal(signal.SIGINT, stop)
     server.start()

@@ -1,0 +1,48 @@
+# Needs only Python 3.11 or newer and make: each target sets up .venv for itself.
+PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
+NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11))
+RUN = .venv/bin/python -m
+
+.PHONY: help lab test lint notebooks
+
+help:
+	@echo 'make lab        open the course in JupyterLab (ARGS="my-folder --port 8899")'
+	@echo 'make test       run the tests, the lessons and the solutions'
+	@echo 'make lint       check style and types'
+	@echo 'make notebooks  save fresh outputs and generate exercises/ (ARGS="FILES")'
+
+lab: .venv/ready-to-learn
+	@exec $(RUN) ascend_sim lab $(ARGS)
+
+test: .venv/ready-to-develop
+	$(RUN) pytest -ra tests
+	$(RUN) pytest --nbval-lax --nbval-current-env --nbval-cell-timeout 120 notebooks solutions
+
+lint: .venv/ready-to-develop
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy ascend_sim
+
+notebooks: .venv/ready-to-develop
+	.venv/bin/python tools/refresh_notebooks.py $(ARGS)
+
+# A stamp is written last, so an interrupted install is tried again. It holds this folder's
+# path, because an editable install stops working when the folder is moved.
+STAMPS = .venv/ready-to-learn .venv/ready-to-develop
+.PHONY: $(shell for stamp in $(STAMPS); do \
+	[ -x .venv/bin/python ] && [ "$$(cat $$stamp 2>/dev/null)" = "$$(pwd -P)" ] || echo $$stamp; done)
+
+.venv/ready-to-develop: EXTRAS = [dev]
+$(STAMPS): pyproject.toml
+	@$(RUN) pip --version >/dev/null 2>&1 || { \
+		"$(PYTHON)" -c '$(NEW_ENOUGH)' 2>/dev/null || { \
+			echo "ascend-sim needs Python 3.11 or newer, but $(PYTHON) is:" \
+				"$$("$(PYTHON)" --version 2>/dev/null || echo missing or too old)."; \
+			echo "Install one, or name it: make $(MAKECMDGOALS) PYTHON=/path/to/python3"; \
+			exit 1; } >&2; \
+		echo "Creating .venv; the first install takes a minute or two."; \
+		"$(PYTHON)" -m venv --clear .venv; }
+	$(RUN) pip install --editable ".$(EXTRAS)"
+	@pwd -P > .venv/ready-to-learn
+	@pwd -P > $@
