@@ -28,21 +28,24 @@ notebooks: .venv/ready-to-develop
 	.venv/bin/python tools/refresh_notebooks.py $(ARGS)
 
 # A stamp is written last, so an interrupted install is tried again. It holds this folder's
-# path, because an editable install stops working when the folder is moved.
+# path, because an editable install stops working when the folder is moved. A first install
+# that never finished starts afresh, because pip takes a half-unpacked package for a whole one.
 STAMPS = .venv/ready-to-learn .venv/ready-to-develop
 .PHONY: $(shell for stamp in $(STAMPS); do \
 	[ -x .venv/bin/python ] && [ "$$(cat $$stamp 2>/dev/null)" = "$$(pwd -P)" ] || echo $$stamp; done)
 
 .venv/ready-to-develop: EXTRAS = [dev]
 $(STAMPS): pyproject.toml
-	@$(RUN) pip --version >/dev/null 2>&1 || { \
+	@[ ! -e .venv/unfinished ] && .venv/bin/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || { \
 		"$(PYTHON)" -c '$(NEW_ENOUGH)' 2>/dev/null || { \
 			echo "ascend-sim needs Python 3.11 or newer, but $(PYTHON) is:" \
 				"$$("$(PYTHON)" --version 2>/dev/null || echo missing or too old)."; \
 			echo "Install one, or name it: make $(MAKECMDGOALS) PYTHON=/path/to/python3"; \
 			exit 1; } >&2; \
 		echo "Creating .venv; the first install takes a minute or two."; \
-		"$(PYTHON)" -m venv --clear .venv; }
+		"$(PYTHON)" -m venv --clear --without-pip .venv && touch .venv/unfinished && \
+		"$(PYTHON)" -m venv .venv; }
 	$(RUN) pip install --editable ".$(EXTRAS)"
+	@rm -f .venv/unfinished
 	@pwd -P > .venv/ready-to-learn
 	@pwd -P > $@
