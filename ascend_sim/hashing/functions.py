@@ -106,4 +106,4 @@ def _seed_bits(seed: int) -> int:
 
 
 def _rotate_left(words: NDArray[np.uint32], by: int) -> NDArray[np.uint32]:
-    return (words << by) | (words >> (32 - by))
+    return (words << np.uint32(by)) | (words >> np.uint32(32 - by))

@@ -66,7 +66,7 @@ def avalanche(
     before = hashes_of(hash_function, keys)
     rows = []
     for bit in range(64):
-        changed = before ^ hashes_of(hash_function, keys ^ (1 << bit))
+        changed = before ^ hashes_of(hash_function, keys ^ np.uint64(1 << bit))
         as_bytes = changed.astype(changed.dtype.newbyteorder("<")).view(np.uint8)
         flips = np.unpackbits(as_bytes, bitorder="little").reshape(samples, -1)
         rows.append(flips.sum(axis=0, dtype=np.uint32) / samples)

@@ -1,0 +1,221 @@
+"""Lesson 01: hash functions in NumPy. The references work on one Python integer at a time."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascend_sim import hashing
+from ascend_sim.course.exercise import Exercise, Passed
+from ascend_sim.course.function_checks import check_function
+
+Array = NDArray[Any]
+
+_WORD = 2**64
+_EXTREME_KEYS = [1, 2, 0, -1, -2, 2**32, 2**53 + 1, 2**63 - 1, -(2**63)]
+_MANY = 5000
+
+
+def _keys(n: int, seed: int) -> Array:
+    """The extreme keys, then random ones from all of int64."""
+    drawn = np.random.default_rng(seed).integers(-(2**63), 2**63, n, dtype=np.int64)
+    return np.concatenate((np.array(_EXTREME_KEYS, dtype=np.int64), drawn))[:n]
+
+
+def _judge_rotate(answer: Any, seed: int) -> Passed:
+    def reference(keys: Array, by: int) -> Array:
+        digits = [f"{key % _WORD:064b}" for key in keys.tolist()]
+        return np.array([int(word[by:] + word[:by], 2) for word in digits], dtype=np.uint64)
+
+    def explain(got: Array, keys: Array, by: int) -> str | None:
+        right, staying = reference(keys, by), 2**by
+        if np.array_equal(got, right - right % staying):
+            return "the bits that leave at the top are lost. They must come back at the bottom."
+        if np.array_equal(got, reference(keys, 64 - by)):
+            return "you rotate right. A left rotation moves bit 0 up to bit `by`."
+        if np.array_equal(got[keys >= 0], right[keys >= 0]):
+            return (
+                "only negative keys are wrong. `>>` on int64 fills the top with copies of the "
+                "sign, and `abs` changes the bits: convert to uint64 before anything else."
+            )
+        return None
+
+    cases = [{"keys": _keys(40, seed), "by": by} for by in (*range(1, 64), 0)]
+    cases += [{"keys": _keys(n, seed), "by": 13} for n in (0, 1, _MANY)]
+    check_function(answer, reference, cases, shrink=["keys"], explain=explain, whole_arrays=True)
+    return Passed(f"Every rotation from 0 to 63, and 0 to {_MANY:,} keys of either sign.")
+
+
+_PORT_FAULTS = {
+    "sign": "a negative key gets the bucket of its positive twin. Keep its bits as they are.",
+    "mask": "the result is right only when `buckets` is a power of two. Look at the last step.",
+    "seed": "the seed goes in too late, where it only renames buckets. When does the "
+    "specification use it?",
+}
+
+
+def _splitmix_buckets(keys: Array, buckets: int, seed: int, faults: tuple[str, ...] = ()) -> Array:
+    early, late = (0, seed) if "seed" in faults else (seed, 0)
+    found = []
+    for key in keys.tolist():
+        h = (abs(key) if "sign" in faults else key) % _WORD ^ early
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            h = (h ^ h // 2**shift) * factor % _WORD
+        h ^= late
+        found.append(h & (buckets - 1) if "mask" in faults else h % buckets)
+    return np.array(found, dtype=np.int32)
+
+
+def _judge_port(answer: Any, seed: int) -> Passed:
+    def explain(got: Array, keys: Array, buckets: int, seed: int) -> str | None:
+        got, keys = got[:100], keys[:100]
+        if np.array_equal(got, hashing.fmix64(keys, seed) % np.uint64(buckets)):
+            return "this is the lesson's fmix64. The model was trained with SplitMix64's finaliser."
+        for count, left in enumerate(("one fault is", "two faults are", "three faults are"), 1):
+            for faults in combinations(_PORT_FAULTS, count):
+                if np.array_equal(got, _splitmix_buckets(keys, buckets, seed, faults)):
+                    return f"{left} left. Here, {_PORT_FAULTS[faults[0]]}"
+        if (got < 0).any():
+            return "some buckets are negative. Take the remainder before you convert to int32."
+        return None
+
+    large_seed = 2**63 + int(np.random.default_rng(seed).integers(2**62))
+    # Each of the first three settings brings out one fault, and the last brings out all.
+    settings = [(40, 1024, 0), (40, 1000, 0), (40, 1024, 7), (0, 8, 0), (1, 1, 0)]
+    settings += [(40, 2**31, _WORD - 1), (40, 2**31 - 1, 1), (_MANY, 1_000_003, large_seed)]
+    cases = [{"keys": _keys(n, seed), "buckets": b, "seed": s} for n, b, s in settings]
+    check_function(
+        answer, _splitmix_buckets, cases, shrink=["keys"], explain=explain, whole_arrays=True
+    )
+    return Passed(f"0 to {_MANY:,} keys of either sign, 1 to 2**31 buckets, small and large seeds.")
+
+
+def _judge_collided(answer: Any, seed: int) -> Passed:
+    def reference(ids: Array, rows: Array) -> Array:
+        tenants = defaultdict(set)
+        for identifier, row in zip(ids.tolist(), rows.tolist(), strict=True):
+            tenants[row].add(identifier)
+        return np.array([len(tenants[row]) > 1 for row in rows.tolist()], dtype=bool)
+
+    def explain(got: Array, ids: Array, rows: Array) -> str | None:
+        right = reference(ids, rows)
+        if np.array_equal(got, np.bincount(rows)[rows] > 1):
+            return "an ID that occurs twice is counted as colliding with itself."
+        if np.array_equal(got, ~right):
+            return "every answer is the opposite of the right one: True means that it collides."
+        if got.sum() == right.sum():
+            return "the number of True values is right, but they are not in the order of `ids`."
+        if not (got & ~right).any() and got.any():
+            return "some are missed. Mark every occurrence of every ID in a shared row."
+        return None
+
+    random = np.random.default_rng(seed)
+    cases = []
+    sizes = [(12, 8, 8), (0, 1, 8), (1, 1, 8), (6, 1, 8), (40, 9, 1), (300, 300, 2**20)]
+    for n, distinct, buckets in [*sizes, (_MANY, 1500, 2000)]:
+        # Neighbours this large are one and the same number as floats.
+        pool = np.concatenate((_keys(distinct, seed), 2**62 + np.arange(distinct // 4)))
+        ids = random.choice(pool, n)
+        rows = (hashing.fmix64(ids, seed) % np.uint64(buckets)).astype(np.int32)
+        cases.append({"ids": ids, "rows": rows})
+    check_function(
+        answer, reference, cases, shrink=["ids", "rows"], explain=explain, whole_arrays=True
+    )
+    return Passed(f"Batches of 0 to {_MANY:,} IDs with repeats, in 1 to 2**20 rows.")
+
+
+def _judge_unmix(answer: Any, seed: int) -> Passed:
+    keys = _keys(_MANY, seed)
+    large_seed = 2**63 + int(np.random.default_rng(seed).integers(2**62))
+
+    def reference(hashes: Array, seed: int) -> Array:
+        key_of = dict(zip(hashing.fmix64(keys, seed).tolist(), keys.tolist(), strict=True))
+        return np.array([key_of[h] for h in hashes.tolist()], dtype=np.int64)
+
+    def explain(got: Array, hashes: Array, seed: int) -> str | None:
+        again = hashing.fmix64(got)
+        if np.array_equal(again, hashes):
+            return "the mixing is undone, but the seed is still in the result."
+        if np.array_equal(again ^ np.uint64(seed), hashes):
+            return "you remove the seed first. It went in first, so it comes out last."
+        if np.array_equal(got.view(np.uint64) ^ np.uint64(seed), hashing.fmix64(hashes)):
+            return "this hashes once more. A multiplication does not undo itself."
+        h = got.view(np.uint64) ^ np.uint64(seed)
+        for factor in (0xC4CEB9FE1A85EC53, 0xFF51AFD7ED558CCD):
+            h = (h ^ (h >> np.uint64(33))) * np.uint64(factor)
+        if np.array_equal(h ^ (h >> np.uint64(33)), hashes):
+            return "each step is undone, but in the wrong order. C2 was the last to go in."
+        return None
+
+    settings = [(40, 0), (40, 7), (0, 0), (1, _WORD - 1), (_MANY, large_seed)]
+    cases = [{"hashes": hashing.fmix64(keys[:n], s), "seed": s} for n, s in settings]
+    check_function(answer, reference, cases, shrink=["hashes"], explain=explain, whole_arrays=True)
+    return Passed(f"{_MANY:,} keys of either sign came back from their hashes.")
+
+
+EXERCISES = [
+    Exercise(
+        "01.1",
+        "Rotate the bits",
+        core=True,
+        minutes=5,
+        hints=(
+            "Rotate the 8-bit word 11010010 left by 3 on paper. Which bits move up, and which "
+            "come round to the bottom?",
+            "A left shift puts the first group in place and leaves zeros for the second. A right "
+            "shift puts the second group in place: by how many positions?",
+            "Convert the keys to uint64 first. Then join two shifts with `|`; their distances "
+            "add up to 64.",
+        ),
+        judge=_judge_rotate,
+    ),
+    Exercise(
+        "01.2",
+        "Mend a port",
+        core=True,
+        minutes=10,
+        hints=(
+            "The shifts and the constants are right. Compare what happens before and after them "
+            "with the specification.",
+            "The port is right for positive keys, 1,024 buckets and seed 0. Change one of the "
+            "three at a time: each shows one fault.",
+            "Keep a negative key's bits, put the seed in before the mixing, and reduce in a way "
+            "that works for any number of buckets.",
+        ),
+        judge=_judge_port,
+    ),
+    Exercise(
+        "01.3",
+        "Who shares a row?",
+        core=True,
+        minutes=10,
+        hints=(
+            "Counting how often each row occurs is not enough: try ids = [5, 5], rows = [2, 2]. "
+            "What should be counted in each row?",
+            "`np.unique(ids, return_index=True)` also gives the position of one occurrence of "
+            "each distinct ID. The rows at those positions count each ID once.",
+            "`np.bincount` of those rows gives the number of distinct IDs in each row. Index it "
+            "with all of `rows` to get back to one value for each position.",
+        ),
+        judge=_judge_collided,
+    ),
+    Exercise(
+        "01.4",
+        "Run the hash backwards",
+        core=False,
+        minutes=20,
+        hints=(
+            "Undo the six steps one by one, the last first. Which bits does `h ^= h >> 33` leave "
+            "unchanged, and what happens if you apply it twice?",
+            "Division cannot undo a product that has wrapped, but another product can. In 8 bits, "
+            "29 * 53 = 1537 = 6 * 256 + 1, so multiplying by 53 undoes multiplying by 29.",
+            "Python's `pow(c, -1, 2**64)` finds that partner for any odd c. The xorshift by 33 "
+            "undoes itself. Remove the seed last, then view the bits as int64.",
+        ),
+        judge=_judge_unmix,
+    ),
+]

@@ -1,0 +1,33 @@
+"""Run the code of a solution or exercise notebook, so that tests can check what it defines."""
+
+import json
+import linecache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def solution(name):
+    """The namespace left by `solutions/NAME.ipynb`, without running its `check` cells."""
+    return _run_notebook("solutions", name)
+
+
+def exercise(name):
+    """The same for `exercises/NAME.ipynb`: the stubs and given code, as a learner finds them."""
+    return _run_notebook("exercises", name)
+
+
+def run_source(source, namespace, filename):
+    """Execute `source` as a cell would be: tracebacks and `inspect` can find its lines."""
+    # With no modification time, `linecache.checkcache` leaves the entry alone.
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    exec(compile(source, filename, "exec"), namespace)
+
+
+def _run_notebook(folder, name):
+    path = ROOT / folder / f"{name.removesuffix('.ipynb')}.ipynb"
+    namespace = {"__name__": "__main__"}
+    for number, cell in enumerate(json.loads(path.read_text(encoding="utf-8"))["cells"], 1):
+        if cell["cell_type"] == "code" and "check" not in cell["metadata"].get("tags", []):
+            run_source("".join(cell["source"]), namespace, f"<{folder}/{path.stem} cell {number}>")
+    return namespace
