@@ -187,19 +187,21 @@ def _shrunk(
     """Drop ever shorter runs of elements, keeping each cut after which the same failure stays."""
     if not names:
         return failure
-    run, start = len(failure.case[names[0]]) // 2, 0
+    # Cuts start from the end, because a case lists its most readable elements first.
+    run, kept = len(failure.case[names[0]]) // 2, 0
     for _ in range(_SHRINK_CALLS):
         length = len(failure.case[names[0]])
-        if start >= length or run >= length:
-            run, start = min(run, length) // 2, 0
+        if kept >= length or run >= length:
+            run, kept = min(run, length) // 2, 0
         if run == 0:
             break
-        cut = {name: _without(failure.case[name], start, start + run) for name in names}
+        stop = length - kept
+        cut = {name: _without(failure.case[name], max(0, stop - run), stop) for name in names}
         smaller = attempt({**failure.case, **cut})
         if smaller and smaller.kind == failure.kind:
             failure = smaller
         else:
-            start += run
+            kept += run
     return failure
 
 

@@ -28,7 +28,9 @@ def bit_rows(words: Mapping[str, int], *, title: str = "") -> Picture:
         raise ValueError(f"words must have from 1 to {MOST_ROWS} entries, not {len(words)}")
     cells = np.array([_bits_of(label, word) for label, word in words.items()])
     height = 0.25 * len(words)
-    left = min(3.5, 0.3 + 0.078 * max(len(str(label)) for label in words))
+    labels = [str(label)[:40] for label in words]
+    longest = max(map(len, labels))
+    left = 0.3 + 0.078 * longest
     picture = Picture(height=height + 0.85)
     axes = picture.panel(left, 0.5, 8.2 - left, height)
     colours = ListedColormap([style.FAINT, style.BLUE])
@@ -40,8 +42,8 @@ def bit_rows(words: Mapping[str, int], *, title: str = "") -> Picture:
         axes.text(-1.5, row, text, va="center", fontsize=FONT_POINTS, color=style.MUTED)
     axes.set(xlim=(63.5, -0.5), ylim=(rows[-1], -0.5), xticks=[63, *range(56, -1, -8)])
     axes.set_xlabel("bit position (high bits on the left, as in a written number)")
-    axes.set_yticks(range(len(words)), [str(label) for label in words], family="monospace")
-    axes.tick_params(axis="y", length=0)
+    axes.set_yticks(range(len(words)), [text.ljust(longest) for text in labels], family="monospace")
+    axes.tick_params(axis="y", length=0, pad=8)
     axes.spines[["left", "bottom"]].set_visible(False)
     style.heading(axes, title)
     return picture

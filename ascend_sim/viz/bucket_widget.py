@@ -19,7 +19,7 @@ from ascend_sim.viz.controls import explore
 from ascend_sim.viz.style import Picture
 
 N_KEYS = 65_536
-BUCKET_COUNTS = [16, 64, 256, 1000, 1021, 1024, 4096, 65_536, 1_000_000, 2**24, 2**31]
+BUCKET_COUNTS = [16, 64, 256, 1000, 1021, 1024, 4096, 65_536, 1_000_000, 2**24]
 # A small seed would only swap consecutive keys among themselves, and change no load.
 SEEDS = [0, 100_003, 2_718_281, 31_415_926, 123_456_789, 987_654_321]
 HASHES: dict[str, Callable[..., NDArray[Any]]] = {
@@ -67,21 +67,26 @@ def bucket_explorer(
         key_sets = {"yours, each once": distinct, "yours, with repeats": own, **key_sets}
 
     @cache
-    def flips(name: str) -> NDArray[np.float64]:
-        return hashing.avalanche(hashes[name], samples=1024)
+    def avalanche_pixels(name: str) -> NDArray[np.uint8]:
+        """This corner depends on the hash alone, and pasting it is faster than drawing it."""
+        corner = Picture(height=2.35, width=3.7)
+        matrix = corner.panel(0.55, 0.48, 1.92, 1.6)
+        draw_avalanche(matrix, hashing.avalanche(hashes[name], samples=1024))
+        style.heading(matrix, "Avalanche, on random keys")
+        draw_flip_scale(corner.panel(2.62, 0.48, 0.12, 1.6))
+        canvas: Any = corner.canvas
+        canvas.draw()
+        return np.array(canvas.buffer_rgba())
 
     def draw(hash: str, keys: str, buckets: int, seed: int) -> Picture:
         hashed = hashes[hash](key_sets[keys], seed)
         wide = hashed.astype(np.int64 if hashed.dtype.kind == "i" else np.uint64)
         tally = count_loads(wide % buckets, buckets)
         picture = Picture(height=5.6)
-        write_summary(picture, tally, f"Hash: {hash}    Keys: {keys}    Seed: {seed}")
+        write_summary(picture, tally, f"Hash: {hash}    Keys: {keys}    Seed: {seed:,}")
         draw_loads(picture.panel(0.75, 2.85, 7.75, 1.65), tally)
         draw_spread(picture.panel(0.75, 0.48, 4.2, 1.6), tally)
-        matrix = picture.panel(5.85, 0.48, 1.92, 1.6)
-        draw_avalanche(matrix, flips(hash))
-        style.heading(matrix, "Avalanche, on random keys")
-        draw_flip_scale(picture.panel(7.92, 0.48, 0.12, 1.6))
+        picture.figimage(avalanche_pixels(hash), xo=round(5.3 * style.DPI), origin="upper")
         return picture
 
     explore(draw, hash=list(hashes), keys=list(key_sets), buckets=(BUCKET_COUNTS, 1024), seed=SEEDS)

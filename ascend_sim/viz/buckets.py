@@ -256,14 +256,16 @@ def _round_numbers(low: float, high: float, most: int) -> list[int]:
 
 
 def _decades(top: float) -> list[int]:
-    powers = int(math.log10(top))
+    powers = int(math.log10(1.5 * top))
+    if powers < 3:
+        return [mark for mark in (0, 1, 3, 10, 30, 100, 300) if mark <= 1.5 * top]
     return [0] + [10**power for power in range(1, powers + 1)][powers // 6 :: powers // 6 + 1]
 
 
 def _short(number: int) -> str:
     for size, suffix in ((10**9, "G"), (10**6, "M"), (10**3, "k")):
-        if number >= max(size, 10**4) and number % size == 0:
-            return f"{number // size}{suffix}"
+        if number >= max(size, 10**4) and number % (size // 10) == 0:
+            return f"{number / size:g}{suffix}"
     return f"{number:,}"
 
 

@@ -16,7 +16,7 @@ from ascend_sim.course.function_checks import check_function
 Array = NDArray[Any]
 
 _WORD = 2**64
-_EXTREME_KEYS = [1, 2, 0, -1, -2, 2**32, 2**53 + 1, 2**63 - 1, -(2**63)]
+_EXTREME_KEYS = [1, 2, 0, -2, -1, 2**32, 2**53 + 1, 2**63 - 1, -(2**63)]
 _MANY = 5000
 
 
