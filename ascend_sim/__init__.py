@@ -1,0 +1,111 @@
+"""A simulated Ascend AI Core. `import ascend_sim as asc` gives its kernel language."""
+
+import builtins as _builtins
+
+from ascend_sim.lang import adv
+from ascend_sim.lang.atomics import (
+    atomic_add,
+    atomic_cas,
+    set_atomic_add,
+    set_atomic_max,
+    set_atomic_min,
+    set_atomic_none,
+)
+from ascend_sim.lang.basics import ConstExpr, ceildiv, get_block_idx, get_block_num, number, printf
+from ascend_sim.lang.buffers import TBuf, TPipe, get_tpipe_ptr
+from ascend_sim.lang.casts import cast
+from ascend_sim.lang.copies import (
+    DataCopyExtParams,
+    DataCopyPadExtParams,
+    DataCopyParams,
+    data_copy,
+    data_copy_pad,
+)
+from ascend_sim.lang.enums import (
+    CMPMODE,
+    CacheLine,
+    CacheMode,
+    DcciDst,
+    HardEvent,
+    PipeID,
+    RoundMode,
+    SelMode,
+    TPosition,
+)
+from ascend_sim.lang.gather import gather
+from ascend_sim.lang.lanes import BinaryRepeatParams, UnaryRepeatParams
+from ascend_sim.lang.masks import compare, compare_scalar, select
+from ascend_sim.lang.queues import TQue, TQueBind
+from ascend_sim.lang.reductions import reduce_max, reduce_min, reduce_sum
+from ascend_sim.lang.sync import (
+    data_cache_clean_and_invalid,
+    pipe_barrier,
+    set_flag,
+    sync_all,
+    wait_flag,
+)
+from ascend_sim.lang.tensors import GlobalTensor, LocalTensor
+from ascend_sim.lang.vector import (
+    abs,
+    add,
+    adds,
+    ands,
+    bitwise_and,
+    bitwise_not,
+    bitwise_or,
+    bitwise_xor,
+    create_vec_index,
+    div,
+    duplicate,
+    exp,
+    ln,
+    max,
+    maxs,
+    min,
+    mins,
+    mul,
+    muls,
+    rsqrt,
+    shift_left,
+    shift_right,
+    sqrt,
+    sub,
+)
+from ascend_sim.machine.chips import CHIPS, Chip
+from ascend_sim.machine.dtypes import (
+    float16,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
+from ascend_sim.machine.errors import KernelError
+from ascend_sim.machine.memory import empty
+from ascend_sim.runtime.launch import GlobalAddress, jit
+from ascend_sim.runtime.run import Run
+from ascend_sim.runtime.settings import simulate
+
+half = float16
+range = static_range = _builtins.range
+
+__all__ = [
+    "BinaryRepeatParams", "CHIPS", "CMPMODE", "CacheLine", "CacheMode", "Chip", "ConstExpr",
+    "DataCopyExtParams", "DataCopyPadExtParams", "DataCopyParams", "DcciDst", "GlobalAddress",
+    "GlobalTensor", "HardEvent", "KernelError", "LocalTensor", "PipeID", "RoundMode", "Run",
+    "SelMode", "TBuf", "TPipe", "TPosition", "TQue", "TQueBind", "UnaryRepeatParams", "abs", "add",
+    "adds", "adv", "ands", "atomic_add", "atomic_cas", "bitwise_and", "bitwise_not", "bitwise_or",
+    "bitwise_xor", "cast", "ceildiv", "compare", "compare_scalar", "create_vec_index",
+    "data_cache_clean_and_invalid", "data_copy", "data_copy_pad", "div", "duplicate", "empty",
+    "exp", "float16", "float32", "float64", "gather", "get_block_idx", "get_block_num",
+    "get_tpipe_ptr", "half", "int16", "int32", "int64", "int8", "jit", "ln", "max", "maxs", "min",
+    "mins", "mul", "muls", "number", "pipe_barrier", "printf", "range", "reduce_max", "reduce_min",
+    "reduce_sum", "rsqrt", "select", "set_atomic_add", "set_atomic_max", "set_atomic_min",
+    "set_atomic_none", "set_flag", "shift_left", "shift_right", "simulate", "sqrt", "static_range",
+    "sub", "sync_all", "uint16", "uint32", "uint64", "uint8", "wait_flag",
+]  # fmt: skip

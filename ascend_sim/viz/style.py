@@ -8,6 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from ascend_sim.timing.report import PIPE_COLOURS as PIPE_COLOURS
+from ascend_sim.timing.report import PIPE_TITLES as PIPE_TITLES
+
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE = "#0072B2"
 SKY = "#56B4E9"
@@ -22,7 +25,6 @@ MUTED = "#666666"
 FAINT = "#E4E4E4"
 FAULT = VERMILION
 
-PIPE_COLOURS = {"scalar": PURPLE, "mte2": BLUE, "vec": GREEN, "mte3": ORANGE}
 
 WIDTH_INCHES = 9.0
 DPI = 100

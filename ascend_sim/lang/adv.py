@@ -1,0 +1,35 @@
+"""Library routines, which `asc.adv` holds apart from the single instructions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ascend_sim.lang.elementwise import Operation, apply
+from ascend_sim.lang.tensors import LocalTensor, local
+from ascend_sim.runtime.block import current_block
+
+__all__ = ["xor"]
+
+_XOR = Operation("xor", np.bitwise_xor, bitwise=True)
+
+
+def xor(
+    dst: LocalTensor,
+    src0: LocalTensor,
+    src1: LocalTensor,
+    count: Any = None,
+    temp_buffer: LocalTensor | None = None,
+) -> None:
+    """`dst = src0 ^ src1` on 16-bit integers, by default over all of `src0` (Xor).
+
+    The A2 builds it from And, Or, Not and And, so `dst` may overlap neither source, and
+    `temp_buffer` holds junk afterwards.
+    """
+    block = current_block()
+    if count is None:
+        count = local(block, "xor", src0).get_size()
+    apply(_XOR, (dst, src0, src1), count)
+    if temp_buffer is not None:
+        block.definedness.forget(local(block, "xor", temp_buffer).start, temp_buffer.stop)

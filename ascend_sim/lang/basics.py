@@ -1,0 +1,49 @@
+"""A block's place in its launch, and the small helpers of scalar code."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ascend_sim.machine.dtypes import as_dtype
+from ascend_sim.machine.scalars import Scalar, converted, plain
+from ascend_sim.runtime.block import current_block
+
+
+def get_block_idx() -> int:
+    """Which block this is, from 0 (GetBlockIdx)."""
+    return current_block().index
+
+
+def get_block_num() -> int:
+    """How many blocks were launched (GetBlockNum)."""
+    return current_block().device.blocks
+
+
+def number(value: Any, dtype: Any) -> Scalar:
+    """A typed scalar, which wraps as `dtype` does and whose arithmetic costs scalar time."""
+    if isinstance(value, Scalar):
+        return value.cast(dtype)
+    if not isinstance(plain(value), int | float):
+        raise TypeError(f"value must be a number, not {value!r}")
+    element = as_dtype(dtype)
+    return Scalar(converted(plain(value), element), element)
+
+
+def ceildiv(x: Any, y: Any) -> Any:
+    """`x / y` rounded up, for positive numbers: how many tiles of `y` cover `x`."""
+    return (x + y - 1) // y
+
+
+def printf(format: str, *values: Any) -> None:
+    """Print with C's % codes (printf). Python's `print` works in a kernel too. Both are free."""
+    print(format % tuple(map(plain, values)), end="")
+
+
+class ConstExpr:
+    """`tile: asc.ConstExpr[int]` marks an argument that a real compiler would fold in."""
+
+    def __new__(cls, value: Any) -> Any:
+        return value
+
+    def __class_getitem__(cls, item: Any) -> type[ConstExpr]:
+        return cls

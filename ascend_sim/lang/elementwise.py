@@ -1,0 +1,220 @@
+"""The one routine behind every element-wise vector call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ascend_sim.lang import junk, lanes
+from ascend_sim.lang.lanes import Lanes
+from ascend_sim.lang.operands import (
+    NO_COMPILE,
+    require_same_type,
+    require_type,
+    scalar_operand,
+    whole,
+)
+from ascend_sim.lang.tensors import LocalTensor, local
+from ascend_sim.machine.chips import REPEAT_BYTES
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.scalars import plain
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.trace import VECTOR, Instruction, Span, V, VectorWork
+from ascend_sim.runtime.block import Block, current_block
+
+NO_SCALAR: Any = object()
+
+_CALL_STEPS = 8
+_PLAN_STEPS = 40
+_PLANS_KEPT = 4096
+
+
+def _check_types(block: Block, op: str, tensors: tuple[LocalTensor, ...]) -> None:
+    require_same_type(block, op, *tensors)
+    require_type(block, op, tensors[0].dtype)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Operation:
+    """`compute(*sources, scalar, out=dst)` does the arithmetic, as a NumPy ufunc would."""
+
+    name: str
+    compute: Callable[..., Any]
+    bitwise: bool = False  # a junk bit spoils only its own place, and not its whole element
+    scalar: Callable[[Block, Any, DataType, str], Any] = scalar_operand
+    check_types: Callable[[Block, str, tuple[LocalTensor, ...]], None] = _check_types
+    slow: int = 1  # how much harder than an addition it is for NumPy
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """A call whose operands have been checked. A loop makes the same call again and again."""
+
+    dst: Lanes
+    sources: tuple[Lanes, ...]
+    arrays: tuple[Any, ...]
+    reads: tuple[Span, ...]
+    work: VectorWork
+    steps: int
+
+
+def apply(
+    operation: Operation,
+    tensors: tuple[LocalTensor, ...],
+    count: Any,
+    repeat_times: Any = None,
+    repeat_params: Any = None,
+    mask: Any = None,
+    scalar: Any = NO_SCALAR,
+) -> None:
+    """Run one vector instruction. `tensors` is the destination, then the sources."""
+    block = current_block()
+    site = block.here(2)
+    if type(count) is int and repeat_times is repeat_params is mask is None:
+        shape: Any = count
+    else:
+        shape = _shape(block, operation.name, count, repeat_times, repeat_params, mask)
+    key = [operation, site, shape]
+    for tensor in tensors:
+        if type(tensor) is not LocalTensor or tensor.lease.ended_at:
+            local(block, operation.name, tensor)
+        key.append(tensor.key)
+    plan = block.plans.get(tuple(key))
+    if plan is None:
+        plan = _plan(block, operation, tensors, shape)
+        if plan is None:
+            return
+        if len(block.plans) > _PLANS_KEPT:
+            block.plans.clear()
+        block.plans[tuple(key)] = plan
+
+    dst = plan.dst
+    extra: tuple[Any, ...] = ()
+    if scalar is not NO_SCALAR:
+        extra = (operation.scalar(block, scalar, dst.dtype, operation.name),)
+    record = Instruction(
+        block.index, V, VECTOR, operation.name, site, plan.work, plan.reads, dst.spans
+    )
+    block.issue(record, plan.steps)
+
+    definedness = block.definedness
+    for span in plan.reads:
+        if definedness.may_hold_junk(span.start, span.stop) and block.sanitize:
+            _carry_junk(block, operation, plan, site, extra)
+            break
+    else:
+        for span in dst.spans:
+            definedness.define(span.start, span.stop)
+
+    if dst.index is None:
+        operation.compute(*plan.arrays, *extra, out=dst.array)
+        return
+    for repeats in _rounds(dst):
+        result = np.empty(dst.index[repeats].shape, dst.array.dtype)
+        values = (source.of_repeats(repeats) for source in plan.sources)
+        operation.compute(*values, *extra, out=result)
+        dst.array[dst.index[repeats]] = result
+
+
+def vector_work(dtype: DataType, count: int) -> VectorWork:
+    """The work of an instruction that walks `count` elements, with no bank model."""
+    return VectorWork(dtype, count, -(-count * dtype.size // REPEAT_BYTES))
+
+
+def _shape(block: Block, op: str, count: Any, repeat_times: Any, params: Any, mask: Any) -> Any:
+    """A count, or (mask, repeats, strides). By position, the mask stands where the count does."""
+    if repeat_times is None and params is None and mask is None:
+        return whole(block, count, "count")
+    if repeat_times is None or (count is None) == (mask is None):
+        block.fail(
+            "operand",
+            f"{op} gets a mixture of its two forms.",
+            NO_COMPILE,
+            "end the call with either `count`, or `mask, repeat_times, repeat_params`.",
+        )
+    mask = count if mask is None else mask
+    mask = tuple(map(plain, mask)) if isinstance(mask, list | tuple) else whole(block, mask, "mask")
+    return mask, whole(block, repeat_times, "repeat_times"), params
+
+
+def _plan(
+    block: Block, operation: Operation, tensors: tuple[LocalTensor, ...], shape: Any
+) -> _Plan | None:
+    op = operation.name
+    block.spend(_PLAN_STEPS)
+    for tensor in tensors:
+        local(block, op, tensor)
+    operation.check_types(block, op, tensors)
+    widest = max((tensor.dtype for tensor in tensors), key=DataType.sizeof)
+    if isinstance(shape, tuple):
+        _require_mask_form(block, op, widest)
+        operands = lanes.masked(block, op, tensors, *shape)
+    else:
+        operands = lanes.counted(block, op, tensors, shape) if whole(block, shape, "count") else []
+    if not operands:
+        return None
+
+    dst, *sources = operands
+    if dst.index is None:
+        elements, repeats = shape, vector_work(widest, shape).repeats
+    else:
+        elements, repeats = dst.index.size, len(dst.index)
+    work = VectorWork(widest, elements, repeats, dst.stride, tuple(s.stride for s in sources))
+    reads = tuple(span for source in sources for span in source.spans)
+    steps = _CALL_STEPS + (elements * operation.slow >> 10)
+    if dst.index is not None:
+        steps += 16 + (elements >> 6) + 2 * (len(reads) + len(dst.spans)) + 8 * len(_rounds(dst))
+    return _Plan(dst, tuple(sources), tuple(s.array for s in sources), reads, work, steps)
+
+
+def _require_mask_form(block: Block, op: str, dtype: DataType) -> None:
+    if op != "cast" and dtype.size in (1, 8):
+        block.fail(
+            "unsupported",
+            f"{op} takes {dtype} in the count form only.",
+            NO_COMPILE,
+            "give a count in place of the mask and the repeats.",
+        )
+
+
+def _rounds(dst: Lanes) -> list[slice]:
+    """All repeats at once, unless they write the same elements and so must go one by one."""
+    assert dst.index is not None
+    if sum(span.stop - span.start for span in dst.spans) == dst.index.size * dst.dtype.size:
+        return [slice(None)]
+    return [slice(repeat, repeat + 1) for repeat in range(len(dst.index))]
+
+
+def _carry_junk(
+    block: Block, operation: Operation, plan: _Plan, site: Site, scalar: tuple[Any, ...]
+) -> None:
+    dst, origin = plan.dst, None
+    unsigned = f"u{dst.dtype.size}"
+    spoilt = np.zeros(dst.array.shape if dst.index is None else dst.index.shape, unsigned)
+    for source in plan.sources:
+        bits = junk.mask(block, source.extent)
+        origin = origin or junk.origin(block, source.extent, bits, site)
+        used = bits.view(f"u{source.dtype.size}")[... if source.index is None else source.index]
+        spoilt |= used if operation.bitwise else junk.bits_of(used != 0, dst.dtype).view(unsigned)
+
+    # Some results do not depend on the junk at all.
+    if operation.name == "ands":
+        spoilt &= scalar[0] % (1 << dst.dtype.bits)
+    elif not dst.dtype.is_float and _always_zero(operation.name, plan.sources, scalar):
+        spoilt[:] = 0
+
+    if dst.index is not None:
+        whole_extent = junk.mask(block, dst.extent).view(unsigned)
+        whole_extent[dst.index] = 0
+        np.bitwise_or.at(whole_extent, dst.index, spoilt)
+        spoilt = whole_extent
+    block.definedness.assign(dst.extent.start, spoilt.view(np.uint8), origin)
+
+
+def _always_zero(op: str, sources: tuple[Lanes, ...], scalar: tuple[Any, ...]) -> bool:
+    if op in ("sub", "bitwise_xor"):
+        return sources[0].stride == sources[1].stride
+    return op == "muls" and scalar[0] == 0

@@ -1,0 +1,188 @@
+"""`compare` makes a mask of one bit per element, and `select` chooses by one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ascend_sim.lang import junk
+from ascend_sim.lang.elementwise import vector_work
+from ascend_sim.lang.enums import CMPMODE, SelMode, member
+from ascend_sim.lang.lanes import Lanes, counted, leading
+from ascend_sim.lang.operands import (
+    NO_COMPILE,
+    require_apart,
+    require_same_type,
+    require_type,
+    scalar_operand,
+    whole,
+)
+from ascend_sim.lang.tensors import LocalTensor, local
+from ascend_sim.machine.chips import REPEAT_BYTES
+from ascend_sim.machine.dtypes import uint8
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.trace import VECTOR, Instruction, V, VectorWork
+from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.sanitizer.definedness import Origin
+
+_CALL_STEPS = 40
+
+_TESTS = {
+    CMPMODE.LT: np.less,
+    CMPMODE.GT: np.greater,
+    CMPMODE.EQ: np.equal,
+    CMPMODE.LE: np.less_equal,
+    CMPMODE.GE: np.greater_equal,
+    CMPMODE.NE: np.not_equal,
+}
+
+
+def compare(
+    dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, cmp_mode: CMPMODE, count: Any
+) -> None:
+    """Write one **bit** per element, lowest bit first (Compare).
+
+    `count` elements must be a multiple of 256 B. `dst` receives `count / 8` bytes.
+    """
+    _compare("compare", dst, (src0, src1), (), cmp_mode, count)
+
+
+def compare_scalar(
+    dst: LocalTensor, src0: LocalTensor, src1_scalar: Any, cmp_mode: CMPMODE, count: Any
+) -> None:
+    """As `compare`, with one number on the right (Compares)."""
+    _compare("compare_scalar", dst, (src0,), (src1_scalar,), cmp_mode, count)
+
+
+def select(
+    dst: LocalTensor,
+    sel_mask: LocalTensor,
+    src0: LocalTensor,
+    src1: Any,
+    sel_mode: SelMode,
+    count: Any,
+) -> None:
+    """Take `src0` where the mask's bit is 1, and `src1` where it is 0 (Select).
+
+    With `VSEL_TENSOR_SCALAR_MODE`, `src1` is a number.
+    """
+    block, op = current_block(), "select"
+    with_number = member(SelMode, sel_mode, "sel_mode") is SelMode.VSEL_TENSOR_SCALAR_MODE
+    tensors = [local(block, op, t) for t in ((dst, src0) if with_number else (dst, src0, src1))]
+    require_same_type(block, op, *tensors)
+    require_type(block, op, dst.dtype)
+    if not (count := whole(block, count, "count")):
+        return
+    out, *sources = counted(block, op, tensors, count)
+    used = count
+    if sel_mode is SelMode.VSEL_CMPMASK_SPR:
+        used = min(count, REPEAT_BYTES // dst.dtype.size)
+    mask = leading(block, op, _as_mask(block, op, sel_mask), -(-used // 8))
+    site = _issue(block, op, out, sources, mask).site
+
+    def per_element(packed: Any) -> Any:
+        return np.resize(np.unpackbits(packed, count=used, bitorder="little"), count) == 1
+
+    chosen = per_element(mask.array)
+    if _any_junk(block, (*sources, mask)):
+        # Junk in the source that a lane does not take is harmless.
+        spoilt, origin = _junk_lanes(block, sources, site)
+        bits = junk.mask(block, mask.extent)
+        result = np.where(chosen, spoilt[0], False if with_number else spoilt[1])
+        origin = junk.origin(block, mask.extent, bits, site) or origin
+        spoilt_bits = junk.bits_of(result | per_element(bits), out.dtype)
+        block.definedness.assign(out.extent.start, spoilt_bits, origin)
+    else:
+        block.definedness.define(out.extent.start, out.extent.stop)
+    other = scalar_operand(block, src1, dst.dtype, op) if with_number else sources[1].array
+    out.array[:] = np.where(chosen, sources[0].array, other)
+
+
+def _compare(
+    op: str,
+    dst: LocalTensor,
+    tensors: Sequence[LocalTensor],
+    numbers: Sequence[Any],
+    mode: CMPMODE,
+    count: Any,
+) -> None:
+    block = current_block()
+    member(CMPMODE, mode, "cmp_mode")
+    require_same_type(block, op, *(local(block, op, tensor) for tensor in tensors))
+    dtype = tensors[0].dtype
+    require_type(
+        block, f"{op} with {mode.name}", dtype, "compare_eq" if mode is CMPMODE.EQ else "compare"
+    )
+    asked, lanes = whole(block, count, "count"), REPEAT_BYTES // dtype.size
+    count = asked - asked % lanes
+    if count != asked:
+        block.flag(
+            "alignment",
+            f"{op} gets {asked:,} {dtype} elements, and {asked * dtype.size:,} B is not a multiple "
+            f"of {REPEAT_BYTES} B.",
+            f"it silently compares only the first {count:,}.",
+            f"compare {count + lanes:,} elements, from buffers that large, and ignore the extra "
+            "bits. The result is one bit per element, eight to a byte.",
+        )
+    if not count:
+        return
+    sources = [leading(block, op, tensor, count) for tensor in tensors]
+    out = leading(block, op, _as_mask(block, op, dst), count // 8)
+    for source in sources:
+        require_apart(block, op, out.extent, source.extent)
+    site = _issue(block, op, out, sources).site
+
+    if _any_junk(block, sources):
+        spoilt, origin = _junk_lanes(block, sources, site)
+        packed = np.packbits(np.logical_or.reduce(spoilt), bitorder="little")
+        block.definedness.assign(out.extent.start, packed, origin)
+    else:
+        block.definedness.define(out.extent.start, out.extent.stop)
+    story = f"{op} wrote one bit per element, so only {count // 8} B of {dst.region}"
+    cure = "element i is bit i % 8 of byte i // 8. To get an element per lane, use asc.select."
+    block.definedness.explain(out.extent.stop, dst.stop, Origin(story, cure))
+    operands = [source.array for source in sources]
+    operands += [scalar_operand(block, number, dtype, op) for number in numbers]
+    out.array[:] = np.packbits(_TESTS[mode](*operands), bitorder="little")
+
+
+def _as_mask(block: Block, op: str, tensor: LocalTensor) -> LocalTensor:
+    if local(block, op, tensor).dtype.is_float:
+        block.fail(
+            "operand",
+            f"the mask of {op} is a tensor of {tensor.dtype}.",
+            NO_COMPILE,
+            "a mask holds one bit per element: get its buffer as asc.uint8.",
+        )
+    return tensor.reinterpret_cast(uint8)
+
+
+def _issue(
+    block: Block, op: str, out: Lanes, sources: Sequence[Lanes], *masks: Lanes
+) -> Instruction:
+    first = sources[0]
+    plain = vector_work(first.dtype, first.array.size)
+    strides = tuple(source.stride for source in sources)
+    work = VectorWork(first.dtype, plain.elements, plain.repeats, out.stride, strides)
+    reads = tuple(operand.extent for operand in (*sources, *masks))
+    record = Instruction(block.index, V, VECTOR, op, block.here(), work, reads, out.spans)
+    block.issue(record, _CALL_STEPS + (plain.elements >> 8))
+    return record
+
+
+def _any_junk(block: Block, operands: Sequence[Lanes]) -> bool:
+    suspect = block.definedness.may_hold_junk
+    return block.sanitize and any(suspect(o.extent.start, o.extent.stop) for o in operands)
+
+
+def _junk_lanes(
+    block: Block, sources: Sequence[Lanes], site: Site
+) -> tuple[list[Any], Origin | None]:
+    spoilt, origin = [], None
+    for source in sources:
+        bits = junk.mask(block, source.extent)
+        spoilt.append(junk.lanes(bits, source.dtype))
+        origin = origin or junk.origin(block, source.extent, bits, site)
+    return spoilt, origin

@@ -1,0 +1,199 @@
+"""What a copy does once its shape is known: the record, the checks and the bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ascend_sim.lang import junk
+from ascend_sim.lang.operands import (
+    gm_span,
+    require_aligned,
+    require_apart,
+    require_type,
+    round_up,
+    ub_span,
+)
+from ascend_sim.lang.scalar_access import require_element_aligned, require_written
+from ascend_sim.lang.tensors import GlobalTensor, LocalTensor
+from ascend_sim.machine.chips import BLOCK_BYTES, REPEAT_BYTES
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.trace import (
+    COPY,
+    MTE2,
+    MTE3,
+    VECTOR,
+    CopyWork,
+    Instruction,
+    Span,
+    V,
+    VectorWork,
+)
+from ascend_sim.runtime.block import Block
+from ascend_sim.sanitizer.definedness import Origin, never_written
+
+_COPY_STEPS = 16
+_ROW_STEPS = 12
+
+
+class Rows(NamedTuple):
+    """`number` rows of `length` bytes. A pitch is the distance from one row's start to the next."""
+
+    number: int
+    length: int
+    src_pitch: int
+    dst_pitch: int
+
+
+class Padding(NamedTuple):
+    """Bytes before and after each row in UB, and the element that fills them if one was chosen."""
+
+    left: int
+    right: int
+    value: Any
+
+
+def move(
+    block: Block,
+    op: str,
+    site: Site,
+    dst: LocalTensor | GlobalTensor,
+    src: LocalTensor | GlobalTensor,
+    rows: Rows,
+    padding: Padding | None = None,
+) -> None:
+    if not (rows.number and rows.length):
+        block.spend(_COPY_STEPS)
+        return
+    filled = round_up(padding.left + rows.length + padding.right) if padding else rows.length
+    reads = _spans(block, op, src, rows.number, rows.length, rows.src_pitch, writes=False)
+    writes = _spans(block, op, dst, rows.number, filled, rows.dst_pitch, writes=True)
+    steps = _COPY_STEPS + rows.number * (_ROW_STEPS + (rows.length >> 12))
+    copy = Instruction(block.index, MTE2, COPY, op, site, None, reads, writes)
+    if type(src) is GlobalTensor:
+        copy.work = _work(src, rows, rows.src_pitch)
+        _issue(block, copy, steps)
+        _load(block, copy, src, padding)
+    elif type(dst) is GlobalTensor:
+        copy.pipe, copy.work = MTE3, _work(dst, rows, rows.dst_pitch)
+        if block.atomic_mode:
+            _check_atomic_type(block, dst)
+            copy.atomic = True
+        _issue(block, copy, steps)
+        _store(block, copy, dst)
+    else:
+        for read, write in _pairs(copy):
+            require_apart(block, op, write, read)
+        size = rows.number * rows.length
+        work = VectorWork(dst.dtype, size // dst.dtype.size, -(-size // REPEAT_BYTES))
+        copy.pipe, copy.kind, copy.work = V, VECTOR, work
+        block.issue(copy, steps)
+        _within_ub(block, copy)
+
+
+def _spans(
+    block: Block, op: str, tensor: Any, rows: int, length: int, pitch: int, writes: bool
+) -> tuple[Span, ...]:
+    start = tensor.start
+    stop = start + (rows - 1) * pitch + length
+    if type(tensor) is GlobalTensor:
+        for offset in (start, start + pitch):
+            require_element_aligned(block, tensor.region, offset, tensor.dtype)
+        extent = gm_span(block, op, tensor, start, stop, writes)
+    else:
+        require_aligned(block, op, tensor)
+        # Padding may fill up the block in which the tensor ends.
+        slack = -tensor.stop % BLOCK_BYTES if writes and op == "data_copy_pad" else 0
+        extent = ub_span(block, op, tensor, start, stop, slack)
+    if rows == 1:
+        return (extent,)
+    return tuple(Span(tensor.region, low, low + length) for low in range(start, stop, pitch))
+
+
+def _work(tensor: GlobalTensor, rows: Rows, pitch: int) -> CopyWork:
+    memory = tensor.region.memory
+    return CopyWork(memory, tensor.start, rows.length, rows.number, pitch, tensor.cached)
+
+
+def _issue(block: Block, copy: Instruction, steps: int) -> None:
+    block.issue(copy, steps)
+    if block.sanitize:
+        block.report(block.device.coherence.bypassed(copy, block.ordering))
+
+
+def _pairs(copy: Instruction) -> Iterator[tuple[Span, Span]]:
+    return zip(copy.reads, copy.writes, strict=True)
+
+
+def _load(block: Block, copy: Instruction, src: GlobalTensor, padding: Padding | None) -> None:
+    allocation, definedness = src.address.allocation, block.definedness
+    for read, write in _pairs(copy):
+        start = write.start + (padding.left if padding else 0)
+        stop = start + read.stop - read.start
+        row = allocation.data[read.start : read.stop]
+        if (start, stop) != (write.start, write.stop):
+            assert padding is not None
+            _pad(block, copy, write, padding, row[: src.dtype.size].view(src.dtype.numpy))
+        block.ub[start:stop] = row
+        if allocation.unwritten.touches(read.start, read.stop) and block.sanitize:
+            bits = junk.mask_of(allocation.unwritten, read)
+            definedness.assign(start, bits, never_written(read.region, copy.site))
+        else:
+            definedness.define(start, stop)
+
+
+def _pad(block: Block, copy: Instruction, row: Span, padding: Padding, first: np.ndarray) -> None:
+    elements = block.ub[row.start : row.stop].view(first.dtype)
+    if padding.value is not None:
+        elements[:] = padding.value
+        block.definedness.define(row.start, row.stop)
+        return
+    if not (padding.left or padding.right):
+        elements[-(BLOCK_BYTES // first.itemsize) :] = first
+    origin = Origin(
+        f"it is the padding that data_copy_pad put beside the data in {row.region}",
+        "use only the elements that were loaded, or choose the padding with DataCopyPadExtParams: "
+        "is_pad, a right_padding above 0, and a harmless padding_value.",
+        copy.site,
+    )
+    block.definedness.forget(row.start, row.stop, origin)
+
+
+def _store(block: Block, copy: Instruction, dst: GlobalTensor) -> None:
+    allocation, dtype = dst.address.allocation, dst.dtype
+    for read, write in _pairs(copy):
+        junk.require_defined(block, copy, read, dtype, f"{dst.region} in GM")
+        row, target = block.ub[read.start : read.stop], allocation.data[write.start : write.stop]
+        if copy.atomic:
+            require_written(block, copy, write, dtype, "an atomic result")
+            old = target.view(dtype.numpy)
+            block.atomic_mode.combine(old, row.view(dtype.numpy), out=old)
+        else:
+            target[:] = row
+        if allocation.unwritten.edges:
+            allocation.unwritten.remove(write.start, write.stop)
+
+
+def _within_ub(block: Block, copy: Instruction) -> None:
+    for read, write in _pairs(copy):
+        block.ub[write.start : write.stop] = block.ub[read.start : read.stop]
+        if block.sanitize and block.definedness.may_hold_junk(read.start, read.stop):
+            bits = junk.mask(block, read)
+            block.definedness.assign(write.start, bits, junk.origin(block, read, bits, copy.site))
+        else:
+            block.definedness.define(write.start, write.stop)
+
+
+def _check_atomic_type(block: Block, dst: GlobalTensor) -> None:
+    mode = block.atomic_mode
+    require_type(block, "an atomic copy", dst.dtype, "atomic_copy")
+    if mode.dtype is not dst.dtype:
+        block.fail(
+            "operand",
+            f"{dst.dtype} elements are stored to {dst.region} in an atomic mode for {mode.dtype}.",
+            f"the bytes are combined as if they were {mode.dtype}.",
+            "set the mode for this type, or end it first with asc.set_atomic_none().",
+            [("the mode", mode.site)],
+        )

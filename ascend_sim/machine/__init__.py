@@ -1,0 +1,1 @@
+"""The simulated hardware: chips, memories, typed scalars, the trace and the scheduler."""

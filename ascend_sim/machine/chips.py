@@ -1,0 +1,194 @@
+"""A chip is one frozen table of sizes, limits, types and costs.
+
+`docs/fidelity.md` says where each figure comes from. Those marked "guess" are unpublished.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from types import MappingProxyType
+
+from ascend_sim.machine import type_tables
+
+KIB = 1024
+MIB = 1024 * KIB
+
+# The same on every chip: UB is addressed in blocks, and a vector instruction works in repeats.
+BLOCK_BYTES = 32
+REPEAT_BYTES = 256
+MAX_REPEATS = 255
+CACHE_LINE_BYTES = 64
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chip:
+    """Everything that differs between chips. Derive a variant with `dataclasses.replace`."""
+
+    name: str
+    cores: int
+    clock_mhz: float
+    ub_bytes: int
+    l2_bytes: int
+    scalar_cache_bytes: int = 32 * KIB
+    event_ids: int = 8
+    max_buffers: int = 64
+    max_blocks: int = 65535
+
+    types: Mapping[str, frozenset[str]] = field(repr=False, hash=False)
+    casts: frozenset[tuple[str, str]] = field(repr=False)
+    vector_in_order: bool
+    shifts_past_width: bool
+
+    # The scalar unit, in cycles unless the name says otherwise.
+    scalar_op_cycles: float = 3
+    scalar_divide_cycles: float = 39  # a float divide; for integers a guess
+    scalar_access_cycles: float
+    scalar_miss_ns: float = 250  # guess
+    issue_vector_cycles: float = 13
+    issue_copy_cycles: float = 4
+    issue_flag_cycles: float = 1  # guess
+    issue_queue_cycles: float = 8  # guess
+    pipe_queue_depth: int = 32  # guess
+
+    # The vector unit. A key is an operation, or "operation:type" with "int" or a type's name.
+    vector_startup_cycles: float
+    vector_dispatch_cycles: float
+    vector_repeat_cycles: Mapping[str, float] = field(repr=False, hash=False)
+    vector_extra_startup_cycles: Mapping[str, float] = field(repr=False, hash=False)
+    vector_64bit_factor: float = 2  # guess
+
+    # UB banks: consecutive 32 B blocks go to consecutive groups.
+    bank_groups: int
+    banks_per_group: int
+    bank_stride_bytes: int
+    reads_per_group: int
+    read_write_conflict_cycles: float = 1.8
+
+    # One core's copies. A GB/s is a byte per ns.
+    load_latency_ns: float
+    store_latency_ns: float
+    load_gb_s: float
+    store_gb_s: float
+    copy_gap_ns: float
+
+    # What the cores share.
+    hbm_gb_s: float
+    hbm_write_factor: float
+    hbm_queue_ns: float
+    l2_gb_s: float
+    granule_bytes: int
+    same_address_factor: float
+    atomic_ns: float = 174
+    sync_all_ns: float = 500  # guess
+
+    launch_ns: float
+    block_dispatch_ns: float
+    block_switch_ns: float = 550
+
+    def __post_init__(self) -> None:
+        for entry in fields(self):
+            value = getattr(self, entry.name)
+            if entry.type not in ("int", "float"):
+                continue
+            may_be_zero = entry.name.endswith(("_ns", "_cycles"))
+            number = isinstance(value, int if entry.type == "int" else (int, float))
+            if not number or not (value >= 0 if may_be_zero else value > 0):
+                wanted = "0 or more" if may_be_zero else "above 0"
+                raise ValueError(f"{entry.name} must be {entry.type}, {wanted}, not {value!r}")
+
+
+_TWO_SOURCES = ("add", "sub", "mul", "min", "max", "bitwise_and", "bitwise_or", "bitwise_xor")
+_SLOW_FUNCTIONS = ("exp", "ln", "sqrt", "rsqrt")
+_REDUCTIONS = ("reduce_sum", "reduce_min", "reduce_max")
+
+ASCEND_950 = Chip(
+    name="950",
+    cores=64,
+    clock_mhz=1650,
+    ub_bytes=248 * KIB,
+    l2_bytes=128 * MIB,
+    types=MappingProxyType(type_tables.A950_TYPES),
+    casts=type_tables.A950_CASTS,
+    vector_in_order=True,
+    shifts_past_width=True,
+    scalar_access_cycles=6,
+    vector_startup_cycles=29,
+    vector_dispatch_cycles=0,
+    vector_repeat_cycles=MappingProxyType(
+        {
+            # The tensor API loads each source into a register, at one register per cycle.
+            **dict.fromkeys((*_TWO_SOURCES, "xor", "compare", "select"), 2),
+            **dict.fromkeys(("adds:int", "muls:int", "gather"), 2),
+            **dict.fromkeys((*_SLOW_FUNCTIONS, "div"), 4),
+            **dict.fromkeys(_REDUCTIONS, 2),  # guess
+            "div:int": 36,
+        }
+    ),
+    vector_extra_startup_cycles=MappingProxyType(dict.fromkeys(_REDUCTIONS, 24)),
+    bank_groups=8,
+    banks_per_group=2,
+    bank_stride_bytes=256,
+    reads_per_group=2,
+    load_latency_ns=390,
+    store_latency_ns=172,
+    load_gb_s=165,
+    store_gb_s=165,
+    copy_gap_ns=23.9,
+    hbm_gb_s=1630,
+    hbm_write_factor=1.3,
+    hbm_queue_ns=32,
+    l2_gb_s=5300,
+    granule_bytes=128,
+    same_address_factor=1.02,
+    launch_ns=1200,
+    block_dispatch_ns=15,
+)
+
+ASCEND_A2 = replace(
+    ASCEND_950,
+    name="A2",
+    cores=48,
+    clock_mhz=1850,
+    ub_bytes=192 * KIB,
+    l2_bytes=192 * MIB,
+    types=MappingProxyType(type_tables.A2_TYPES),
+    casts=type_tables.A2_CASTS,
+    vector_in_order=False,
+    shifts_past_width=False,
+    scalar_access_cycles=7.3,
+    vector_startup_cycles=22,
+    vector_dispatch_cycles=3,
+    vector_repeat_cycles=MappingProxyType(
+        {
+            **dict.fromkeys(_SLOW_FUNCTIONS, 2),
+            **dict.fromkeys((f"{op}:float16" for op in _SLOW_FUNCTIONS), 4),
+            **dict.fromkeys(_REDUCTIONS, 7),
+            "div": 4,
+            "xor": 7,  # a routine of four instructions
+            "gather": 12,
+            "gather:float16": 24,
+            "gather:int16": 24,
+            "gather:uint16": 24,
+        }
+    ),
+    vector_extra_startup_cycles=MappingProxyType({**dict.fromkeys(_REDUCTIONS, 24), "xor": 66}),
+    bank_groups=16,
+    banks_per_group=3,
+    bank_stride_bytes=64 * KIB,
+    reads_per_group=1,
+    load_latency_ns=255,
+    store_latency_ns=104,
+    load_gb_s=132,
+    store_gb_s=148,
+    copy_gap_ns=11.2,
+    hbm_gb_s=1490,
+    hbm_write_factor=1.66,
+    l2_gb_s=5700,
+    granule_bytes=512,
+    same_address_factor=1.64,
+    launch_ns=1500,
+    block_dispatch_ns=33,
+)
+
+CHIPS: Mapping[str, Chip] = MappingProxyType({"950": ASCEND_950, "A2": ASCEND_A2})

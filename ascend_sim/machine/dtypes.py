@@ -1,0 +1,78 @@
+"""Element types, under the names that Huawei's Python front end gives them."""
+
+from __future__ import annotations
+
+import struct
+from typing import Any
+
+import numpy as np
+
+_BY_NUMPY: dict[np.dtype[Any], DataType] = {}
+
+
+class DataType:
+    """One element type. There is one object per type, so `is` compares them."""
+
+    __slots__ = ("_half_range", "_ones", "bits", "is_float", "layout", "name", "numpy", "size")
+
+    def __init__(self, name: str, struct_code: str) -> None:
+        self.name = name
+        self.numpy = np.dtype(name)
+        self.size: int = self.numpy.itemsize
+        self.bits = 8 * self.size
+        self.is_float = self.numpy.kind == "f"
+        self.layout = struct.Struct(f"={struct_code}")
+        self._ones = (1 << self.bits) - 1
+        self._half_range = 1 << (self.bits - 1) if self.numpy.kind == "i" else 0
+        _BY_NUMPY[self.numpy] = self
+
+    def sizeof(self) -> int:
+        """Bytes per element."""
+        return self.size
+
+    def wrap(self, value: Any) -> Any:
+        """`value` as a register of this type holds it: integers wrap and floats round."""
+        if not self.is_float:
+            return ((value + self._half_range) & self._ones) - self._half_range
+        try:
+            return self.layout.unpack(self.layout.pack(float(value)))[0]
+        except OverflowError:
+            return float("inf") if value > 0 else float("-inf")
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+int8 = DataType("int8", "b")
+int16 = DataType("int16", "h")
+int32 = DataType("int32", "i")
+int64 = DataType("int64", "q")
+uint8 = DataType("uint8", "B")
+uint16 = DataType("uint16", "H")
+uint32 = DataType("uint32", "I")
+uint64 = DataType("uint64", "Q")
+float16 = DataType("float16", "e")
+float32 = DataType("float32", "f")
+float64 = DataType("float64", "d")
+_BY_NUMPY[np.dtype(bool)] = uint8
+
+
+def as_dtype(dtype: Any) -> DataType:
+    """Accept `asc.int32` or a NumPy spelling of it."""
+    if isinstance(dtype, DataType):
+        return dtype
+    # NumPy would read None and Python's own types as types whose width nobody chose.
+    if not (dtype is None or dtype is int or dtype is float):
+        try:
+            return _BY_NUMPY[np.dtype(dtype)]
+        except (TypeError, KeyError):
+            pass
+    raise TypeError(f"dtype must be an element type such as asc.int32, not {dtype!r}")
+
+
+def common_type(a: DataType, b: DataType) -> DataType:
+    """The type in which C would combine two different types."""
+    if a.is_float or b.is_float:
+        return max((t for t in (a, b) if t.is_float), key=lambda t: t.size)
+    promoted = (t if t.size >= 4 else int32 for t in (a, b))
+    return max(promoted, key=lambda t: (t.size, t.numpy.kind == "u"))

@@ -1,0 +1,59 @@
+"""What the simulator says about a faulty kernel."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.trace import Instruction
+
+_WIDTH = 100
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """One fault: what is wrong and where, what the chip would do, and the cure."""
+
+    kind: str
+    block: int
+    problem: str
+    on_chip: str
+    cure: str
+    lines: tuple[tuple[str, Site], ...]  # each with its part in the fault, or ""
+    instructions: tuple[Instruction, ...] = ()  # those at fault that reached the trace
+
+    @property
+    def message(self) -> str:
+        lines = [
+            f"  {site}{f' ({part})' if part else ''}:  {site.text}".rstrip(": ")
+            for part, site in self.lines
+        ]
+        head = f"[{self.kind}] block {self.block}: {self.problem}"
+        return "\n".join([head, *lines, f"On the chip: {self.on_chip}", f"Cure: {self.cure}"])
+
+    def __repr__(self) -> str:
+        return self.message
+
+
+class KernelError(Exception):
+    """A kernel broke a rule of the chip. `kind` names the rule; `run` is the trace so far."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding.message)
+        self.finding = finding
+        self.kind = finding.kind
+        self.run: Any = None
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows these lines in place of the simulator's own frames."""
+        return fold(f"KernelError {self}").splitlines()
+
+
+def fold(message: str) -> str:
+    """Wrap a message's prose for a notebook, leaving its indented source lines whole."""
+    return "\n".join(
+        line if line.startswith(" ") else textwrap.fill(line, _WIDTH, break_on_hyphens=False)
+        for line in message.splitlines()
+    )

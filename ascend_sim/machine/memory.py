@@ -1,0 +1,137 @@
+"""Global memory: the NumPy arrays of a launch, seen as bytes, and the junk in fresh memory."""
+
+from __future__ import annotations
+
+import operator
+import weakref
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import byte_bounds
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
+
+from ascend_sim.machine.dtypes import as_dtype
+from ascend_sim.machine.intervals import IntervalSet
+from ascend_sim.machine.trace import Region
+
+Bytes = NDArray[np.uint8]
+
+_JUNK_PERIOD = 1 << 18
+_GM_BASE = 0x1000_0000
+_GM_ALIGNMENT = 512
+
+# For each live array from `empty`, by id: the bytes that nobody has written yet.
+_unwritten: dict[int, IntervalSet] = {}
+
+
+@lru_cache(maxsize=4)
+def _junk_pattern(seed: int) -> Bytes:
+    return np.frombuffer(np.random.default_rng([seed, 0xBAD]).bytes(_JUNK_PERIOD), np.uint8)
+
+
+def junk(size: int, seed: int = 0, offset: int = 0) -> Bytes:
+    """What fresh memory holds from `offset` on: seeded, so repeatable, but never handy zeros."""
+    pattern, first = _junk_pattern(seed), offset % _JUNK_PERIOD
+    if first + size <= _JUNK_PERIOD:
+        return pattern[first : first + size].copy()
+    return np.resize(np.roll(pattern, -first), size)
+
+
+def empty(n: Any, dtype: Any) -> NDArray[Any]:
+    """An array of `n` elements (or of that shape) that is undefined, as a device allocation is.
+
+    A kernel that lets an element reach a result before anyone has written it is reported.
+    """
+    element = as_dtype(dtype)
+    try:
+        shape = tuple(map(operator.index, n if isinstance(n, tuple) else (n,)))
+    except TypeError:
+        raise TypeError(f"n must be a whole number of elements, not {n!r}") from None
+    if any(extent < 0 for extent in shape):
+        raise ValueError(f"n must be 0 or more, not {n!r}")
+    array = np.empty(shape, element.numpy if dtype is element else dtype)
+    data = _bytes_of(array)
+    for start in range(0, data.size, _JUNK_PERIOD):
+        data[start : start + _JUNK_PERIOD] = _junk_pattern(0)[: data.size - start]
+    _unwritten[id(array)] = unwritten = IntervalSet()
+    unwritten.add(0, data.size)
+    weakref.finalize(array, _unwritten.pop, id(array))
+    return array
+
+
+@dataclass(eq=False)
+class Allocation:
+    """One stretch of GM. Arguments that share host memory share an allocation."""
+
+    index: int
+    address: int
+    data: Bytes
+    unwritten: IntervalSet = field(default_factory=IntervalSet)
+
+
+def map_arrays(arrays: Mapping[str, NDArray[Any]]) -> tuple[list[Allocation], dict[str, Region]]:
+    """Lay contiguous arrays out in GM: the allocations, and each argument's region of one."""
+    # A view of an `empty` array is an offset into that allocation, as it would be on a device.
+    extents = {name: _device_array(array) for name, array in arrays.items()}
+    groups: list[list[str]] = []
+    reach = 0
+    for name in sorted(extents, key=lambda name: byte_bounds(extents[name])):
+        low, high = byte_bounds(extents[name])
+        if low >= reach:
+            groups.append([])
+        groups[-1].append(name)
+        reach = max(reach, high)
+    # Host addresses differ from run to run, so number the allocations in argument order.
+    groups.sort(key=lambda group: min(map(list(arrays).index, group)))
+
+    allocations: list[Allocation] = []
+    regions = {}
+    address = _GM_BASE
+    for index, group in enumerate(groups):
+        lowest = extents[group[0]]
+        low = byte_bounds(lowest)[0]
+        size = max(byte_bounds(extents[name])[0] + extents[name].nbytes for name in group) - low
+        allocation = Allocation(index, address, as_strided(_bytes_of(lowest), (size,), (1,)))
+        if id(lowest) in _unwritten:
+            allocation.unwritten = _unwritten[id(lowest)]
+            _forget_host_writes(allocation)
+        allocations.append(allocation)
+        address += (size // _GM_ALIGNMENT + 1) * _GM_ALIGNMENT
+        for name in group:
+            start = byte_bounds(arrays[name])[0] - low if arrays[name].size else 0
+            regions[name] = Region(name, index, start, start + arrays[name].nbytes)
+    return allocations, regions
+
+
+def runs_of(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """Each run of true values, as (first index, index past the last)."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _bytes_of(array: NDArray[Any]) -> Bytes:
+    return np.asarray(array).reshape(-1).view(np.uint8)
+
+
+def _device_array(array: NDArray[Any]) -> NDArray[Any]:
+    owner = array
+    while isinstance(owner.base, np.ndarray):
+        owner = owner.base
+    return owner if id(owner) in _unwritten else array
+
+
+def _forget_host_writes(allocation: Allocation) -> None:
+    """The host writes through NumPy, unseen; but where the junk has changed, it has written."""
+    for start, stop in allocation.unwritten.ranges():
+        for low in range(start, stop, _JUNK_PERIOD):
+            high = min(low + _JUNK_PERIOD, stop)
+            changed = allocation.data[low:high] != junk(high - low, offset=low)
+            if changed.any():
+                # One written byte in 256 equals the junk by chance, so judge whole words.
+                words = np.logical_or.reduceat(changed, np.arange(0, high - low, 4))
+                for first, last in runs_of(words):
+                    allocation.unwritten.remove(low + 4 * first, min(low + 4 * last, high))

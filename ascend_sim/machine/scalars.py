@@ -1,0 +1,213 @@
+"""Typed scalars: values in a register of the scalar unit, with C's arithmetic and a cost."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ascend_sim.machine.context import running_block
+from ascend_sim.machine.dtypes import DataType, as_dtype, common_type, float32
+
+_Method = Callable[["Scalar", Any], Any]
+
+
+def _refuse(problem: str, on_chip: str, cure: str) -> Any:
+    block = running_block.get()
+    if block is None:
+        raise ValueError(problem)
+    block.fail("operand", problem, on_chip, cure)
+
+
+def _quotient(a: Any, b: Any) -> Any:
+    if isinstance(a, float):
+        return float(np.float64(a) / b)
+    if b == 0:
+        _refuse(f"{a} is divided by zero.", "the result is undefined.", "test the divisor first.")
+    return a // b if (a < 0) == (b < 0) else -(-a // b)
+
+
+def _remainder(a: Any, b: Any) -> Any:
+    return float(np.fmod(a, b)) if isinstance(a, float) else a - b * _quotient(a, b)
+
+
+def _operands(a: Scalar, b: Any) -> tuple[Any, Any, DataType] | None:
+    """Both values in the type of the result, or None if `b` is no number."""
+    dtype = a.dtype
+    if type(b) is int:
+        return a._value, dtype.wrap(b), dtype
+    if isinstance(b, np.generic):
+        b = Scalar(b.item(), as_dtype(b.dtype))
+    if isinstance(b, Scalar):
+        if b.dtype is dtype:
+            return a._value, b._value, dtype
+        dtype, b = common_type(dtype, b.dtype), b._value
+    elif not isinstance(b, int | float):
+        return None
+    elif isinstance(b, float) and not dtype.is_float:
+        dtype = float32
+    return dtype.wrap(a._value), dtype.wrap(b), dtype
+
+
+def _refuse_float(op: str) -> None:
+    _refuse(
+        f"the bitwise operation `{op}` is applied to a float.",
+        "it does not compile.",
+        "keep hashes in an integer type; `.cast(asc.uint64)` converts a value.",
+    )
+
+
+def _arithmetic(op: str, compute: Callable[[Any, Any], Any], swap: bool = False) -> _Method:
+    bitwise = op in ("and", "or", "xor")
+
+    def method(self: Scalar, other: Any) -> Any:
+        operands = _operands(self, other)
+        if operands is None:
+            return NotImplemented
+        a, b, dtype = operands
+        if bitwise and dtype.is_float:
+            _refuse_float(op)
+        if (block := running_block.get()) is not None:
+            block.scalar_op(op)
+        return Scalar(compute(b, a) if swap else compute(a, b), dtype)
+
+    return method
+
+
+def _shift(compute: Callable[[int, int], int], swap: bool = False) -> _Method:
+    def method(self: Scalar, other: Any) -> Any:
+        if not isinstance(other, int | Scalar | np.integer):
+            return NotImplemented
+        value, amount = self._value, plain(other)
+        if swap:
+            value, amount = self.dtype.wrap(amount), value
+        if isinstance(value, float) or isinstance(amount, float):
+            _refuse_float("shift")
+        if not 0 <= amount < self.dtype.bits:
+            _refuse(
+                f"a value of type {self.dtype} is shifted by {amount} bits.",
+                "the result is undefined, as in C.",
+                f"shift by 0 to {self.dtype.bits - 1}, or cast to a wider type first.",
+            )
+        if (block := running_block.get()) is not None:
+            block.scalar_op("shift")
+        return Scalar(compute(value, amount), self.dtype)
+
+    return method
+
+
+def _comparison(compute: Callable[[Any, Any], bool]) -> _Method:
+    def method(self: Scalar, other: Any) -> Any:
+        operands = _operands(self, other)
+        if operands is None:
+            return NotImplemented
+        if (block := running_block.get()) is not None:
+            block.scalar_op("compare")
+        return compute(operands[0], operands[1])
+
+    return method
+
+
+def _unary(op: str, compute: Callable[[Any], Any]) -> Callable[[Scalar], Scalar]:
+    def method(self: Scalar) -> Scalar:
+        if op == "not" and self.dtype.is_float:
+            _refuse_float(op)
+        if (block := running_block.get()) is not None:
+            block.scalar_op(op)
+        return Scalar(compute(self._value), self.dtype)
+
+    return method
+
+
+class Scalar:
+    """A value of fixed width. It wraps; `/`, `//` and `%` truncate; signed `>>` copies the sign."""
+
+    __slots__ = ("_value", "dtype")
+    __array_ufunc__ = None  # so that NumPy's scalars hand their operators over to ours
+
+    def __init__(self, value: Any, dtype: DataType) -> None:
+        self._value = dtype.wrap(value)
+        self.dtype = dtype
+
+    def cast(self, dtype: Any) -> Scalar:
+        """Convert as C does: integers keep their low bits, and floats lose their fraction."""
+        target = as_dtype(dtype)
+        # Between integer types of one width only the compiler's view of the bits changes.
+        free = target.size == self.dtype.size and target.is_float == self.dtype.is_float
+        if not free and (block := running_block.get()) is not None:
+            block.scalar_op("cast")
+        return Scalar(converted(self._value, target), target)
+
+    __add__ = __radd__ = _arithmetic("add", operator.add)
+    __mul__ = __rmul__ = _arithmetic("mul", operator.mul)
+    __and__ = __rand__ = _arithmetic("and", operator.and_)
+    __or__ = __ror__ = _arithmetic("or", operator.or_)
+    __xor__ = __rxor__ = _arithmetic("xor", operator.xor)
+    __sub__ = _arithmetic("sub", operator.sub)
+    __rsub__ = _arithmetic("sub", operator.sub, swap=True)
+    __truediv__ = __floordiv__ = _arithmetic("div", _quotient)
+    __rtruediv__ = __rfloordiv__ = _arithmetic("div", _quotient, swap=True)
+    __mod__ = _arithmetic("mod", _remainder)
+    __rmod__ = _arithmetic("mod", _remainder, swap=True)
+    __lshift__ = _shift(operator.lshift)
+    __rlshift__ = _shift(operator.lshift, swap=True)
+    __rshift__ = _shift(operator.rshift)
+    __rrshift__ = _shift(operator.rshift, swap=True)
+    __lt__ = _comparison(operator.lt)
+    __le__ = _comparison(operator.le)
+    __gt__ = _comparison(operator.gt)
+    __ge__ = _comparison(operator.ge)
+    __eq__ = _comparison(operator.eq)
+    __ne__ = _comparison(operator.ne)
+    __neg__ = _unary("sub", operator.neg)
+    __abs__ = _unary("abs", abs)
+    __invert__ = _unary("not", operator.invert)
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
+
+    def __index__(self) -> int:
+        if self.dtype.is_float:
+            raise TypeError(f"a {self.dtype} value is no index; use .cast(asc.int32) first")
+        return int(self._value)
+
+    def __int__(self) -> int:
+        return int(self._leave_the_chip())
+
+    def __float__(self) -> float:
+        return float(self._leave_the_chip())
+
+    def __hash__(self) -> int:
+        return hash(self._leave_the_chip())
+
+    def __format__(self, spec: str) -> str:
+        return format(self._value, spec)
+
+    def __str__(self) -> str:
+        return str(self._value)
+
+    def __repr__(self) -> str:
+        return f"{self.dtype}({self._value})"
+
+    def _leave_the_chip(self) -> Any:
+        """What Python goes on to do with a plain number costs no modelled time."""
+        if (block := running_block.get()) is not None:
+            block.note_uncharged()
+        return self._value
+
+
+def plain(value: Any) -> Any:
+    """The Python number in a typed or NumPy scalar, for the simulator's own use."""
+    if type(value) is Scalar:
+        return value._value
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def converted(value: Any, dtype: DataType) -> Any:
+    """A Python number as C would assign it to `dtype`."""
+    if isinstance(value, float) and not dtype.is_float:
+        value = math.trunc(value) if math.isfinite(value) else 0
+    return dtype.wrap(value)

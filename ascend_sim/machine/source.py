@@ -1,0 +1,88 @@
+"""Finding the learner's line behind an instruction, and the learner's name for a buffer."""
+
+from __future__ import annotations
+
+import linecache
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from types import CodeType, FrameType
+
+_SIMULATOR = tuple(f"ascend_sim.{part}." for part in ("lang", "machine", "runtime", "sanitizer"))
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """One line of a kernel. A launch makes one object per line."""
+
+    place: str  # "cell 3" or a file's bare name, never a path
+    line: int
+    text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.place}, line {self.line}"
+
+
+class Locator:
+    """Turns stack frames into sites, remembering them because every instruction asks."""
+
+    def __init__(self) -> None:
+        self._by_bytecode: dict[tuple[int, int], Site] = {}
+        self._by_line: dict[tuple[str, int], Site] = {}
+        self._kept_alive: list[CodeType] = []  # or their ids could be used again
+
+    def here(self, depth: int = 1) -> Site:
+        """The learner's line, which is at least `depth` frames above the caller."""
+        frame = sys._getframe(depth + 1)
+        return self._by_bytecode.get((id(frame.f_code), frame.f_lasti)) or self._search(frame)
+
+    def stack(self) -> list[Site]:
+        """The learner's lines now running, innermost first."""
+        return [self.at(frame.f_code, frame.f_lineno) for frame in _learner_frames()]
+
+    def at(self, code: CodeType, line: int) -> Site:
+        key = (code.co_filename, line)
+        if key not in self._by_line:
+            self._by_line[key] = Site(_place(key[0]), line, linecache.getline(*key).strip())
+        return self._by_line[key]
+
+    def _search(self, innermost: FrameType) -> Site:
+        frame = next(_learner_frames(innermost), innermost)
+        key = (id(frame.f_code), frame.f_lasti)
+        if key not in self._by_bytecode:
+            self._kept_alive.append(frame.f_code)
+            self._by_bytecode[key] = self.at(frame.f_code, frame.f_lineno)
+        return self._by_bytecode[key]
+
+
+def variable_name(value: object) -> str | None:
+    """What the kernel calls `value`: a variable, an attribute of `self` or an item of a list."""
+    for frame in reversed(list(_learner_frames())):
+        variables = dict(frame.f_locals)
+        variables.update(getattr(variables.get("self"), "__dict__", {}))
+        for name, held in variables.items():
+            if held is value:
+                return name
+            if isinstance(held, list | tuple) and len(held) <= 64:
+                for index, item in enumerate(held):
+                    if item is value:
+                        return f"{name}[{index}]"
+    return None
+
+
+def _learner_frames(frame: FrameType | None = None) -> Iterator[FrameType]:
+    frame = frame or sys._getframe(1)
+    while frame is not None:
+        if not frame.f_globals.get("__name__", "").startswith(_SIMULATOR):
+            yield frame
+        frame = frame.f_back
+
+
+def _place(filename: str) -> str:
+    ipython = sys.modules.get("IPython")
+    shell = ipython.get_ipython() if ipython else None
+    cell = shell.compile.format_code_name(filename) if shell else None
+    if cell:
+        return "cell " + "".join(filter(str.isdigit, cell[1]))
+    return PurePath(filename).name

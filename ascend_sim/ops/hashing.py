@@ -1,0 +1,117 @@
+"""Feature hashing: the kernel that lessons 02 to 05 build, in its finished form."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ascend_sim as asc
+from ascend_sim.ops import host
+
+# MurmurHash3's 64-bit finaliser.
+C1 = 0xFF51AFD7ED558CCD
+C2 = 0xC4CEB9FE1A85EC53
+
+# Two buffers each of 8 B keys and 4 B buckets, and two scratch buffers of 8 B.
+UB_BYTES_PER_KEY = 2 * 8 + 2 * 4 + 2 * 8
+# Blocks start a multiple of this many keys apart, so every copy starts on a 512 B boundary.
+GRAIN = 128
+# A core that gets fewer keys than this costs more to launch than it saves.
+KEYS_PER_CORE = 1024
+# With fewer tiles than this, a core has little to overlap its copies with.
+TILES_PER_CORE = 4
+
+
+def hash_bucket(
+    keys: Any, buckets: int, seed: int = 0, cores: int | None = None
+) -> NDArray[np.int32]:
+    """`fmix64(uint64(key) ^ seed) % buckets` for each key, as int32.
+
+    `buckets` is 1 to 2**31, and `seed` counts modulo 2**64. It needs the 950's 64-bit lanes.
+    """
+    keys = host.as_keys(keys)
+    buckets = host.whole_number("buckets", buckets, 1, 1 << 31)
+    seed = host.whole_number("seed", seed) % (1 << 64)
+    blocks = host.choose_cores(cores, keys.size // KEYS_PER_CORE)
+    out = asc.empty(keys.size, asc.int32)
+    if keys.size:
+        largest = max(host.ub_bytes() // UB_BYTES_PER_KEY // GRAIN, 1)
+        wanted = asc.ceildiv(keys.size, blocks * TILES_PER_CORE * GRAIN)
+        tile = GRAIN * min(max(wanted, KEYS_PER_CORE // GRAIN), largest)
+        with host.step_budget(keys.size):
+            hash_kernel[blocks](keys, out, keys.size, tile, buckets, seed)
+    return out
+
+
+@asc.jit
+def hash_kernel(
+    keys: asc.GlobalAddress, out: asc.GlobalAddress, n: int, tile: int, buckets: int, seed: int
+) -> None:
+    first, last = my_share(n)
+    keys_gm, out_gm = asc.GlobalTensor(), asc.GlobalTensor()
+    keys_gm.set_global_buffer(keys.reinterpret_cast(asc.uint64), n)
+    out_gm.set_global_buffer(out, n)
+
+    pipe = asc.TPipe()
+    inq, outq = asc.TQue(asc.TPosition.VECIN, 1), asc.TQue(asc.TPosition.VECOUT, 1)
+    scratch, constant = asc.TBuf(asc.TPosition.VECCALC), asc.TBuf(asc.TPosition.VECCALC)
+    pipe.init_buffer(inq, 2, tile * 8)
+    pipe.init_buffer(outq, 2, tile * 4)
+    pipe.init_buffer(scratch, tile * 8)
+    pipe.init_buffer(constant, tile * 8)
+    tmp = scratch.get(asc.uint64)
+
+    # Div takes no scalar, so a modulo needs its divisor in a tensor. A mask needs nothing.
+    divisor = constant.get(asc.uint64) if buckets & (buckets - 1) else None
+    if divisor is not None:
+        asc.duplicate(divisor, buckets, min(tile, last - first))
+
+    for start in range(first, last, tile):
+        count = min(tile, last - start)
+
+        h = inq.alloc_tensor(asc.uint64)
+        asc.data_copy_pad(h, keys_gm[start:], asc.DataCopyExtParams(1, count * 8, 0, 0, 0))
+        inq.enque(h)
+
+        h = inq.deque(asc.uint64)
+        if seed:
+            asc.duplicate(tmp, seed, count)
+            asc.bitwise_xor(h, h, tmp, count)
+        fmix64(h, tmp, count)
+        if divisor is None:
+            asc.ands(h, h, buckets - 1, count)
+        else:
+            asc.div(tmp, h, divisor, count)
+            asc.muls(tmp, tmp, buckets, count)
+            asc.sub(h, h, tmp, count)
+        result = outq.alloc_tensor(asc.int32)
+        asc.cast(result, h.reinterpret_cast(asc.int64), asc.RoundMode.CAST_NONE, count)
+        outq.enque(result)
+        inq.free_tensor(h)
+
+        result = outq.deque(asc.int32)
+        asc.data_copy_pad(out_gm[start:], result, asc.DataCopyExtParams(1, count * 4, 0, 0, 0))
+        outq.free_tensor(result)
+
+
+def my_share(n: int) -> tuple[int, int]:
+    """This block's keys. Whole grains are dealt out, and the first blocks take one more."""
+    block = asc.get_block_idx()
+    each, spare = divmod(asc.ceildiv(n, GRAIN), asc.get_block_num())
+    first = (block * each + min(block, spare)) * GRAIN
+    return min(first, n), min(first + (each + (block < spare)) * GRAIN, n)
+
+
+def fmix64(h: asc.LocalTensor, tmp: asc.LocalTensor, count: int) -> None:
+    xorshift(h, tmp, count)
+    asc.muls(h, h, C1, count)
+    xorshift(h, tmp, count)
+    asc.muls(h, h, C2, count)
+    xorshift(h, tmp, count)
+
+
+def xorshift(h: asc.LocalTensor, tmp: asc.LocalTensor, count: int) -> None:
+    asc.shift_right(tmp, h, 33, count)
+    asc.bitwise_xor(h, h, tmp, count)

@@ -1,0 +1,1 @@
+"""Launching kernels, and what a launch leaves behind."""

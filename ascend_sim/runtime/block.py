@@ -1,0 +1,215 @@
+"""One block on its core: every instruction passes through here on its way to the trace."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from ascend_sim.machine.context import running_block
+from ascend_sim.machine.errors import Finding
+from ascend_sim.machine.memory import junk
+from ascend_sim.machine.scalar_cache import ScalarCache
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.trace import (
+    MTE2,
+    MTE3,
+    SCALAR,
+    SET,
+    UB,
+    WAIT,
+    Instruction,
+    Region,
+    S,
+    ScalarWork,
+    Span,
+    V,
+)
+from ascend_sim.runtime.device import Device
+from ascend_sim.sanitizer import races
+from ascend_sim.sanitizer.definedness import Definedness
+from ascend_sim.sanitizer.ordering import Hazard, Ordering
+
+Lines = Sequence[tuple[str, Site]]
+
+# What things cost the simulator, in steps.
+_FLAG_STEPS = 4
+_NEW_RECORD_STEPS = 4
+_SCALAR_OP_STEPS = 2
+_SCALAR_ACCESS_STEPS = 8
+
+
+class Block:
+    """The state of a running block. The kernel language checks operands, then calls in here."""
+
+    def __init__(self, device: Device, index: int) -> None:
+        settings = device.settings
+        self.device = device
+        self.index = index
+        self.chip = chip = settings.chip
+        self.sanitize = settings.sanitize
+        self.here = device.locator.here
+        self.ub = junk(chip.ub_bytes, settings.seed)
+        self.definedness = Definedness(chip.ub_bytes)
+        self.cache = ScalarCache(index, chip.scalar_cache_bytes)
+        self.buffers = device.buffers[index] = list[Region]()
+        # UB is watched even with the sanitizer off, as the compiler's waits take time.
+        self.ordering = Ordering(
+            index,
+            [shadow if self.sanitize else None for shadow in device.shadows],
+            vector_in_order=chip.vector_in_order or settings.auto_sync,
+        )
+        self._trace = device.trace
+        self._scalar_run: dict[tuple[Any, ...], Instruction] = {}
+
+        # The kernel language's own state.
+        self.plans: dict[tuple[Any, ...], Any] = {}
+        self.tpipe: Any = None
+        self.raised_flags: dict[tuple[Any, int], Instruction] = {}
+        self.atomic_mode: Any = None
+        self.exit_checks: dict[Callable[[Block], None], None] = {}
+
+    def issue(self, instruction: Instruction, steps: int) -> None:
+        """Order a vector instruction or a copy against what came before, and record it."""
+        hazards = self.ordering.access(instruction, instruction.reads, instruction.writes)
+        if hazards:
+            hazards = self._auto_sync(hazards)
+        self.commit(instruction, steps)
+        if hazards:
+            self._report_races(hazards)
+
+    def commit(self, instruction: Instruction, steps: int) -> Instruction:
+        """Append to the trace. Anything but scalar work ends the current run of scalar work."""
+        instruction.serial = len(self._trace)
+        instruction.after = self.ordering.clocks[instruction.pipe]
+        self._trace.append(instruction)
+        if self._scalar_run and instruction.kind != SCALAR:
+            self._scalar_run.clear()
+        device = self.device
+        device.steps_left -= steps
+        if device.steps_left < 0:
+            self._out_of_steps()
+        return instruction
+
+    def spend(self, steps: int) -> None:
+        self.device.steps_left -= steps
+        if self.device.steps_left < 0:
+            self._out_of_steps()
+
+    def signal(self, pipe: int, op: str, site: Site, buffer: Region | None = None) -> Instruction:
+        """Raise a flag once everything issued to `pipe` so far is complete."""
+        return self.commit(Instruction(self.index, pipe, SET, op, site, buffer), _FLAG_STEPS)
+
+    def wait(
+        self,
+        pipe: int,
+        op: str,
+        site: Site,
+        source: Instruction | None,
+        buffer: Region | None = None,
+    ) -> None:
+        """Hold `pipe` until `source` is complete."""
+        if source is not None:
+            self.ordering.wait(pipe, source)
+        record = Instruction(self.index, pipe, WAIT, op, site, buffer, (), (), source)
+        self.commit(record, _FLAG_STEPS)
+
+    def drain(self, op: str, site: Site) -> None:
+        """Hold S, and so everything later, until all four pipes are idle."""
+        for pipe in (V, MTE2, MTE3, S):
+            self.wait(S, op, site, self.signal(pipe, op, site))
+
+    def scalar_op(self, op: str) -> None:
+        """Charge one operation on a typed scalar to the line that called its operator."""
+        key = (self.here(2), op)
+        record = self._scalar_run.get(key)
+        if record is None:
+            record = self._scalar_run[key] = self._scalar_record(op, key[0])
+            self.commit(record, _NEW_RECORD_STEPS)
+        record.work.count += 1
+        self.spend(_SCALAR_OP_STEPS)
+
+    def scalar_access(self, op: str, site: Site, span: Span, writes: bool) -> Instruction:
+        """Order and record a scalar load or store. A loop's accesses share one record."""
+        key = (site, op, span.region)
+        known = self._scalar_run.get(key)
+        record = known or self._scalar_record(op, site)
+        spans = (span,)
+        hazards = self.ordering.access(record, *(((), spans) if writes else (spans, ())))
+        if hazards:
+            hazards = self._auto_sync(hazards)
+        if key in self._scalar_run:
+            (hull,) = record.writes or record.reads
+            hull.start, hull.stop = min(hull.start, span.start), max(hull.stop, span.stop)
+        else:
+            if known:  # a wait has just ended its run
+                record = self._scalar_record(op, site)
+            extent = (Span(span.region, span.start, span.stop),)
+            record.reads, record.writes = ((), extent) if writes else (extent, ())
+            self._scalar_run[key] = self.commit(record, _NEW_RECORD_STEPS)
+        record.work.count += 1
+        self.spend(_SCALAR_ACCESS_STEPS)
+        if hazards:
+            self._report_races(hazards)
+        return record
+
+    def note_uncharged(self) -> None:
+        self.device.uncharged[self.here()] = None
+
+    def report(self, finding: Finding | None) -> None:
+        if finding is not None:
+            self.device.report(finding)
+
+    def flag(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()) -> None:
+        """Report a fault on the running line after which the chip would carry on."""
+        self.device.report(self._finding(kind, problem, on_chip, cure, also))
+
+    def fail(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()) -> NoReturn:
+        """Report a fault on the running line that leaves no way to carry on."""
+        self.device.report(self._finding(kind, problem, on_chip, cure, also), fatal=True)
+        raise AssertionError("a fatal report raises")
+
+    def _finding(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines) -> Finding:
+        stack = list(dict.fromkeys(self.device.locator.stack()))
+        running = [("called from" if depth else "", site) for depth, site in enumerate(stack[:4])]
+        return Finding(kind, self.index, problem, on_chip, cure, (*running, *also))
+
+    def _scalar_record(self, op: str, site: Site) -> Instruction:
+        return Instruction(self.index, S, SCALAR, op, site, ScalarWork())
+
+    def _auto_sync(self, hazards: list[Hazard]) -> list[Hazard]:
+        """Add the waits that the compiler would, between S and another pipe. Return the rest."""
+        later = hazards[0].later
+        if self.device.settings.auto_sync:
+            # The latest first: waiting for it usually covers the others.
+            for hazard in sorted(hazards, key=lambda hazard: -hazard.earlier.serial):
+                earlier = hazard.earlier
+                helped = hazard.region.memory == UB and S in (earlier.pipe, later.pipe)
+                if helped and not self.ordering.knows(later.pipe, earlier):
+                    self.wait(later.pipe, "auto_sync", later.site, earlier)
+        return [hazard for hazard in hazards if not self.ordering.knows(later.pipe, hazard.earlier)]
+
+    def _report_races(self, hazards: list[Hazard]) -> None:
+        if self.sanitize:
+            for hazard in {hazard.earlier.site: hazard for hazard in reversed(hazards)}.values():
+                self.spend(16)
+                self.device.report(races.describe(hazard))
+
+    def _out_of_steps(self) -> NoReturn:
+        self.fail(
+            "step-limit",
+            f"the launch is still running after {self.device.settings.max_steps:,} steps of "
+            "simulation. Is there a loop that never ends?",
+            "a kernel that never ends is killed by a time-out, with no hint of where it was.",
+            "check that each loop's condition can become false. If the work really is this large, "
+            "launch it inside `with asc.simulate(max_steps=None):`.",
+        )
+
+
+def current_block() -> Block:
+    block: Block | None = running_block.get()
+    if block is None:
+        raise RuntimeError(
+            "this call works only inside a running kernel: put it in a function marked @asc.jit, "
+            "and launch that with a number of blocks, as in kernel[1](x, y)"
+        )
+    return block

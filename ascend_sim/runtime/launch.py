@@ -1,0 +1,220 @@
+"""`@asc.jit` and `kernel[blocks](...)`: from NumPy arrays to a finished `Run`."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ascend_sim.machine.context import running_block
+from ascend_sim.machine.dtypes import DataType, as_dtype
+from ascend_sim.machine.errors import KernelError
+from ascend_sim.machine.memory import Allocation, map_arrays
+from ascend_sim.machine.scalars import Scalar, plain
+from ascend_sim.machine.trace import Region
+from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.runtime.device import Device
+from ascend_sim.runtime.run import Run
+from ascend_sim.runtime.settings import current_settings, whole_number
+
+_BLOCK_STEPS = 100
+
+
+@dataclass(frozen=True, repr=False)
+class GlobalAddress:
+    """What a kernel receives for an array: a typed address in GM. `x + n` is n elements on."""
+
+    dtype: DataType
+    region: Region
+    allocation: Allocation
+    offset: int  # in bytes, from the start of the allocation
+    writable: bool
+
+    def __add__(self, elements: Any) -> GlobalAddress:
+        if not isinstance(plain(elements), int):
+            current_block().fail(
+                "operand",
+                f"{elements!r} is added to the address {self.region}, but is no whole number.",
+                "it does not compile.",
+                "an offset counts elements; divide with // rather than /.",
+            )
+        return self._moved(self.dtype, self.offset + plain(elements) * self.dtype.size)
+
+    __radd__ = __add__
+
+    def __sub__(self, elements: Any) -> GlobalAddress:
+        return self.__add__(-plain(elements))
+
+    def reinterpret_cast(self, dtype: Any) -> GlobalAddress:
+        """The same address, seen as another type. No data moves."""
+        return self._moved(as_dtype(dtype), self.offset)
+
+    def __repr__(self) -> str:
+        return f"GlobalAddress({self.dtype}, {self.allocation.address + self.offset:#x})"
+
+    def _moved(self, dtype: DataType, offset: int) -> GlobalAddress:
+        return GlobalAddress(dtype, self.region, self.allocation, offset, self.writable)
+
+    def _not_an_array(self, *_: object) -> NoReturn:
+        current_block().fail(
+            "operand",
+            f"{self.region} is used as an array, but inside a kernel it is only an address.",
+            "a kernel receives a pointer, with no length and no NumPy methods.",
+            f"wrap it: t = asc.GlobalTensor(); t.set_global_buffer({self.region.name}, n). Then "
+            "use t.get_value(i), t.set_value(i, v) or asc.data_copy. Pass n as an argument.",
+        )
+
+    __getitem__ = __setitem__ = __len__ = _not_an_array
+
+
+class Kernel:
+    """A function that runs on the device. `kernel[blocks](*args)` launches it."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self.__name__ = getattr(function, "__name__", "kernel")
+        functools.update_wrapper(self, function, updated=())
+
+    def __getitem__(self, blocks: Any) -> Callable[..., Run]:
+        return functools.partial(self._launch, blocks)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Inside another kernel, this is an ordinary call of a helper."""
+        if running_block.get() is None:
+            raise TypeError(
+                f"a kernel is launched with a number of blocks: write {self.__name__}[1](...)"
+            )
+        return self._function(*args, **kwargs)
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return self if instance is None else Kernel(self._function.__get__(instance, owner))
+
+    def __repr__(self) -> str:
+        return f"<kernel {self.__name__}>"
+
+    def _launch(self, blocks: Any, /, *args: Any, **kwargs: Any) -> Run:
+        if running_block.get() is not None:
+            current_block().fail(
+                "unsupported",
+                f"{self.__name__} is launched from inside a kernel.",
+                "only the host can launch a kernel.",
+                f"call it as a helper, without the square brackets: {self.__name__}(...).",
+            )
+        settings = current_settings()
+        blocks = whole_number("the number of blocks", blocks, 1, settings.chip.max_blocks)
+        call, allocations = self._bind(args, kwargs)
+        device = Device(settings, blocks, allocations)
+        try:
+            # Blocks beyond the number of cores wait for a later round.
+            for first in range(0, blocks, settings.chip.cores):
+                _run_round(device, range(first, min(first + settings.chip.cores, blocks)), call)
+        except KernelError as error:
+            error.run = Run(self.__name__, device, error.finding)
+            raise
+        run = Run(self.__name__, device)
+        for simulation in settings.watchers:
+            simulation.runs.append(run)
+        return run
+
+    def _bind(
+        self, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> tuple[Callable[[], Any], list[Allocation]]:
+        signature = inspect.signature(self._function)
+        try:
+            signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise TypeError(
+                f"{self.__name__}({', '.join(signature.parameters)}): {error}"
+            ) from None
+        positional = [
+            name
+            for name, parameter in signature.parameters.items()
+            if parameter.kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD
+        ]
+        positional += [f"argument {index + 1}" for index in range(len(positional), len(args))]
+        values = dict(zip(positional, args, strict=False)) | kwargs
+
+        arrays = {}
+        for name, value in values.items():
+            parameter = signature.parameters.get(name)
+            wants_array = parameter is not None and "GlobalAddress" in str(parameter.annotation)
+            if isinstance(value, np.ndarray) or wants_array:
+                arrays[name] = _checked_array(name, value)
+            elif isinstance(value, np.number):
+                values[name] = Scalar(value.item(), as_dtype(value.dtype))
+        allocations, regions = map_arrays(arrays)
+        for name, array in arrays.items():
+            region = regions[name]
+            place = (region, allocations[region.memory], region.start)
+            values[name] = GlobalAddress(as_dtype(array.dtype), *place, array.flags.writeable)
+        by_position = [values.pop(name) for name in positional[: len(args)]]
+        return functools.partial(self._function, *by_position, **values), allocations
+
+
+def jit(function: Callable[..., Any]) -> Kernel:
+    """Mark a function as a kernel (`__global__ __aicore__` in Ascend C) or a kernel's helper.
+
+    `kernel[blocks](*args)` runs it once per block and returns a `Run`. NumPy arrays are the
+    kernel's global memory, and are written in place.
+    """
+    if isinstance(function, Kernel):
+        return function
+    if not callable(function) or inspect.isgeneratorfunction(function):
+        raise TypeError(f"@asc.jit goes on an ordinary function, with no yield, not {function!r}")
+    return Kernel(function)
+
+
+def _checked_array(name: str, value: Any) -> Any:
+    if not isinstance(value, np.ndarray):
+        raise TypeError(
+            f"{name} must be a NumPy array, not a {type(value).__name__}: "
+            f"pass np.array({name}, dtype=...)"
+        )
+    try:
+        as_dtype(value.dtype)
+    except TypeError:
+        raise TypeError(
+            f"{name} holds {value.dtype}, which the chip does not know: convert it with .astype "
+            "to an integer or float type in native byte order"
+        ) from None
+    if not value.flags.c_contiguous:
+        raise ValueError(f"{name} is not contiguous in memory: pass np.ascontiguousarray({name})")
+    return value
+
+
+def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
+    started: list[Block] = []
+
+    def run_block(index: int) -> None:
+        block = Block(device, index)
+        started.append(block)
+        running_block.set(block)
+        try:
+            with np.errstate(all="ignore"):  # the chip wraps and rounds in silence
+                call()
+        except Exception as error:
+            if not isinstance(error, KernelError):
+                error.add_note(f"(in block {index} of the kernel)")
+            raise
+        for check in list(block.exit_checks):
+            check(block)
+        device.steps_left -= _BLOCK_STEPS
+        device.finished.add(index)
+
+    try:
+        device.scheduler.run(
+            [functools.partial(run_block, index) for index in indices], device.deadlock
+        )
+        # The blocks of a round overlap in time, so none sees another's closing write-back.
+        for block in started:
+            for line in block.cache.lines():
+                block.cache.drop(line, None)
+    finally:
+        for block in started:
+            # Cycles through these would keep each UB alive until the next full collection.
+            block.plans.clear()
+            block.tpipe = None

@@ -1,0 +1,115 @@
+"""`simulate`: which chip to run on, how strictly, and a record of the launches."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from ascend_sim.machine.chips import ASCEND_950, CHIPS, Chip
+
+if TYPE_CHECKING:
+    from ascend_sim.runtime.run import Run
+
+# A step is about a microsecond of the simulator's own work.
+DEFAULT_MAX_STEPS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    chip: Chip = ASCEND_950
+    seed: int = 0
+    strict: bool = True
+    sanitize: bool = True
+    auto_sync: bool = True
+    max_steps: int | None = DEFAULT_MAX_STEPS
+    max_steps_chosen: bool = False
+    watchers: tuple[Simulation, ...] = ()
+
+
+@dataclass(eq=False)
+class Simulation:
+    """Every launch made inside one `with asc.simulate(...)`."""
+
+    chip: Chip
+    runs: list[Run] = field(default_factory=list)
+
+    @property
+    def duration_us(self) -> float:
+        """The modelled time of all the launches, one after another."""
+        return sum((run.duration_us for run in self.runs), 0.0)
+
+    def __repr__(self) -> str:
+        launches = f"{len(self.runs)} launch{'' if len(self.runs) == 1 else 'es'}"
+        return f"{launches} on the {self.chip.name}: {self.duration_us:,.2f} µs modelled"
+
+
+_DEFAULTS = Settings()
+_settings = ContextVar("settings", default=_DEFAULTS)
+current_settings = _settings.get
+
+
+@contextmanager
+def simulate(
+    chip: Any = ...,
+    seed: Any = ...,
+    strict: Any = ...,
+    sanitize: Any = ...,
+    auto_sync: Any = ...,
+    max_steps: Any = ...,
+) -> Iterator[Simulation]:
+    """Choose how the launches inside a `with` block are simulated, and collect their runs.
+
+    chip       "950" (default), "A2", or a table derived from one of `asc.CHIPS`
+    seed       decides the junk in UB and the order of blocks; the default, 0, takes them in turn
+    strict     True (default) raises at the first fault; False collects them in `run.findings`
+    sanitize   False reports nothing but what would hang or leave memory
+    auto_sync  False takes away the synchronisation that the compiler adds by default
+    max_steps  the simulator's budget per launch, by default about 10 s of work; None lifts it
+
+    What is left out keeps its value from an enclosing `simulate`.
+    """
+    changes: dict[str, Any] = {}
+    if chip is not ...:
+        changes["chip"] = _as_chip(chip)
+    if seed is not ...:
+        changes["seed"] = whole_number("seed", seed, 0)
+    for name, switch in (("strict", strict), ("sanitize", sanitize), ("auto_sync", auto_sync)):
+        if switch is not ...:
+            if switch not in (True, False):
+                raise TypeError(f"{name} must be True or False, not {switch!r}")
+            changes[name] = bool(switch)
+    if max_steps is not ...:
+        limit = None if max_steps is None else whole_number("max_steps", max_steps, 1)
+        changes.update(max_steps=limit, max_steps_chosen=True)
+
+    settings = replace(current_settings(), **changes)
+    simulation = Simulation(settings.chip)
+    token = _settings.set(replace(settings, watchers=(*settings.watchers, simulation)))
+    try:
+        yield simulation
+    finally:
+        _settings.reset(token)
+
+
+def whole_number(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
+    """Check a host argument, naming it if it is wrong."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    number = operator.index(value)
+    if (low is not None and number < low) or (high is not None and number > high):
+        wanted = f"{low} or more" if high is None else f"from {low} to {high}"
+        raise ValueError(f"{name} must be {wanted}, not {number}")
+    return number
+
+
+def _as_chip(chip: Any) -> Chip:
+    if isinstance(chip, Chip):
+        return chip
+    if str(chip).upper() not in CHIPS:
+        names = ", ".join(f'"{name}"' for name in CHIPS)
+        raise ValueError(f"chip must be {names} or a table derived from asc.CHIPS, not {chip!r}")
+    return CHIPS[str(chip).upper()]

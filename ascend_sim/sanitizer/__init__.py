@@ -1,0 +1,1 @@
+"""Checks that run beside a kernel: ordering, definedness and coherence."""

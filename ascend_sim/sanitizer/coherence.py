@@ -1,0 +1,153 @@
+"""Stale reads and lost writes through the scalar caches.
+
+A core's scalar unit works on its own copy of a 64 B line, and writes back all of it. Copies and
+atomics go straight to GM. As with races, a fault is reported if it could happen, not if it did.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ascend_sim.machine.chips import CACHE_LINE_BYTES
+from ascend_sim.machine.errors import Finding
+from ascend_sim.machine.scalar_cache import Line
+from ascend_sim.machine.trace import SCALAR, Instruction, S, Span
+from ascend_sim.sanitizer.ordering import Ordering
+from ascend_sim.sanitizer.shadow import Shadow
+
+_CLEAN = "asc.data_cache_clean_and_invalid"
+
+
+class Coherence:
+    """Every copy of a GM line that can still do harm, across all the blocks of a launch."""
+
+    def __init__(self, shadows: Sequence[Shadow]) -> None:
+        self._shadows = shadows
+        self._copies: list[dict[int, list[Line]]] = [{} for _ in shadows]
+
+    def filled(self, line: Line, order: Ordering) -> None:
+        """A new copy may lack every write that was not certain to have reached GM."""
+        memory = line.allocation.index
+        stop = line.start + CACHE_LINE_BYTES
+        for low, high, write in self._shadows[memory].writes_to(line.start, stop):
+            if not order.knows(S, write):
+                line.stale |= line.bits(low, high)
+                line.stale_by = write
+        copies = [line]
+        for other in self._copies[memory].get(line.start, ()):
+            if _unflushed(other, S, order):
+                line.stale |= other.dirty
+                line.stale_by = other.stored_by
+            if other.resident or other.dirty:
+                copies.append(other)
+        # A flushed copy matters only until its block writes that line again.
+        flushed = {c.block: c for c in reversed(copies) if not c.resident}
+        self._copies[memory][line.start] = [c for c in copies if c.resident] + [*flushed.values()]
+
+    def loaded(self, line: Line, span: Span, load: Instruction) -> Finding | None:
+        if line.stale and line.stale & line.bits(span.start, span.stop):
+            assert line.stale_by is not None
+            return _stale_read(line.stale_by, load, span)
+        return None
+
+    def stored(self, line: Line, span: Span, store: Instruction, order: Ordering) -> Finding | None:
+        bits = line.bits(span.start, span.stop)
+        line.stored_by = store
+        line.stale &= ~bits
+        finding = None
+        for other in self._copies[span.region.memory][line.start]:
+            if other is not line:
+                finding = _overwrite(other, span, store, order) or finding
+        if line.stale and not finding:
+            assert line.stale_by is not None
+            return _lost_write(store, line.stale_by, store, span, line)
+        return finding
+
+    def bypassed(self, access: Instruction, order: Ordering) -> Finding | None:
+        """A copy or an atomic reaches GM without looking in any scalar cache."""
+        finding = None
+        for span in access.reads + (access.writes if access.atomic else ()):
+            for line in self._lines_in(span):
+                wanted = line.dirty & line.bits(span.start, span.stop)
+                if wanted and _unflushed(line, access.pipe, order):
+                    assert line.stored_by is not None
+                    finding = finding or _stale_read(line.stored_by, access, span)
+        for span in access.writes:
+            for line in self._lines_in(span):
+                lost = _overwrite(line, span, access, order)
+                finding = finding or lost
+        return finding
+
+    def _lines_in(self, span: Span) -> Iterator[Line]:
+        copies = self._copies[span.region.memory] if span.region.memory >= 0 else None
+        if copies:
+            first = span.start - span.start % CACHE_LINE_BYTES
+            starts = range(first, span.stop, CACHE_LINE_BYTES)
+            for start in starts if len(starts) < len(copies) else copies:
+                if start in starts:
+                    yield from copies.get(start, ())
+
+
+def _unflushed(line: Line, pipe: int, order: Ordering) -> bool:
+    return bool(line.dirty) and not (line.flushed_by and order.knows(pipe, line.flushed_by))
+
+
+def _overwrite(line: Line, span: Span, write: Instruction, order: Ordering) -> Finding | None:
+    """Somebody else writes bytes of which `line` is a copy."""
+    if line.resident:
+        line.stale |= line.bits(span.start, span.stop)
+        line.stale_by = write
+    if _unflushed(line, write.pipe, order):
+        assert line.stored_by is not None
+        return _lost_write(line.stored_by, write, write, span, line)
+    return None
+
+
+def _lost_write(
+    store: Instruction, victim: Instruction, now: Instruction, span: Span, line: Line
+) -> Finding:
+    low = max(line.start - span.region.start, 0)
+    cure = (
+        "give each block whole 64 B lines of its own, or store through UB with data_copy_pad, "
+        "which writes only the bytes that it is given. Flushing alone does not help."
+    )
+    if store.block == victim.block:
+        cure = (
+            "write the whole line one way: put the scalar results in UB and store them with "
+            f"data_copy_pad. Or order the two with a flag, and call {_CLEAN} between them."
+        )
+    return Finding(
+        "coherence",
+        now.block,
+        f"a write can be lost. Block {store.block} uses set_value on the 64 B cache line at bytes "
+        f"{low} to {low + CACHE_LINE_BYTES - 1} of {span.region}, and block {victim.block} writes "
+        f"to the same line with {victim.op}.",
+        "set_value changes this core's cached copy, and the whole line is written back later, "
+        "undoing whatever else was written to it in between.",
+        cure,
+        tuple((f"block {write.block} writes", write.site) for write in _in_order(store, victim)),
+        (store, victim),
+    )
+
+
+def _stale_read(write: Instruction, read: Instruction, span: Span) -> Finding:
+    steps = []
+    if write.kind == SCALAR:
+        steps.append("after set_value and before the flag or barrier, to write the line back")
+    if read.kind == SCALAR:
+        steps.append("after the flag or barrier and before get_value, to drop any old copy")
+    return Finding(
+        "coherence",
+        read.block,
+        f"a stale read of {span.region} from byte {span.start - span.region.start}: {read.op} may "
+        f"not see what block {write.block} wrote with {write.op}.",
+        "each core's scalar unit keeps 64 B lines of GM in a cache of its own, which no flag or "
+        "barrier flushes or refreshes, so the read returns the old value.",
+        f"call {_CLEAN} {', and '.join(steps)}. Or move the data with copies through UB.",
+        ((f"block {write.block} writes", write.site), (f"block {read.block} reads", read.site)),
+        (write, read),
+    )
+
+
+def _in_order(*writes: Instruction) -> list[Instruction]:
+    return sorted(writes, key=lambda write: write.serial)

@@ -1,0 +1,123 @@
+"""Which bits hold junk. Any bit pattern is a legal key, so the values themselves cannot tell."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ascend_sim.machine.errors import Finding
+from ascend_sim.machine.intervals import IntervalSet
+from ascend_sim.machine.memory import Bytes
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.trace import UB, Instruction, Region, Span
+
+_REMEMBERED_ORIGINS = 256
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where junk came from: a clause for the message, the cure, and the line that took it up."""
+
+    story: str
+    cure: str
+    site: Site | None = None
+
+
+def never_written(region: Region, site: Site | None) -> Origin:
+    if region.memory != UB:
+        return Origin(
+            f"{region} came from asc.empty, and nothing has written that part of it",
+            "write it first, or allocate it with np.zeros.",
+            site,
+        )
+    return Origin(
+        f"nothing has written that part of {region} since it was allocated",
+        "write a buffer before reading it, and use only as many elements as were written. "
+        "alloc_tensor gives an unfilled buffer; deque gives the one that was filled.",
+        site,
+    )
+
+
+class Definedness:
+    """The junk in one UB. Ranges answer quickly; per-bit masks appear only once junk is read."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._suspect = IntervalSet()
+        self._suspect.add(0, size)
+        self._bits: Bytes | None = None  # a set bit is junk; until it exists, all suspects are
+        self._origins: dict[tuple[int, int], Origin | None] = {}
+        self.may_hold_junk = self._suspect.touches
+
+    def junk(self, start: int, stop: int) -> Bytes:
+        """A copy of the range's mask."""
+        return self._mask()[start:stop].copy()
+
+    def define(self, start: int, stop: int) -> None:
+        if self._suspect.touches(start, stop):
+            self._suspect.remove(start, stop)
+            if self._bits is not None:
+                self._bits[start:stop] = 0
+
+    def forget(self, start: int, stop: int, origin: Origin | None = None) -> None:
+        """The whole range now holds junk."""
+        self._suspect.add(start, stop)
+        if self._bits is not None:
+            self._bits[start:stop] = 0xFF
+        if origin or self._origins:
+            self.explain(start, stop, origin)
+
+    def assign(self, start: int, mask: Bytes, origin: Origin | None) -> None:
+        stop = start + mask.size
+        self.define(start, stop)
+        spoilt = np.flatnonzero(mask)
+        if spoilt.size:
+            self._mask()[start:stop] = mask
+            start, stop = start + int(spoilt[0]), start + int(spoilt[-1]) + 1
+            self._suspect.add(start, stop)
+            self.explain(start, stop, origin)
+
+    def origin(self, region: Region, address: int, reader: Site | None) -> Origin:
+        """Where the junk at `address` came from; `reader` is the line that is taking it up."""
+        for (start, stop), origin in reversed(self._origins.items()):
+            if start <= address < stop:
+                return origin or never_written(region, reader)
+        return never_written(region, reader)
+
+    def explain(self, start: int, stop: int, origin: Origin | None) -> None:
+        """Say where any junk in the range came from. None stands for "never written"."""
+        self._origins.pop((start, stop), None)
+        self._origins[start, stop] = origin
+        if len(self._origins) > _REMEMBERED_ORIGINS:
+            del self._origins[next(iter(self._origins))]
+
+    def _mask(self) -> Bytes:
+        if self._bits is None:
+            self._bits = np.zeros(self._size, np.uint8)
+            for start, stop in self._suspect.ranges():
+                self._bits[start:stop] = 0xFF
+        return self._bits
+
+
+def junk_finding(
+    use: Instruction, span: Span, mask: Bytes, element_bytes: int, goal: str, origin: Origin
+) -> Finding:
+    """`use` lets the junk that `mask` marks in `span` reach `goal`."""
+    spoilt = np.unique((np.flatnonzero(mask) + span.start - span.region.start) // element_bytes)
+    which = f"element {spoilt[0]}"
+    if spoilt.size > 1:
+        which = f"{spoilt.size} elements, from {spoilt[0]} to {spoilt[-1]},"
+    lines = [("", use.site)]
+    if origin.site not in (None, use.site):
+        assert origin.site is not None
+        lines = [("takes up the junk", origin.site), (f"lets it reach {goal}", use.site)]
+    return Finding(
+        "uninitialised",
+        use.block,
+        f"junk in {which} of {span.region} reaches {goal} through {use.op}: {origin.story}.",
+        "there is no error. The result depends on whatever the memory held before.",
+        origin.cure,
+        tuple(lines),
+        (use,),
+    )

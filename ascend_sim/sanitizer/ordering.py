@@ -1,0 +1,156 @@
+"""Happens-before: is one instruction certain to be complete before another starts?
+
+Pipes run side by side, so program order proves nothing. Each pipe has a clock that holds, for
+every pipe of its block, the serial of the last instruction that it knows to be complete. Only a
+wait moves a clock. Two accesses to the same bytes, one of them a write, race unless the later
+one's clock covers the earlier one, whatever values this particular run happened to compute.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ascend_sim.machine.trace import PIPES, Instruction, Region, S, Span, V
+from ascend_sim.sanitizer.shadow import Shadow
+
+_ALWAYS = 1 << 62
+
+
+@dataclass(frozen=True)
+class Hazard:
+    """Two accesses to bytes `start` up to `stop` that nothing has ordered."""
+
+    earlier: Instruction
+    later: Instruction
+    earlier_writes: bool
+    later_writes: bool
+    region: Region
+    start: int
+    stop: int
+
+
+class Ordering:
+    """One block's clocks. A GM allocation whose shadow is None goes unwatched."""
+
+    def __init__(self, block: int, gm: Sequence[Shadow | None], vector_in_order: bool) -> None:
+        self._block = block
+        self._shadows = [*gm, Shadow()]  # UB comes last, as its index is -1
+        in_order = (S, V) if vector_in_order else (S,)
+        self.clocks = [
+            tuple(_ALWAYS if other == pipe and pipe in in_order else -1 for other in PIPES)
+            for pipe in PIPES
+        ]
+        # For other blocks: the last serial known to be complete on all their pipes.
+        self.others: dict[int, int] = {}
+
+    def knows(self, pipe: int, earlier: Instruction) -> bool:
+        """Is `earlier` complete before anything that `pipe` starts from now on?"""
+        if earlier.block == self._block:
+            return earlier.serial <= self.clocks[pipe][earlier.pipe]
+        return earlier.serial <= self.others.get(earlier.block, -1)
+
+    def wait(self, pipe: int, source: Instruction) -> None:
+        """`pipe` has waited for `source`, and so for everything that `source` came after."""
+        learnt = list(source.after)
+        learnt[source.pipe] = source.serial
+        w, x, y, z = learnt
+        # S issues everything, so what it has waited for precedes all that it issues later.
+        for waiter in PIPES if pipe == S else (pipe,):
+            a, b, c, d = self.clocks[waiter]
+            self.clocks[waiter] = (
+                a if a > w else w,
+                b if b > x else x,
+                c if c > y else y,
+                d if d > z else z,
+            )
+
+    def access(
+        self, later: Instruction, reads: Sequence[Span], writes: Sequence[Span]
+    ) -> list[Hazard]:
+        """Enter an instruction in the shadows, and return what it is not ordered after."""
+        hazards: list[Hazard] = []
+        for span in reads:
+            self._share(later, span, False, hazards)
+        for span in writes:
+            if later.atomic:
+                self._share(later, span, True, hazards)
+            else:
+                self._overwrite(later, span, hazards)
+        return hazards
+
+    def _share(self, later: Instruction, span: Span, updates: bool, found: list[Hazard]) -> None:
+        """A read or an atomic update: each clashes with the other, but not with its own kind."""
+        shadow = self._shadows[span.region.memory]
+        if shadow is None:
+            return
+        pipe = later.pipe
+        user = 8 * self._block + 2 * pipe + updates
+        if updates:
+            shadow.has_atomics = True
+        first, last = shadow.cover(span.start, span.stop)
+        for index in range(first, last):
+            cell = shadow.cells[index]
+            writer = cell.writer
+            if writer is not None and not self.knows(pipe, writer):
+                found.append(_hazard(writer, later, True, updates, span, shadow, index))
+            if shadow.has_atomics:
+                for other, earlier in cell.users.items():
+                    if other & 1 != updates and not self.knows(pipe, earlier):
+                        found.append(
+                            _hazard(earlier, later, not updates, updates, span, shadow, index)
+                        )
+            cell.users[user] = later
+        if pipe == S:
+            shadow.join_if_alike(first)
+
+    def _overwrite(self, later: Instruction, span: Span, found: list[Hazard]) -> None:
+        shadow = self._shadows[span.region.memory]
+        if shadow is None:
+            return
+        pipe = later.pipe
+        first, last = shadow.cover(span.start, span.stop)
+        for index in range(first, last):
+            cell = shadow.cells[index]
+            ordered = True
+            for other, earlier in cell.users.items():
+                if earlier is not later and not self.knows(pipe, earlier):
+                    found.append(
+                        _hazard(earlier, later, bool(other & 1), True, span, shadow, index)
+                    )
+                    ordered = False
+            # Whoever used these bytes came after the writer, and is the better clue.
+            writer = cell.writer
+            if ordered and writer and writer is not later and not self.knows(pipe, writer):
+                found.append(_hazard(writer, later, True, True, span, shadow, index))
+        if last - first > 1:
+            shadow.join(first, last)
+        cell = shadow.cells[first]
+        cell.writer = later
+        cell.users.clear()
+        if pipe == S:
+            shadow.join_if_alike(first)
+
+
+def meet(members: dict[int, Ordering], serial: int) -> None:
+    """Drained blocks pass a barrier together: each now knows what any of them did or knew."""
+    known: dict[int, int] = {}
+    for others in {id(member.others): member.others for member in members.values()}.values():
+        for block, last in others.items():
+            known[block] = max(last, known.get(block, -1))
+    known.update(dict.fromkeys(members, serial))
+    for member in members.values():
+        member.others = known
+
+
+def _hazard(
+    earlier: Instruction,
+    later: Instruction,
+    earlier_writes: bool,
+    later_writes: bool,
+    span: Span,
+    shadow: Shadow,
+    index: int,
+) -> Hazard:
+    start, stop = shadow.edges[index : index + 2]
+    return Hazard(earlier, later, earlier_writes, later_writes, span.region, start, stop)

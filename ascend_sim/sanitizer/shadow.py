@@ -1,0 +1,68 @@
+"""For each range of a memory: who wrote it last, and who has read it since."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from ascend_sim.machine.trace import Instruction
+
+_END = 1 << 62
+
+
+class Cell:
+    """The history of one range. A pipe's latest access stands for its earlier ones."""
+
+    __slots__ = ("users", "writer")
+
+    def __init__(self, writer: Instruction | None, users: dict[int, Instruction]) -> None:
+        self.writer = writer
+        self.users = users  # reads and atomic updates since the write
+
+
+class Shadow:
+    """Cell i covers `edges[i]` up to `edges[i + 1]`."""
+
+    def __init__(self) -> None:
+        self.edges = [0, _END]
+        self.cells = [Cell(None, {})]
+        self.has_atomics = False
+
+    def cover(self, start: int, stop: int) -> tuple[int, int]:
+        """Split cells so that `cells[first:last]` cover exactly this range; return both."""
+        edges = self.edges
+        first = bisect_left(edges, start)
+        if edges[first] != start:
+            self._split(first, start)
+        if edges[first + 1] == stop:
+            return first, first + 1
+        last = bisect_left(edges, stop, first)
+        if edges[last] != stop:
+            self._split(last, stop)
+        return first, last
+
+    def join(self, first: int, last: int) -> None:
+        """Let `cells[first]` stand for all of `cells[first:last]`."""
+        del self.cells[first + 1 : last], self.edges[first + 1 : last]
+
+    def join_if_alike(self, index: int) -> None:
+        """Merge a cell into the one before, so a scalar loop leaves one cell and not thousands."""
+        if index:
+            before, cell = self.cells[index - 1], self.cells[index]
+            if before.writer is cell.writer and before.users == cell.users:
+                del self.cells[index], self.edges[index]
+
+    def writes_to(self, start: int, stop: int) -> Iterator[tuple[int, int, Instruction]]:
+        """The latest plain and atomic writes that touch a range, with their own ranges."""
+        index = bisect_right(self.edges, start) - 1
+        while self.edges[index] < stop:
+            cell = self.cells[index]
+            atomics = [user for user in cell.users.values() if user.atomic]
+            for write in filter(None, (cell.writer, *atomics)):
+                yield self.edges[index], self.edges[index + 1], write
+            index += 1
+
+    def _split(self, index: int, at: int) -> None:
+        cell = self.cells[index - 1]
+        self.edges.insert(index, at)
+        self.cells.insert(index, Cell(cell.writer, cell.users.copy()))

@@ -1,0 +1,1 @@
+"""Modelled time: a replay of the trace, and the profile that is read from it."""

@@ -1,0 +1,65 @@
+"""What an instruction costs its own pipe, when nothing else is in its way."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ascend_sim.machine.chips import Chip
+from ascend_sim.machine.trace import ATOMIC, COPY, MEET, SCALAR, SET, VECTOR, WAIT, Instruction
+from ascend_sim.timing import banks
+
+DIVISIONS = ("div", "mod")
+_ACCESSES = ("get_value", "set_value", "data_cache_clean_and_invalid")
+_SAME_COST = {"compare_scalar": "compare"}
+
+
+class VectorCycles(NamedTuple):
+    startup: float
+    repeats: float
+    conflicts: float  # what bank conflicts add
+
+
+def vector_cycles(instruction: Instruction, chip: Chip) -> VectorCycles:
+    """A call pays a fixed start-up, then so much for each repeat of 256 B."""
+    work, table = instruction.work, chip.vector_repeat_cycles
+    op = _SAME_COST.get(instruction.op, instruction.op)
+    family = "float" if work.dtype.is_float else "int"
+    keys = (f"{op}:{work.dtype}", f"{op}:{family}", op)
+    per_repeat = next((table[key] for key in keys if key in table), 1)
+    if work.dtype.size == 8 and op != "data_copy":
+        per_repeat *= chip.vector_64bit_factor
+    stalls = max(banks.access_cycles(work, chip) - per_repeat, 0)
+    startup = chip.vector_startup_cycles + chip.vector_extra_startup_cycles.get(op, 0)
+    return VectorCycles(startup, work.repeats * per_repeat, work.repeats * stalls)
+
+
+def scalar_ns(instruction: Instruction, chip: Chip) -> float:
+    """The scalar unit does one thing at a time, and stands still during a cache miss."""
+    if instruction.op in _ACCESSES:
+        cycles = chip.scalar_access_cycles
+    elif instruction.op in DIVISIONS:
+        cycles = chip.scalar_divide_cycles
+    else:
+        cycles = chip.scalar_op_cycles
+    work = instruction.work
+    return float(work.count * cycles * 1000 / chip.clock_mhz + work.misses * chip.scalar_miss_ns)
+
+
+class IssueCosts:
+    """The time that S spends on handing an instruction to its pipe."""
+
+    def __init__(self, chip: Chip) -> None:
+        cycle_ns = 1000 / chip.clock_mhz
+        self._queue_call = chip.issue_queue_cycles * cycle_ns
+        self._by_kind = {
+            VECTOR: chip.issue_vector_cycles * cycle_ns,
+            COPY: chip.issue_copy_cycles * cycle_ns,
+            **dict.fromkeys((SET, WAIT, MEET, ATOMIC), chip.issue_flag_cycles * cycle_ns),
+            SCALAR: 0.0,
+        }
+
+    def ns(self, instruction: Instruction) -> float:
+        kind = instruction.kind
+        if instruction.work is not None and (kind is SET or kind is WAIT):
+            return self._queue_call
+        return self._by_kind[kind]

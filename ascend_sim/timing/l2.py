@@ -1,0 +1,54 @@
+"""The L2 cache that all cores share: write-back, and cold at the start of a launch."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ascend_sim.machine.chips import Chip
+from ascend_sim.machine.trace import CopyWork
+
+
+class L2:
+    """A line stays until a cacheful of other lines has come in since it was last used."""
+
+    def __init__(self, chip: Chip, gm_sizes: Sequence[int]) -> None:
+        self._line = chip.granule_bytes
+        self._capacity = chip.l2_bytes // self._line
+        counts = [size // self._line + 1 for size in gm_sizes]
+        self._can_overflow = sum(counts) > self._capacity
+        # Ages are told by how many lines have come in. Starting high makes 0 mean "long ago".
+        self._brought_in = self._capacity
+        self._used_at = [np.zeros(count, np.int64) for count in counts]
+        self._dirtied_at = [np.zeros(count, np.int64) for count in counts]
+        self._dirty: deque[tuple[int, int]] = deque()
+
+    def access(self, work: CopyWork, writes: bool) -> tuple[int, int]:
+        """Bytes that were not in the cache, and dirty bytes that they push out to HBM."""
+        lines = self._lines(work)
+        missed = self._renew(self._used_at[work.memory], lines)
+        evicted = 0
+        if self._can_overflow:
+            if writes:
+                dirtied = self._renew(self._dirtied_at[work.memory], lines)
+                self._dirty.append((self._brought_in, dirtied))
+            while self._dirty and self._dirty[0][0] <= self._brought_in - self._capacity:
+                evicted += self._dirty.popleft()[1]
+        self._brought_in += missed
+        return missed * self._line, evicted * self._line
+
+    def _renew(self, stamps: Any, lines: Any) -> int:
+        expired = int(np.count_nonzero(stamps[lines] <= self._brought_in - self._capacity))
+        stamps[lines] = self._brought_in
+        return expired
+
+    def _lines(self, work: CopyWork) -> Any:
+        if work.rows == 1 or work.pitch - work.length < self._line:
+            stop = work.start + (work.rows - 1) * work.pitch + work.length
+            return slice(work.start // self._line, -(-stop // self._line))
+        starts = work.start + work.pitch * np.arange(work.rows)[:, None]
+        lines = starts // self._line + np.arange(work.length // self._line + 2)
+        return lines[lines * self._line < starts + work.length]

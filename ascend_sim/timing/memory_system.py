@@ -1,0 +1,113 @@
+"""HBM and L2 as the cores see them: shared, and serving requests in the order they arrive."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ascend_sim.machine.chips import Chip
+from ascend_sim.machine.trace import MTE2, CopyWork, Instruction
+from ascend_sim.timing.l2 import L2
+
+_ATOMIC_SECTOR_BYTES = 128
+
+
+@dataclass
+class Traffic:
+    """What the copies and atomics of a launch asked of the memory system."""
+
+    copies: int = 0
+    loaded_bytes: int = 0
+    stored_bytes: int = 0
+    straddled_bytes: int = 0  # extra granules that misaligned rows were charged
+    l2_hit_bytes: int = 0
+    written_back_bytes: int = 0
+    hbm_busy_ns: float = 0.0
+    atomic_queue_ns: float = 0.0  # summed over cores: time in line behind other atomics
+
+
+class MemorySystem:
+    """Requests must come in order of time."""
+
+    def __init__(self, chip: Chip, gm_sizes: Sequence[int]) -> None:
+        self._chip = chip
+        self._l2 = L2(chip, gm_sizes)
+        self._hbm_free = self._l2_free = 0.0
+        self._in_flight: dict[tuple[int, int], tuple[int, float]] = {}
+        self._sector_free: dict[tuple[int, int], float] = {}
+        self.traffic = Traffic()
+
+    def copy(self, instruction: Instruction, now: float) -> tuple[float, float]:
+        """When the pipe can start its next copy, and when this one's data has arrived.
+
+        Latency is in the second only: copies pipeline, so it is paid per wait and not per copy.
+        """
+        chip, traffic, work = self._chip, self.traffic, instruction.work
+        loads = instruction.pipe == MTE2
+        size = work.rows * work.length
+        straddled = _straddled_bytes(work, chip.granule_bytes)
+        hbm_bytes, l2_bytes = self._route(work, size, straddled, loads)
+        traffic.copies += 1
+        traffic.straddled_bytes += straddled
+        if loads:
+            traffic.loaded_bytes += size
+        else:
+            traffic.stored_bytes += size
+
+        address = (work.memory, work.start)
+        block, until = self._in_flight.get(address, (-1, 0.0))
+        contended = until > now and block != instruction.block
+        slowdown = chip.same_address_factor if contended else 1.0
+
+        core_rate = chip.load_gb_s if loads else chip.store_gb_s
+        moved = now + max((size + straddled) / core_rate, chip.copy_gap_ns)
+        if hbm_bytes:
+            moved = max(moved, self._hbm(hbm_bytes * slowdown, now))
+        if l2_bytes:
+            self._l2_free = max(self._l2_free, now) + l2_bytes * slowdown / chip.l2_gb_s
+            moved = max(moved, self._l2_free)
+        if instruction.atomic:
+            moved = max(moved, self.atomic(instruction, now))
+        self._in_flight[address] = (instruction.block, moved)
+        return moved, moved + (chip.load_latency_ns if loads else chip.store_latency_ns)
+
+    def atomic(self, instruction: Instruction, now: float) -> float:
+        """Atomics on one sector take turns. Returns when this one is done."""
+        span = instruction.writes[0]
+        sector = (span.region.memory, span.start // _ATOMIC_SECTOR_BYTES)
+        turn = max(self._sector_free.get(sector, 0.0), now)
+        self.traffic.atomic_queue_ns += turn - now
+        done = self._sector_free[sector] = turn + self._chip.atomic_ns
+        return done
+
+    def _route(self, work: CopyWork, size: int, straddled: int, loads: bool) -> tuple[float, int]:
+        """The bytes that HBM, and those that L2, must serve."""
+        write_factor = self._chip.hbm_write_factor
+        if not work.cached:
+            return (size + straddled) * (1 if loads else write_factor), 0
+        missed, evicted = self._l2.access(work, writes=not loads)
+        self.traffic.written_back_bytes += evicted
+        if not loads:
+            return evicted * write_factor, size + straddled
+        hit = max(size - missed, 0)
+        self.traffic.l2_hit_bytes += hit
+        if missed:
+            return missed + straddled + evicted * write_factor, hit
+        return evicted * write_factor, hit + straddled
+
+    def _hbm(self, size: float, now: float) -> float:
+        # HBM reaches its peak only with a queue of requests to reorder; with none, half of it.
+        backlog, needed = max(self._hbm_free - now, 0.0), self._chip.hbm_queue_ns
+        ideal = size / self._chip.hbm_gb_s
+        self.traffic.hbm_busy_ns += ideal
+        self._hbm_free = now + backlog + ideal * (1 + (needed and needed / (needed + backlog)))
+        return self._hbm_free
+
+
+def _straddled_bytes(work: CopyWork, granule: int) -> int:
+    """A row pays for each granule that it touches only because it starts inside one."""
+    slack = -work.length % granule
+    if work.pitch % granule == 0 or work.rows == 1:
+        return work.rows * granule * (work.start % granule > slack)
+    starts = range(work.start, work.start + work.rows * work.pitch, work.pitch)
+    return granule * sum(start % granule > slack for start in starts)

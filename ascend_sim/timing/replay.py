@@ -1,0 +1,239 @@
+"""Replaying a trace in time.
+
+S walks through its block's instructions. It runs the scalar ones and hands the others to their
+pipes, without waiting for them. Each pipe takes its instructions in order, and stops only at a
+wait. The cores meet in the memory system, so their requests to it are served earliest first.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ascend_sim.machine.chips import Chip
+from ascend_sim.machine.trace import (
+    ATOMIC,
+    MEET,
+    MTE2,
+    MTE3,
+    PIPES,
+    SCALAR,
+    SET,
+    VECTOR,
+    WAIT,
+    Instruction,
+    Meeting,
+    S,
+    V,
+    VectorWork,
+)
+from ascend_sim.timing import costs
+from ascend_sim.timing.memory_system import MemorySystem, Traffic
+
+_NOT_YET = -1.0
+
+
+@dataclass(frozen=True, repr=False)
+class Timeline:
+    """Nanoseconds since the launch. The first three are indexed by an instruction's serial."""
+
+    issued: list[float]  # S has handed it to its pipe
+    start: list[float]
+    end: list[float]  # for a wait: when the pipe may go on
+    blocks: list[tuple[float, float]]  # each block's start and end
+    duration_ns: float
+    traffic: Traffic
+
+
+class _Core:
+    """The four pipes of one block."""
+
+    def __init__(self, replay: _Replay, index: int, now: float) -> None:
+        self.replay = replay
+        self.index = index
+        self.began = now
+        self.program = replay.programs[index]
+        self.queues: list[list[Instruction]] = [self.program, [], [], []]
+        self.taken = [0] * 4  # how far each pipe is through its queue
+        self.free = [now] * 4  # when it can start the next instruction
+        self.complete = [now] * 4  # when all that it has started will be over
+        self.held = [False] * 4  # at a request to memory, or at sync_all
+
+    def advance(self) -> bool:
+        """Run the pipes as far as they can go on their own. Has the block ended?"""
+        queues, taken, held = self.queues, self.taken, self.held
+        moved = True
+        while moved:
+            moved = not held[S] and self._issue()
+            for pipe in (MTE2, V, MTE3):
+                if taken[pipe] < len(queues[pipe]) and not held[pipe] and self._execute(pipe):
+                    moved = True
+        return taken[S] == len(self.program) and all(taken[p] == len(queues[p]) for p in PIPES)
+
+    def release(self, instruction: Instruction, free: float, complete: float) -> None:
+        """The instruction at which a pipe was held is over."""
+        pipe = instruction.pipe
+        self.free[pipe] = free
+        self.complete[pipe] = max(self.complete[pipe], complete)
+        self.replay.end[instruction.serial] = self.complete[pipe]
+        self.taken[pipe] += 1
+        self.held[pipe] = False
+
+    def _issue(self) -> bool:
+        replay, program, queues = self.replay, self.program, self.queues
+        issued, start, end = replay.issued, replay.start, replay.end
+        issue_ns, depth = replay.issue_costs.ns, replay.chip.pipe_queue_depth
+        first = index = self.taken[S]
+        now = self.free[S]
+        while index < len(program):
+            instruction = program[index]
+            serial, kind = instruction.serial, instruction.kind
+            if instruction.pipe != S:
+                queue = queues[instruction.pipe]
+                if len(queue) >= depth:  # a full queue stalls S until the pipe makes room
+                    room_at = start[queue[-depth].serial]
+                    if room_at == _NOT_YET:
+                        break
+                    if room_at > now:
+                        now = room_at
+                now = issued[serial] = now + issue_ns(instruction)
+                queue.append(instruction)
+            else:
+                source = instruction.source
+                if source is not None and end[source.serial] == _NOT_YET:
+                    break
+                now = issued[serial] = start[serial] = now + issue_ns(instruction)
+                if kind is MEET or kind is ATOMIC:
+                    self.held[S] = True
+                    replay.hold(self, instruction)
+                    break
+                if kind is SCALAR:
+                    now += costs.scalar_ns(instruction, replay.chip)
+                elif source is not None:
+                    now = max(now, end[source.serial])
+                end[serial] = now
+            index += 1
+        self.taken[S], self.free[S], self.complete[S] = index, now, now
+        return index > first
+
+    def _execute(self, pipe: int) -> bool:
+        replay, queue = self.replay, self.queues[pipe]
+        issued, start, end = replay.issued, replay.start, replay.end
+        first = index = self.taken[pipe]
+        now, complete = self.free[pipe], self.complete[pipe]
+        while index < len(queue):
+            instruction = queue[index]
+            serial, kind = instruction.serial, instruction.kind
+            if issued[serial] > now:
+                now = issued[serial]
+            start[serial] = now
+            if kind is VECTOR:
+                complete = end[serial] = now + replay.vector_ns(instruction)
+                now = complete + replay.vector_dispatch_ns
+            elif kind is SET:
+                end[serial] = complete if complete > now else now
+            elif kind is WAIT:
+                if instruction.source is not None:
+                    raised_at = end[instruction.source.serial]
+                    if raised_at == _NOT_YET:
+                        break
+                    if raised_at > now:
+                        now = raised_at
+                end[serial] = now
+            else:
+                self.held[pipe] = True
+                replay.hold(self, instruction)
+                break
+            index += 1
+        self.taken[pipe], self.free[pipe], self.complete[pipe] = index, now, complete
+        return index > first or self.held[pipe]
+
+
+class _Replay:
+    def __init__(
+        self, trace: Sequence[Instruction], chip: Chip, blocks: int, gm_sizes: Sequence[int]
+    ) -> None:
+        self.chip = chip
+        self.issue_costs = costs.IssueCosts(chip)
+        self.vector_dispatch_ns = chip.vector_dispatch_cycles * 1000 / chip.clock_mhz
+        self.issued, self.start, self.end = ([_NOT_YET] * len(trace) for _ in range(3))
+        self.programs: list[list[Instruction]] = [[] for _ in range(blocks)]
+        for instruction in trace:
+            self.programs[instruction.block].append(instruction)
+        self._trace = trace
+        self._memory = MemorySystem(chip, gm_sizes)
+        self._vector_ns: dict[VectorWork, float] = {}
+        self._requests: list[tuple[float, int, _Core]] = []
+        self._meetings: dict[Meeting, list[tuple[_Core, Instruction]]] = {}
+        self._ready: list[_Core] = []
+        self._cores: dict[int, _Core] = {}
+
+    def run(self) -> Timeline:
+        blocks = len(self.programs)
+        for index in range(min(blocks, self.chip.cores)):
+            self._dispatch(index, 0.0)
+        while self._ready or self._requests:
+            core = self._ready.pop() if self._ready else self._serve_earliest()
+            if core.advance() and (following := core.index + self.chip.cores) < blocks:
+                self._dispatch(following, self._end_of(core) + self.chip.block_switch_ns)
+        duration = max(map(self._end_of, self._cores.values()))
+        spans = [(duration, duration)] * blocks
+        for index, core in self._cores.items():
+            spans[index] = (core.began, self._end_of(core))
+        # Only a launch that ended in an error leaves instructions that never ran.
+        for times in (self.issued, self.start, self.end):
+            if _NOT_YET in times:
+                times[:] = [duration if time == _NOT_YET else time for time in times]
+        return Timeline(self.issued, self.start, self.end, spans, duration, self._memory.traffic)
+
+    def vector_ns(self, instruction: Instruction) -> float:
+        ns = self._vector_ns.get(instruction.work)
+        if ns is None:
+            cycles = sum(costs.vector_cycles(instruction, self.chip))
+            ns = self._vector_ns[instruction.work] = cycles * 1000 / self.chip.clock_mhz
+        return ns
+
+    def hold(self, core: _Core, instruction: Instruction) -> None:
+        """A pipe has reached an instruction whose end depends on the other cores."""
+        if instruction.kind is not MEET:
+            serial = instruction.serial
+            heapq.heappush(self._requests, (self.start[serial], serial, core))
+        else:
+            self._meetings.setdefault(instruction.work, []).append((core, instruction))
+            if len(self._meetings[instruction.work]) == instruction.work.members:
+                # The barrier is served like a request, at the time of the last arrival.
+                last = max(self.start[i.serial] for _, i in self._meetings[instruction.work])
+                heapq.heappush(self._requests, (last, instruction.serial, core))
+
+    def _serve_earliest(self) -> _Core:
+        now, serial, core = heapq.heappop(self._requests)
+        instruction = self._trace[serial]
+        if instruction.kind is MEET:
+            now += self.chip.sync_all_ns
+            for member, arrival in self._meetings.pop(instruction.work):
+                member.release(arrival, now, now)
+                if member is not core:
+                    self._ready.append(member)
+        elif instruction.kind is ATOMIC:
+            done = self._memory.atomic(instruction, now)
+            core.release(instruction, done, done)
+        else:
+            core.release(instruction, *self._memory.copy(instruction, now))
+        return core
+
+    def _dispatch(self, index: int, core_free: float) -> None:
+        dispatched = self.chip.launch_ns + (index + 1) * self.chip.block_dispatch_ns
+        core = self._cores[index] = _Core(self, index, max(dispatched, core_free))
+        self._ready.append(core)
+
+    @staticmethod
+    def _end_of(core: _Core) -> float:
+        return max(core.complete)
+
+
+def replay(
+    trace: Sequence[Instruction], chip: Chip, blocks: int, gm_sizes: Sequence[int]
+) -> Timeline:
+    """Give every instruction of a trace its modelled time."""
+    return _Replay(trace, chip, blocks, gm_sizes).run()
