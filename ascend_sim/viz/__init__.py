@@ -3,6 +3,28 @@
 from ascend_sim.viz.bits import avalanche, bit_rows
 from ascend_sim.viz.bucket_widget import bucket_explorer
 from ascend_sim.viz.buckets import buckets
+from ascend_sim.viz.charts import curves, times
 from ascend_sim.viz.controls import explore
+from ascend_sim.viz.diagrams import blocks_diagram, chip_diagram, queue_diagram
+from ascend_sim.viz.line_chart import line_costs
+from ascend_sim.viz.pipe_chart import pipeline
+from ascend_sim.viz.run_widgets import pipeline_explorer, ub_explorer
+from ascend_sim.viz.ub_map import ub_layout
 
-__all__ = ["avalanche", "bit_rows", "bucket_explorer", "buckets", "explore"]
+__all__ = [
+    "avalanche",
+    "bit_rows",
+    "blocks_diagram",
+    "bucket_explorer",
+    "buckets",
+    "chip_diagram",
+    "curves",
+    "explore",
+    "line_costs",
+    "pipeline",
+    "pipeline_explorer",
+    "queue_diagram",
+    "times",
+    "ub_explorer",
+    "ub_layout",
+]

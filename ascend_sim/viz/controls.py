@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import Image, display
 
+from ascend_sim.machine.errors import fold
 from ascend_sim.viz.style import Picture
 
 
@@ -18,25 +19,45 @@ def explore(draw: Callable[..., Picture], **controls: Any) -> None:
     keys, passing on the values) or an ipywidgets widget. A list starts on its first item; write
     `(items, start)` to start elsewhere. An error in `draw` appears under the controls.
     """
-    built = {name: _control(name, spec) for name, spec in controls.items()}
+    built = build_controls(controls)
 
     def render() -> Any:
-        picture = draw(**{name: control.value for name, control in built.items()})
-        return Image(picture.png(), format="png")
+        return as_image(draw(**values_of(built)))
 
     def redraw(_change: object) -> None:
         # JupyterLab would hide an exception from a callback in its log console.
         try:
             handle.update(render())
         except Exception as error:
-            handle.update({"text/plain": f"{type(error).__name__}: {error}"}, raw=True)
+            handle.update({"text/plain": describe(error)}, raw=True)
 
     first = render()
-    display(widgets.HBox(list(built.values()), layout={"flex_flow": "row wrap"}))
+    show_controls(built.values())
     # An ordinary output, unlike a widget, is still there when a saved notebook is opened.
     handle = display(first, display_id=True)
     for control in built.values():
         control.observe(redraw, "value")
+
+
+def build_controls(specs: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _control(name, spec) for name, spec in specs.items()}
+
+
+def values_of(controls: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: control.value for name, control in controls.items()}
+
+
+def show_controls(controls: Iterable[Any]) -> None:
+    layout = {"flex_flow": "row wrap", "grid_gap": "4px 28px"}
+    display(widgets.HBox(list(controls), layout=layout))
+
+
+def as_image(picture: Picture) -> Any:
+    return Image(picture.png(), format="png")
+
+
+def describe(error: Exception) -> str:
+    return fold(f"{type(error).__name__}: {error}")
 
 
 def _control(name: str, spec: Any) -> Any:

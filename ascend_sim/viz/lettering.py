@@ -1,0 +1,92 @@
+"""Text inside pictures: what the font can draw, how wide it is, and how numbers are written."""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+
+from matplotlib.font_manager import FontProperties, findfont
+from matplotlib.ft2font import FT2Font
+
+MONO_EM = 0.602  # the width of every character of the monospaced font
+_BOLD_WIDENING = 1.14
+
+
+@cache
+def _font(family: str) -> FT2Font:
+    font = FT2Font(findfont(FontProperties(family=[family])))
+    font.set_size(72, 72)
+    return font
+
+
+@cache
+def _has_glyph(character: str) -> bool:
+    families = ("DejaVu Sans", "DejaVu Sans Mono")
+    return all(_font(family).get_char_index(ord(character)) for family in families)
+
+
+@cache
+def _em(character: str) -> float:
+    return _font("DejaVu Sans").load_char(ord(character)).linearHoriAdvance / 65536 / 72
+
+
+def drawable(text: str) -> str:
+    """`text` with "?" for each character that matplotlib's own font lacks, such as Chinese."""
+    if text.isascii() and text.isprintable():
+        return text
+    return "".join(
+        c if c == "\n" else " " if c.isspace() else c if _has_glyph(c) else "?" for c in text
+    )
+
+
+def text_width(text: str, points: float, bold: bool = False) -> float:
+    """In inches. Asking a renderer would cost as much as drawing the text."""
+    ems = sum(map(_em, drawable(text).replace("\n", " ")))
+    return ems * points / 72 * (_BOLD_WIDENING if bold else 1.01)
+
+
+def fit(text: str, inches: float, points: float, bold: bool = False) -> str:
+    """`text` on one line, cut short with an ellipsis if it is wider than `inches`."""
+    text = text[:300].replace("\n", " ")
+    if text_width(text, points, bold) <= inches:
+        return text
+    while text and text_width(text + "…", points, bold) > inches:
+        text = text[: -1 - len(text) // 50]
+    return text + "…"
+
+
+def cut(text: str, characters: int) -> str:
+    return text if len(text) <= characters else text[: characters - 1] + "…"
+
+
+def wrap(text: str, inches: float, points: float, most: int, bold: bool = False) -> list[str]:
+    """Break prose into at most `most` lines."""
+    lines = [""]
+    for word in text.split():
+        longer = f"{lines[-1]} {word}".lstrip()
+        if lines[-1] and len(lines) < most and text_width(longer, points, bold) > inches:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return [fit(line, inches, points, bold) for line in lines]
+
+
+def figure(value: float) -> str:
+    """Three significant digits, or all of a longer whole number."""
+    if value == 0 or abs(value) >= 99.95:
+        return f"{value:,.0f}"
+    if abs(value) < 1e-4:
+        return f"{value:.2g}"
+    return f"{value:.{2 - math.floor(math.log10(abs(value) * 1.0005))}f}"
+
+
+def tick(value: float, _position: object = None) -> str:
+    return f"{round(value, 9) + 0:,.12g}"
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

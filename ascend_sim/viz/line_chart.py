@@ -1,0 +1,149 @@
+"""What each source line costs, pipe by pipe."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.trace import PIPE_NAMES, SCALAR, S
+from ascend_sim.runtime.run import Run
+from ascend_sim.timing.profile import LineCost
+from ascend_sim.viz import style
+from ascend_sim.viz.lettering import MONO_EM, cut, drawable, figure, many, percent, tick
+from ascend_sim.viz.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, TITLES, Picture
+from ascend_sim.viz.subjects import (
+    Subject,
+    as_run,
+    fault_lines,
+    fault_of,
+    finite,
+    whole,
+    write_fault,
+)
+
+MOST_LINES = 60
+ROW = 0.25
+MISS_COLOUR = "#7A3560"
+# The parts of a bar: S, its cache misses, then the other pipes.
+PARTS = [(TITLES[pipe], COLOURS[pipe]) for pipe in LANES]
+PARTS.insert(1, ("S, stalled on a cache miss", MISS_COLOUR))
+_CODE_INCHES = 4.3
+
+
+def line_costs(run: Subject, top: int = 12, per: tuple[float, str] | None = None) -> Picture:
+    """Draw the modelled busy cycles of the `top` dearest source lines, in source order.
+
+    Cycles are summed over all blocks. `per=(65536, "key")` divides them by a number of things.
+    """
+    run = as_run(run)
+    if not 1 <= whole("top", top) <= MOST_LINES:
+        raise ValueError(f"top must be from 1 to {MOST_LINES}, not {top}")
+    count, unit = _divisor(per)
+    lines, fault = run.profile.lines, fault_of(run)
+    shown = {line.site: line for line in lines[:top]}
+    if fault:
+        by_site = {line.site: line for line in lines}
+        shown |= {site: by_site.get(site) or LineCost(site) for _, site in fault.lines[:4]}
+    chosen = sorted(shown.values(), key=lambda line: (line.site.place, line.site.line))
+
+    height = rows_height(run, chosen)
+    picture = Picture(1.42 + LINE * len(fault_lines(run)) + height)
+    total = sum(line.total_cycles for line in lines) / count
+    picture.headline(0.2, f"Cost of each line of {cut(run.name, 40)}")
+    facts = f"{run.duration_us:,.2f} µs modelled  ·  {figure(total)} busy {unit}, on all pipes"
+    picture.write(MARGIN, 0.2 + LINE, facts + f" of {run.blocks:,} blocks" * (run.blocks > 1))
+    down = write_fault(picture, 0.2 + 2 * LINE, run)
+    used = draw_lines(picture, down + 0.2, run, chosen, count, unit)
+    picture.key(MARGIN, down + 0.04, [("■", colour, title) for title, colour in used])
+    return picture
+
+
+def rows_height(run: Run, chosen: list[LineCost]) -> float:
+    return ROW * max(len(chosen) + bool(_others(run, chosen)), 1)
+
+
+def draw_lines(
+    picture: Picture, down: float, run: Run, chosen: list[LineCost], count: float, unit: str
+) -> list[tuple[str, str]]:
+    """One row for each chosen line and one for the rest. Returns the `PARTS` that appear."""
+    misses, others, fault = _miss_cycles(run), _others(run, chosen), fault_of(run)
+    rows = [_parts(line, misses) for line in chosen]
+    if others:
+        rows.append(np.sum([_parts(line, misses) for line in others], axis=0).tolist())
+    cycles = np.array(rows).reshape(-1, len(PARTS)) / count
+    totals = cycles.sum(axis=1)
+
+    left = MARGIN + _CODE_INCHES + 0.1
+    axes = picture.panel_at(left, down, 7.35 - left, rows_height(run, chosen))
+    style.bare(axes)
+    axes.set(xlim=(0, totals.max(initial=0) or 1), ylim=(max(len(rows), 1) - 0.5, -0.5))
+    axes.set_xlabel(f"modelled busy {unit}")
+    axes.locator_params(axis="x", nbins=3)
+    axes.xaxis.set_major_formatter(tick)
+    y, ends = np.arange(len(rows)), cycles.cumsum(axis=1)
+    for part, (title, colour) in enumerate(PARTS):
+        starts = ends[:, part] - cycles[:, part]
+        style.boxes(axes, starts, ends[:, part], y - 0.34, y + 0.34, color=colour, gid=title)
+
+    blamed = {site for _, site in fault.lines} if fault else set()
+    several = len({line.site.place for line in chosen}) > 1
+    places = [f"{cut(line.site.place, 12)}:" * several + str(line.site.line) for line in chosen]
+    width = max(map(len, places), default=0)
+    characters = int(_CODE_INCHES * 72 / SMALL_POINTS / MONO_EM) - width - 2
+    mono = {"family": "DejaVu Sans Mono", "fontsize": SMALL_POINTS}
+    for row, total in enumerate(totals):
+        level = down + ROW * (row + 0.5)
+        if row < len(chosen):
+            site = chosen[row].site
+            text = f"{places[row]:>{width}}{'✖' if site in blamed else ' '} "
+            text += cut(code_of(site), characters)
+            colour = style.FAULT if site in blamed else style.INK
+        else:
+            text, colour = f"{'':{width}}  ({many(len(others), 'other line')})", style.MUTED
+        picture.write(MARGIN, level, text, color=colour, **mono)
+        weight = "bold" if total == totals.max() > 0 else "normal"
+        share = percent(total / (totals.sum() or 1))
+        picture.write(8.38, level, figure(total), ha="right", fontweight=weight)
+        picture.write(8.9, level, share, ha="right", fontweight=weight)
+    if not rows:
+        picture.write(MARGIN, down + ROW / 2, "No line issued an instruction.", color=style.MUTED)
+    return [part for part, column in zip(PARTS, cycles.T, strict=True) if column.any()]
+
+
+def code_of(site: Site) -> str:
+    """The line's text, without a comment that the font cannot draw."""
+    text = site.text if drawable(site.text) == site.text else re.sub(r"\s*#.*", "", site.text)
+    return text or "(source not available)"
+
+
+def _others(run: Run, chosen: list[LineCost]) -> list[LineCost]:
+    sites = {line.site for line in chosen}
+    return [line for line in run.profile.lines if line.site not in sites]
+
+
+def _parts(line: LineCost, misses: dict[Site, float]) -> list[float]:
+    scalar, *rest = (line.cycles[PIPE_NAMES[pipe]] for pipe in LANES)
+    missed = min(misses.get(line.site, 0.0), line.cycles[PIPE_NAMES[S]])
+    return [scalar - missed, missed, *rest]
+
+
+def _miss_cycles(run: Run) -> dict[Site, float]:
+    each = run.chip.scalar_miss_ns * run.chip.clock_mhz / 1000
+    cycles: defaultdict[Site, float] = defaultdict(float)
+    for record in run.trace:
+        if record.kind is SCALAR:
+            cycles[record.site] += record.work.misses * each
+    return cycles
+
+
+def _divisor(per: tuple[float, str] | None) -> tuple[float, str]:
+    if per is None:
+        return 1, "cycles"
+    if not isinstance(per, tuple | list) or len(per) != 2:
+        raise TypeError(f'per must be a count and a noun, as in (65536, "key"), not {per!r}')
+    if finite("the count in per", per[0]) <= 0:
+        raise ValueError(f"the count in per must be above 0, not {per[0]}")
+    return per[0], f"cycles per {cut(drawable(str(per[1])), 16)}"
