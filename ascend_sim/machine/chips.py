@@ -67,6 +67,7 @@ class Chip:
 
     # One core's copies. A GB/s is a byte per ns.
     load_latency_ns: float
+    l2_latency_ns: float  # of a load that finds all its bytes in L2
     store_latency_ns: float
     load_gb_s: float
     store_gb_s: float
@@ -76,6 +77,7 @@ class Chip:
     hbm_gb_s: float
     hbm_write_factor: float
     hbm_queue_ns: float
+    hbm_min_request_bytes: int  # a shorter row that bypasses L2 costs this much all the same
     l2_gb_s: float
     granule_bytes: int
     same_address_factor: float
@@ -131,6 +133,7 @@ ASCEND_950 = Chip(
     bank_stride_bytes=256,
     reads_per_group=2,
     load_latency_ns=390,
+    l2_latency_ns=125,
     store_latency_ns=172,
     load_gb_s=165,
     store_gb_s=165,
@@ -138,6 +141,7 @@ ASCEND_950 = Chip(
     hbm_gb_s=1630,
     hbm_write_factor=1.3,
     hbm_queue_ns=32,
+    hbm_min_request_bytes=128,
     l2_gb_s=5300,
     granule_bytes=128,
     same_address_factor=1.02,
@@ -184,6 +188,7 @@ ASCEND_A2 = replace(
     copy_gap_ns=11.2,
     hbm_gb_s=1490,
     hbm_write_factor=1.66,
+    hbm_min_request_bytes=192,
     l2_gb_s=5700,
     granule_bytes=512,
     same_address_factor=1.64,

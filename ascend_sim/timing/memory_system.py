@@ -32,7 +32,8 @@ class MemorySystem:
     def __init__(self, chip: Chip, gm_sizes: Sequence[int]) -> None:
         self._chip = chip
         self._l2 = L2(chip, gm_sizes)
-        self._hbm_free = self._l2_free = 0.0
+        # Reads queue with HBM's traffic whether they hit or miss. Writes enter L2 by their own way.
+        self._queue_free = self._l2_writes_free = 0.0
         self._in_flight: dict[tuple[int, int], tuple[int, float]] = {}
         self._sector_free: dict[tuple[int, int], float] = {}
         self.traffic = Traffic()
@@ -64,12 +65,13 @@ class MemorySystem:
         if hbm_bytes:
             moved = max(moved, self._hbm(hbm_bytes * slowdown, now))
         if l2_bytes:
-            self._l2_free = max(self._l2_free, now) + l2_bytes * slowdown / chip.l2_gb_s
-            moved = max(moved, self._l2_free)
+            moved = max(moved, self._l2_port(l2_bytes * slowdown, loads, now))
         if instruction.atomic:
             moved = max(moved, self.atomic(instruction, now))
         self._in_flight[address] = (instruction.block, moved)
-        return moved, moved + (chip.load_latency_ns if loads else chip.store_latency_ns)
+        if not loads:
+            return moved, moved + chip.store_latency_ns
+        return moved, moved + (chip.load_latency_ns if hbm_bytes else chip.l2_latency_ns)
 
     def atomic(self, instruction: Instruction, now: float) -> float:
         """Atomics on one sector take turns. Returns when this one is done."""
@@ -84,7 +86,8 @@ class MemorySystem:
         """The bytes that HBM, and those that L2, must serve."""
         write_factor = self._chip.hbm_write_factor
         if not work.cached:
-            return (size + straddled) * (1 if loads else write_factor), 0
+            requested = max(size, work.rows * self._chip.hbm_min_request_bytes) + straddled
+            return requested * (1 if loads else write_factor), 0
         missed, evicted = self._l2.access(work, writes=not loads)
         self.traffic.written_back_bytes += evicted
         if not loads:
@@ -97,11 +100,19 @@ class MemorySystem:
 
     def _hbm(self, size: float, now: float) -> float:
         # HBM reaches its peak only with a queue of requests to reorder; with none, half of it.
-        backlog, needed = max(self._hbm_free - now, 0.0), self._chip.hbm_queue_ns
+        backlog, needed = max(self._queue_free - now, 0.0), self._chip.hbm_queue_ns
         ideal = size / self._chip.hbm_gb_s
         self.traffic.hbm_busy_ns += ideal
-        self._hbm_free = now + backlog + ideal * (1 + (needed and needed / (needed + backlog)))
-        return self._hbm_free
+        self._queue_free = now + backlog + ideal * (1 + (needed and needed / (needed + backlog)))
+        return self._queue_free
+
+    def _l2_port(self, size: float, loads: bool, now: float) -> float:
+        ns = size / self._chip.l2_gb_s
+        if loads:
+            self._queue_free = max(self._queue_free, now) + ns
+            return self._queue_free
+        self._l2_writes_free = max(self._l2_writes_free, now) + ns
+        return self._l2_writes_free
 
 
 def _straddled_bytes(work: CopyWork, granule: int) -> int:
