@@ -89,6 +89,7 @@ from ascend_sim.machine.errors import KernelError
 from ascend_sim.machine.memory import empty
 from ascend_sim.runtime.launch import GlobalAddress, jit
 from ascend_sim.runtime.run import Run
+from ascend_sim.runtime.search import search
 from ascend_sim.runtime.settings import simulate
 
 half = float16
@@ -105,7 +106,7 @@ __all__ = [
     "exp", "float16", "float32", "float64", "gather", "get_block_idx", "get_block_num",
     "get_tpipe_ptr", "half", "int16", "int32", "int64", "int8", "jit", "ln", "max", "maxs", "min",
     "mins", "mul", "muls", "number", "pipe_barrier", "printf", "range", "reduce_max", "reduce_min",
-    "reduce_sum", "rsqrt", "select", "set_atomic_add", "set_atomic_max", "set_atomic_min",
+    "reduce_sum", "rsqrt", "search", "select", "set_atomic_add", "set_atomic_max", "set_atomic_min",
     "set_atomic_none", "set_flag", "shift_left", "shift_right", "simulate", "sqrt", "static_range",
     "sub", "sync_all", "uint16", "uint32", "uint64", "uint8", "wait_flag",
 ]  # fmt: skip

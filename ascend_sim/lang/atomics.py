@@ -95,7 +95,7 @@ def _update(op: str, address: Any, change: Callable[..., Any], *operands: Any) -
     if block.sanitize:
         block.report(block.device.coherence.bypassed(update, block.ordering))
         require_written(block, update, span, dtype, "an atomic result")
-    (old,) = dtype.layout.unpack_from(allocation.data.data, span.start)
-    dtype.layout.pack_into(allocation.data.data, span.start, dtype.wrap(change(old, *numbers)))
+    (old,) = dtype.layout.unpack_from(allocation.data, span.start)
+    dtype.layout.pack_into(allocation.data, span.start, dtype.wrap(change(old, *numbers)))
     allocation.unwritten.remove(span.start, span.stop)
     return Scalar(old, dtype)

@@ -8,6 +8,7 @@ from ascend_sim.lang.enums import HardEvent, TPosition, member
 from ascend_sim.lang.operands import round_up, whole
 from ascend_sim.lang.tensors import Lease, LocalTensor
 from ascend_sim.machine.chips import BLOCK_BYTES
+from ascend_sim.machine.context import running_block
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.source import variable_name
@@ -36,8 +37,9 @@ class BufferOwner:
 
     def ready(self, op: str) -> Block:
         """The running block, once it is sure that the buffers exist and fit."""
-        block = current_block()
-        if self.pipe is None or self.pipe is not block.tpipe:
+        block: Block = running_block.get() or current_block()
+        pipe = self.pipe
+        if pipe is None or pipe is not block.tpipe:
             name = variable_name(self) or "it"
             sizes = "buffers, bytes_per_buffer" if self.is_queue else "size_in_bytes"
             block.fail(
@@ -46,8 +48,8 @@ class BufferOwner:
                 "the call hangs or returns a meaningless address.",
                 f"call pipe.init_buffer({name}, {sizes}) first, on the kernel's one TPipe.",
             )
-        if self.pipe.used > block.chip.ub_bytes:
-            self.pipe.overflow(block)
+        if pipe.used > block.chip.ub_bytes:
+            pipe.overflow(block)
         return block
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -72,9 +72,13 @@ def _convert(mode: RoundMode, values: Any, out: Any) -> None:
         # The largest int64 is no float64, so saturate by comparing and not by clipping.
         out[...] = np.where(rounded >= high, high, np.maximum(rounded, low).astype(out.dtype))
     else:
-        least, most = _LIMITS[values.dtype]
-        below = np.minimum(values, min(high, most))
-        out[...] = np.maximum(below, max(low, least), out=below)
+        out[...] = values.clip(*_shared_range(values.dtype, out.dtype))
+
+
+@cache
+def _shared_range(source: np.dtype[Any], target: np.dtype[Any]) -> tuple[Any, Any]:
+    lows, highs = zip(_LIMITS[source], _LIMITS[target], strict=True)
+    return np.array(max(lows), source), np.array(min(highs), source)
 
 
 def _to_whole(values: Any, mode: RoundMode) -> Any:

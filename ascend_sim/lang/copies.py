@@ -13,7 +13,7 @@ from ascend_sim.lang.operands import (
     scalar_operand,
     whole,
 )
-from ascend_sim.lang.tensors import GlobalTensor, LocalTensor, local
+from ascend_sim.lang.tensors import GlobalTensor, LocalTensor, local, require_address
 from ascend_sim.lang.transfer import Padding, Rows
 from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.runtime.block import Block, current_block
@@ -125,14 +125,16 @@ def data_copy_pad(
 
 def _check_ends(block: Block, op: str, dst: Any, src: Any) -> None:
     for end in (dst, src):
-        if type(end) is GlobalAddress:
+        if type(end) is GlobalTensor:
+            require_address(block, end.address, op)
+        elif type(end) is GlobalAddress:
             block.fail(
                 "operand",
                 f"{op} gets the bare address {end.region}.",
                 NO_COMPILE,
                 f"wrap it: t = asc.GlobalTensor(); t.set_global_buffer({end.region.name}, n).",
             )
-        if type(end) is not GlobalTensor:
+        else:
             local(block, op, end)
     if type(dst) is type(src) is GlobalTensor:
         cure = "copy into a buffer in UB, and out of it again."

@@ -19,6 +19,7 @@ from ascend_sim.lang.operands import (
 )
 from ascend_sim.lang.tensors import LocalTensor, local
 from ascend_sim.machine.chips import REPEAT_BYTES
+from ascend_sim.machine.context import running_block
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.scalars import plain
 from ascend_sim.machine.source import Site
@@ -29,7 +30,6 @@ NO_SCALAR: Any = object()
 
 _CALL_STEPS = 8
 _PLAN_STEPS = 40
-_PLANS_KEPT = 4096
 
 
 def _check_types(block: Block, op: str, tensors: tuple[LocalTensor, ...]) -> None:
@@ -39,7 +39,7 @@ def _check_types(block: Block, op: str, tensors: tuple[LocalTensor, ...]) -> Non
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Operation:
-    """`compute(*sources, scalar, out=dst)` does the arithmetic, as a NumPy ufunc would."""
+    """`compute(*sources, scalar, dst)` does the arithmetic, as a NumPy ufunc would."""
 
     name: str
     compute: Callable[..., Any]
@@ -49,16 +49,20 @@ class Operation:
     slow: int = 1  # how much harder than an addition it is for NumPy
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Plan:
     """A call whose operands have been checked. A loop makes the same call again and again."""
 
     dst: Lanes
     sources: tuple[Lanes, ...]
-    arrays: tuple[Any, ...]
     reads: tuple[Span, ...]
+    fresh: tuple[Span, ...]  # what it writes without also reading it
     work: VectorWork
     steps: int
+    # The scalar of the latest call, as given and as NumPy takes it fastest.
+    given: Any = None
+    scalar: tuple[Any, ...] = ()
+    arguments: tuple[Any, ...] = ()
 
 
 def apply(
@@ -71,51 +75,59 @@ def apply(
     scalar: Any = NO_SCALAR,
 ) -> None:
     """Run one vector instruction. `tensors` is the destination, then the sources."""
-    block = current_block()
+    block: Block = running_block.get() or current_block()
     site = block.here(2)
     if type(count) is int and repeat_times is repeat_params is mask is None:
         shape: Any = count
     else:
         shape = _shape(block, operation.name, count, repeat_times, repeat_params, mask)
-    key = [operation, site, shape]
+    key: tuple[Any, ...] = (operation, site, shape)
     for tensor in tensors:
         if type(tensor) is not LocalTensor or tensor.lease.ended_at:
             local(block, operation.name, tensor)
-        key.append(tensor.key)
-    plan = block.plans.get(tuple(key))
+        key += tensor.key
+    plan = block.plans.get(key)
     if plan is None:
         plan = _plan(block, operation, tensors, shape)
         if plan is None:
             return
-        if len(block.plans) > _PLANS_KEPT:
-            block.plans.clear()
-        block.plans[tuple(key)] = plan
+        block.keep_plan(key, plan)
 
     dst = plan.dst
-    extra: tuple[Any, ...] = ()
-    if scalar is not NO_SCALAR:
-        extra = (operation.scalar(block, scalar, dst.dtype, operation.name),)
+    if scalar is not plan.given or not plan.arguments:
+        if scalar is not NO_SCALAR:
+            number = operation.scalar(block, scalar, dst.dtype, operation.name)
+            plan.scalar = (np.array(number, dst.dtype.numpy),)
+        plan.given = scalar
+        plan.arguments = (*[source.array for source in plan.sources], *plan.scalar, dst.array)
     record = Instruction(
         block.index, V, VECTOR, operation.name, site, plan.work, plan.reads, dst.spans
     )
     block.issue(record, plan.steps)
 
     definedness = block.definedness
+    may_hold_junk = definedness.may_hold_junk
     for span in plan.reads:
-        if definedness.may_hold_junk(span.start, span.stop) and block.sanitize:
-            _carry_junk(block, operation, plan, site, extra)
+        if may_hold_junk(span.start, span.stop) and block.sanitize:
+            _carry_junk(block, operation, plan, site)
             break
     else:
-        for span in dst.spans:
+        for span in plan.fresh:
             definedness.define(span.start, span.stop)
 
     if dst.index is None:
-        operation.compute(*plan.arrays, *extra, out=dst.array)
-        return
+        operation.compute(*plan.arguments)
+    else:
+        _compute_masked(operation, plan)
+
+
+def _compute_masked(operation: Operation, plan: _Plan) -> None:
+    dst = plan.dst
+    assert dst.index is not None
     for repeats in _rounds(dst):
         result = np.empty(dst.index[repeats].shape, dst.array.dtype)
         values = (source.of_repeats(repeats) for source in plan.sources)
-        operation.compute(*values, *extra, out=result)
+        operation.compute(*values, *plan.scalar, result)
         dst.array[dst.index[repeats]] = result
 
 
@@ -167,7 +179,9 @@ def _plan(
     steps = _CALL_STEPS + (elements * operation.slow >> 10)
     if dst.index is not None:
         steps += 16 + (elements >> 6) + 2 * (len(reads) + len(dst.spans)) + 8 * len(_rounds(dst))
-    return _Plan(dst, tuple(sources), tuple(s.array for s in sources), reads, work, steps)
+    read = {(span.start, span.stop) for span in reads}
+    fresh = tuple(span for span in dst.spans if (span.start, span.stop) not in read)
+    return _Plan(dst, tuple(sources), reads, fresh, work, steps)
 
 
 def _require_mask_form(block: Block, op: str, dtype: DataType) -> None:
@@ -188,9 +202,7 @@ def _rounds(dst: Lanes) -> list[slice]:
     return [slice(repeat, repeat + 1) for repeat in range(len(dst.index))]
 
 
-def _carry_junk(
-    block: Block, operation: Operation, plan: _Plan, site: Site, scalar: tuple[Any, ...]
-) -> None:
+def _carry_junk(block: Block, operation: Operation, plan: _Plan, site: Site) -> None:
     dst, origin = plan.dst, None
     unsigned = f"u{dst.dtype.size}"
     spoilt = np.zeros(dst.array.shape if dst.index is None else dst.index.shape, unsigned)
@@ -202,8 +214,8 @@ def _carry_junk(
 
     # Some results do not depend on the junk at all.
     if operation.name == "ands":
-        spoilt &= scalar[0] % (1 << dst.dtype.bits)
-    elif not dst.dtype.is_float and _always_zero(operation.name, plan.sources, scalar):
+        spoilt &= plan.scalar[0].view(unsigned)
+    elif not dst.dtype.is_float and _always_zero(operation.name, plan.sources, plan.scalar):
         spoilt[:] = 0
 
     if dst.index is not None:
@@ -217,4 +229,4 @@ def _carry_junk(
 def _always_zero(op: str, sources: tuple[Lanes, ...], scalar: tuple[Any, ...]) -> bool:
     if op in ("sub", "bitwise_xor"):
         return sources[0].stride == sources[1].stride
-    return op == "muls" and scalar[0] == 0
+    return op == "muls" and not scalar[0]

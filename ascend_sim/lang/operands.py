@@ -125,9 +125,10 @@ def ub_span(
     block: Block, op: str, tensor: LocalTensor, start: int, stop: int, slack: int = 0
 ) -> Span:
     """Bytes of UB that `op` reaches through `tensor`, which may overrun its end by `slack`."""
-    region, size = tensor.region, tensor.dtype.size
+    region = tensor.region
     if region.start <= start and stop <= tensor.stop + slack:
         return Span(region, start, stop)
+    size = tensor.dtype.size
     first, last = (start - region.start) // size, (stop - region.start - 1) // size
     problem = (
         f"{op} reaches {_elements(first, last)} of {region} ({stop - start:,} B), but it holds "

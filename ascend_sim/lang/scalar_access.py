@@ -17,13 +17,13 @@ from ascend_sim.sanitizer.definedness import junk_finding, never_written
 def load_ub(block: Block, site: Site, span: Span, dtype: DataType) -> Scalar:
     load = block.scalar_access("get_value", site, span, writes=False)
     junk.require_defined(block, load, span, dtype, "a scalar")
-    return Scalar(dtype.layout.unpack_from(block.ub.data, span.start)[0], dtype)
+    return Scalar(dtype.layout.unpack_from(block.ub_bytes, span.start)[0], dtype)
 
 
 def store_ub(block: Block, site: Site, span: Span, dtype: DataType, number: Any) -> None:
     block.scalar_access("set_value", site, span, writes=True)
     block.definedness.define(span.start, span.stop)
-    dtype.layout.pack_into(block.ub.data, span.start, number)
+    dtype.layout.pack_into(block.ub_bytes, span.start, number)
 
 
 def load_gm(block: Block, site: Site, span: Span, dtype: DataType) -> Scalar:

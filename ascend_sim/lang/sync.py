@@ -134,7 +134,7 @@ def _check_workspaces(block: Block, gm_workspace: Any, ub_workspace: Any, size: 
     gm, ub = tensor_at(block, gm_workspace, "sync_all"), local(block, "sync_all", ub_workspace)
     ub_span(block, "sync_all", ub, ub.start, ub.start + size)
     span = gm_span(block, "sync_all", gm, gm.start, gm.start + size, writes=True)
-    if gm.address.allocation.data[span.start : span.stop].any():
+    if any(gm.address.allocation.data[span.start : span.stop]):
         block.flag(
             "uninitialised",
             f"the workspace {gm.region} of sync_all is not zeroed.",

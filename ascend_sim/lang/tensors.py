@@ -10,7 +10,6 @@ from ascend_sim.lang import scalar_access
 from ascend_sim.lang.enums import CacheMode, TPosition, member
 from ascend_sim.lang.operands import NO_COMPILE, gm_span, scalar_operand, ub_span, whole
 from ascend_sim.machine.dtypes import DataType, as_dtype
-from ascend_sim.machine.errors import KernelError
 from ascend_sim.machine.scalars import Scalar
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.trace import UB, Region
@@ -24,6 +23,23 @@ class Lease:
 
     block: Block
     ended_at: Site | None = None
+
+
+class _Unset:
+    """Stands for the address and the type of a GlobalTensor that points nowhere yet."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        current_block().fail(
+            "operand",
+            "a GlobalTensor is used before it has been pointed at an array.",
+            "it holds a null address, and the access faults.",
+            "call its set_global_buffer(address, size) first.",
+        )
+
+
+_UNSET: Any = _Unset()
 
 
 class _Tensor:
@@ -85,7 +101,7 @@ class LocalTensor(_Tensor):
     __slots__ = ("dtype", "key", "lease", "region", "start", "stop")
     region: Region
     lease: Lease
-    key: tuple[Any, ...]
+    key: tuple[Region, DataType, int, int]
 
     def __init__(self, dtype: Any, pos: TPosition, addr: int, tile_size: int) -> None:
         block, element = current_block(), as_dtype(dtype)
@@ -93,13 +109,17 @@ class LocalTensor(_Tensor):
         start = whole(block, addr, "addr")
         stop = start + whole(block, tile_size, "tile_size") * element.size
         region = _placed_region(block, start, stop)
-        self._set(region, element, start, stop, Lease(block))
+        self.key = self.region, self.dtype, self.start, self.stop = (region, element, start, stop)
+        self.lease = Lease(block)
 
     @classmethod
     def over(cls, region: Region, dtype: DataType, start: int, stop: int, lease: Lease) -> Self:
         """The simulator's own way to make a view."""
         tensor = cls.__new__(cls)
-        tensor._set(region, dtype, start, stop, lease)
+        tensor.key = tensor.region, tensor.dtype, tensor.start, tensor.stop = (
+            region, dtype, start, stop
+        )  # fmt: skip
+        tensor.lease = lease
         return tensor
 
     def get_value(self, index: Any) -> Scalar:
@@ -120,11 +140,6 @@ class LocalTensor(_Tensor):
     def __repr__(self) -> str:
         return f"LocalTensor({self.region}, {self.get_size()} x {self.dtype} at {self.start:#x})"
 
-    def _set(self, region: Region, dtype: DataType, start: int, stop: int, lease: Lease) -> None:
-        self.region, self.dtype, self.start, self.stop = region, dtype, start, stop
-        self.lease = lease
-        self.key = (region, dtype, start, stop)
-
     def _view(self, dtype: DataType, start: int) -> Self:
         return self.over(self.region, dtype, start, self.stop, self.lease)
 
@@ -142,12 +157,14 @@ class GlobalTensor(_Tensor):
     floor: int  # where the tensor that this is a view of starts
 
     def __init__(self) -> None:
+        self.address = self.region = self.dtype = _UNSET
+        self.floor = self.start = self.stop = 0
         self.cached = True
 
     def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Any = None) -> None:
         """Point at `buffer_size` elements from the address `buffer` on (SetGlobalBuffer)."""
         block = current_block()
-        _require_address(block, buffer, "set_global_buffer")
+        require_address(block, buffer, "set_global_buffer")
         self.address, self.region, self.dtype = buffer, buffer.region, buffer.dtype
         self.start, self.floor, self.stop = buffer.offset, buffer.region.start, buffer.region.stop
         if buffer_size is not None:
@@ -173,29 +190,19 @@ class GlobalTensor(_Tensor):
         number = scalar_operand(block, value, self.dtype, "set_value")
         scalar_access.store_gm(block, block.here(), span, self.dtype, number)
 
-    def __getattr__(self, name: str) -> NoReturn:
-        if name not in self.__slots__:
-            raise AttributeError(f"a GlobalTensor has no attribute {name!r}")
-        current_block().fail(
-            "operand",
-            "a GlobalTensor is used before it has been pointed at an array.",
-            "it holds a null address, and the access faults.",
-            "call its set_global_buffer(address, size) first.",
-        )
-
     def __repr__(self) -> str:
-        try:
-            return f"GlobalTensor({self.region}, {self.get_size()} x {self.dtype})"
-        except (KernelError, RuntimeError):
+        if self.address is _UNSET:
             return "GlobalTensor()"
+        return f"GlobalTensor({self.region}, {self.get_size()} x {self.dtype})"
 
     def _view(self, dtype: DataType, start: int) -> Self:
-        view = type(self)()
+        view = object.__new__(type(self))
         view.address, view.region, view.cached = self.address, self.region, self.cached
         view.dtype, view.floor, view.start, view.stop = dtype, self.floor, start, self.stop
         return view
 
     def _element(self, block: Block, offset: Any) -> int:
+        require_address(block, self.address, "a scalar access")
         scalar_access.require_element_aligned(block, self.region, self.start, self.dtype)
         return self.start + whole(block, offset, "offset", None) * self.dtype.size
 
@@ -233,14 +240,14 @@ def tensor_at(block: Block, address: Any, op: str) -> GlobalTensor:
     """A tensor from an address on, for the calls that take a bare address."""
     if isinstance(address, GlobalTensor):
         return address
-    _require_address(block, address, op)
+    require_address(block, address, op)
     tensor = GlobalTensor()
     tensor.set_global_buffer(address)
     return tensor
 
 
-def _require_address(block: Block, address: Any, op: str) -> None:
-    if not isinstance(address, GlobalAddress):
+def require_address(block: Block, address: Any, op: str) -> None:
+    if not isinstance(address, GlobalAddress) and address is not _UNSET:
         problem = f"{op} needs an address in GM, not a {type(address).__name__}."
     elif address.allocation not in block.device.allocations:
         problem = f"{op} gets the address {address.region} of an earlier launch."

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +38,8 @@ _COPY_STEPS = 16
 _ROW_STEPS = 12
 
 
-class Rows(NamedTuple):
+@dataclass(slots=True)
+class Rows:
     """`number` rows of `length` bytes. A pitch is the distance from one row's start to the next."""
 
     number: int
@@ -47,7 +48,8 @@ class Rows(NamedTuple):
     dst_pitch: int
 
 
-class Padding(NamedTuple):
+@dataclass(slots=True)
+class Padding:
     """Bytes before and after each row in UB, and the element that fills them if one was chosen."""
 
     left: int
@@ -68,23 +70,22 @@ def move(
         block.spend(_COPY_STEPS)
         return
     filled = round_up(padding.left + rows.length + padding.right) if padding else rows.length
-    reads = _spans(block, op, src, rows.number, rows.length, rows.src_pitch, writes=False)
-    writes = _spans(block, op, dst, rows.number, filled, rows.dst_pitch, writes=True)
+    reads = _spans(block, op, site, src, rows.number, rows.length, rows.src_pitch, False)
+    writes = _spans(block, op, site, dst, rows.number, filled, rows.dst_pitch, True)
     steps = _COPY_STEPS + rows.number * (_ROW_STEPS + (rows.length >> 12))
     copy = Instruction(block.index, MTE2, COPY, op, site, None, reads, writes)
     if type(src) is GlobalTensor:
-        copy.work = _work(src, rows, rows.src_pitch)
-        _issue(block, copy, steps)
+        _issue(block, copy, steps, src, rows, rows.src_pitch)
         _load(block, copy, src, padding)
     elif type(dst) is GlobalTensor:
-        copy.pipe, copy.work = MTE3, _work(dst, rows, rows.dst_pitch)
+        copy.pipe = MTE3
         if block.atomic_mode:
             _check_atomic_type(block, dst)
             copy.atomic = True
-        _issue(block, copy, steps)
+        _issue(block, copy, steps, dst, rows, rows.dst_pitch)
         _store(block, copy, dst)
     else:
-        for read, write in _pairs(copy):
+        for read, write in zip(reads, writes, strict=True):
             require_apart(block, op, write, read)
         size = rows.number * rows.length
         work = VectorWork(dst.dtype, size // dst.dtype.size, -(-size // REPEAT_BYTES))
@@ -94,51 +95,55 @@ def move(
 
 
 def _spans(
-    block: Block, op: str, tensor: Any, rows: int, length: int, pitch: int, writes: bool
+    block: Block, op: str, site: Site, tensor: Any, rows: int, length: int, pitch: int, writes: bool
 ) -> tuple[Span, ...]:
     start = tensor.start
     stop = start + (rows - 1) * pitch + length
     if type(tensor) is GlobalTensor:
-        for offset in (start, start + pitch):
-            require_element_aligned(block, tensor.region, offset, tensor.dtype)
+        if (start | pitch) % tensor.dtype.size:
+            for offset in (start, start + pitch):
+                require_element_aligned(block, tensor.region, offset, tensor.dtype)
         extent = gm_span(block, op, tensor, start, stop, writes)
-    else:
+        return (extent,) if rows == 1 else _rows_of(extent, length, pitch)
+
+    key = (site, writes, rows, length, pitch, tensor.key)
+    spans: tuple[Span, ...] | None = block.plans.get(key)
+    if spans is None:
         require_aligned(block, op, tensor)
         # Padding may fill up the block in which the tensor ends.
         slack = -tensor.stop % BLOCK_BYTES if writes and op == "data_copy_pad" else 0
-        extent = ub_span(block, op, tensor, start, stop, slack)
-    if rows == 1:
-        return (extent,)
-    return tuple(Span(tensor.region, low, low + length) for low in range(start, stop, pitch))
+        spans = _rows_of(ub_span(block, op, tensor, start, stop, slack), length, pitch)
+        block.keep_plan(key, spans)
+    return spans
 
 
-def _work(tensor: GlobalTensor, rows: Rows, pitch: int) -> CopyWork:
-    memory = tensor.region.memory
-    return CopyWork(memory, tensor.start, rows.length, rows.number, pitch, tensor.cached)
+def _rows_of(extent: Span, length: int, pitch: int) -> tuple[Span, ...]:
+    starts = range(extent.start, extent.stop, pitch)
+    return tuple(Span(extent.region, start, start + length) for start in starts)
 
 
-def _issue(block: Block, copy: Instruction, steps: int) -> None:
+def _issue(
+    block: Block, copy: Instruction, steps: int, gm: GlobalTensor, rows: Rows, pitch: int
+) -> None:
+    copy.work = CopyWork(gm.region.memory, gm.start, rows.length, rows.number, pitch, gm.cached)
     block.issue(copy, steps)
     if block.sanitize:
         block.report(block.device.coherence.bypassed(copy, block.ordering))
 
 
-def _pairs(copy: Instruction) -> Iterator[tuple[Span, Span]]:
-    return zip(copy.reads, copy.writes, strict=True)
-
-
 def _load(block: Block, copy: Instruction, src: GlobalTensor, padding: Padding | None) -> None:
     allocation, definedness = src.address.allocation, block.definedness
-    for read, write in _pairs(copy):
+    unwritten = allocation.unwritten
+    for row, read in enumerate(copy.reads):
+        write = copy.writes[row]
         start = write.start + (padding.left if padding else 0)
         stop = start + read.stop - read.start
-        row = allocation.data[read.start : read.stop]
-        if (start, stop) != (write.start, write.stop):
-            assert padding is not None
-            _pad(block, copy, write, padding, row[: src.dtype.size].view(src.dtype.numpy))
-        block.ub[start:stop] = row
-        if allocation.unwritten.touches(read.start, read.stop) and block.sanitize:
-            bits = junk.mask_of(allocation.unwritten, read)
+        data = allocation.data[read.start : read.stop]
+        if padding and stop - start < write.stop - write.start:
+            _pad(block, copy, write, padding, np.frombuffer(data, src.dtype.numpy, 1))
+        block.ub_bytes[start:stop] = data
+        if unwritten.edges and block.sanitize and unwritten.touches(read.start, read.stop):
+            bits = junk.mask_of(unwritten, read)
             definedness.assign(start, bits, never_written(read.region, copy.site))
         else:
             definedness.define(start, stop)
@@ -163,21 +168,24 @@ def _pad(block: Block, copy: Instruction, row: Span, padding: Padding, first: np
 
 def _store(block: Block, copy: Instruction, dst: GlobalTensor) -> None:
     allocation, dtype = dst.address.allocation, dst.dtype
-    for read, write in _pairs(copy):
-        junk.require_defined(block, copy, read, dtype, f"{dst.region} in GM")
-        row, target = block.ub[read.start : read.stop], allocation.data[write.start : write.stop]
+    for row, read in enumerate(copy.reads):
+        write = copy.writes[row]
+        if block.definedness.may_hold_junk(read.start, read.stop):
+            junk.require_defined(block, copy, read, dtype, f"{dst.region} in GM")
+        data = block.ub_bytes[read.start : read.stop]
         if copy.atomic:
             require_written(block, copy, write, dtype, "an atomic result")
-            old = target.view(dtype.numpy)
-            block.atomic_mode.combine(old, row.view(dtype.numpy), out=old)
+            old = np.frombuffer(allocation.data[write.start : write.stop], dtype.numpy)
+            block.atomic_mode.combine(old, np.frombuffer(data, dtype.numpy), out=old)
         else:
-            target[:] = row
+            allocation.data[write.start : write.stop] = data
         if allocation.unwritten.edges:
             allocation.unwritten.remove(write.start, write.stop)
 
 
 def _within_ub(block: Block, copy: Instruction) -> None:
-    for read, write in _pairs(copy):
+    for row, read in enumerate(copy.reads):
+        write = copy.writes[row]
         block.ub[write.start : write.stop] = block.ub[read.start : read.stop]
         if block.sanitize and block.definedness.may_hold_junk(read.start, read.stop):
             bits = junk.mask(block, read)

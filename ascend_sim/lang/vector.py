@@ -88,6 +88,14 @@ def _divide(a: Any, b: Any, out: Any) -> None:
         np.floor_divide(a - np.fmod(a, b) if out.dtype.kind == "i" else a, b, out=out)
 
 
+def _minimum(a: Any, b: Any, out: Any) -> None:
+    np.minimum(a, b, out=out)  # unlike the other ufuncs, these two want `out` by name
+
+
+def _maximum(a: Any, b: Any, out: Any) -> None:
+    np.maximum(a, b, out=out)
+
+
 def _invert(a: Any, out: Any) -> None:
     bits = f"u{out.itemsize}"
     np.invert(a.view(bits), out=out.view(bits))
@@ -119,8 +127,8 @@ add = _two_tensors(Operation("add", np.add), "`dst = src0 + src1` (Add).")
 sub = _two_tensors(Operation("sub", np.subtract), "`dst = src0 - src1` (Sub).")
 mul = _two_tensors(Operation("mul", np.multiply), "`dst = src0 * src1` (Mul).")
 div = _two_tensors(Operation("div", _divide, slow=8), "`dst = src0 / src1`, as in C (Div).")
-min = _two_tensors(Operation("min", np.minimum), "The smaller of `src0` and `src1` (Min).")
-max = _two_tensors(Operation("max", np.maximum), "The larger of `src0` and `src1` (Max).")
+min = _two_tensors(Operation("min", _minimum), "The smaller of `src0` and `src1` (Min).")
+max = _two_tensors(Operation("max", _maximum), "The larger of `src0` and `src1` (Max).")
 bitwise_and = _two_tensors(
     Operation("bitwise_and", np.bitwise_and, bitwise=True), "`dst = src0 & src1` (And)."
 )
@@ -133,8 +141,8 @@ bitwise_xor = _two_tensors(
 
 adds = _with_scalar(Operation("adds", np.add), "`dst = src + scalar` (Adds).")
 muls = _with_scalar(Operation("muls", np.multiply), "`dst = src * scalar` (Muls).")
-mins = _with_scalar(Operation("mins", np.minimum), "The smaller of `src` and `scalar` (Mins).")
-maxs = _with_scalar(Operation("maxs", np.maximum), "The larger of `src` and `scalar` (Maxs).")
+mins = _with_scalar(Operation("mins", _minimum), "The smaller of `src` and `scalar` (Mins).")
+maxs = _with_scalar(Operation("maxs", _maximum), "The larger of `src` and `scalar` (Maxs).")
 ands = _with_scalar(Operation("ands", np.bitwise_and, bitwise=True), "`dst = src & scalar` (Ands).")
 shift_left = _with_scalar(
     Operation("shift_left", np.left_shift, scalar=_shift_amount),

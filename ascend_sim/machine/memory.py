@@ -29,16 +29,20 @@ _unwritten: dict[int, IntervalSet] = {}
 
 
 @lru_cache(maxsize=4)
-def _junk_pattern(seed: int) -> Bytes:
-    return np.frombuffer(np.random.default_rng([seed, 0xBAD]).bytes(_JUNK_PERIOD), np.uint8)
+def _junk_pattern(seed: int) -> bytes:
+    return np.random.default_rng([seed, 0xBAD]).bytes(_JUNK_PERIOD)
 
 
-def junk(size: int, seed: int = 0, offset: int = 0) -> Bytes:
-    """What fresh memory holds from `offset` on: seeded, so repeatable, but never handy zeros."""
-    pattern, first = _junk_pattern(seed), offset % _JUNK_PERIOD
-    if first + size <= _JUNK_PERIOD:
-        return pattern[first : first + size].copy()
-    return np.resize(np.roll(pattern, -first), size)
+def junk(size: int, seed: int) -> Bytes:
+    """What fresh memory holds: seeded, so repeatable, but never handy zeros."""
+    return _fill_with_junk(np.empty(size, np.uint8), seed)
+
+
+def _fill_with_junk(data: Bytes, seed: int) -> Bytes:
+    pattern = np.frombuffer(_junk_pattern(seed), np.uint8)
+    for start in range(0, data.size, _JUNK_PERIOD):
+        data[start : start + _JUNK_PERIOD] = pattern[: data.size - start]
+    return data
 
 
 def empty(n: Any, dtype: Any) -> NDArray[Any]:
@@ -54,11 +58,9 @@ def empty(n: Any, dtype: Any) -> NDArray[Any]:
     if any(extent < 0 for extent in shape):
         raise ValueError(f"n must be 0 or more, not {n!r}")
     array = np.empty(shape, element.numpy if dtype is element else dtype)
-    data = _bytes_of(array)
-    for start in range(0, data.size, _JUNK_PERIOD):
-        data[start : start + _JUNK_PERIOD] = _junk_pattern(0)[: data.size - start]
+    _fill_with_junk(_bytes_of(array), seed=0)
     _unwritten[id(array)] = unwritten = IntervalSet()
-    unwritten.add(0, data.size)
+    unwritten.add(0, array.nbytes)
     weakref.finalize(array, _unwritten.pop, id(array))
     return array
 
@@ -69,7 +71,7 @@ class Allocation:
 
     index: int
     address: int
-    data: Bytes
+    data: memoryview
     unwritten: IntervalSet = field(default_factory=IntervalSet)
 
 
@@ -95,10 +97,10 @@ def map_arrays(arrays: Mapping[str, NDArray[Any]]) -> tuple[list[Allocation], di
         lowest = extents[group[0]]
         low = byte_bounds(lowest)[0]
         size = max(byte_bounds(extents[name])[0] + extents[name].nbytes for name in group) - low
-        allocation = Allocation(index, address, as_strided(_bytes_of(lowest), (size,), (1,)))
+        allocation = Allocation(index, address, as_strided(_bytes_of(lowest), (size,), (1,)).data)
         if id(lowest) in _unwritten:
             allocation.unwritten = _unwritten[id(lowest)]
-            _forget_host_writes(allocation)
+            _forget_host_writes(allocation, word=max(lowest.itemsize, 4))
         allocations.append(allocation)
         address += (size // _GM_ALIGNMENT + 1) * _GM_ALIGNMENT
         for name in group:
@@ -124,14 +126,17 @@ def _device_array(array: NDArray[Any]) -> NDArray[Any]:
     return owner if id(owner) in _unwritten else array
 
 
-def _forget_host_writes(allocation: Allocation) -> None:
+def _forget_host_writes(allocation: Allocation, word: int) -> None:
     """The host writes through NumPy, unseen; but where the junk has changed, it has written."""
-    for start, stop in allocation.unwritten.ranges():
-        for low in range(start, stop, _JUNK_PERIOD):
-            high = min(low + _JUNK_PERIOD, stop)
-            changed = allocation.data[low:high] != junk(high - low, offset=low)
-            if changed.any():
+    pattern, unwritten = _junk_pattern(0), allocation.unwritten
+    for base in range(0, len(allocation.data), _JUNK_PERIOD):
+        for low, high in unwritten.within(base, base + _JUNK_PERIOD):
+            now = allocation.data[low:high]
+            if not pattern.startswith(now, low - base):
+                changed = np.asarray(now) != np.frombuffer(
+                    pattern, np.uint8, high - low, low - base
+                )
                 # One written byte in 256 equals the junk by chance, so judge whole words.
-                words = np.logical_or.reduceat(changed, np.arange(0, high - low, 4))
+                words = np.logical_or.reduceat(changed, np.arange(0, high - low, word))
                 for first, last in runs_of(words):
-                    allocation.unwritten.remove(low + 4 * first, min(low + 4 * last, high))
+                    unwritten.remove(low + word * first, min(low + word * last, high))

@@ -51,7 +51,7 @@ class ScalarCache:
         if len(self._lines) == self._capacity:
             self.drop(next(iter(self._lines.values())), by)
         start = address - address % CACHE_LINE_BYTES
-        data = bytearray(allocation.data[start : start + CACHE_LINE_BYTES].data)
+        data = bytearray(allocation.data[start : start + CACHE_LINE_BYTES])
         line = Line(self._block, allocation, start, data)
         self._lines[allocation.index, start // CACHE_LINE_BYTES] = line
         return line
@@ -63,6 +63,6 @@ class ScalarCache:
         """Forget a line. If any byte of it was written, all 64 go back to GM."""
         del self._lines[line.allocation.index, line.start // CACHE_LINE_BYTES]
         if line.dirty:
-            line.allocation.data.data[line.start : line.start + len(line.data)] = line.data
+            line.allocation.data[line.start : line.start + len(line.data)] = line.data
         line.resident = False
         line.flushed_by = by

@@ -28,32 +28,41 @@ class Locator:
     """Turns stack frames into sites, remembering them because every instruction asks."""
 
     def __init__(self) -> None:
-        self._by_bytecode: dict[tuple[int, int], Site] = {}
+        self._by_code: dict[int, dict[int, Site]] = {}  # by a function's id, then bytecode offset
+        self._code: CodeType | None = None  # the function that asked last, and its sites
+        self._sites: dict[int, Site] = {}
         self._by_line: dict[tuple[str, int], Site] = {}
         self._kept_alive: list[CodeType] = []  # or their ids could be used again
 
     def here(self, depth: int = 1) -> Site:
         """The learner's line, which is at least `depth` frames above the caller."""
         frame = sys._getframe(depth + 1)
-        return self._by_bytecode.get((id(frame.f_code), frame.f_lasti)) or self._search(frame)
+        if frame.f_code is not self._code:
+            if id(frame.f_code) not in self._by_code:
+                frame = self._first_learner_frame(frame)
+            self._code = frame.f_code
+            self._sites = self._by_code[id(self._code)]
+        site = self._sites.get(frame.f_lasti)
+        if site is None:
+            site = self._sites[frame.f_lasti] = self._at(frame.f_code, frame.f_lineno)
+        return site
 
     def stack(self) -> list[Site]:
         """The learner's lines now running, innermost first."""
-        return [self.at(frame.f_code, frame.f_lineno) for frame in _learner_frames()]
+        return [self._at(frame.f_code, frame.f_lineno) for frame in _learner_frames()]
 
-    def at(self, code: CodeType, line: int) -> Site:
+    def _at(self, code: CodeType, line: int) -> Site:
         key = (code.co_filename, line)
         if key not in self._by_line:
             self._by_line[key] = Site(_place(key[0]), line, linecache.getline(*key).strip())
         return self._by_line[key]
 
-    def _search(self, innermost: FrameType) -> Site:
+    def _first_learner_frame(self, innermost: FrameType) -> FrameType:
         frame = next(_learner_frames(innermost), innermost)
-        key = (id(frame.f_code), frame.f_lasti)
-        if key not in self._by_bytecode:
+        if id(frame.f_code) not in self._by_code:
             self._kept_alive.append(frame.f_code)
-            self._by_bytecode[key] = self.at(frame.f_code, frame.f_lineno)
-        return self._by_bytecode[key]
+            self._by_code[id(frame.f_code)] = {}
+        return frame
 
 
 def variable_name(value: object) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ascend_sim.machine.dtypes import DataType
@@ -53,6 +53,7 @@ class Span:
     region: Region
     start: int
     stop: int
+    cell: Any = field(default=None, repr=False)  # the sanitizer's bookmark, for a span used again
 
 
 @dataclass(eq=False, slots=True)

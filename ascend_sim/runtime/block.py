@@ -31,6 +31,8 @@ from ascend_sim.sanitizer.ordering import Hazard, Ordering
 
 Lines = Sequence[tuple[str, Site]]
 
+_PLANS_KEPT = 4096
+
 # What things cost the simulator, in steps.
 _FLAG_STEPS = 4
 _NEW_RECORD_STEPS = 4
@@ -49,6 +51,7 @@ class Block:
         self.sanitize = settings.sanitize
         self.here = device.locator.here
         self.ub = junk(chip.ub_bytes, settings.seed)
+        self.ub_bytes = self.ub.data  # slicing a memoryview is several times as fast
         self.definedness = Definedness(chip.ub_bytes)
         self.cache = ScalarCache(index, chip.scalar_cache_bytes)
         self.buffers = device.buffers[index] = list[Region]()
@@ -151,6 +154,12 @@ class Block:
         if hazards:
             self._report_races(hazards)
         return record
+
+    def keep_plan(self, key: tuple[Any, ...], plan: Any) -> None:
+        """Remember operands that have passed their checks, as a loop will bring them again."""
+        if len(self.plans) == _PLANS_KEPT:
+            self.plans.clear()
+        self.plans[key] = plan
 
     def note_uncharged(self) -> None:
         self.device.uncharged[self.here()] = None

@@ -31,7 +31,7 @@ class Run:
         self.trace = device.trace
         self.buffers = device.buffers
         self.uncharged = list(device.uncharged)
-        self._gm_sizes = [allocation.data.size for allocation in device.allocations]
+        self._gm_sizes = [len(allocation.data) for allocation in device.allocations]
 
     @cached_property
     def timeline(self) -> Timeline:

@@ -24,9 +24,11 @@ class Coherence:
     def __init__(self, shadows: Sequence[Shadow]) -> None:
         self._shadows = shadows
         self._copies: list[dict[int, list[Line]]] = [{} for _ in shadows]
+        self._in_use = False
 
     def filled(self, line: Line, order: Ordering) -> None:
         """A new copy may lack every write that was not certain to have reached GM."""
+        self._in_use = True
         memory = line.allocation.index
         stop = line.start + CACHE_LINE_BYTES
         for low, high, write in self._shadows[memory].writes_to(line.start, stop):
@@ -66,6 +68,8 @@ class Coherence:
     def bypassed(self, access: Instruction, order: Ordering) -> Finding | None:
         """A copy or an atomic reaches GM without looking in any scalar cache."""
         finding = None
+        if not self._in_use:
+            return None
         for span in access.reads + (access.writes if access.atomic else ()):
             for line in self._lines_in(span):
                 wanted = line.dirty & line.bits(span.start, span.stop)

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ascend_sim.machine.trace import PIPES, Instruction, Region, S, Span, V
+from ascend_sim.machine.trace import PIPES, UB, Instruction, Region, S, Span, V
 from ascend_sim.sanitizer.shadow import Shadow
 
 _ALWAYS = 1 << 62
@@ -52,9 +52,9 @@ class Ordering:
 
     def wait(self, pipe: int, source: Instruction) -> None:
         """`pipe` has waited for `source`, and so for everything that `source` came after."""
-        learnt = list(source.after)
+        learnt = [*source.after]
         learnt[source.pipe] = source.serial
-        w, x, y, z = learnt
+        w, x, y, z = learnt  # max() over a zip would take three times as long
         # S issues everything, so what it has waited for precedes all that it issues later.
         for waiter in PIPES if pipe == S else (pipe,):
             a, b, c, d = self.clocks[waiter]
@@ -70,9 +70,25 @@ class Ordering:
     ) -> list[Hazard]:
         """Enter an instruction in the shadows, and return what it is not ordered after."""
         hazards: list[Hazard] = []
+        pipe = later.pipe
+        clock = self.clocks[pipe]
+        # Each loop first tries the usual case: a span of UB that has been here before, in order.
         for span in reads:
-            self._share(later, span, False, hazards)
+            cell = span.cell
+            if cell and (writer := cell.writer) and writer.serial <= clock[writer.pipe]:
+                cell.users[8 * self._block + 2 * pipe] = later
+            else:
+                self._share(later, span, False, hazards)
         for span in writes:
+            cell = span.cell
+            if cell and (writer := cell.writer) and writer.serial <= clock[writer.pipe]:
+                for user in cell.users.values():
+                    if user.serial > clock[user.pipe]:
+                        break
+                else:
+                    cell.writer = later
+                    cell.users.clear()
+                    continue
             if later.atomic:
                 self._share(later, span, True, hazards)
             else:
@@ -103,6 +119,8 @@ class Ordering:
             cell.users[user] = later
         if pipe == S:
             shadow.join_if_alike(first)
+        elif span.region.memory == UB and last - first == 1 and shadow.cells[first].writer:
+            span.cell = shadow.cells[first]
 
     def _overwrite(self, later: Instruction, span: Span, found: list[Hazard]) -> None:
         shadow = self._shadows[span.region.memory]
@@ -130,6 +148,8 @@ class Ordering:
         cell.users.clear()
         if pipe == S:
             shadow.join_if_alike(first)
+        elif span.region.memory == UB:
+            span.cell = cell
 
 
 def meet(members: dict[int, Ordering], serial: int) -> None:

@@ -11,13 +11,22 @@ _END = 1 << 62
 
 
 class Cell:
-    """The history of one range. A pipe's latest access stands for its earlier ones."""
+    """The history of one range. A pipe's latest access stands for its earlier ones.
+
+    When the range changes, the cell is retired, so that a span's bookmark on it lapses.
+    """
 
     __slots__ = ("users", "writer")
 
     def __init__(self, writer: Instruction | None, users: dict[int, Instruction]) -> None:
         self.writer = writer
         self.users = users  # reads and atomic updates since the write
+
+    def retire(self) -> Cell:
+        """Hand the history on to a new cell."""
+        heir = Cell(self.writer, self.users)
+        self.writer = None
+        return heir
 
 
 class Shadow:
@@ -43,14 +52,15 @@ class Shadow:
 
     def join(self, first: int, last: int) -> None:
         """Let `cells[first]` stand for all of `cells[first:last]`."""
-        del self.cells[first + 1 : last], self.edges[first + 1 : last]
+        self.cells[first:last] = [cell.retire() for cell in self.cells[first:last]][:1]
+        del self.edges[first + 1 : last]
 
     def join_if_alike(self, index: int) -> None:
         """Merge a cell into the one before, so a scalar loop leaves one cell and not thousands."""
         if index:
             before, cell = self.cells[index - 1], self.cells[index]
             if before.writer is cell.writer and before.users == cell.users:
-                del self.cells[index], self.edges[index]
+                self.join(index - 1, index + 1)
 
     def writes_to(self, start: int, stop: int) -> Iterator[tuple[int, int, Instruction]]:
         """The latest plain and atomic writes that touch a range, with their own ranges."""
@@ -64,5 +74,7 @@ class Shadow:
 
     def _split(self, index: int, at: int) -> None:
         cell = self.cells[index - 1]
+        if cell.writer:
+            cell = self.cells[index - 1] = cell.retire()
         self.edges.insert(index, at)
         self.cells.insert(index, Cell(cell.writer, cell.users.copy()))

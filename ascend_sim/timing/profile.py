@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 
 from ascend_sim.machine.chips import Chip
 from ascend_sim.machine.source import Site
@@ -21,13 +23,17 @@ from ascend_sim.machine.trace import (
     Instruction,
     S,
 )
+from ascend_sim.timing import export
 from ascend_sim.timing.costs import IssueCosts
 from ascend_sim.timing.replay import Timeline
+from ascend_sim.timing.table import Table
+from ascend_sim.timing.verdict import Verdict, judge
 
 WORKING = (SCALAR, VECTOR, COPY, ATOMIC)
+_SHOWN = 5
 
 
-@dataclass
+@dataclass(repr=False)
 class LineCost:
     """One source line, summed over all blocks. `cycles` holds its busy cycles on each pipe."""
 
@@ -39,8 +45,12 @@ class LineCost:
     def total_cycles(self) -> float:
         return sum(self.cycles.values())
 
+    def __repr__(self) -> str:
+        pipe = max(self.cycles, key=self.cycles.__getitem__)
+        return f"{self.total_cycles:>11,.0f}  {pipe:<6}  {self.site}:  {self.site.text}"
 
-@dataclass
+
+@dataclass(repr=False)
 class WaitCost:
     """All the time for which one line held a pipe, waiting for the same thing."""
 
@@ -51,6 +61,10 @@ class WaitCost:
     count: int = 0
     cycles: float = 0.0
 
+    def __repr__(self) -> str:
+        cause = f"{self.cause.op} ({self.cause.site})" if self.cause else "the other blocks"
+        return f"{self.cycles:>11,.0f}  {self.pipe:<6}  {self.op} ({self.site}) waits for {cause}"
+
 
 class Profile:
     """Each table is worked out when it is first asked for."""
@@ -60,6 +74,33 @@ class Profile:
         self.chip = chip
         self.timeline = timeline
         self.cores_used = min(len(timeline.blocks), chip.cores)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """What limits the launch, and what to try."""
+        return judge(self)
+
+    @cached_property
+    def cores(self) -> Table:
+        """One row per core, under the column names of msprof's PipeUtilization.csv."""
+        return Table(export.pipe_utilization(self))
+
+    def save_chrome_trace(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        """Write the timeline as a JSON file for Perfetto or chrome://tracing."""
+        text = json.dumps(export.chrome_trace(self))
+        try:
+            with open(path, "w" if overwrite else "x", encoding="utf-8") as file:
+                file.write(text)
+        except FileExistsError:
+            raise FileExistsError(
+                f"{path} exists already: choose another name, or pass overwrite=True"
+            ) from None
+
+    def __repr__(self) -> str:
+        lines = [f"  {line}" for line in self.lines[:_SHOWN]]
+        waits = [f"  {wait}" for wait in self.waits[:_SHOWN]] or ["  none"]
+        headings = ("Dearest lines, in modelled cycles over all blocks:", "Longest waits:")
+        return "\n".join([repr(self.verdict), headings[0], *lines, headings[1], *waits])
 
     @cached_property
     def busy_ns(self) -> list[float]:

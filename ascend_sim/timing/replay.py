@@ -17,7 +17,6 @@ from ascend_sim.machine.trace import (
     MEET,
     MTE2,
     MTE3,
-    PIPES,
     SCALAR,
     SET,
     VECTOR,
@@ -65,11 +64,13 @@ class _Core:
         queues, taken, held = self.queues, self.taken, self.held
         moved = True
         while moved:
-            moved = not held[S] and self._issue()
+            moved = False
             for pipe in (MTE2, V, MTE3):
-                if taken[pipe] < len(queues[pipe]) and not held[pipe] and self._execute(pipe):
+                if not held[pipe] and taken[pipe] < len(queues[pipe]) and self._execute(pipe):
                     moved = True
-        return taken[S] == len(self.program) and all(taken[p] == len(queues[p]) for p in PIPES)
+            if not held[S] and taken[S] < len(self.program) and self._issue():
+                moved = True
+        return taken[S] == len(self.program) and taken == [*map(len, queues)]
 
     def release(self, instruction: Instruction, free: float, complete: float) -> None:
         """The instruction at which a pipe was held is over."""
@@ -83,10 +84,11 @@ class _Core:
     def _issue(self) -> bool:
         replay, program, queues = self.replay, self.program, self.queues
         issued, start, end = replay.issued, replay.start, replay.end
-        issue_ns, depth = replay.issue_costs.ns, replay.chip.pipe_queue_depth
+        issue_ns, depth = replay.issue_ns, replay.chip.pipe_queue_depth
         first = index = self.taken[S]
         now = self.free[S]
-        while index < len(program):
+        length = len(program)
+        while index < length:
             instruction = program[index]
             serial, kind = instruction.serial, instruction.kind
             if instruction.pipe != S:
@@ -97,13 +99,13 @@ class _Core:
                         break
                     if room_at > now:
                         now = room_at
-                now = issued[serial] = now + issue_ns(instruction)
+                now = issued[serial] = now + issue_ns[serial]
                 queue.append(instruction)
             else:
                 source = instruction.source
                 if source is not None and end[source.serial] == _NOT_YET:
                     break
-                now = issued[serial] = start[serial] = now + issue_ns(instruction)
+                now = issued[serial] = start[serial] = now + issue_ns[serial]
                 if kind is MEET or kind is ATOMIC:
                     self.held[S] = True
                     replay.hold(self, instruction)
@@ -122,7 +124,8 @@ class _Core:
         issued, start, end = replay.issued, replay.start, replay.end
         first = index = self.taken[pipe]
         now, complete = self.free[pipe], self.complete[pipe]
-        while index < len(queue):
+        length = len(queue)
+        while index < length:
             instruction = queue[index]
             serial, kind = instruction.serial, instruction.kind
             if issued[serial] > now:
@@ -155,7 +158,7 @@ class _Replay:
         self, trace: Sequence[Instruction], chip: Chip, blocks: int, gm_sizes: Sequence[int]
     ) -> None:
         self.chip = chip
-        self.issue_costs = costs.IssueCosts(chip)
+        self.issue_ns = [*map(costs.IssueCosts(chip).ns, trace)]
         self.vector_dispatch_ns = chip.vector_dispatch_cycles * 1000 / chip.clock_mhz
         self.issued, self.start, self.end = ([_NOT_YET] * len(trace) for _ in range(3))
         self.programs: list[list[Instruction]] = [[] for _ in range(blocks)]

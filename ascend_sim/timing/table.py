@@ -1,0 +1,43 @@
+"""Rows that print as a table."""
+
+from __future__ import annotations
+
+from html import escape
+from typing import Any
+
+_SHOWN_ROWS = 16
+
+
+class Table(list[dict[str, Any]]):
+    """A list of dicts with the same keys, which `csv.DictWriter` and pandas both take."""
+
+    def __repr__(self) -> str:
+        cells = self._cells()
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
+        return "\n".join([*lines, self._left_out()]).rstrip()
+
+    def _repr_html_(self) -> str:
+        head, *body = ([escape(cell) for cell in row] for row in self._cells())
+        rows = ["<th>" + "</th><th>".join(head) + "</th>"]
+        rows += ["<td>" + "</td><td>".join(row) + "</td>" for row in body]
+        return f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>{self._left_out()}"
+
+    def select(self, *columns: str) -> Table:
+        """The same rows with only these columns."""
+        if self and (unknown := [column for column in columns if column not in self[0]]):
+            raise ValueError(f"there is no column {unknown[0]!r}; choose from {', '.join(self[0])}")
+        return Table({column: row[column] for column in columns} for row in self)
+
+    def _cells(self) -> list[list[str]]:
+        rows = [[_cell(value) for value in row.values()] for row in self[:_SHOWN_ROWS]]
+        return [list(self[0]) if self else ["no rows"], *rows]
+
+    def _left_out(self) -> str:
+        return f"and {len(self) - _SHOWN_ROWS:,} more rows" if len(self) > _SHOWN_ROWS else ""
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.2f}"
+    return f"{value:,}" if type(value) is int else str(value)
