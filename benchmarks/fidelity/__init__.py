@@ -1,0 +1,1 @@
+"""Published measurements of real chips, re-created as kernels and set beside the model."""

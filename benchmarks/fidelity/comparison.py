@@ -1,0 +1,93 @@
+"""Run a row, set its modelled time beside the published one, and judge a table of them."""
+
+from __future__ import annotations
+
+import csv
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
+from pathlib import Path
+
+import ascend_sim as asc
+from ascend_sim.machine.trace import VECTOR
+from benchmarks.fidelity.rows import Row
+
+PIPES = ("vec", "scalar", "mte2", "mte3")
+
+with Path(__file__).with_name("published.csv").open(encoding="utf-8", newline="") as file:
+    PUBLISHED = {record["id"]: record for record in csv.DictReader(file)}
+
+
+@dataclass(frozen=True)
+class Result:
+    """Times are in µs. `pipes` holds (measured, modelled) for each pipe with a published time."""
+
+    id: str
+    measured: float
+    modelled: float
+    pipes: dict[str, tuple[float, float]]
+    scale: int = 1
+    gated: bool = True
+
+    @property
+    def error(self) -> float:
+        return self.modelled / self.measured - 1
+
+    @property
+    def family(self) -> str:
+        """Rows whose ids differ only in the last part are variants of one kernel on one chip."""
+        return self.id.rpartition("-")[0]
+
+
+def compare(row: Row) -> Result:
+    chip = replace(row.chip, l2_bytes=row.chip.l2_bytes // row.scale)
+    with asc.simulate(chip=chip, max_steps=None):
+        run = row.launch(row.scale)
+    timeline, record = run.timeline, PUBLISHED[row.id]
+    if row.timed_in_kernel:
+        loop = [instruction.serial for instruction in run.trace if instruction.kind == VECTOR]
+        modelled_ns = (timeline.end[loop[-1]] - timeline.start[loop[0]]) * row.scale
+    else:
+        launch_ns = timeline.blocks[-1][0]  # paid once, whatever the scale
+        modelled_ns = launch_ns + (timeline.duration_ns - launch_ns) * row.scale
+    core_us = statistics.fmean(run.profile.core_time_ns) * row.scale / 1000
+    pipes = {
+        pipe: (float(record[f"{pipe}_us"]), run.ratios[pipe] * core_us)
+        for pipe in PIPES
+        if record[f"{pipe}_us"]
+    }
+    gated = record["confidence"] != "low"
+    return Result(row.id, float(record["task_us"]), modelled_ns / 1000, pipes, row.scale, gated)
+
+
+def ordered_pairs(results: Sequence[Result]) -> list[tuple[Result, Result]]:
+    """(faster, slower) for all variants whose published times differ by more than 15%."""
+    return [
+        (fast, slow)
+        for fast, slow in permutations(results, 2)
+        if fast.family == slow.family and slow.measured > 1.15 * fast.measured
+    ]
+
+
+def targets(results: Sequence[Result]) -> list[tuple[bool, str]]:
+    """For each target: is it met, and a line that says so. Low-confidence rows do not count."""
+    results = [result for result in results if result.gated]
+    if not results:
+        return []
+    median = statistics.median(abs(result.error) for result in results)
+    close = sum(abs(result.error) <= 0.25 for result in results)
+    worst = max(results, key=_factor)
+    pairs = ordered_pairs(results)
+    swapped = [f"{fast.id} < {slow.id}" for fast, slow in pairs if fast.modelled >= slow.modelled]
+    kept = f"published order kept in {len(pairs) - len(swapped)} of {len(pairs)} pairs (all)"
+    return [
+        (median <= 0.10, f"median error {median:.1%} (at most 10%)"),
+        (close >= 0.8 * len(results), f"{close} of {len(results)} rows within 25% (80% of them)"),
+        (_factor(worst) < 2, f"worst row {worst.id}, a factor of {_factor(worst):.2f} (under 2)"),
+        (not swapped, "; lost: ".join([kept, *swapped])),
+    ]
+
+
+def _factor(result: Result) -> float:
+    return max(result.modelled / result.measured, result.measured / result.modelled)

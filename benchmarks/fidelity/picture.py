@@ -1,0 +1,49 @@
+"""Modelled against measured, and each row's error."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from benchmarks.fidelity.comparison import Result
+
+# A label, the starts of its rows' ids, a colour and a marker.
+KINDS = (
+    ("element-wise", ("add", "gelu"), "#0072B2", "o"),
+    ("copies", ("copy",), "#D55E00", "s"),
+    ("bank conflicts", ("bank", "nd2nz"), "#009E73", "^"),
+    ("scalar unit, short calls", ("fma", "hist", "vloop"), "#CC79A7", "D"),
+    ("launch (hollow: low confidence)", ("empty", "floor", "tiny"), "#333333", "v"),
+)
+BAND = "#E8E8E8"
+
+
+def draw(results: Sequence[Result]) -> Figure:
+    figure = Figure(figsize=(10, 4.4), layout="constrained")
+    times, errors = figure.subplots(1, 2)
+    measured = [result.measured for result in results]
+    span = np.array([min(measured) / 2, max(measured) * 2])
+    times.plot(span, span, color="grey", linewidth=0.8)
+    errors.axhspan(-0.25, 0.25, color=BAND)
+    errors.axhline(0, color="grey", linewidth=0.8)
+    for label, prefixes, colour, marker in KINDS:
+        rows = [result for result in results if result.id.startswith(prefixes)]
+        if rows:
+            faces = [colour if row.gated else "none" for row in rows]
+            style = {"marker": marker, "edgecolors": colour, "facecolors": faces, "s": 26}
+            x = [row.measured for row in rows]
+            times.scatter(x, [row.modelled for row in rows], label=label, zorder=3, **style)
+            errors.scatter(x, [row.error for row in rows], zorder=3, **style)
+    times.set(yscale="log", ylim=span, ylabel="modelled (µs)", title="Modelled against measured")
+    reach = max(0.3, *(1.1 * abs(result.error) for result in results))
+    errors.set(ylim=(-reach, reach), ylabel="modelled / measured − 1", title="Error of each row")
+    errors.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    for axes in (times, errors):
+        axes.set(xscale="log", xlim=span, xlabel="measured, as published (µs)")
+        axes.spines[["top", "right"]].set_visible(False)
+    times.legend(frameon=False, loc="upper left")
+    errors.text(0.02, 0.235, "within 25%", va="top", transform=errors.get_yaxis_transform())
+    return figure
