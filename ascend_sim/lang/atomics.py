@@ -89,13 +89,18 @@ def _update(op: str, address: Any, change: Callable[..., Any], *operands: Any) -
     span = gm_span(block, op, tensor, tensor.start, tensor.start + dtype.size, writes=True)
     numbers = [scalar_operand(block, operand, dtype, op) for operand in operands]
 
-    block.device.scheduler.pause()  # another block may get there first
+    device, element = block.device, (allocation.index, span.start)
+    device.scheduler.pause()  # another block may get there first
+    if known := block.ordering.exchange(device.posted.get(element, {})):
+        device.posted[element] = known
     update = Instruction(block.index, S, ATOMIC, op, block.here(), writes=(span,), atomic=True)
-    block.issue(update, _ATOMIC_STEPS)
+    block.issue(update, _ATOMIC_STEPS + len(known) // 4)
     if block.sanitize:
-        block.report(block.device.coherence.bypassed(update, block.ordering))
+        block.report(device.coherence.bypassed(update, block.ordering))
         require_written(block, update, span, dtype, "an atomic result")
     (old,) = dtype.layout.unpack_from(allocation.data, span.start)
-    dtype.layout.pack_into(allocation.data, span.start, dtype.wrap(change(old, *numbers)))
+    new = dtype.wrap(change(old, *numbers))
+    dtype.layout.pack_into(allocation.data, span.start, new)
+    device.note_atomic(update, changed=new != old)
     allocation.unwritten.remove(span.start, span.stop)
     return Scalar(old, dtype)

@@ -209,6 +209,7 @@ class TBuf(BufferOwner):
 
     def _tensor(self, op: str, dtype: Any, offset: Any, count: Any) -> LocalTensor:
         block, element = self.ready(op), as_dtype(dtype)
+        block.spend(4)
         (region,) = self.regions
         start, stop = region.start + whole(block, offset, "buf_offset"), region.stop
         if count is not None:  # a length past the buffer's end is judged at the access

@@ -169,8 +169,11 @@ def _fields(block: Block, params: Any, longest: int) -> list[int]:
     return values
 
 
-def _padding(block: Block, dst: Tensor, params: DataCopyPadExtParams) -> Padding:
+def _padding(block: Block, dst: Tensor, params: Any) -> Padding:
     dtype = dst.dtype
+    if not isinstance(params, DataCopyPadExtParams):
+        cure = "pass asc.DataCopyPadExtParams(dtype, is_pad, left, right, value), or leave it out."
+        block.fail("operand", f"data_copy_pad gets {params!r} as its pad_params.", NO_COMPILE, cure)
     left = whole(block, params.left_padding, "left_padding") * dtype.size
     right = whole(block, params.right_padding, "right_padding") * dtype.size
     if max(left, right) > BLOCK_BYTES:
@@ -178,7 +181,7 @@ def _padding(block: Block, dst: Tensor, params: DataCopyPadExtParams) -> Padding
             "operand",
             f"a padding of {max(left, right) // dtype.size} {dtype} elements is more than 32 B.",
             "the behaviour is undefined.",
-            "pad only to the end of a 32 B block. To fill more, use asc.duplicate before the load.",
+            "pad only to the end of a 32 B block, and fill the rest with asc.duplicate.",
         )
     # With no padding asked for, the chip ignores the value.
     if not (params.is_pad and (left or right)):

@@ -24,6 +24,8 @@ from ascend_sim.machine.source import Site
 from ascend_sim.machine.trace import MTE2, MTE3, Instruction, Region, V
 from ascend_sim.runtime.block import Block, current_block
 
+_QUERY_STEPS = 2
+
 _ROUTES = {
     TPosition.VECIN: (MTE2, V),
     TPosition.VECOUT: (V, MTE3),
@@ -123,17 +125,17 @@ class TQue(BufferOwner):
 
     def has_idle_buffer(self) -> bool:
         """Could `alloc_tensor` succeed? (HasIdleBuffer)"""
-        self.ready("has_idle_buffer")
+        self.ready("has_idle_buffer").spend(_QUERY_STEPS)
         return any(buffer.lease is None for buffer in self._buffers)
 
     def has_tensor_in_que(self) -> bool:
         """Could `deque` succeed? (HasTensorInQue)"""
-        self.ready("has_tensor_in_que")
+        self.ready("has_tensor_in_que").spend(_QUERY_STEPS)
         return bool(self._queued)
 
     def vacant_in_que(self) -> bool:
         """Could `enque` succeed? (VacantInQue)"""
-        self.ready("vacant_in_que")
+        self.ready("vacant_in_que").spend(_QUERY_STEPS)
         return len(self._queued) < self._depth
 
     def adopt(self, block: Block) -> None:

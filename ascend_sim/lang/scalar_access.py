@@ -13,6 +13,8 @@ from ascend_sim.machine.trace import Instruction, Region, Span
 from ascend_sim.runtime.block import Block
 from ascend_sim.sanitizer.definedness import junk_finding, never_written
 
+_POLLS = 256
+
 
 def load_ub(block: Block, site: Site, span: Span, dtype: DataType) -> Scalar:
     load = block.scalar_access("get_value", site, span, writes=False)
@@ -28,6 +30,8 @@ def store_ub(block: Block, site: Site, span: Span, dtype: DataType, number: Any)
 
 def load_gm(block: Block, site: Site, span: Span, dtype: DataType) -> Scalar:
     load = block.scalar_access("get_value", site, span, writes=False)
+    if load.work.count % _POLLS == 0 and load.reads[0].stop - load.reads[0].start == dtype.size:
+        block.device.scheduler.pause()  # it polls one element, so let the writer show itself
     line = _cached_line(block, span, load)
     if block.sanitize:
         block.report(block.device.coherence.loaded(line, span, load))
@@ -48,7 +52,7 @@ def store_gm(block: Block, site: Site, span: Span, dtype: DataType, number: Any)
 def require_written(block: Block, use: Instruction, span: Span, dtype: DataType, goal: str) -> None:
     """GM that comes from `asc.empty` must be written before its value counts."""
     unwritten = block.device.allocations[span.region.memory].unwritten
-    if unwritten.touches(span.start, span.stop):
+    if unwritten.edges and block.sanitize and unwritten.touches(span.start, span.stop):
         mask = junk.mask_of(unwritten, span)
         origin = never_written(span.region, None)
         block.report(junk_finding(use, span, mask, dtype.size, goal, origin))

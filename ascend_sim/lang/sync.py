@@ -37,7 +37,7 @@ def wait_flag(event: HardEvent, event_id: Any = 0) -> None:
         block.fail(
             "flag",
             f"wait_flag waits for {event.name} with id {flag[1]}, which has not been set.",
-            "the pipe waits until the kernel times out.",
+            "unless a set_flag follows, the pipe waits until the kernel times out.",
             "issue the set_flag first, with the same event and id. If the first round of a loop "
             "waits for the round before it, set the flag once before the loop.",
             [(f"{e.name} with id {i} is up", r.site) for (e, i), r in block.raised_flags.items()],
@@ -95,6 +95,7 @@ def data_cache_clean_and_invalid(
         lines = [line] if line else []
     work = ScalarWork(count=max(len(lines), 1), misses=any(line.dirty for line in lines))
     flush = block.commit(Instruction(block.index, S, SCALAR, op, block.here(), work), 12)
+    block.ordering.fenced = flush.serial
     for line in lines:
         block.cache.drop(line, flush)
     # A block that polls GM must let the one that it is waiting for run.

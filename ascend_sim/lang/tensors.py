@@ -57,12 +57,14 @@ class _Tensor:
 
     def reinterpret_cast(self, dtype: Any) -> Self:
         """The same bytes, seen as another type (ReinterpretCast). It moves and costs nothing."""
+        current_block()  # costs a step, so that a loop of nothing else ends
         return self._view(as_dtype(dtype), self.start)
 
     def __getitem__(self, index: Any) -> Self:
+        block = current_block()
         if type(index) is slice:
             if index.stop is not None or index.step is not None:
-                current_block().fail(
+                block.fail(
                     "operand",
                     "a tensor is sliced with an end or a step.",
                     "only t[n:] exists, a view from element n on.",
@@ -70,7 +72,7 @@ class _Tensor:
                 )
             index = 0 if index.start is None else index.start
         if type(index) is not int:
-            index = whole(current_block(), index, "a tensor's offset", None)
+            index = whole(block, index, "a tensor's offset", None)
         return self._view(self.dtype, self.start + index * self.dtype.size)
 
     def _view(self, dtype: DataType, start: int) -> Self:
@@ -226,11 +228,14 @@ def local(block: Block, op: str, tensor: Any) -> LocalTensor:
             "make the tensor inside this kernel, and share data through GM.",
         )
     if lease.ended_at is not None:
+        cure = "move free_tensor after the last use of the tensor."
+        if tensor.region.role == "TBuf":
+            cure = "reset, like a new TPipe, takes back every buffer: get a new tensor after it."
         block.flag(
             "queue",
             f"{op} uses {tensor.region} after it was freed.",
-            "the queue may already have handed that buffer out for the next tile.",
-            "move free_tensor after the last use of the tensor.",
+            "that buffer may already have been handed out again, for other data.",
+            cure,
             [("freed", lease.ended_at)],
         )
     return tensor

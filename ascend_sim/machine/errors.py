@@ -23,6 +23,7 @@ class Finding:
     cure: str
     lines: tuple[tuple[str, Site], ...]  # each with its part in the fault, or ""
     instructions: tuple[Instruction, ...] = ()  # those at fault that reached the trace
+    tentative: bool = False  # it may be the symptom of a race with a block that has yet to run
 
     @property
     def message(self) -> str:

@@ -66,18 +66,25 @@ class Locator:
 
 
 def variable_name(value: object) -> str | None:
-    """What the kernel calls `value`: a variable, an attribute of `self` or an item of a list."""
+    """What the kernel calls `value`: a variable, an attribute or an item of a list or dict."""
     for frame in reversed(list(_learner_frames())):
         variables = dict(frame.f_locals)
-        variables.update(getattr(variables.get("self"), "__dict__", {}))
-        for name, held in variables.items():
-            if held is value:
-                return name
-            if isinstance(held, list | tuple) and len(held) <= 64:
-                for index, item in enumerate(held):
-                    if item is value:
-                        return f"{name}[{index}]"
+        # Lasting names first, as a plain variable may be only that of a loop over several queues.
+        owners = [held for held in variables.values() if _is_the_learners(held)]
+        captured = {name: variables.get(name) for name in frame.f_code.co_cellvars}
+        for names in (*map(vars, owners), captured, variables):
+            for name, held in names.items():
+                if held is value:
+                    return str(name)
+                if isinstance(held, list | tuple | dict) and len(held) <= 64:
+                    for key, item in held.items() if isinstance(held, dict) else enumerate(held):
+                        if item is value:
+                            return f"{name}[{key!r}]"
     return None
+
+
+def _is_the_learners(held: object) -> bool:
+    return hasattr(held, "__dict__") and not type(held).__module__.startswith(_SIMULATOR)
 
 
 def _learner_frames(frame: FrameType | None = None) -> Iterator[FrameType]:

@@ -34,10 +34,12 @@ Lines = Sequence[tuple[str, Site]]
 _PLANS_KEPT = 4096
 
 # What things cost the simulator, in steps.
-_FLAG_STEPS = 4
+_FLAG_STEPS = 6
 _NEW_RECORD_STEPS = 4
 _SCALAR_OP_STEPS = 2
-_SCALAR_ACCESS_STEPS = 8
+_SCALAR_ACCESS_STEPS = 6
+_FAULT_STEPS = 40
+_HAZARD_STEPS = 8
 
 
 class Block:
@@ -120,6 +122,7 @@ class Block:
         """Hold S, and so everything later, until all four pipes are idle."""
         for pipe in (V, MTE2, MTE3, S):
             self.wait(S, op, site, self.signal(pipe, op, site))
+        self.ordering.fenced = len(self._trace) - 1
 
     def scalar_op(self, op: str) -> None:
         """Charge one operation on a typed scalar to the line that called its operator."""
@@ -146,6 +149,7 @@ class Block:
         else:
             if known:  # a wait has just ended its run
                 record = self._scalar_record(op, site)
+                self.ordering.access(record, *(((), spans) if writes else (spans, ())))
             extent = (Span(span.region, span.start, span.stop),)
             record.reads, record.writes = ((), extent) if writes else (extent, ())
             self._scalar_run[key] = self.commit(record, _NEW_RECORD_STEPS)
@@ -163,14 +167,18 @@ class Block:
 
     def note_uncharged(self) -> None:
         self.device.uncharged[self.here()] = None
+        self.spend(4)
 
     def report(self, finding: Finding | None) -> None:
         if finding is not None:
             self.device.report(finding)
+            self.spend(_FAULT_STEPS)
 
     def flag(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()) -> None:
         """Report a fault on the running line after which the chip would carry on."""
-        self.device.report(self._finding(kind, problem, on_chip, cure, also))
+        if self.sanitize:
+            self.device.report(self._finding(kind, problem, on_chip, cure, also))
+        self.spend(_FAULT_STEPS)
 
     def fail(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()) -> NoReturn:
         """Report a fault on the running line that leaves no way to carry on."""
@@ -198,12 +206,13 @@ class Block:
         return [hazard for hazard in hazards if not self.ordering.knows(later.pipe, hazard.earlier)]
 
     def _report_races(self, hazards: list[Hazard]) -> None:
-        if self.sanitize:
-            for hazard in {hazard.earlier.site: hazard for hazard in reversed(hazards)}.values():
-                self.spend(16)
-                self.device.report(races.describe(hazard))
+        for hazard in hazards if self.sanitize else ():
+            if not self.device.has_reported("race", hazard.earlier.site, hazard.later.site):
+                self.device.report(races.describe(hazard, self._trace))
+        self.spend(_HAZARD_STEPS * len(hazards))
 
     def _out_of_steps(self) -> NoReturn:
+        self.device.report_endless_spin()
         self.fail(
             "step-limit",
             f"the launch is still running after {self.device.settings.max_steps:,} steps of "
@@ -215,10 +224,15 @@ class Block:
 
 
 def current_block() -> Block:
+    """The running block. Asking costs a step, so no loop round a call can run for ever."""
     block: Block | None = running_block.get()
     if block is None:
         raise RuntimeError(
             "this call works only inside a running kernel: put it in a function marked @asc.jit, "
             "and launch that with a number of blocks, as in kernel[1](x, y)"
         )
+    device = block.device
+    device.steps_left -= 1
+    if device.steps_left < 0:
+        block.spend(0)
     return block

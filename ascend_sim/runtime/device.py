@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from ascend_sim.machine.errors import Finding, KernelError
 from ascend_sim.machine.memory import Allocation
@@ -18,6 +18,16 @@ from ascend_sim.sanitizer.shadow import Shadow
 
 if TYPE_CHECKING:
     from ascend_sim.runtime.block import Block
+
+_HANG = "the kernel hangs until it times out."
+_MEET_STEPS = 16
+# A spinning block polls at least once in this many of its records.
+_SPIN_RECORDS = 128
+
+
+class _Barrier(NamedTuple):
+    meeting: Meeting
+    waiting: dict[int, tuple[ordering.Ordering, Site]]
 
 
 class Device:
@@ -37,48 +47,103 @@ class Device:
         self.shadows = [Shadow() for _ in allocations]
         self.coherence = Coherence(self.shadows)
         self.finished: set[int] = set()
-        self._meeting: Meeting | None = None
-        self._waiting: dict[int, tuple[Block, Site]] = {}
+        # What scalar atomics have made known at each element, by allocation and byte.
+        self.posted: dict[tuple[int, int], ordering.Knowledge] = {}
+        self._idle_atomics: dict[int, Instruction] = {}  # each block's latest that changed nothing
+        self._idle_since = 0
+        self._barriers: dict[int, _Barrier] = {}  # by the number of blocks that they wait for
+        self._tentative: Finding | None = None
 
     def report(self, finding: Finding, fatal: bool = False) -> None:
         """Raise, or note the finding and go on as the chip would. A fatal one always raises."""
         if not (fatal or self.settings.sanitize):
             return
+        if finding.tentative and self.settings.strict and not fatal and self.blocks > 1:
+            # Stop this block, and see whether another was meant to write those bytes first.
+            self._tentative = self._tentative or finding
+            while True:
+                self.scheduler.sleep()
+        if self._tentative and finding.kind != "race":
+            finding = self._tentative
         key = (finding.kind, frozenset(site for _, site in finding.lines))
         self.findings.setdefault(key, finding)
         if fatal or self.settings.strict:
             raise KernelError(finding)
 
+    def has_reported(self, kind: str, *sites: Site) -> bool:
+        return (kind, frozenset(sites)) in self.findings
+
     def meet(self, block: Block, site: Site, members: int) -> None:
         """Hold a drained block until `members` blocks have come."""
-        meeting = self._meeting = self._meeting or Meeting(members)
-        block.commit(Instruction(block.index, S, MEET, "sync_all", site, meeting), steps=8)
-        self._waiting[block.index] = (block, site)
-        if len(self._waiting) < meeting.members:
+        barrier = self._barriers.get(members)
+        if barrier is None:
+            barrier = self._barriers[members] = _Barrier(Meeting(members), {})
+        record = Instruction(block.index, S, MEET, "sync_all", site, barrier.meeting)
+        block.commit(record, _MEET_STEPS)
+        barrier.waiting[block.index] = (block.ordering, site)
+        if len(barrier.waiting) == members:
+            ordering.meet({index: clocks for index, (clocks, _) in barrier.waiting.items()})
+            del self._barriers[members]
+            self.scheduler.wake_all()
+        while self._barriers.get(members) is barrier:
             self.scheduler.sleep()
+
+    def note_atomic(self, update: Instruction, changed: bool) -> None:
+        if changed:
+            self._idle_atomics.clear()
+            self._idle_since = update.serial
+        else:
+            self._idle_atomics[update.block] = update
+
+    def report_endless_spin(self) -> None:
+        """Out of steps: it is a deadlock if all blocks have long done nothing but poll."""
+        waiting = {index for barrier in self._barriers.values() for index in barrier.waiting}
+        running = self.buffers.keys() - self.finished - waiting
+        lately = len(self.trace) - _SPIN_RECORDS * len(running)
+        polls = [self._idle_atomics.get(index) for index in sorted(running)]
+        spins = [poll for poll in polls if poll and poll.serial >= lately]
+        if not spins or len(spins) < len(running) or 2 * self._idle_since > len(self.trace):
             return
-        clocks = {index: member.ordering for index, (member, _) in self._waiting.items()}
-        ordering.meet(clocks, len(self.trace) - 1)
-        self._meeting, self._waiting = None, {}
-        self.scheduler.wake_all()
+        (span,) = spins[0].writes
+        element = (span.start - span.region.start) // (span.stop - span.start)
+        problem = (
+            f"a spin can never end: {spins[0].op} keeps finding element {element} of "
+            f"{span.region} unchanged. Spinning: {_numbers(running)}."
+        )
+        if waiting:
+            problem += f" Waiting in sync_all: {_numbers(waiting)}."
+        if self.finished:
+            problem += f" Finished: {_numbers(self.finished)}."
+        cure = "have some block write the value that the loop waits for, or bound the loop."
+        if unstarted := range(len(self.buffers), self.blocks):
+            problem += f" Never started, as all cores are taken: {_numbers(unstarted)}."
+            cure = f"launch at most {self.settings.chip.cores} blocks, and {cure}"
+        lines = tuple(("spins here", site) for site in dict.fromkeys(spin.site for spin in spins))
+        self.report(Finding("deadlock", spins[0].block, problem, _HANG, cure, lines), fatal=True)
 
     def deadlock(self) -> NoReturn:
-        assert self._meeting is not None
-        absent = set(range(self._meeting.members)) - set(self._waiting)
-        unstarted, cores = absent - self.finished, self.settings.chip.cores
-        problem = f"sync_all can never end. Waiting: {_numbers(self._waiting)}."
+        """No block can go on."""
+        self.report(self._tentative or self._endless_barrier(), fatal=True)
+        raise AssertionError("a fatal report raises")
+
+    def _endless_barrier(self) -> Finding:
+        members = max(self._barriers)
+        waiting = self._barriers[members].waiting
+        absent = set(range(members)) - set(waiting)
+        unstarted, cores = absent - self.buffers.keys(), self.settings.chip.cores
+        problem = f"sync_all can never end. Waiting: {_numbers(waiting)}."
         cure = "have every block reach every sync_all, even a block with nothing to do."
         if absent & self.finished:
             problem += f" Finished without reaching it: {_numbers(absent & self.finished)}."
+        if elsewhere := absent - self.finished - unstarted:
+            problem += f" In a sync_all with another used_cores: {_numbers(elsewhere)}."
+            cure = "give all the blocks that meet at a sync_all the same used_cores."
         if unstarted:
             problem += f" Never started, as all {cores} cores are taken: {_numbers(unstarted)}."
             cure = f"launch at most {cores} blocks, and let each loop over more of the work."
-        sites = dict.fromkeys(site for _, site in self._waiting.values())
-        lines = tuple(("waits here", site) for site in sites)
-        hang = "the kernel hangs until it times out."
-        finding = Finding("deadlock", min(self._waiting), problem, hang, cure, lines)
-        self.report(finding, fatal=True)
-        raise AssertionError("a fatal report raises")
+        sites = (site for each in self._barriers.values() for _, site in each.waiting.values())
+        lines = tuple(("waits here", site) for site in dict.fromkeys(sites))
+        return Finding("deadlock", min(waiting), problem, _HANG, cure, lines)
 
 
 def _numbers(blocks: Iterable[int]) -> str:

@@ -111,6 +111,7 @@ def _lost_write(
     store: Instruction, victim: Instruction, now: Instruction, span: Span, line: Line
 ) -> Finding:
     low = max(line.start - span.region.start, 0)
+    high = line.start - span.region.start + CACHE_LINE_BYTES - 1
     cure = (
         "give each block whole 64 B lines of its own, or store through UB with data_copy_pad, "
         "which writes only the bytes that it is given. Flushing alone does not help."
@@ -118,14 +119,20 @@ def _lost_write(
     if store.block == victim.block:
         cure = (
             "write the whole line one way: put the scalar results in UB and store them with "
-            f"data_copy_pad. Or order the two with a flag, and call {_CLEAN} between them."
+            f"data_copy_pad. Or, between the two, call {_CLEAN} and then "
+            "asc.pipe_barrier(asc.PipeID.PIPE_ALL)."
         )
+    elif victim.kind != SCALAR:
+        cure = (
+            "let the blocks' parts start at multiples of 64 B, or store the scalar results through "
+            "UB with data_copy_pad, which writes only the bytes that it is given."
+        )
+    other = "also" if store.block == victim.block else f"block {victim.block}"
     return Finding(
         "coherence",
         now.block,
         f"a write can be lost. Block {store.block} uses set_value on the 64 B cache line at bytes "
-        f"{low} to {low + CACHE_LINE_BYTES - 1} of {span.region}, and block {victim.block} writes "
-        f"to the same line with {victim.op}.",
+        f"{low} to {high} of {span.region}, and {other} writes to the same line with {victim.op}.",
         "set_value changes this core's cached copy, and the whole line is written back later, "
         "undoing whatever else was written to it in between.",
         cure,
@@ -140,6 +147,7 @@ def _stale_read(write: Instruction, read: Instruction, span: Span) -> Finding:
         steps.append("after set_value and before the flag or barrier, to write the line back")
     if read.kind == SCALAR:
         steps.append("after the flag or barrier and before get_value, to drop any old copy")
+    steps[0] = f"{_CLEAN}(asc.CacheLine.ENTIRE_DATA_CACHE) {steps[0]}"
     return Finding(
         "coherence",
         read.block,
@@ -147,7 +155,7 @@ def _stale_read(write: Instruction, read: Instruction, span: Span) -> Finding:
         f"not see what block {write.block} wrote with {write.op}.",
         "each core's scalar unit keeps 64 B lines of GM in a cache of its own, which no flag or "
         "barrier flushes or refreshes, so the read returns the old value.",
-        f"call {_CLEAN} {', and '.join(steps)}. Or move the data with copies through UB.",
+        f"call {', and '.join(steps)}. Or move the data with copies through UB.",
         ((f"block {write.block} writes", write.site), (f"block {read.block} reads", read.site)),
         (write, read),
     )

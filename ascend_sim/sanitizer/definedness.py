@@ -22,19 +22,26 @@ class Origin:
     story: str
     cure: str
     site: Site | None = None
+    in_gm: bool = False
 
 
 def never_written(region: Region, site: Site | None) -> Origin:
     if region.memory != UB:
         return Origin(
             f"{region} came from asc.empty, and nothing has written that part of it",
-            "write it first, or allocate it with np.zeros.",
+            "read only the part that has been written, or allocate the array with np.zeros.",
             site,
+            in_gm=True,
         )
+    cure = (
+        "use only as many elements as were written, or fill the rest first with asc.duplicate and "
+        "a harmless value, such as 0 for a sum."
+    )
+    if region.role.startswith("VEC"):
+        cure += " alloc_tensor gives an unfilled buffer; deque gives the one that was filled."
     return Origin(
         f"nothing has written that part of {region} since it was allocated",
-        "write a buffer before reading it, and use only as many elements as were written. "
-        "alloc_tensor gives an unfilled buffer; deque gives the one that was filled.",
+        cure,
         site,
     )
 
@@ -104,10 +111,11 @@ def junk_finding(
     use: Instruction, span: Span, mask: Bytes, element_bytes: int, goal: str, origin: Origin
 ) -> Finding:
     """`use` lets the junk that `mask` marks in `span` reach `goal`."""
-    spoilt = np.unique((np.flatnonzero(mask) + span.start - span.region.start) // element_bytes)
-    which = f"element {spoilt[0]}"
-    if spoilt.size > 1:
-        which = f"{spoilt.size} elements, from {spoilt[0]} to {spoilt[-1]},"
+    spoilt = np.flatnonzero(mask.view(f"u{element_bytes}"))
+    first, last = spoilt[[0, -1]] + (span.start - span.region.start) // element_bytes
+    which = f"element {first}" if first == last else f"elements {first} to {last}"
+    if spoilt.size <= last - first:
+        which = f"{spoilt.size} of the {which}"
     lines = [("", use.site)]
     if origin.site not in (None, use.site):
         assert origin.site is not None
@@ -120,4 +128,5 @@ def junk_finding(
         origin.cure,
         tuple(lines),
         (use,),
+        tentative=origin.in_gm,
     )

@@ -15,6 +15,10 @@ from ascend_sim.machine.trace import PIPES, UB, Instruction, Region, S, Span, V
 from ascend_sim.sanitizer.shadow import Shadow
 
 _ALWAYS = 1 << 62
+_NOTHING = (-1,) * len(PIPES)
+
+# By block, the last serial known to be complete on each pipe. Shared, so never changed in place.
+Knowledge = dict[int, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -41,14 +45,26 @@ class Ordering:
             tuple(_ALWAYS if other == pipe and pipe in in_order else -1 for other in PIPES)
             for pipe in PIPES
         ]
-        # For other blocks: the last serial known to be complete on all their pipes.
-        self.others: dict[int, int] = {}
+        self.others: Knowledge = {}
+        self.fenced = -1  # the latest full barrier or cache flush, which completes scalar accesses
 
     def knows(self, pipe: int, earlier: Instruction) -> bool:
         """Is `earlier` complete before anything that `pipe` starts from now on?"""
         if earlier.block == self._block:
             return earlier.serial <= self.clocks[pipe][earlier.pipe]
-        return earlier.serial <= self.others.get(earlier.block, -1)
+        return earlier.serial <= self.others.get(earlier.block, _NOTHING)[earlier.pipe]
+
+    def completed(self) -> tuple[int, ...]:
+        """The work of this block that S has waited for, and so can tell another block about."""
+        return (self.fenced, *self.clocks[S][1:])
+
+    def exchange(self, posted: Knowledge) -> Knowledge:
+        """An atomic learns what earlier ones left at its element. Return what it leaves."""
+        known, mine = _merged(self.others, posted), self.completed()
+        if mine != known.get(self._block, _NOTHING):
+            known = {**known, self._block: mine}
+        self.others = known
+        return known
 
     def wait(self, pipe: int, source: Instruction) -> None:
         """`pipe` has waited for `source`, and so for everything that `source` came after."""
@@ -152,15 +168,22 @@ class Ordering:
             span.cell = cell
 
 
-def meet(members: dict[int, Ordering], serial: int) -> None:
+def meet(members: dict[int, Ordering]) -> None:
     """Drained blocks pass a barrier together: each now knows what any of them did or knew."""
-    known: dict[int, int] = {}
+    known: Knowledge = {}
     for others in {id(member.others): member.others for member in members.values()}.values():
-        for block, last in others.items():
-            known[block] = max(last, known.get(block, -1))
-    known.update(dict.fromkeys(members, serial))
+        known = _merged(known, others)
+    known = known | {block: member.completed() for block, member in members.items()}
     for member in members.values():
         member.others = known
+
+
+def _merged(one: Knowledge, other: Knowledge) -> Knowledge:
+    if one is other or not (one and other):
+        return one or other
+    # A block's clocks only grow, so the greater tuple is the greater on every pipe.
+    news = {block: clock for block, clock in one.items() if clock > other.get(block, _NOTHING)}
+    return other | news if news else other
 
 
 def _hazard(

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.trace import MTE2, MTE3, PIPE_LABELS, UB, S, V
+from ascend_sim.machine.trace import MTE2, MTE3, PIPE_LABELS, SCALAR, UB, Instruction, Region, S, V
 from ascend_sim.sanitizer.ordering import Hazard
 
 _NAMES = {
@@ -18,9 +20,11 @@ _OUTCOMES = {
 }
 # The pipes that a queue at each position hands its buffers between.
 _QUEUE_PIPES = {"VECIN": (MTE2, V), "VECOUT": (V, MTE3), "VECIN to VECOUT": (MTE2, MTE3)}
+# How many records to search for the circumstances that decide the cure.
+_LOOK_BACK = 512
 
 
-def describe(hazard: Hazard) -> Finding:
+def describe(hazard: Hazard, trace: Sequence[Instruction]) -> Finding:
     earlier, later, region = hazard.earlier, hazard.later, hazard.region
     writes = (hazard.earlier_writes, hazard.later_writes)
     first, second = PIPE_LABELS[earlier.pipe], PIPE_LABELS[later.pipe]
@@ -30,42 +34,79 @@ def describe(hazard: Hazard) -> Finding:
     problem = (
         f"{_NAMES[writes]} on {region}, bytes {hazard.start - region.start} to "
         f"{hazard.stop - region.start - 1}: {later.op} on {second} {does} them, and nothing makes "
-        f"it wait for {earlier.op} on {first}, which {did} them."
+        f"it wait for {earlier.op} on {first}, which {did} them.{_other_name(hazard)}"
     )
     if earlier.block != later.block:
-        cause = "blocks run at the same time, in no fixed order"
-    elif earlier.pipe == later.pipe:
-        cause = "a pipe starts its instructions in order, but they may finish in any order"
+        cause, cure = "blocks run at the same time, in no fixed order", _cure_between_blocks(hazard)
     else:
-        cause = "the pipes run side by side"
+        cause, cure = "the pipes run side by side", _cure_in_a_block(hazard, trace)
+        if earlier.pipe == later.pipe:
+            cause = "a pipe starts its instructions in order, but they may finish in any order"
     return Finding(
         "race",
         later.block,
         problem,
         f"{cause}, so {_OUTCOMES[writes]}. It may pass many tests and then fail under load.",
-        _cure(hazard),
+        cure,
         ((f"{first} {did}", earlier.site), (f"{second} {does}", later.site)),
         (earlier, later),
     )
 
 
-def _cure(hazard: Hazard) -> str:
+def _other_name(hazard: Hazard) -> str:
+    """A sentence for bytes that the two instructions reach under different names."""
+    region = hazard.region
+    for span in hazard.earlier.writes if hazard.earlier_writes else hazard.earlier.reads:
+        meets = span.region.memory == region.memory and span.start < hazard.stop
+        if meets and hazard.start < span.stop and str(span.region) != str(region):
+            return f" There they are part of {span.region}: the two share memory."
+    return ""
+
+
+def _cure_between_blocks(hazard: Hazard) -> str:
+    if hazard.earlier.atomic or hazard.later.atomic:
+        return (
+            "atomic updates are safe only among themselves. Have every block call asc.sync_all() "
+            "between them and any plain read or write of those bytes, or use two launches. To "
+            "start from zero, pass an array from np.zeros."
+        )
+    if hazard.earlier_writes and hazard.later_writes:
+        return (
+            "give each block its own part of the array, using asc.get_block_idx(), and let no "
+            "block write past its part. To add up across blocks, use asc.set_atomic_add."
+        )
+    return (
+        "if one block needs the other's data, have every block call asc.sync_all() between the "
+        "two, or use two launches. If not, keep each block to its own part of the array."
+    )
+
+
+def _cure_in_a_block(hazard: Hazard, trace: Sequence[Instruction]) -> str:
     earlier, later, region = hazard.earlier, hazard.later, hazard.region
-    if earlier.block != later.block:
-        if hazard.earlier_writes and hazard.later_writes:
-            return (
-                "give each block its own part of the array, using asc.get_block_idx(), and let no "
-                "block write past its part. To add up across blocks, use asc.set_atomic_add."
-            )
-        return "have every block call asc.sync_all() between the two, or use two launches."
+    if earlier.pipe == later.pipe:
+        barrier = f"asc.pipe_barrier(asc.PipeID.PIPE_{PIPE_LABELS[later.pipe]})"
+        if later.pipe == V:
+            return f"put {barrier} between the two. With auto_sync on, the compiler does that."
+        if earlier.atomic or later.atomic:
+            return f"put {barrier} between the two."
+        return f"let them write different bytes, or put {barrier} between the two."
 
     event = f"asc.HardEvent.{PIPE_LABELS[earlier.pipe]}_{PIPE_LABELS[later.pipe]}"
     flags = f"put asc.set_flag({event}) after the first and its asc.wait_flag before the second."
-    if earlier.pipe == later.pipe:
-        barrier = f"asc.pipe_barrier(asc.PipeID.PIPE_{PIPE_LABELS[later.pipe]})"
-        return f"let them write different bytes, or put {barrier} between the two."
-    if region.memory != UB and S in (earlier.pipe, later.pipe):
-        return f"{flags} The compiler adds no synchronisation for accesses that meet in GM."
+    if _round_the_loop(hazard, trace):
+        flags += (
+            " The first is from an earlier round of a loop, so also set the flag once before the "
+            "loop, and wait for it once after."
+        )
+    if S in (earlier.pipe, later.pipe):
+        if region.memory != UB:
+            if earlier.kind == SCALAR and hazard.earlier_writes:
+                flags += " Call asc.data_cache_clean_and_invalid before the set_flag as well."
+            return f"{flags} The compiler adds no synchronisation for accesses that meet in GM."
+        return (
+            f"{flags} No queue and no barrier on another pipe holds back S. With auto_sync on, "
+            "the compiler adds this flag."
+        )
 
     route = _QUEUE_PIPES.get(region.role)
     if route == (earlier.pipe, later.pipe):
@@ -74,15 +115,34 @@ def _cure(hazard: Hazard) -> str:
             f"{region.name}.deque before the second. Without a queue, {flags}"
         )
     if route == (later.pipe, earlier.pipe):
+        if _just_allocated(region, earlier, trace):
+            first, second = PIPE_LABELS[earlier.pipe], PIPE_LABELS[later.pipe]
+            return f"after alloc_tensor, no queue call makes {second} wait for {first}, so {flags}"
         return (
             f"hand the buffer back through its queue: {region.name}.free_tensor after its last "
             f"use, and {region.name}.alloc_tensor before it is filled again. Without a queue, "
             f"{flags}"
         )
-    if route and S not in (earlier.pipe, later.pipe):
+    if route:
         producer, consumer = (PIPE_LABELS[pipe] for pipe in route)
         return (
             f"a {region.role} queue orders only {producer} and {consumer}. Load into a VECIN "
             f"queue's buffer and store from a VECOUT queue's, or {flags}"
         )
     return flags
+
+
+def _before(instruction: Instruction, trace: Sequence[Instruction]) -> Iterator[Instruction]:
+    """Its block's recent records, the latest first."""
+    recent = trace[max(instruction.serial - _LOOK_BACK, 0) : instruction.serial]
+    return (record for record in reversed(recent) if record.block == instruction.block)
+
+
+def _round_the_loop(hazard: Hazard, trace: Sequence[Instruction]) -> bool:
+    """Has the second line run before, ahead of the first?"""
+    return any(record.site is hazard.later.site for record in _before(hazard.earlier, trace))
+
+
+def _just_allocated(region: Region, use: Instruction, trace: Sequence[Instruction]) -> bool:
+    calls = (record.op for record in _before(use, trace) if record.work is region)
+    return next(calls, None) == "alloc_tensor"
