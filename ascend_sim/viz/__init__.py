@@ -5,9 +5,12 @@ from ascend_sim.viz.bucket_widget import bucket_explorer
 from ascend_sim.viz.buckets import buckets
 from ascend_sim.viz.charts import curves, times
 from ascend_sim.viz.controls import explore
+from ascend_sim.viz.core_chart import core_load
 from ascend_sim.viz.diagrams import blocks_diagram, chip_diagram, queue_diagram
 from ascend_sim.viz.line_chart import line_costs
+from ascend_sim.viz.overview import dashboard
 from ascend_sim.viz.pipe_chart import pipeline
+from ascend_sim.viz.roofs import roofline
 from ascend_sim.viz.run_widgets import pipeline_explorer, ub_explorer
 from ascend_sim.viz.ub_map import ub_layout
 
@@ -18,12 +21,15 @@ __all__ = [
     "bucket_explorer",
     "buckets",
     "chip_diagram",
+    "core_load",
     "curves",
+    "dashboard",
     "explore",
     "line_costs",
     "pipeline",
     "pipeline_explorer",
     "queue_diagram",
+    "roofline",
     "times",
     "ub_explorer",
     "ub_layout",

@@ -27,6 +27,7 @@ SERIES = tuple(
         strict=True,
     )
 )
+SYMBOLS = "●■◆▲▼✚✖"
 _ROW = 0.36
 _ALL_ROOM = style.WIDTH_INCHES - 2 * MARGIN
 
@@ -111,7 +112,7 @@ def curves(
     ):
         axes.plot(xs, ys, color=colour, marker=marker * (xs.size <= 40), ms=5, lw=1.8, label=name)
         level, left = down + 0.15 + 0.24 * row, style.WIDTH_INCHES - right + 0.15
-        picture.write(left, level, f"━{'●■◆▲▼✚✖'[row]}━", color=colour)
+        picture.write(left, level, f"━{SYMBOLS[row]}━", color=colour)
         picture.write(left + 0.38, level, name)
     axes.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
     axes.set_xlabel(drawable(x_label) + " (log scale)" * log_x, parse_math=False)

@@ -138,7 +138,7 @@ def _draw_vector_core(sheet: _Sheet, chip: Chip) -> None:
 
 def queue_diagram() -> Picture:
     """Draw a buffer's round trip through a VECIN queue and through a VECOUT queue."""
-    sheet = _Sheet(5.0)
+    sheet = _Sheet(4.8)
     _draw_round_trip(
         sheet, 0.0, "VECIN", (MTE2, "data_copy\nfrom GM"), (V, "vector calls\nread it")
     )
@@ -207,8 +207,9 @@ def blocks_diagram() -> Picture:
         style.boxes(sheet.axes, x, x + size * byte, y, y + 0.38, **look)
         sheet.title(left - 0.15, y + 0.1, name, ha="right")
         sheet.text(left - 0.15, y + 0.28, f"{lanes.size} lanes", ha="right", color=MUTED)
-        for lane in lanes[:: 1 if size == 8 else BLOCK_BYTES // size]:
-            sheet.text(x[lane] + size * byte / 2, y + 0.19, str(lane), fontsize=SMALL_POINTS - 1)
+        for lane in lanes:
+            upright = {"rotation": 90 * (size < 8), "fontsize": SMALL_POINTS - 1}
+            sheet.text(x[lane] + size * byte / 2, y + 0.19, str(lane), **upright)
 
     for y, first in ((2.45, BLOCK_BYTES // 8), (3.0, 1)):
         legal, x = first * 8 % BLOCK_BYTES == 0, left + first * 8 * byte

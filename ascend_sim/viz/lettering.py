@@ -5,29 +5,25 @@ from __future__ import annotations
 import math
 from functools import cache
 
-from matplotlib.font_manager import FontProperties, findfont
-from matplotlib.ft2font import FT2Font
+from matplotlib.font_manager import FontProperties, findfont, get_font
 
-MONO_EM = 0.602  # the width of every character of the monospaced font
-_BOLD_WIDENING = 1.14
+from ascend_sim.viz.renderer import measure
 
-
-@cache
-def _font(family: str) -> FT2Font:
-    font = FT2Font(findfont(FontProperties(family=[family])))
-    font.set_size(72, 72)
-    return font
+DPI = 100
+SANS, MONO = "DejaVu Sans", "DejaVu Sans Mono"
 
 
 @cache
 def _has_glyph(character: str) -> bool:
-    families = ("DejaVu Sans", "DejaVu Sans Mono")
-    return all(_font(family).get_char_index(ord(character)) for family in families)
+    fonts = (get_font(findfont(FontProperties(family=[family]))) for family in (SANS, MONO))
+    return all(font.get_char_index(ord(character)) for font in fonts)
 
 
 @cache
-def _em(character: str) -> float:
-    return _font("DejaVu Sans").load_char(ord(character)).linearHoriAdvance / 65536 / 72
+def advance(character: str, points: float, bold: bool = False, family: str = SANS) -> float:
+    """How far one character moves the pen, in inches."""
+    font = FontProperties(family=[family], size=points, weight="bold" if bold else "normal")
+    return (measure(f"|{character * 4}|", font, DPI)[0] - measure("||", font, DPI)[0]) / 4 / DPI
 
 
 def drawable(text: str) -> str:
@@ -40,9 +36,8 @@ def drawable(text: str) -> str:
 
 
 def text_width(text: str, points: float, bold: bool = False) -> float:
-    """In inches. Asking a renderer would cost as much as drawing the text."""
-    ems = sum(map(_em, drawable(text).replace("\n", " ")))
-    return ems * points / 72 * (_BOLD_WIDENING if bold else 1.01)
+    """In inches. Laying the text out would cost as much as drawing it."""
+    return sum(advance(c, points, bold) for c in drawable(text).replace("\n", " "))
 
 
 def fit(text: str, inches: float, points: float, bold: bool = False) -> str:

@@ -12,7 +12,7 @@ from ascend_sim.machine.trace import PIPE_NAMES, SCALAR, S
 from ascend_sim.runtime.run import Run
 from ascend_sim.timing.profile import LineCost
 from ascend_sim.viz import style
-from ascend_sim.viz.lettering import MONO_EM, cut, drawable, figure, many, percent, tick
+from ascend_sim.viz.lettering import MONO, advance, cut, drawable, figure, many, percent, tick
 from ascend_sim.viz.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, TITLES, Picture
 from ascend_sim.viz.subjects import (
     Subject,
@@ -30,7 +30,7 @@ MISS_COLOUR = "#7A3560"
 # The parts of a bar: S, its cache misses, then the other pipes.
 PARTS = [(TITLES[pipe], COLOURS[pipe]) for pipe in LANES]
 PARTS.insert(1, ("S, stalled on a cache miss", MISS_COLOUR))
-_CODE_INCHES = 4.3
+_CODE_INCHES = 4.9
 
 
 def line_costs(run: Subject, top: int = 12, per: tuple[float, str] | None = None) -> Picture:
@@ -69,41 +69,33 @@ def draw_lines(
     picture: Picture, down: float, run: Run, chosen: list[LineCost], count: float, unit: str
 ) -> list[tuple[str, str]]:
     """One row for each chosen line and one for the rest. Returns the `PARTS` that appear."""
-    misses, others, fault = _miss_cycles(run), _others(run, chosen), fault_of(run)
+    misses, others = _miss_cycles(run), _others(run, chosen)
     rows = [_parts(line, misses) for line in chosen]
     if others:
         rows.append(np.sum([_parts(line, misses) for line in others], axis=0).tolist())
     cycles = np.array(rows).reshape(-1, len(PARTS)) / count
     totals = cycles.sum(axis=1)
 
-    left = MARGIN + _CODE_INCHES + 0.1
+    texts = _source_texts(run, chosen) + [f"({many(len(others), 'other line')})"] * bool(others)
+    longest = max(map(len, texts), default=0) * advance("0", SMALL_POINTS, family=MONO)
+    left = MARGIN + max(longest, 2.4) + 0.15
     axes = picture.panel_at(left, down, 7.35 - left, rows_height(run, chosen))
     style.bare(axes)
     axes.set(xlim=(0, totals.max(initial=0) or 1), ylim=(max(len(rows), 1) - 0.5, -0.5))
     axes.set_xlabel(f"modelled busy {unit}")
-    axes.locator_params(axis="x", nbins=3)
+    axes.locator_params(axis="x", nbins=3 if left > 3.5 else 5)
     axes.xaxis.set_major_formatter(tick)
     y, ends = np.arange(len(rows)), cycles.cumsum(axis=1)
     for part, (title, colour) in enumerate(PARTS):
         starts = ends[:, part] - cycles[:, part]
         style.boxes(axes, starts, ends[:, part], y - 0.34, y + 0.34, color=colour, gid=title)
 
-    blamed = {site for _, site in fault.lines} if fault else set()
-    several = len({line.site.place for line in chosen}) > 1
-    places = [f"{cut(line.site.place, 12)}:" * several + str(line.site.line) for line in chosen]
-    width = max(map(len, places), default=0)
-    characters = int(_CODE_INCHES * 72 / SMALL_POINTS / MONO_EM) - width - 2
-    mono = {"family": "DejaVu Sans Mono", "fontsize": SMALL_POINTS}
+    blamed = _blamed(run)
+    colours = [style.FAULT if line.site in blamed else style.INK for line in chosen] + [style.MUTED]
     for row, total in enumerate(totals):
         level = down + ROW * (row + 0.5)
-        if row < len(chosen):
-            site = chosen[row].site
-            text = f"{places[row]:>{width}}{'✖' if site in blamed else ' '} "
-            text += cut(code_of(site), characters)
-            colour = style.FAULT if site in blamed else style.INK
-        else:
-            text, colour = f"{'':{width}}  ({many(len(others), 'other line')})", style.MUTED
-        picture.write(MARGIN, level, text, color=colour, **mono)
+        look = {"color": colours[row], "family": MONO, "fontsize": SMALL_POINTS}
+        picture.write(MARGIN, level, texts[row], **look)
         weight = "bold" if total == totals.max() > 0 else "normal"
         share = percent(total / (totals.sum() or 1))
         picture.write(8.38, level, figure(total), ha="right", fontweight=weight)
@@ -113,7 +105,25 @@ def draw_lines(
     return [part for part, column in zip(PARTS, cycles.T, strict=True) if column.any()]
 
 
-def code_of(site: Site) -> str:
+def _blamed(run: Run) -> set[Site]:
+    fault = fault_of(run)
+    return {site for _, site in fault.lines} if fault else set()
+
+
+def _source_texts(run: Run, chosen: list[LineCost]) -> list[str]:
+    """Each line's number and text, with its cell or file if they are not all from one."""
+    sites, blamed = [line.site for line in chosen], _blamed(run)
+    several = len({site.place for site in sites}) > 1
+    places = [f"{cut(site.place, 12)}:" * several + str(site.line) for site in sites]
+    width = max(map(len, places), default=0)
+    room = int(_CODE_INCHES / advance("0", SMALL_POINTS, family=MONO))
+    return [
+        cut(f"{place:>{width}}{'✖' if site in blamed else ' '} {_code_of(site)}", room)
+        for place, site in zip(places, sites, strict=True)
+    ]
+
+
+def _code_of(site: Site) -> str:
     """The line's text, without a comment that the font cannot draw."""
     text = site.text if drawable(site.text) == site.text else re.sub(r"\s*#.*", "", site.text)
     return text or "(source not available)"

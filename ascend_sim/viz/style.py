@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
@@ -17,7 +16,9 @@ from numpy.typing import ArrayLike
 from ascend_sim.machine.trace import MTE2, MTE3, PIPE_NAMES, S, V
 from ascend_sim.timing.report import PIPE_COLOURS as PIPE_COLOURS
 from ascend_sim.timing.report import PIPE_TITLES as PIPE_TITLES
+from ascend_sim.viz.lettering import DPI as DPI
 from ascend_sim.viz.lettering import drawable, text_width
+from ascend_sim.viz.renderer import Canvas
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE = "#0072B2"
@@ -41,7 +42,6 @@ COLOURS = tuple(PIPE_COLOURS[name] for name in PIPE_NAMES)
 TITLES = tuple(PIPE_TITLES[name] for name in PIPE_NAMES)
 
 WIDTH_INCHES = 9.0
-DPI = 100
 FONT_POINTS = 9
 SMALL_POINTS = 8
 MARGIN = 0.12
@@ -60,7 +60,7 @@ class Picture(Figure):
 
     def __init__(self, height: float, width: float = WIDTH_INCHES) -> None:
         super().__init__(figsize=(width, height), dpi=DPI, facecolor="white")
-        FigureCanvasAgg(self)
+        Canvas(self)
 
     def panel(self, left: float, bottom: float, width: float, height: float) -> Axes:
         """Add styled axes, placed in inches. Automatic layout would double a redraw's time."""
@@ -72,7 +72,7 @@ class Picture(Figure):
         axes.spines[["left", "bottom"]].set_color(MUTED)
         axes.tick_params(labelsize=FONT_POINTS, colors=MUTED, labelcolor=INK)
         for label in (axes.xaxis.label, axes.yaxis.label):
-            label.set_fontsize(FONT_POINTS)
+            label.set(fontsize=FONT_POINTS, color=INK)
         return axes
 
     def panel_at(self, left: float, down: float, width: float, height: float) -> Axes:

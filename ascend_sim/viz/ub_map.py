@@ -15,7 +15,7 @@ from ascend_sim.viz import style
 from ascend_sim.viz.activity import NO_TILE, activity_of
 from ascend_sim.viz.holders import IDLE, STATE_COLOURS, Holder, holders_at
 from ascend_sim.viz.lanes import Lanes, time_axis
-from ascend_sim.viz.lettering import cut, fit, many, percent, text_width, tick
+from ascend_sim.viz.lettering import MONO, advance, cut, fit, many, percent, text_width, tick
 from ascend_sim.viz.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, Picture
 from ascend_sim.viz.subjects import (
     Subject,
@@ -32,7 +32,7 @@ MOST_ROWS = 64
 ONE_COLUMN = 16
 MOST_LEVELS = 4
 LEFT, WIDTH, BAR = 0.3, 8.4, 0.5
-_MAGNIFIED_BELOW = 0.4  # of UB
+_MAGNIFIED_BELOW = 0.3  # of UB
 _ROLE_COLOURS = {
     "VECIN": COLOURS[MTE2],
     "VECIN to VECOUT": COLOURS[MTE2],
@@ -145,7 +145,8 @@ def _draw_magnified(
     axes.fill([*above, last, first], [-0.5, -0.5, 0, 0], color="#EEEEEE", lw=0, clip_on=False)
     _draw_buffers(axes, regions, colours, (last - first) / WIDTH)
     words = f"magnified {limit / (last - first):,.0f} times"
-    style.label(axes, above[0] + 0.01 * (last - first), -0.14, words, color=style.MUTED, ha="left")
+    x = min(above[0], last - 0.2 * (last - first)) + 0.01 * (last - first)
+    style.label(axes, x, -0.16, words, color=style.MUTED, ha="left")
 
 
 def _draw_buffers(axes: Axes, regions: list[Region], colours: list[str], inch: float) -> None:
@@ -192,18 +193,23 @@ def _write_table(
     wide, fault = len(regions) <= ONE_COLUMN, fault_of(run)
     blamed = _blamed(run)
 
-    def row(name: str, slot: str, role: str, size: str, span: str, note: str) -> str:
+    def write_row(left: float, level: float, colour: str, *cells: str) -> None:
+        name, slot, role, size, span, note = cells
         if wide:
-            return f"{cut(name, 22):<23}{slot:>4}  {role:<16}{size:>11}  {span:>21}   {note}"
-        role = _SHORT_ROLES.get(role, role)
-        note = note.replace("being ", "").replace(" in the queue", "")
-        return f"{cut(name, 14):<14}{slot:>4} {role:<8}{size:>10}  {cut(note, 20)}"
+            fixed = f"{cut(name, 20):<21}{slot:>4}  {role:<16}{size:>11}  {span:>21}   "
+        else:
+            fixed = f"{cut(name, 14):<14}{slot:>4} {_SHORT_ROLES.get(role, role):<8}{size:>10}  "
+            note = note.replace("being ", "").replace(" in the queue", "")
+        look = {"family": MONO, "fontsize": SMALL_POINTS, "color": colour}
+        # Only the note changes with time, and text that is written again costs little.
+        picture.write(left + 0.2, level, fixed.rstrip(), **look)
+        left += 0.2 + len(fixed) * advance("0", SMALL_POINTS, family=MONO)
+        picture.write(left, level, cut(note, 36 if wide else 16), **look)
 
-    mono = {"family": "DejaVu Sans Mono", "fontsize": SMALL_POINTS + 0.4 * wide}
     title = "held" if holders is not None else "made at" if wide else "address"
-    heading = row("buffer", "slot", "position", "size", "addresses", title)
+    heading = ("buffer", "slot", "position", "size", "addresses", title)
     for column in range(math.ceil(min(len(regions), MOST_ROWS) / (rows or 1))):
-        picture.write(LEFT + 0.2 + 4.3 * column, down, heading, color=style.MUTED, **mono)
+        write_row(LEFT + 4.3 * column, down, style.MUTED, *heading)
     for index, (region, colour) in enumerate(zip(regions[:MOST_ROWS], colours, strict=False)):
         over = region.stop > run.chip.ub_bytes
         if over:
@@ -213,19 +219,19 @@ def _write_table(
             known = wide and holder.tile != NO_TILE
             note = f"{holder.state}, tile {holder.tile}" if known else holder.state
         else:
-            note = cut(str(region.site or ""), 32) if wide else f"{region.start:,}"
+            note = str(region.site or "") if wide else f"{region.start:,}"
         slot = "" if region.slot is None else str(region.slot)
         span = f"{region.start:,} to {region.stop:,}"
-        text = row(buffer_name(region), slot, region.role, f"{region.size:,} B", span, note)
+        cells = (buffer_name(region), slot, region.role, f"{region.size:,} B", span, note)
         left, level = LEFT + 4.3 * (index // rows), down + LINE * (1 + index % rows)
         marked = fault is not None and (over or region in blamed)
         picture.write(left, level, "■", color=colour, fontsize=12)
-        picture.write(left + 0.2, level, text, color=style.FAULT if marked else style.INK, **mono)
+        write_row(left, level, style.FAULT if marked else style.INK, *cells)
         if marked:
             picture.write(left - 0.15, level, "✖", color=style.FAULT)
     if len(regions) > MOST_ROWS:
         more = f"… and {len(regions) - MOST_ROWS:,} more"
-        picture.write(LEFT + 0.2, down + LINE * (rows + 1), more, color=style.MUTED, **mono)
+        picture.write(LEFT + 0.2, down + LINE * (rows + 1), more, color=style.MUTED)
 
 
 def _blamed(run: Run) -> set[Region]:
