@@ -147,6 +147,9 @@ def _shape(block: Block, op: str, count: Any, repeat_times: Any, params: Any, ma
             NO_COMPILE,
             "end the call with either `count`, or `mask, repeat_times, repeat_params`.",
         )
+    if not isinstance(params, lanes.UnaryRepeatParams | lanes.BinaryRepeatParams | None):
+        cure = "pass asc.BinaryRepeatParams(...) with two sources, else asc.UnaryRepeatParams(...)."
+        block.fail("operand", f"{op} gets {params!r} as its repeat_params.", NO_COMPILE, cure)
     mask = count if mask is None else mask
     mask = tuple(map(plain, mask)) if isinstance(mask, list | tuple) else whole(block, mask, "mask")
     return mask, whole(block, repeat_times, "repeat_times"), params
@@ -176,8 +179,11 @@ def _plan(
         elements, repeats = dst.index.size, len(dst.index)
     work = VectorWork(widest, elements, repeats, dst.stride, tuple(s.stride for s in sources))
     reads = tuple(span for source in sources for span in source.spans)
-    steps = _CALL_STEPS + (elements * operation.slow >> 10)
+    # NumPy works on float16 in software, an element at a time.
+    slow = operation.slow + 40 * any(tensor.dtype.name == "float16" for tensor in tensors)
+    steps = _CALL_STEPS + (elements * slow >> 10)
     if dst.index is not None:
+        block.spend(4 * (len(reads) + len(dst.spans)))  # the trace keeps every span
         steps += 16 + (elements >> 6) + 2 * (len(reads) + len(dst.spans)) + 8 * len(_rounds(dst))
     read = {(span.start, span.stop) for span in reads}
     fresh = tuple(span for span in dst.spans if (span.start, span.stop) not in read)
@@ -206,11 +212,16 @@ def _carry_junk(block: Block, operation: Operation, plan: _Plan, site: Site) -> 
     dst, origin = plan.dst, None
     unsigned = f"u{dst.dtype.size}"
     spoilt = np.zeros(dst.array.shape if dst.index is None else dst.index.shape, unsigned)
+    decided = spoilt.copy()  # bits that a defined operand settles, whatever the other holds
     for source in plan.sources:
         bits = junk.mask(block, source.extent)
         origin = origin or junk.origin(block, source.extent, bits, site)
         used = bits.view(f"u{source.dtype.size}")[... if source.index is None else source.index]
         spoilt |= used if operation.bitwise else junk.bits_of(used != 0, dst.dtype).view(unsigned)
+        if operation.name in ("bitwise_and", "bitwise_or", "mul") and not dst.dtype.is_float:
+            values = source.array.view(unsigned)[... if source.index is None else source.index]
+            decided |= junk.decided_by(operation.name, values, used)
+    spoilt &= ~decided
 
     # Some results do not depend on the junk at all.
     if operation.name == "ands":

@@ -14,14 +14,21 @@ from ascend_sim.lang.tensors import LocalTensor
 from ascend_sim.machine.chips import BLOCK_BYTES, MAX_REPEATS, REPEAT_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.memory import runs_of
+from ascend_sim.machine.scalars import plain
 from ascend_sim.machine.trace import Span, Stride
 from ascend_sim.runtime.block import Block
 
 _BLOCKS_PER_REPEAT = REPEAT_BYTES // BLOCK_BYTES
 
 
+class _RepeatParams:
+    def __post_init__(self) -> None:
+        # These become keys of a block's plans, and hashing a typed scalar would mark the run.
+        vars(self).update({name: plain(stride) for name, stride in vars(self).items()})
+
+
 @dataclass(frozen=True)
-class UnaryRepeatParams:
+class UnaryRepeatParams(_RepeatParams):
     """Strides in 32 B blocks: between the blocks of a repeat, and between repeats."""
 
     dst_blk_stride: int = 1
@@ -37,7 +44,7 @@ class UnaryRepeatParams:
 
 
 @dataclass(frozen=True)
-class BinaryRepeatParams:
+class BinaryRepeatParams(_RepeatParams):
     """Strides in 32 B blocks: between the blocks of a repeat, and between repeats."""
 
     dst_blk_stride: int = 1

@@ -181,7 +181,7 @@ def duplicate(
 
 
 def _count_up(first: Any, out: Any) -> None:
-    np.add(np.arange(out.size).astype(out.dtype), first, out=out)
+    out[...] = np.arange(out.size) + first  # in 64 bits, so that a float rounds only once
 
 
 _CREATE_VEC_INDEX = Operation("create_vec_index", _count_up, slow=2)

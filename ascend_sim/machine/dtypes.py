@@ -34,6 +34,9 @@ class DataType:
         """`value` as a register of this type holds it: integers wrap and floats round."""
         if not self.is_float:
             return ((value + self._half_range) & self._ones) - self._half_range
+        if type(value) is int and self.size < 8 and (spare := value.bit_length() - 53) > 0:
+            # Fold the bits that a float64 would round away into one, so as to round only once.
+            value = (value >> spare | bool(value & ((1 << spare) - 1))) << spare
         try:
             return self.layout.unpack(self.layout.pack(float(value)))[0]
         except OverflowError:

@@ -97,7 +97,11 @@ def map_arrays(arrays: Mapping[str, NDArray[Any]]) -> tuple[list[Allocation], di
         lowest = extents[group[0]]
         low = byte_bounds(lowest)[0]
         size = max(byte_bounds(extents[name])[0] + extents[name].nbytes for name in group) - low
-        allocation = Allocation(index, address, as_strided(_bytes_of(lowest), (size,), (1,)).data)
+        # A read-only view must not stop writes through another argument that overlaps it.
+        anchor = next(
+            (a for name in group if (a := extents[name]).flags.writeable and a.size), lowest
+        )
+        allocation = Allocation(index, address, _window(anchor, low, size).data)
         if id(lowest) in _unwritten:
             allocation.unwritten = _unwritten[id(lowest)]
             _forget_host_writes(allocation, word=max(lowest.itemsize, 4))
@@ -117,6 +121,14 @@ def runs_of(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
 
 def _bytes_of(array: NDArray[Any]) -> Bytes:
     return np.asarray(array).reshape(-1).view(np.uint8)
+
+
+def _window(array: NDArray[Any], low: int, size: int) -> Bytes:
+    """`size` bytes from the host address `low`, which lies at or before the array's first byte."""
+    first = _bytes_of(array)
+    if before := byte_bounds(array)[0] - low:
+        first = as_strided(first, (before + 1,), (-1,))[before:]
+    return as_strided(first, (size,), (1,))
 
 
 def _device_array(array: NDArray[Any]) -> NDArray[Any]:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import dis
 import math
 import operator
+import sys
 from collections.abc import Callable
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -28,6 +32,10 @@ def _quotient(a: Any, b: Any) -> Any:
     if b == 0:
         _refuse(f"{a} is divided by zero.", "the result is undefined.", "test the divisor first.")
     return a // b if (a < 0) == (b < 0) else -(-a // b)
+
+
+def _whole_quotient(a: Any, b: Any) -> Any:
+    return float(np.trunc(_quotient(a, b))) if isinstance(a, float) else _quotient(a, b)
 
 
 def _remainder(a: Any, b: Any) -> Any:
@@ -81,20 +89,21 @@ def _shift(compute: Callable[[int, int], int], swap: bool = False) -> _Method:
     def method(self: Scalar, other: Any) -> Any:
         if not isinstance(other, int | Scalar | np.integer):
             return NotImplemented
-        value, amount = self._value, plain(other)
+        value, amount, dtype = self._value, plain(other), self.dtype
         if swap:
-            value, amount = self.dtype.wrap(amount), value
+            dtype = as_dtype(other.dtype) if isinstance(other, np.integer) else dtype
+            value, amount = dtype.wrap(amount), value
         if isinstance(value, float) or isinstance(amount, float):
             _refuse_float("shift")
-        if not 0 <= amount < self.dtype.bits:
+        if not 0 <= amount < dtype.bits:
             _refuse(
-                f"a value of type {self.dtype} is shifted by {amount} bits.",
+                f"a value of type {dtype} is shifted by {amount} bits.",
                 "the result is undefined, as in C.",
-                f"shift by 0 to {self.dtype.bits - 1}, or cast to a wider type first.",
+                f"shift by 0 to {dtype.bits - 1}, or cast to a wider type first.",
             )
         if (block := running_block.get()) is not None:
             block.scalar_op("shift")
-        return Scalar(compute(value, amount), self.dtype)
+        return Scalar(compute(value, amount), dtype)
 
     return method
 
@@ -120,6 +129,18 @@ def _unary(op: str, compute: Callable[[Any], Any]) -> Callable[[Scalar], Scalar]
         return Scalar(compute(self._value), self.dtype)
 
     return method
+
+
+@lru_cache(maxsize=256)
+def _calls_range(code: CodeType, offset: int) -> bool:
+    """Is this instruction a call of `range`? It asks for a bound just as `hex` asks for a key."""
+    so_far = [step for step in dis.get_instructions(code) if step.offset <= offset]
+    # A call and the name that it calls start at one place in the source.
+    places = [(step.positions or dis.Positions())[::2] for step in so_far]
+    return "CALL" in so_far[-1].opname and any(
+        step.argval in ("range", "static_range") and place == places[-1]
+        for step, place in zip(so_far, places, strict=True)
+    )
 
 
 class Scalar:
@@ -148,8 +169,10 @@ class Scalar:
     __xor__ = __rxor__ = _arithmetic("xor", operator.xor)
     __sub__ = _arithmetic("sub", operator.sub)
     __rsub__ = _arithmetic("sub", operator.sub, swap=True)
-    __truediv__ = __floordiv__ = _arithmetic("div", _quotient)
-    __rtruediv__ = __rfloordiv__ = _arithmetic("div", _quotient, swap=True)
+    __truediv__ = _arithmetic("div", _quotient)
+    __rtruediv__ = _arithmetic("div", _quotient, swap=True)
+    __floordiv__ = _arithmetic("div", _whole_quotient)
+    __rfloordiv__ = _arithmetic("div", _whole_quotient, swap=True)
     __mod__ = _arithmetic("mod", _remainder)
     __rmod__ = _arithmetic("mod", _remainder, swap=True)
     __lshift__ = _shift(operator.lshift)
@@ -166,13 +189,39 @@ class Scalar:
     __abs__ = _unary("abs", abs)
     __invert__ = _unary("not", operator.invert)
 
+    def __pos__(self) -> Scalar:
+        return self
+
+    def __divmod__(self, other: Any) -> tuple[Scalar, Scalar]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> tuple[Scalar, Scalar]:
+        return other // self, other % self
+
+    def __pow__(self, *_: object) -> Any:
+        _refuse(
+            "a typed scalar is used with ** or pow.",
+            "it does not compile: C has no power operator.",
+            "multiply it out, as in v * v. For a power of two, shift.",
+        )
+
+    __rpow__ = __pow__
+
     def __bool__(self) -> bool:
         return bool(self != 0)
 
     def __index__(self) -> int:
         if self.dtype.is_float:
             raise TypeError(f"a {self.dtype} value is no index; use .cast(asc.int32) first")
-        return int(self._value)
+        # The kernel language never comes this way: it reads its indices and counts with `plain`.
+        caller = sys._getframe(1)
+        if _calls_range(caller.f_code, caller.f_lasti):
+            return int(self._value)
+        return int(self._leave_the_chip())
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        array = np.array(self._leave_the_chip(), self.dtype.numpy)
+        return array if dtype is None else array.astype(dtype)
 
     def __int__(self) -> int:
         return int(self._leave_the_chip())

@@ -22,6 +22,10 @@ GRAIN = 128
 KEYS_PER_CORE = 1024
 # With fewer tiles than this, a core has little to overlap its copies with.
 TILES_PER_CORE = 4
+# One 32 B block of buckets, for a chip whose UB cannot hold a grain.
+SMALLEST_TILE = 8
+# More than the simulator spends on one tile's calls.
+STEPS_PER_TILE = 1000
 
 
 def hash_bucket(
@@ -37,10 +41,11 @@ def hash_bucket(
     blocks = host.choose_cores(cores, keys.size // KEYS_PER_CORE)
     out = asc.empty(keys.size, asc.int32)
     if keys.size:
-        largest = max(host.ub_bytes() // UB_BYTES_PER_KEY // GRAIN, 1)
+        fitting = host.ub_bytes() // UB_BYTES_PER_KEY
+        largest = fitting // GRAIN * GRAIN or max(fitting // SMALLEST_TILE, 1) * SMALLEST_TILE
         wanted = asc.ceildiv(keys.size, blocks * TILES_PER_CORE * GRAIN)
-        tile = GRAIN * min(max(wanted, KEYS_PER_CORE // GRAIN), largest)
-        with host.step_budget(keys.size):
+        tile = min(max(wanted * GRAIN, KEYS_PER_CORE), largest)
+        with host.step_budget(keys.size + keys.size // tile * STEPS_PER_TILE):
             hash_kernel[blocks](keys, out, keys.size, tile, buckets, seed)
     return out
 

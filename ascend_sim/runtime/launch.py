@@ -141,11 +141,13 @@ class Kernel:
         arrays = {}
         for name, value in values.items():
             parameter = signature.parameters.get(name)
-            wants_array = parameter is not None and "GlobalAddress" in str(parameter.annotation)
-            if isinstance(value, np.ndarray) or wants_array:
+            annotation = parameter and parameter.annotation
+            if annotation in (int, "int") and not isinstance(plain(value), int | None):
+                raise TypeError(f"{name} is declared an int, but gets a {type(value).__name__}")
+            if isinstance(value, np.ndarray) or "GlobalAddress" in str(annotation):
                 arrays[name] = _checked_array(name, value)
             elif isinstance(value, np.number):
-                values[name] = Scalar(value.item(), as_dtype(value.dtype))
+                values[name] = Scalar(value.item(), _element_type(name, value))
         allocations, regions = map_arrays(arrays)
         for name, array in arrays.items():
             region = regions[name]
@@ -163,8 +165,9 @@ def jit(function: Callable[..., Any]) -> Kernel:
     """
     if isinstance(function, Kernel):
         return function
-    if not callable(function) or inspect.isgeneratorfunction(function):
-        raise TypeError(f"@asc.jit goes on an ordinary function, with no yield, not {function!r}")
+    lazy = (inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction)
+    if not callable(function) or any(is_lazy(function) for is_lazy in lazy):
+        raise TypeError(f"@asc.jit goes on a function with no yield or async, not {function!r}")
     return Kernel(function)
 
 
@@ -174,16 +177,20 @@ def _checked_array(name: str, value: Any) -> Any:
             f"{name} must be a NumPy array, not a {type(value).__name__}: "
             f"pass np.array({name}, dtype=...)"
         )
+    _element_type(name, value)
+    if not value.flags.c_contiguous:
+        raise ValueError(f"{name} is not contiguous in memory: pass np.ascontiguousarray({name})")
+    return value
+
+
+def _element_type(name: str, value: Any) -> DataType:
     try:
-        as_dtype(value.dtype)
+        return as_dtype(value.dtype)
     except TypeError:
         raise TypeError(
             f"{name} holds {value.dtype}, which the chip does not know: convert it with .astype "
             "to an integer or float type in native byte order"
         ) from None
-    if not value.flags.c_contiguous:
-        raise ValueError(f"{name} is not contiguous in memory: pass np.ascontiguousarray({name})")
-    return value
 
 
 def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:

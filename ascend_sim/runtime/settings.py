@@ -9,6 +9,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ascend_sim.machine.chips import ASCEND_950, CHIPS, Chip
 
 if TYPE_CHECKING:
@@ -79,7 +81,7 @@ def simulate(
         changes["seed"] = whole_number("seed", seed, 0)
     for name, switch in (("strict", strict), ("sanitize", sanitize), ("auto_sync", auto_sync)):
         if switch is not ...:
-            if switch not in (True, False):
+            if not isinstance(switch, int | np.bool_) or switch not in (0, 1):
                 raise TypeError(f"{name} must be True or False, not {switch!r}")
             changes[name] = bool(switch)
     if max_steps is not ...:
@@ -97,9 +99,12 @@ def simulate(
 
 def whole_number(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
     """Check a host argument, naming it if it is wrong."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
-    number = operator.index(value)
     if (low is not None and number < low) or (high is not None and number > high):
         wanted = f"{low} or more" if high is None else f"from {low} to {high}"
         raise ValueError(f"{name} must be {wanted}, not {number}")
