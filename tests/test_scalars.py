@@ -140,3 +140,17 @@ def test_what_c_lacks_or_leaves_undefined_is_refused(misuse):
     with pytest.raises(asc.KernelError) as caught:
         run_of(lambda v, gm: misuse(v))
     assert caught.value.kind == "operand"
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda v, t: t[0] == 8,
+        lambda v, t: v != t[0],
+        lambda v, t: v * t[0],
+        lambda v, t: np.array(t),
+    ],
+)
+def test_a_view_is_not_taken_for_a_value(misuse):
+    with pytest.raises(asc.KernelError, match="get_value"):
+        run_of(misuse)

@@ -10,7 +10,7 @@ from ascend_sim.lang import scalar_access
 from ascend_sim.lang.enums import CacheMode, TPosition, member
 from ascend_sim.lang.operands import NO_COMPILE, gm_span, scalar_operand, ub_span, whole
 from ascend_sim.machine.dtypes import DataType, as_dtype
-from ascend_sim.machine.scalars import Scalar
+from ascend_sim.machine.scalars import Scalar, plain
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.trace import UB, Region
 from ascend_sim.runtime.block import Block, current_block
@@ -57,7 +57,7 @@ class _Tensor:
 
     def reinterpret_cast(self, dtype: Any) -> Self:
         """The same bytes, seen as another type (ReinterpretCast). It moves and costs nothing."""
-        current_block()  # costs a step, so that a loop of nothing else ends
+        current_block()  # costs steps, so that a loop of nothing else ends
         return self._view(as_dtype(dtype), self.start)
 
     def __getitem__(self, index: Any) -> Self:
@@ -78,7 +78,15 @@ class _Tensor:
     def _view(self, dtype: DataType, start: int) -> Self:
         raise NotImplementedError
 
-    def _not_a_value(self, *_: object) -> NoReturn:
+    def __eq__(self, other: object) -> bool:
+        # Or `if t[i] == 0` would be false for every element, in silence.
+        if isinstance(plain(other), int | float):
+            self._not_a_value()
+        return self is other
+
+    __hash__ = object.__hash__
+
+    def _not_a_value(self, *_: object, **__: object) -> NoReturn:
         current_block().fail(
             "operand",
             "a tensor is used as a number or a NumPy array. It is only an address, and so is t[i].",
@@ -90,7 +98,7 @@ class _Tensor:
     __setitem__ = __iter__ = __index__ = __lt__ = __gt__ = __le__ = __ge__ = _not_a_value
     __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = _not_a_value
     __and__ = __or__ = __xor__ = __lshift__ = __rshift__ = _not_a_value
-    __radd__ = __rsub__ = __rmul__ = __rand__ = __ror__ = __rxor__ = _not_a_value
+    __radd__ = __rsub__ = __rmul__ = __rand__ = __ror__ = __rxor__ = __array__ = _not_a_value
 
 
 class LocalTensor(_Tensor):
