@@ -2,5 +2,7 @@
 
 from ascend_sim.course.checking import check, hint
 from ascend_sim.course.exercise import CheckFailed
+from ascend_sim.course.expected_errors import expect_error
+from ascend_sim.course.kernel_checks import last_run
 
-__all__ = ["CheckFailed", "check", "hint"]
+__all__ = ["CheckFailed", "check", "expect_error", "hint", "last_run"]

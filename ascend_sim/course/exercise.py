@@ -26,6 +26,16 @@ class Passed:
 
 
 @dataclass(frozen=True)
+class Budget:
+    """The modelled cycles of the reference kernel, and each medal's limit as a multiple of them."""
+
+    reference_cycles: int
+    bronze: float
+    silver: float
+    gold: float = 1.03
+
+
+@dataclass(frozen=True)
 class Exercise:
     """`judge(answer, seed)` returns `Passed` or raises `CheckFailed`. An id keeps its meaning."""
 
@@ -35,3 +45,4 @@ class Exercise:
     minutes: int
     hints: tuple[str, str, str]
     judge: Callable[[Any, int], Passed]
+    budget: Budget | None = None

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.course.exercise import CheckFailed
+from ascend_sim.course.ready_made import READY_MADE
 
 # The arguments of one call, by name and in order.
 Case = Mapping[str, Any]
@@ -21,7 +22,6 @@ Case = Mapping[str, Any]
 _ENDLESS_LINES = 2_000_000
 _WHOLE_ARRAY_LINES = 2_000
 _SHRINK_CALLS = 200
-_READY_MADE = ("ascend_sim.hashing", "ascend_sim.ops")
 _LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 _MIXED_TYPES = (
     "NumPy has no integer type that holds both int64 and uint64. Convert the keys first, with "
@@ -114,7 +114,7 @@ def _watched_call(answer: Callable[..., Any], arguments: list[Any], whole_arrays
 
     def on_call(frame: FrameType, _event: str, _arg: Any) -> Any:
         module = str(frame.f_globals.get("__name__"))
-        if module.startswith(_READY_MADE):
+        if module.startswith(READY_MADE):
             package = ".".join(module.split(".")[:2])
             raise _Refused(f"Your function calls {package}. Write the steps out yourself.")
         return None if frame.f_code.co_filename.startswith(_LIBRARIES) else on_line

@@ -171,8 +171,10 @@ def gm_span(
     first, last = (start - low) // size, (stop - low - 1) // size
     length = (high - low) // size
     limit = "set_global_buffer gave this tensor" if in_array else "the array has"
-    cure = "check the offset. An index cannot be negative, and a block may have nothing to do."
-    if 0 <= first < length:
+    cure = "check the length that the kernel is given, the loop's bounds and each block's offset."
+    if first < 0:
+        cure = "an index is added to an address, so a negative one does not count from the end."
+    elif first < length:
         cure = (
             f"only {length - first:,} elements are left from there. Clamp the last tile to that, "
             "and use data_copy_pad if it is no multiple of 32 B."

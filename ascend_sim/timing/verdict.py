@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -73,19 +73,20 @@ def _scalar(profile: Profile) -> Verdict | None:
     """The core that ends last decides the time, and a tail usually lies on that one alone."""
     chip, timeline = profile.chip, profile.timeline
     slowest = max(range(profile.cores_used), key=profile.core_time_ns.__getitem__)
-    parts: Counter[str] = Counter()
-    lines: Counter[object] = Counter()
+    parts: defaultdict[str, float] = defaultdict(float)
+    lines: defaultdict[object, float] = defaultdict(float)
     for instruction, busy in zip(profile.trace, profile.busy_ns, strict=True):
         if instruction.block % chip.cores == slowest and instruction.kind in (SCALAR, ATOMIC):
             missing = instruction.work.misses * chip.scalar_miss_ns if instruction.work else 0
             parts["misses"] += missing
             parts["division" if instruction.op in costs.DIVISIONS else "other"] += busy - missing
             lines[instruction.site] += busy
-    share = parts.total() / profile.core_time_ns[slowest]
+    total = sum(parts.values())
+    share = total / profile.core_time_ns[slowest]
     if share < 0.4:
         return None
     where = f"Scalar code takes {share:.0%} of the slowest core's time, most on "
-    where += f"{lines.most_common(1)[0][0]}."
+    where += f"{max(lines, key=lines.__getitem__)}."
     in_vectors = sum(i.work.elements for i in profile.trace if i.kind is VECTOR)
     one_by_one = sum(i.work.count for i in profile.trace if i.kind is SCALAR)
     if in_vectors > 4 * one_by_one and timeline.traffic.copies:
@@ -95,11 +96,11 @@ def _scalar(profile: Profile) -> Verdict | None:
             "load the remainder with data_copy_pad and give it to the same vector calls.",
         )
     advice = "copy tiles into UB and use vector calls, which do 256 B at a time."
-    if parts["division"] > 0.2 * parts.total():
-        where += f" Division and % are {parts['division'] / parts.total():.0%} of that."
+    if parts["division"] > 0.2 * total:
+        where += f" Division and % are {parts['division'] / total:.0%} of that."
         advice += " For a power of two, mask in place of %."
-    if parts["misses"] > 0.2 * parts.total():
-        where += f" Waiting for GM is {parts['misses'] / parts.total():.0%} of that."
+    if parts["misses"] > 0.2 * total:
+        where += f" Waiting for GM is {parts['misses'] / total:.0%} of that."
     return Verdict("scalar", where, advice)
 
 
@@ -161,13 +162,14 @@ def _vector(profile: Profile) -> Verdict | None:
     ratios = profile.ratios
     if ratios["vec"] < max(_SATURATED, ratios["mte2"], ratios["mte3"]):
         return None
-    parts: Counter[str] = Counter()
+    parts: defaultdict[str, float] = defaultdict(float)
     calls = Counter(i.work for i in profile.trace if i.kind is VECTOR)
     for instruction in {i.work: i for i in profile.trace if i.kind is VECTOR}.values():
         cycles, times = costs.vector_cycles(instruction, profile.chip), calls[instruction.work]
         parts["short calls"] += times * cycles.startup
         parts["bank conflicts"] += times * cycles.conflicts
         parts["division" if instruction.op == "div" else "vector"] += times * cycles.repeats
+    total = sum(parts.values())
     busy = f"The vector unit is busy {ratios['vec']:.0%} of the time"
     causes = {
         "division": ("dividing", "mask if the divisor is a power of two, or multiply and shift."),
@@ -175,10 +177,8 @@ def _vector(profile: Profile) -> Verdict | None:
         "short calls": ("starting up calls", "use larger tiles, so that each call does more."),
     }
     for name, (doing, advice) in causes.items():
-        if parts[name] > 0.35 * parts.total():
-            return Verdict(
-                name, f"{busy}, {parts[name] / parts.total():.0%} of it {doing}.", advice
-            )
+        if parts[name] > 0.35 * total:
+            return Verdict(name, f"{busy}, {parts[name] / total:.0%} of it {doing}.", advice)
     dearest = max(profile.lines, key=lambda line: line.cycles["vec"])
     advice = "do less arithmetic, or use narrower types"
     return Verdict("vector", f"{busy}, most on {dearest.site}.", advice + _more_cores(profile))

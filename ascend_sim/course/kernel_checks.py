@@ -1,0 +1,184 @@
+"""Judging a kernel: launch it on seeded inputs, compare its outputs, and look at its trace."""
+
+from __future__ import annotations
+
+import inspect
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ascend_sim as asc
+from ascend_sim.course.exercise import Budget, CheckFailed, Passed
+from ascend_sim.course.ready_made import ready_made_name
+
+# An argument that the check allocates with `asc.empty`, for the kernel to fill.
+OUTPUT: Any = object()
+
+_MAX_STEPS = 4_000_000
+_EDGE_KEYS = (1, -1, 0, 2**63 - 1, -(2**63), 2**32, 2**31, -(2**31) - 1)
+
+_latest: list[asc.Run] = []
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One launch: the arguments by name and in order, and what the outputs must hold after."""
+
+    arguments: Mapping[str, Any]
+    expected: Mapping[str, NDArray[Any]]
+    blocks: int = 1
+    chip: str = "950"
+
+    def __str__(self) -> str:
+        numbers = [f"{k} = {v}" for k, v in self.arguments.items() if isinstance(v, int | float)]
+        return ", ".join([*numbers, f"{self.blocks} block{'s' * (self.blocks != 1)}"])
+
+
+# Looks at a right answer's trace, and says what is missing from it, if anything.
+Technique = Callable[[asc.Run, Trial], str | None]
+# Sees a wrong output beside its trial, and may name the likely mistake.
+Explanation = Callable[[NDArray[Any], Trial], str | None]
+
+
+def awkward_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
+    """Random keys, led by those on which mistakes with sign and width show."""
+    keys = rng.integers(-(2**63), 2**63, n, dtype=np.int64)
+    keys[: min(n // 2, len(_EDGE_KEYS))] = _EDGE_KEYS[: n // 2]
+    return keys
+
+
+def last_run() -> asc.Run:
+    """The launch on which the latest check of a kernel failed, or else its last and largest."""
+    if not _latest:
+        raise RuntimeError("no check has launched a kernel yet: run an exercise's check cell first")
+    return _latest[0]
+
+
+def check_kernel(
+    answer: Any,
+    trials: Sequence[Trial],
+    seed: int,
+    *,
+    techniques: Sequence[Technique] = (),
+    explain: Explanation | None = None,
+    budget: Budget | None = None,
+) -> Passed:
+    """List trials from the smallest up. Techniques and time are judged on the last one."""
+    _latest.clear()
+    if name := ready_made_name(answer):
+        raise CheckFailed(f"Your kernel uses {name}. Write the steps out yourself.")
+    kernel = asc.jit(answer)
+    for number, trial in enumerate(trials):
+        run = _launch(kernel, trial, seed + number, explain)
+    for technique in techniques:
+        if complaint := technique(run, trial):
+            raise _failure(f"Its results are right, but {complaint}", run)
+    summary = f"Right on {len(trials)} launches, with no fault found."
+    return Passed(summary) if budget is None else _medal(run, trial, budget, summary)
+
+
+def _launch(kernel: Any, trial: Trial, seed: int, explain: Explanation | None) -> asc.Run:
+    arguments = {}
+    for name, value in trial.arguments.items():
+        if value is OUTPUT:
+            value = asc.empty(trial.expected[name].shape, trial.expected[name].dtype)
+        elif isinstance(value, np.ndarray):
+            value = value.copy()
+        arguments[name] = value
+    before = {name: value.copy() for name, value in arguments.items() if np.ndim(value)}
+    try:
+        inspect.signature(kernel).bind(*arguments)
+    except TypeError:
+        raise CheckFailed(
+            f"Your kernel must take the arguments ({', '.join(arguments)})."
+        ) from None
+
+    case = f"The smallest failing case is {trial}."
+    try:
+        # Spelt out, so that an enclosing `simulate` cannot relax them.
+        with asc.simulate(trial.chip, seed, True, True, True, _MAX_STEPS):
+            run: asc.Run = kernel[trial.blocks](*arguments.values())
+    except asc.KernelError as error:
+        message = str(error).partition(" If the work really is this large")[0]
+        raise _failure(f"{case}\n{message}", error.run) from None
+    except NotImplementedError:
+        raise
+    except Exception as error:
+        raise CheckFailed(f"{case}\n{_python_error(error)}") from None
+    _latest[:] = [run]
+
+    if run.uncharged:
+        site = run.uncharged[0]
+        raise _failure(
+            f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
+            "Python's arithmetic neither wraps nor costs time, and no chip can run it. Keep the "
+            "value typed, and convert it with .cast(...).",
+            run,
+        )
+    for name, initial in before.items():
+        got = arguments[name]
+        if name not in trial.expected:
+            if got.tobytes() != initial.tobytes():
+                raise _failure(f"{case}\nYour kernel changed its input `{name}`.", run)
+        elif text := _first_difference(name, got, initial, trial):
+            advice = explain(got, trial) if explain else None
+            cause = f"\nLikely cause: {advice}" if advice else ""
+            raise _failure(f"{case}\n{text}{cause}", run)
+    return run
+
+
+def _first_difference(name: str, got: NDArray[Any], initial: NDArray[Any], trial: Trial) -> str:
+    expected = trial.expected[name].ravel()
+    got, initial = got.ravel(), initial.ravel()
+    wrong = np.flatnonzero(got != expected)
+    if not wrong.size:
+        return ""
+    i = int(wrong[0])
+    untouched = trial.arguments[name] is OUTPUT and got[i].tobytes() == initial[i].tobytes()
+    found = "was never written" if untouched else f"is {got[i]}"
+    sources = [
+        f"{key}[{i}] = {value.flat[i]}"
+        for key, value in trial.arguments.items()
+        if isinstance(value, np.ndarray) and value.size == expected.size
+    ]
+    given = f" The input was {' and '.join(sources)}." if sources else ""
+    return (
+        f"{name}[{i}] {found}; expected {expected[i]}.{given} "
+        f"Wrong elements: {wrong.size:,} of {expected.size:,}."
+    )
+
+
+def _python_error(error: Exception) -> str:
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [
+        traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name)
+        for frame, line in frames
+        if not frame.f_globals.get("__name__", "").startswith(("ascend_sim", "numpy"))
+    ]
+    where = f"\n  in {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}" if own else ""
+    return f"Your kernel raised {type(error).__name__}: {error}{where}"
+
+
+def _medal(run: asc.Run, trial: Trial, budget: Budget, summary: str) -> Passed:
+    limits = {
+        medal: int(getattr(budget, medal) * budget.reference_cycles)
+        for medal in ("gold", "silver", "bronze")
+    }
+    medal = next((medal for medal, limit in limits.items() if run.cycles <= limit), None)
+    needs = ", ".join(f"{medal} {limit:,}" for medal, limit in reversed(limits.items()))
+    time = f"{run.cycles:,} modelled cycles with {trial}.\nThe limits are: {needs}."
+    if medal is None:
+        advice = "To see where the time goes, look at last_run().profile."
+        raise _failure(f"Its results are right, but it takes {time} {advice}", run)
+    return Passed(f"{summary}\nIt takes {time}", medal)
+
+
+def _failure(message: str, run: asc.Run) -> CheckFailed:
+    failure = CheckFailed(message)
+    failure.run = run
+    _latest[:] = [run]
+    return failure

@@ -1,0 +1,43 @@
+"""Does an answer lean on the finished operators or the reference hashes?"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any
+
+READY_MADE = ("ascend_sim.hashing", "ascend_sim.ops")
+
+
+def ready_made_name(answer: Any) -> str | None:
+    """The ready-made package that a function names, itself or through its helpers."""
+    pending, seen = [answer], set()
+    while pending:
+        item = inspect.unwrap(pending.pop())
+        if id(item) in seen:
+            continue
+        seen.add(id(item))
+        origin = item.__name__ if inspect.ismodule(item) else getattr(item, "__module__", "") or ""
+        if origin.startswith(READY_MADE):
+            return ".".join(origin.split(".")[:2])
+        if inspect.isclass(item) and not origin.startswith("ascend_sim"):
+            pending += filter(inspect.isfunction, vars(item).values())
+        elif inspect.isfunction(item) and not origin.startswith(("ascend_sim", "numpy")):
+            names = set(_names(item.__code__))
+            for package in READY_MADE:
+                short = package.rpartition(".")[2]
+                imported = any(name.startswith(package) for name in names)
+                if imported or (short in names and short not in item.__globals__):
+                    return package
+            used = [item.__globals__.get(name) for name in names]
+            used += inspect.getclosurevars(item).nonlocals.values()
+            pending += [value for value in used if callable(value) or inspect.ismodule(value)]
+    return None
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
