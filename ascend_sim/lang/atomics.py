@@ -63,6 +63,7 @@ def atomic_cas(address: Any, expected: Any, new: Any) -> Scalar:
 def _set_mode(op: str, combine: np.ufunc, dtype: Any) -> None:
     block, element = current_block(), as_dtype(dtype)
     require_type(block, op, element, "atomic_copy")
+    block.spend(4)
     block.atomic_mode = _Mode(combine, element, block.here())
     block.exit_checks[_no_mode_left_on] = None
 

@@ -57,7 +57,7 @@ def gather(
     )
     require_apart(block, op, out.extent, extent, may_coincide=False)
     record.reads, record.writes = (offsets.extent, extent), out.spans
-    block.issue(record, _CALL_STEPS + (count >> 7))
+    block.issue(record, _CALL_STEPS + (count >> 6))
 
     index -= first
     if block.sanitize and block.definedness.may_hold_junk(extent.start, extent.stop):

@@ -33,6 +33,14 @@ def bits_of(spoilt: np.ndarray, dtype: DataType) -> Bytes:
     return (-spoilt.astype(f"i{dtype.size}")).view(np.uint8)
 
 
+def decided_by(op: str, values: np.ndarray, bits: np.ndarray) -> np.ndarray:
+    """The bits of a result that one integer operand, with these junk bits, settles by itself."""
+    if op == "mul":
+        return -((values | bits) == 0).astype(values.dtype)
+    settled: np.ndarray = (~values if op == "bitwise_and" else values) & ~bits
+    return settled
+
+
 def origin(block: Block, span: Span, bits: Bytes, reader: Site | None) -> Origin | None:
     """Where the first junk in a span came from, or None if it holds none."""
     if not bits.any():
@@ -40,10 +48,12 @@ def origin(block: Block, span: Span, bits: Bytes, reader: Site | None) -> Origin
     return block.definedness.origin(span.region, span.start + int(np.argmax(bits > 0)), reader)
 
 
-def mask_of(unwritten: IntervalSet, span: Span) -> Bytes:
+def mask_of(block: Block, unwritten: IntervalSet, span: Span) -> Bytes:
     """The junk bits in a span of GM."""
     bits = np.zeros(span.stop - span.start, np.uint8)
-    for start, stop in unwritten.within(span.start, span.stop):
+    ranges = unwritten.within(span.start, span.stop)
+    block.spend(_MASK_STEPS + len(ranges) + (bits.size >> 10))
+    for start, stop in ranges:
         bits[start - span.start : stop - span.start] = 0xFF
     return bits
 

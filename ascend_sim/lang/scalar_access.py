@@ -14,6 +14,7 @@ from ascend_sim.runtime.block import Block
 from ascend_sim.sanitizer.definedness import junk_finding, never_written
 
 _POLLS = 256
+_MISS_STEPS = 14
 
 
 def load_ub(block: Block, site: Site, span: Span, dtype: DataType) -> Scalar:
@@ -53,7 +54,7 @@ def require_written(block: Block, use: Instruction, span: Span, dtype: DataType,
     """GM that comes from `asc.empty` must be written before its value counts."""
     unwritten = block.device.allocations[span.region.memory].unwritten
     if unwritten.edges and block.sanitize and unwritten.touches(span.start, span.stop):
-        mask = junk.mask_of(unwritten, span)
+        mask = junk.mask_of(block, unwritten, span)
         origin = never_written(span.region, None)
         block.report(junk_finding(use, span, mask, dtype.size, goal, origin))
 
@@ -74,7 +75,7 @@ def _cached_line(block: Block, span: Span, access: Instruction) -> Line:
     if line is None:
         line = block.cache.fill(allocation, span.start, access)
         access.work.misses += 1
-        block.spend(8)
+        block.spend(_MISS_STEPS)
         if block.sanitize:
-            block.device.coherence.filled(line, block.ordering)
+            block.spend(2 * block.device.coherence.filled(line, block.ordering) - 2)
     return line

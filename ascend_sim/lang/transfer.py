@@ -35,7 +35,7 @@ from ascend_sim.runtime.block import Block
 from ascend_sim.sanitizer.definedness import Origin, never_written
 
 _COPY_STEPS = 16
-_ROW_STEPS = 12
+_ROW_STEPS = 14
 
 
 @dataclass(slots=True)
@@ -143,7 +143,7 @@ def _load(block: Block, copy: Instruction, src: GlobalTensor, padding: Padding |
             _pad(block, copy, write, padding, np.frombuffer(data, src.dtype.numpy, 1))
         block.ub_bytes[start:stop] = data
         if unwritten.edges and block.sanitize and unwritten.touches(read.start, read.stop):
-            bits = junk.mask_of(unwritten, read)
+            bits = junk.mask_of(block, unwritten, read)
             definedness.assign(start, bits, never_written(read.region, copy.site))
         else:
             definedness.define(start, stop)

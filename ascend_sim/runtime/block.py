@@ -34,10 +34,12 @@ Lines = Sequence[tuple[str, Site]]
 _PLANS_KEPT = 4096
 
 # What things cost the simulator, in steps.
+_CALL_STEPS = 3
 _FLAG_STEPS = 6
 _NEW_RECORD_STEPS = 4
 _SCALAR_OP_STEPS = 2
-_SCALAR_ACCESS_STEPS = 6
+_SCALAR_ACCESS_STEPS = 3
+_SCALAR_ORDER_STEPS = 8
 _FAULT_STEPS = 40
 _HAZARD_STEPS = 8
 
@@ -62,6 +64,7 @@ class Block:
             index,
             [shadow if self.sanitize else None for shadow in device.shadows],
             vector_in_order=chip.vector_in_order or settings.auto_sync,
+            spend=self.spend,
         )
         self._trace = device.trace
         self._scalar_run: dict[tuple[Any, ...], Instruction] = {}
@@ -132,29 +135,42 @@ class Block:
             record = self._scalar_run[key] = self._scalar_record(op, key[0])
             self.commit(record, _NEW_RECORD_STEPS)
         record.work.count += 1
-        self.spend(_SCALAR_OP_STEPS)
+        device = self.device
+        device.steps_left -= _SCALAR_OP_STEPS
+        if device.steps_left < 0:
+            self._out_of_steps()
 
     def scalar_access(self, op: str, site: Site, span: Span, writes: bool) -> Instruction:
         """Order and record a scalar load or store. A loop's accesses share one record."""
         key = (site, op, span.region)
+        record = self._scalar_run.get(key)
+        if record is None or not self.ordering.continues(record, span, writes):
+            record = self._order_scalar_access(key, span, writes)
+        (hull,) = record.writes or record.reads
+        if span.stop > hull.stop:
+            hull.stop = span.stop
+        if span.start < hull.start:
+            hull.start = span.start
+        record.work.count += 1
+        self.spend(_SCALAR_ACCESS_STEPS)
+        return record
+
+    def _order_scalar_access(self, key: tuple[Any, ...], span: Span, writes: bool) -> Instruction:
+        site, op, _ = key
         known = self._scalar_run.get(key)
         record = known or self._scalar_record(op, site)
-        spans = (span,)
-        hazards = self.ordering.access(record, *(((), spans) if writes else (spans, ())))
+        reads_and_writes = ((), (span,)) if writes else ((span,), ())
+        hazards = self.ordering.access(record, *reads_and_writes)
         if hazards:
             hazards = self._auto_sync(hazards)
-        if key in self._scalar_run:
-            (hull,) = record.writes or record.reads
-            hull.start, hull.stop = min(hull.start, span.start), max(hull.stop, span.stop)
-        else:
+        if key not in self._scalar_run:
             if known:  # a wait has just ended its run
                 record = self._scalar_record(op, site)
-                self.ordering.access(record, *(((), spans) if writes else (spans, ())))
+                self.ordering.access(record, *reads_and_writes)
             extent = (Span(span.region, span.start, span.stop),)
             record.reads, record.writes = ((), extent) if writes else (extent, ())
             self._scalar_run[key] = self.commit(record, _NEW_RECORD_STEPS)
-        record.work.count += 1
-        self.spend(_SCALAR_ACCESS_STEPS)
+        self.spend(_SCALAR_ORDER_STEPS)
         if hazards:
             self._report_races(hazards)
         return record
@@ -196,6 +212,7 @@ class Block:
     def _auto_sync(self, hazards: list[Hazard]) -> list[Hazard]:
         """Add the waits that the compiler would, between S and another pipe. Return the rest."""
         later = hazards[0].later
+        self.spend(_HAZARD_STEPS + len(hazards))
         if self.device.settings.auto_sync:
             # The latest first: waiting for it usually covers the others.
             for hazard in sorted(hazards, key=lambda hazard: -hazard.earlier.serial):
@@ -208,8 +225,8 @@ class Block:
     def _report_races(self, hazards: list[Hazard]) -> None:
         for hazard in hazards if self.sanitize else ():
             if not self.device.has_reported("race", hazard.earlier.site, hazard.later.site):
-                self.device.report(races.describe(hazard, self._trace))
-        self.spend(_HAZARD_STEPS * len(hazards))
+                self.device.report(races.describe(hazard, self._trace, self.device.blocks))
+        self.spend(_HAZARD_STEPS + 2 * len(hazards))
 
     def _out_of_steps(self) -> NoReturn:
         self.device.report_endless_spin()
@@ -224,7 +241,7 @@ class Block:
 
 
 def current_block() -> Block:
-    """The running block. Asking costs a step, so no loop round a call can run for ever."""
+    """The running block. Asking costs steps, so no loop round a call can run for ever."""
     block: Block | None = running_block.get()
     if block is None:
         raise RuntimeError(
@@ -232,7 +249,7 @@ def current_block() -> Block:
             "and launch that with a number of blocks, as in kernel[1](x, y)"
         )
     device = block.device
-    device.steps_left -= 1
+    device.steps_left -= _CALL_STEPS
     if device.steps_left < 0:
         block.spend(0)
     return block

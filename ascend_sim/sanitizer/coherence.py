@@ -26,8 +26,8 @@ class Coherence:
         self._copies: list[dict[int, list[Line]]] = [{} for _ in shadows]
         self._in_use = False
 
-    def filled(self, line: Line, order: Ordering) -> None:
-        """A new copy may lack every write that was not certain to have reached GM."""
+    def filled(self, line: Line, order: Ordering) -> int:
+        """A new copy may lack any write not certain to have reached GM. Count the line's copies."""
         self._in_use = True
         memory = line.allocation.index
         stop = line.start + CACHE_LINE_BYTES
@@ -45,6 +45,7 @@ class Coherence:
         # A flushed copy matters only until its block writes that line again.
         flushed = {c.block: c for c in reversed(copies) if not c.resident}
         self._copies[memory][line.start] = [c for c in copies if c.resident] + [*flushed.values()]
+        return len(copies)
 
     def loaded(self, line: Line, span: Span, load: Instruction) -> Finding | None:
         if line.stale and line.stale & line.bits(span.start, span.stop):
@@ -56,14 +57,16 @@ class Coherence:
         bits = line.bits(span.start, span.stop)
         line.stored_by = store
         line.stale &= ~bits
-        finding = None
+        rival = None
         for other in self._copies[span.region.memory][line.start]:
-            if other is not line:
-                finding = _overwrite(other, span, store, order) or finding
-        if line.stale and not finding:
+            if other is not line and _overwrite(other, span, store, order):
+                rival = other.stored_by
+        if rival:
+            return _lost_write(rival, store, store, span, line)
+        if line.stale:
             assert line.stale_by is not None
             return _lost_write(store, line.stale_by, store, span, line)
-        return finding
+        return None
 
     def bypassed(self, access: Instruction, order: Ordering) -> Finding | None:
         """A copy or an atomic reaches GM without looking in any scalar cache."""
@@ -78,8 +81,9 @@ class Coherence:
                     finding = finding or _stale_read(line.stored_by, access, span)
         for span in access.writes:
             for line in self._lines_in(span):
-                lost = _overwrite(line, span, access, order)
-                finding = finding or lost
+                if _overwrite(line, span, access, order) and not finding:
+                    assert line.stored_by is not None
+                    finding = _lost_write(line.stored_by, access, access, span, line)
         return finding
 
     def _lines_in(self, span: Span) -> Iterator[Line]:
@@ -96,15 +100,12 @@ def _unflushed(line: Line, pipe: int, order: Ordering) -> bool:
     return bool(line.dirty) and not (line.flushed_by and order.knows(pipe, line.flushed_by))
 
 
-def _overwrite(line: Line, span: Span, write: Instruction, order: Ordering) -> Finding | None:
-    """Somebody else writes bytes of which `line` is a copy."""
+def _overwrite(line: Line, span: Span, write: Instruction, order: Ordering) -> bool:
+    """Somebody else writes bytes of which `line` is a copy. Can its write-back undo that?"""
     if line.resident:
         line.stale |= line.bits(span.start, span.stop)
         line.stale_by = write
-    if _unflushed(line, write.pipe, order):
-        assert line.stored_by is not None
-        return _lost_write(line.stored_by, write, write, span, line)
-    return None
+    return _unflushed(line, write.pipe, order)
 
 
 def _lost_write(

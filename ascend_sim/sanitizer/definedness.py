@@ -78,10 +78,10 @@ class Definedness:
     def assign(self, start: int, mask: Bytes, origin: Origin | None) -> None:
         stop = start + mask.size
         self.define(start, stop)
-        spoilt = np.flatnonzero(mask)
-        if spoilt.size:
+        spoilt = (mask != 0).tobytes()  # bytes.find stops at the first hit, unlike NumPy
+        if (first := spoilt.find(1)) >= 0:
             self._mask()[start:stop] = mask
-            start, stop = start + int(spoilt[0]), start + int(spoilt[-1]) + 1
+            start, stop = start + first, start + spoilt.rfind(1) + 1
             self._suspect.add(start, stop)
             self.explain(start, stop, origin)
 

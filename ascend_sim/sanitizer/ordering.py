@@ -8,13 +8,15 @@ one's clock covers the earlier one, whatever values this particular run happened
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ascend_sim.machine.trace import PIPES, UB, Instruction, Region, S, Span, V
 from ascend_sim.sanitizer.shadow import Shadow
 
 _ALWAYS = 1 << 62
+_FEW_CELLS = 16
 _NOTHING = (-1,) * len(PIPES)
 
 # By block, the last serial known to be complete on each pipe. Shared, so never changed in place.
@@ -37,10 +39,18 @@ class Hazard:
 class Ordering:
     """One block's clocks. A GM allocation whose shadow is None goes unwatched."""
 
-    def __init__(self, block: int, gm: Sequence[Shadow | None], vector_in_order: bool) -> None:
+    def __init__(
+        self,
+        block: int,
+        gm: Sequence[Shadow | None],
+        vector_in_order: bool,
+        spend: Callable[[int], None],
+    ) -> None:
         self._block = block
+        self._spend = spend  # steps, for an access that finds its memory in many pieces
         self._shadows = [*gm, Shadow()]  # UB comes last, as its index is -1
         in_order = (S, V) if vector_in_order else (S,)
+        self._vector_in_order = vector_in_order
         self.clocks = [
             tuple(_ALWAYS if other == pipe and pipe in in_order else -1 for other in PIPES)
             for pipe in PIPES
@@ -88,6 +98,8 @@ class Ordering:
         hazards: list[Hazard] = []
         pipe = later.pipe
         clock = self.clocks[pipe]
+        if not self._vector_in_order and pipe == V:
+            self._check_vector_readers(later, writes, hazards)
         # Each loop first tries the usual case: a span of UB that has been here before, in order.
         for span in reads:
             cell = span.cell
@@ -111,6 +123,44 @@ class Ordering:
                 self._overwrite(later, span, hazards)
         return hazards
 
+    def continues(self, later: Instruction, span: Span, writes: bool) -> bool:
+        """Enter the usual scalar access the quick way: in order, and next to the loop's last."""
+        shadow = self._shadows[span.region.memory]
+        if shadow is None:
+            return True
+        edges = shadow.edges
+        index = bisect_right(edges, span.start) - 1
+        cell = shadow.cells[index]
+        if edges[index + 1] < span.stop or shadow.has_atomics:
+            return False
+        user = 8 * self._block + 2 * S
+        if (cell.writer is later and not cell.users) if writes else cell.users.get(user) is later:
+            return True  # this loop has been here already
+        if edges[index] != span.start or edges[index + 1] == span.stop or not index:
+            return False
+        before, writer = shadow.cells[index - 1], cell.writer
+        if cell.users or (writer and not self.knows(S, writer)):
+            return False
+        if writes:
+            alike = before.writer is later and not before.users
+        else:
+            alike = before.writer is writer and before.users == {user: later}
+        if alike:
+            shadow.move_edge(index, span.stop)
+        return alike
+
+    def _check_vector_readers(
+        self, later: Instruction, writes: Sequence[Span], found: list[Hazard]
+    ) -> None:
+        """Working in place, an instruction is about to displace V's last reader of its bytes."""
+        shadow = self._shadows[UB]
+        assert shadow is not None
+        for span in writes:
+            for index in range(*shadow.cover(span.start, span.stop)):
+                reader = shadow.cells[index].users.get(8 * self._block + 2 * V)
+                if reader and not self.knows(V, reader):
+                    found.append(_hazard(reader, later, False, True, span, shadow, index))
+
     def _share(self, later: Instruction, span: Span, updates: bool, found: list[Hazard]) -> None:
         """A read or an atomic update: each clashes with the other, but not with its own kind."""
         shadow = self._shadows[span.region.memory]
@@ -121,12 +171,15 @@ class Ordering:
         if updates:
             shadow.has_atomics = True
         first, last = shadow.cover(span.start, span.stop)
+        if len(shadow.cells) > _FEW_CELLS:
+            self._spend(shadow.effort(first, last))
         for index in range(first, last):
             cell = shadow.cells[index]
             writer = cell.writer
             if writer is not None and not self.knows(pipe, writer):
                 found.append(_hazard(writer, later, True, updates, span, shadow, index))
             if shadow.has_atomics:
+                self._spend(len(cell.users) >> 3)
                 for other, earlier in cell.users.items():
                     if other & 1 != updates and not self.knows(pipe, earlier):
                         found.append(
@@ -144,6 +197,8 @@ class Ordering:
             return
         pipe = later.pipe
         first, last = shadow.cover(span.start, span.stop)
+        if len(shadow.cells) > _FEW_CELLS:
+            self._spend(shadow.effort(first, last))
         for index in range(first, last):
             cell = shadow.cells[index]
             ordered = True

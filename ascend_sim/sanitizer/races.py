@@ -24,17 +24,18 @@ _QUEUE_PIPES = {"VECIN": (MTE2, V), "VECOUT": (V, MTE3), "VECIN to VECOUT": (MTE
 _LOOK_BACK = 512
 
 
-def describe(hazard: Hazard, trace: Sequence[Instruction]) -> Finding:
+def describe(hazard: Hazard, trace: Sequence[Instruction], blocks: int) -> Finding:
     earlier, later, region = hazard.earlier, hazard.later, hazard.region
     writes = (hazard.earlier_writes, hazard.later_writes)
     first, second = PIPE_LABELS[earlier.pipe], PIPE_LABELS[later.pipe]
     if earlier.block != later.block:
         first, second = f"{first} of block {earlier.block}", f"{second} of block {later.block}"
     did, does = ("writes" if write else "reads" for write in writes)
+    low, high = hazard.start - region.start, hazard.stop - region.start - 1
+    extent = f"bytes {low} to {high}" if low < high else f"byte {low}"
     problem = (
-        f"{_NAMES[writes]} on {region}, bytes {hazard.start - region.start} to "
-        f"{hazard.stop - region.start - 1}: {later.op} on {second} {does} them, and nothing makes "
-        f"it wait for {earlier.op} on {first}, which {did} them.{_other_name(hazard)}"
+        f"{_NAMES[writes]} on {region}, {extent}: {later.op} on {second} {does} there, and nothing "
+        f"makes it wait for {earlier.op} on {first}, which {did} there.{_other_name(hazard)}"
     )
     if earlier.block != later.block:
         cause, cure = "blocks run at the same time, in no fixed order", _cure_between_blocks(hazard)
@@ -42,6 +43,8 @@ def describe(hazard: Hazard, trace: Sequence[Instruction]) -> Finding:
         cause, cure = "the pipes run side by side", _cure_in_a_block(hazard, trace)
         if earlier.pipe == later.pipe:
             cause = "a pipe starts its instructions in order, but they may finish in any order"
+        elif blocks > 1 and region.memory != UB and hazard.earlier_writes:
+            cure += " If it also needs other blocks' data, wait with asc.sync_all() instead."
     return Finding(
         "race",
         later.block,
@@ -59,7 +62,7 @@ def _other_name(hazard: Hazard) -> str:
     for span in hazard.earlier.writes if hazard.earlier_writes else hazard.earlier.reads:
         meets = span.region.memory == region.memory and span.start < hazard.stop
         if meets and hazard.start < span.stop and str(span.region) != str(region):
-            return f" There they are part of {span.region}: the two share memory."
+            return f" The first gets there through {span.region}: the two share memory."
     return ""
 
 

@@ -50,6 +50,18 @@ class Shadow:
             self._split(last, stop)
         return first, last
 
+    def effort(self, first: int, last: int) -> int:
+        """In steps: visiting these cells, and shifting the later ones to make room for them."""
+        return 2 * (last - first) + ((len(self.cells) - last) >> 11)
+
+    def move_edge(self, index: int, to: int) -> None:
+        """Let the cell before `cells[index]` grow into it."""
+        cells = self.cells
+        self.edges[index] = to
+        for side in (index - 1, index):
+            if cells[side].writer:
+                cells[side] = cells[side].retire()
+
     def join(self, first: int, last: int) -> None:
         """Let `cells[first]` stand for all of `cells[first:last]`."""
         self.cells[first:last] = [cell.retire() for cell in self.cells[first:last]][:1]
