@@ -233,6 +233,26 @@ def test_dependent_vector_calls_need_a_barrier_only_on_the_a2_without_auto_sync(
             diagnosis(lambda: kernel[1](False), "race", "cast use", "`real`", "Cure: put", "PIPE_V")
 
 
+def test_working_in_place_does_not_hide_an_earlier_reader():
+    @asc.jit
+    def kernel():
+        a, b = placed(I32, 0, 8), placed(I32, 32, 8)
+        asc.adds(b, a, 1, 8)  # <read>
+        asc.adds(a, a, 1, 8)  # <write>
+
+    with asc.simulate(chip="A2", auto_sync=False):
+        diagnosis(kernel[1], "race", "read write", "write after read", "PIPE_V")
+
+
+@pytest.mark.parametrize("index, cure", [(8, "smaller"), (-1, "negative")])
+def test_a_stray_index_is_not_blamed_on_init_buffer(index, cure):
+    @asc.jit
+    def kernel():
+        scratch(asc.TPipe(), I32, 8).set_value(index, 1)  # <set>
+
+    assert cure in diagnosis(kernel[1], "bounds", "set", f"element {index}").finding.cure
+
+
 def test_overlapping_stores_need_a_barrier():
     @asc.jit
     def kernel(y, barrier):

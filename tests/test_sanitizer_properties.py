@@ -8,14 +8,14 @@ import random
 
 import numpy as np
 import pytest
-from kernel_parts import VECIN, VECOUT, gm, placed, queue, rows
+from kernel_parts import VECIN, VECOUT, flush, gm, placed, queue, rows
 
 import ascend_sim as asc
 from ascend_sim.machine.intervals import IntervalSet
 
 PIPES = ("S", "V", "MTE2", "MTE3")
 SIZE = 48  # elements of UB and of GM: small, so that accesses meet often
-ACCESSES = ("load", "store", "atomic", "fill", "adds", "get", "set")
+ACCESSES = ("load", "store", "atomic", "fill", "adds", "get", "set", "peek")
 
 
 def touches(step):
@@ -30,6 +30,7 @@ def touches(step):
         "atomic": [("GM", to, "atomic"), ("UB", source, "r")],
         "adds": [("UB", to, "w"), ("UB", source, "r")],
         "get": [("UB", source, "r")],
+        "peek": [("GM", source, "r")],
     }.get(name, [("UB", to, "w")])
     return [(memory, first + i, how) for memory, first, how in ends for i in range(count)]
 
@@ -123,6 +124,10 @@ def perform(ub, memory, name, to, source, count):
         asc.adds(ub[to:], ub[source:], 1, count)
     elif name == "fill":
         asc.duplicate(ub[to:], source, count)
+    elif name == "peek":
+        flush()
+        for i in range(count):
+            memory.get_value(source + i)
     else:
         for i in range(count):
             ub.get_value(source + i) if name == "get" else ub.set_value(to + i, source)
@@ -134,7 +139,7 @@ def with_numpy(program):
     for _ in range(1 + program[0].count(("S", "sync_all"))):
         for ub, cursor in zip(ubs, cursors, strict=True):
             for _, name, *operands in itertools.takewhile(lambda s: s[1] != "sync_all", cursor):
-                if name in ACCESSES and name != "get":
+                if name in ACCESSES and name not in ("get", "peek"):
                     to, source, count = operands
                     dst = (x if name in ("store", "atomic") else ub)[to : to + count]
                     src = (x if name == "load" else ub)[source : source + count]
@@ -150,12 +155,12 @@ def random_access(rng):
     anywhere = rng.choice([to, rng.randrange(SIZE - count + 1)])
     if name in ("store", "atomic", "set"):
         to = anywhere
-    elif name in ("load", "get"):
+    elif name in ("load", "get", "peek"):
         source = anywhere
     elif name == "adds" and abs(to - source) < count:
         source = to
-    pipe = {"load": "MTE2", "store": "MTE3", "atomic": "MTE3", "get": "S", "set": "S"}
-    return (pipe.get(name, "V"), name, to, source, count)
+    pipe = {"load": "MTE2", "store": "MTE3", "atomic": "MTE3", "fill": "V", "adds": "V"}
+    return (pipe.get(name, "S"), name, to, source, count)
 
 
 def mend(program, rules, rng):
@@ -197,7 +202,7 @@ def weakened(program):
         yield [steps[:i] + steps[i + 1 :] for steps, i in zip(program, cut, strict=True)]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(150))
 def test_a_race_is_reported_exactly_when_the_oracle_finds_one(seed):
     rng = random.Random(seed)
     chip, auto_sync, blocks = rng.choice(["950", "A2"]), rng.random() < 0.5, rng.choice([1, 1, 3])
@@ -212,7 +217,7 @@ def test_a_race_is_reported_exactly_when_the_oracle_finds_one(seed):
             kinds = {finding.kind for finding in interpret[blocks](x, variant).findings}
         if races(variant, *rules):
             needed += 1
-            assert kinds == {"race"}, variant
+            assert kinds - {"coherence"} == {"race"}, variant  # a racing read may be stale too
         else:
             assert not kinds, variant
             assert np.array_equal(x, with_numpy(variant)), variant

@@ -35,9 +35,11 @@ def bits_of(spoilt: np.ndarray, dtype: DataType) -> Bytes:
 
 def decided_by(op: str, values: np.ndarray, bits: np.ndarray) -> np.ndarray:
     """The bits of a result that one integer operand, with these junk bits, settles by itself."""
+    settled: np.ndarray
     if op == "mul":
-        return -((values | bits) == 0).astype(values.dtype)
-    settled: np.ndarray = (~values if op == "bitwise_and" else values) & ~bits
+        settled = -((values | bits) == 0).astype(values.dtype)
+    else:
+        settled = (~values if op == "bitwise_and" else values) & ~bits
     return settled
 
 

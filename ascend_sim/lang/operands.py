@@ -139,7 +139,11 @@ def ub_span(
     if hit:
         problem += f" The rest spills into {hit[0]}."
     cure = "make the buffer larger, or the count or the index smaller."
-    if size > 1 and region.size - BLOCK_BYTES < last + 1 <= region.size:
+    if first < 0:
+        cure = "check the arithmetic: an index or an offset cannot be negative."
+    elif first == last:
+        cure += " Remember that init_buffer takes bytes, not elements."
+    elif size > 1 and region.size - BLOCK_BYTES < last + 1 <= region.size:
         cure = f"init_buffer takes bytes, not elements: multiply its length by {size}."
     inside_ub = start >= 0 and stop <= block.chip.ub_bytes
     (block.flag if inside_ub else block.fail)(

@@ -158,7 +158,8 @@ def _pad(block: Block, copy: Instruction, row: Span, padding: Padding, first: np
     if not (padding.left or padding.right):
         elements[-(BLOCK_BYTES // first.itemsize) :] = first
     origin = Origin(
-        f"it is the padding that data_copy_pad put beside the data in {row.region}",
+        f"data_copy_pad loaded a block_len of {copy.work.length:,} B into {row.region}, and this "
+        "comes from the padding beside it",
         "use only the elements that were loaded, or choose the padding with DataCopyPadExtParams: "
         "is_pad, a right_padding above 0, and a harmless padding_value.",
         copy.site,
