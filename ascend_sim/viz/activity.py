@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,6 +15,7 @@ from ascend_sim.machine.trace import (
     MEET,
     MTE2,
     PIPES,
+    SCALAR,
     UB,
     WAIT,
     Instruction,
@@ -68,6 +70,12 @@ class Activity:
         self.began, self.ended = (ns / 1000 for ns in timeline.blocks[block])
         self.tiles = _follow_tiles(program)
         self.tile_count = max(self.tiles, default=NO_TILE) + 1
+
+        # A scalar loop leaves one record for each line, so its bars are totals, not a sequence.
+        self.summed = any(
+            first.kind is second.kind is SCALAR and first.work.count > 1
+            for first, second in pairwise(program)
+        )
 
         serials = [record.serial for record in program]
         issued, start, end, issuing = (

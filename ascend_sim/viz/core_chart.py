@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -92,7 +94,7 @@ def _draw_busy(axes: Axes, run: Run) -> None:
     busy = np.array(run.profile.core_busy_ns) / 1000
     cores = np.arange(len(busy))
     for lane, pipe in enumerate(LANES):
-        look = {"color": COLOURS[pipe], "gid": f"busy {pipe}"}
+        look: dict[str, Any] = {"color": COLOURS[pipe], "gid": f"busy {pipe}"}
         if cores.size <= MOST_GROUPED:
             left = cores - 0.4 + 0.2 * lane
             style.boxes(axes, left, left + 0.19, 0, busy[:, pipe], **look)

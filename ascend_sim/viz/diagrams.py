@@ -195,21 +195,21 @@ def blocks_diagram() -> Picture:
         sheet.text(x, 0.55, str(block * BLOCK_BYTES), color=MUTED)
         sheet.axes.plot([x, x], [0.66, 3.45], color=style.GREY, lw=0.7, zorder=0)
         if block < blocks:
-            size = (BLOCK_BYTES * byte - 0.04, 0.36)
-            sheet.box((x + 0.02, 0.72), size, _MEMORY, note=f"block {block}", edge=_MEMORY_EDGE)
+            cell = (BLOCK_BYTES * byte - 0.04, 0.36)
+            sheet.box((x + 0.02, 0.72), cell, _MEMORY, note=f"block {block}", edge=_MEMORY_EDGE)
     sheet.title(left - 0.15, 0.9, "UB", ha="right")
 
     for y, name, size in ((1.25, "int64", 8), (1.8, "int32", 4)):
         lanes = np.arange(REPEAT_BYTES // size)
         shades = [tint(COLOURS[V], 0.5 - 0.25 * (k * size // BLOCK_BYTES % 2)) for k in lanes]
-        x = left + lanes * size * byte
+        starts = left + lanes * size * byte
         look = {"facecolor": shades, "edgecolor": "white", "linewidth": 1, "gid": name}
-        style.boxes(sheet.axes, x, x + size * byte, y, y + 0.38, **look)
+        style.boxes(sheet.axes, starts, starts + size * byte, y, y + 0.38, **look)
         sheet.title(left - 0.15, y + 0.1, name, ha="right")
         sheet.text(left - 0.15, y + 0.28, f"{lanes.size} lanes", ha="right", color=MUTED)
         for lane in lanes:
             upright = {"rotation": 90 * (size < 8), "fontsize": SMALL_POINTS - 1}
-            sheet.text(x[lane] + size * byte / 2, y + 0.19, str(lane), **upright)
+            sheet.text(starts[lane] + size * byte / 2, y + 0.19, str(lane), **upright)
 
     for y, first in ((2.45, BLOCK_BYTES // 8), (3.0, 1)):
         legal, x = first * 8 % BLOCK_BYTES == 0, left + first * 8 * byte

@@ -17,7 +17,9 @@ from ascend_sim.viz.lettering import text_width, tick
 from ascend_sim.viz.style import COLOURS, LANES, SMALL_POINTS
 from ascend_sim.viz.subjects import fault_of
 
-MOST_BARS = 1500  # in one lane; more are drawn as the busy share of each column of pixels
+# Past either of these, a lane shows its busy share over time in place of single instructions.
+MOST_BARS = 4000
+MOST_TILES = 170
 MOST_ARROWS = 24
 MOST_NUMBERS = 34
 MOST_STACKED = 4
@@ -33,7 +35,7 @@ def time_axis(axes: Axes, start: float, stop: float) -> None:
 
 
 class Lanes:
-    """Lane k of `LANES` is centred on y = k. `detailed` adds the waits and the lettering."""
+    """Lane k of `LANES` is centred on y = k."""
 
     def __init__(self, axes: Axes, run: Run, activity: Activity, start: float, stop: float) -> None:
         self.axes, self.run, self.activity = axes, run, activity
@@ -45,22 +47,25 @@ class Lanes:
         axes.set(xlim=(start, stop), ylim=(3.5, -0.5))
 
     def draw(self, detailed: bool = True) -> None:
+        """`detailed` adds the waits and the lettering."""
         rows = np.arange(4)
         style.boxes(self.axes, self.start, self.stop, rows - HALF, rows + HALF, color=style.PALE)
         self._overhead()
+        visible = [bars.within(self.start, self.stop) for bars in self.activity.work]
+        tiles = max(int(np.count_nonzero(np.diff(bars.tile) > 0)) for bars in visible[V:])
         if detailed:
             self._waits()
         for pipe in LANES:
-            bars = self.activity.work[pipe].within(self.start, self.stop)
-            if len(bars) > MOST_BARS:
-                self._busy_share(pipe, bars)
+            bars = visible[pipe]
+            if len(bars) > MOST_BARS or min(len(bars), tiles) > MOST_TILES:
+                self._busy_share(pipe, bars, tiles)
             elif len(bars):
                 self._bars(pipe, bars, detailed)
         self._fault()
 
     def _room(self, start: NDArray[np.float64], end: NDArray[np.float64]) -> NDArray[np.float64]:
         """The visible widths, in pixels."""
-        return (np.minimum(end, self.stop) - np.maximum(start, self.start)) / self.pixel
+        return np.asarray(np.minimum(end, self.stop) - np.maximum(start, self.start)) / self.pixel
 
     def _caption(self, start: float, end: float, y: float, texts: list[str], colour: str) -> bool:
         """Write the first of `texts` that fits between two times."""
@@ -83,9 +88,14 @@ class Lanes:
                 style.boxes(self.axes, start, end, -HALF, 3 + HALF, color=colour, gid="overhead")
                 self._caption(start, end, 1.5, texts, style.MUTED)
 
-    def _busy_share(self, pipe: int, bars: Bars) -> None:
+    def _busy_share(self, pipe: int, bars: Bars, tiles: int) -> None:
         self.aggregated = True
-        edges = np.linspace(self.start, self.stop, int(self.pixels) // 4 + 1)
+        first, last = max(bars.start[0], self.start), min(bars.end.max(), self.stop)
+        # Columns of several tiles each, or the two rhythms would beat against each other.
+        columns = (last - first) / self.pixel / 4
+        if tiles > MOST_TILES:
+            columns = min(columns, tiles / 16)
+        edges = np.linspace(first, last, int(columns) + 2)
         share = np.diff(bars.busy_until(edges)) / np.diff(edges)
         floor = LANES.index(pipe) + HALF
         x, y = np.repeat(edges, 2), np.r_[floor, np.repeat(floor - 2 * HALF * share, 2), floor]
@@ -94,7 +104,7 @@ class Lanes:
     def _bars(self, pipe: int, bars: Bars, detailed: bool) -> None:
         # A gap in the tile numbers starts a new group of bars, which gets one number.
         firsts = np.flatnonzero(np.r_[True, np.diff(bars.tile) != 0])
-        striped = pipe != S and self.pixels / firsts.size >= 4
+        striped = pipe != S and (bars.end[-1] - bars.start[0]) / self.pixel / firsts.size >= 3
         light = (bars.tile % 2 == 1) & (bars.tile != NO_TILE) & striped
         shades = np.array([COLOURS[pipe], style.tint(COLOURS[pipe], 0.55)])[light.astype(int)]
         room = self._room(bars.start, bars.end)
@@ -170,8 +180,7 @@ class Lanes:
         way = np.sign(target - source)
         tail, tip = source + way * 0.15, target - way * (HALF - 0.06)
         shafts = np.stack([time, tail, time, tip], axis=1).reshape(-1, 2, 2)
-        look = {"color": style.INK, "zorder": 2.5}
-        shaft_lines = LineCollection(list(shafts), linewidth=0.7, gid="arrows", **look)
+        shaft_lines = LineCollection(list(shafts), linewidth=0.7, color=style.INK, zorder=2.5)
         self.axes.add_collection(shaft_lines, autolim=False)
         for marker, chosen in (("v", way > 0), ("^", way < 0)):
             self.axes.plot(time[chosen], tip[chosen], marker, ms=4, mew=0, color=style.INK)

@@ -23,7 +23,9 @@ def _has_glyph(character: str) -> bool:
 def advance(character: str, points: float, bold: bool = False, family: str = SANS) -> float:
     """How far one character moves the pen, in inches."""
     font = FontProperties(family=[family], size=points, weight="bold" if bold else "normal")
-    return (measure(f"|{character * 4}|", font, DPI)[0] - measure("||", font, DPI)[0]) / 4 / DPI
+    # Measured between bars, which keep a repeated letter from joining up with itself.
+    with_it, without = (measure(f"|{text}" * 8 + "|", font, DPI)[0] for text in (character, ""))
+    return (with_it - without) / 8 / DPI
 
 
 def drawable(text: str) -> str:
@@ -37,7 +39,7 @@ def drawable(text: str) -> str:
 
 def text_width(text: str, points: float, bold: bool = False) -> float:
     """In inches. Laying the text out would cost as much as drawing it."""
-    return sum(advance(c, points, bold) for c in drawable(text).replace("\n", " "))
+    return 1.01 * sum(advance(c, points, bold) for c in drawable(text).replace("\n", " "))
 
 
 def fit(text: str, inches: float, points: float, bold: bool = False) -> str:

@@ -27,7 +27,7 @@ def dashboard(run: Subject) -> Picture:
     profile, verdict = run.profile, _verdict_lines(run)
     lines, waits = profile.lines[:LINES_SHOWN], profile.waits[:WAITS_SHOWN]
     prose = LINE * (len(fault_lines(run)) + len(verdict))
-    picture = Picture(4.35 + prose + rows_height(run, lines) + _ROW * max(len(waits), 1))
+    picture = Picture(4.0 + prose + rows_height(run, lines) + _ROW * max(len(waits), 1))
 
     picture.headline(0.2, f"{cut(run.name, 40)}: {run.duration_us:,.2f} µs modelled")
     cores = f"{many(run.blocks, 'block')} on {profile.cores_used} of {run.chip.cores} cores"

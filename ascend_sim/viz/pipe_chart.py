@@ -75,11 +75,13 @@ def whole_span(*runs: Run) -> float:
 
 
 def _write_heading(picture: Picture, down: float, name: str, run: Run, block: int) -> None:
-    name = fit(name, 4.2, FONT_POINTS + 1, bold=True)
+    name = fit(name, 3.2, FONT_POINTS + 1, bold=True)
     picture.headline(down, name)
     facts = f"{run.duration_us:,.2f} µs modelled"
     if block < run.blocks > 1:
         facts += f"  ·  block {block:,} of {run.blocks:,}"
+    if block < run.blocks and activity_of(run, block).summed:
+        facts += "  ·  scalar loops are summed by line"
     picture.write(MARGIN + text_width(name, FONT_POINTS + 1, bold=True) + 0.15, down, facts)
 
 

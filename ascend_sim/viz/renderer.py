@@ -4,6 +4,7 @@ Setting type is half of the time of a redraw, and a widget's next picture repeat
 words of its last. So each string is rendered once, and stamped from then on.
 """
 
+# mypy: allow-untyped-calls, no-warn-return-any
 from __future__ import annotations
 
 import math

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -54,16 +55,16 @@ def roofline(runs: Subjects) -> Picture:
     axes.set_ylabel("modelled rate (billion operations per s)")
     _draw_roofs(axes, points)
 
-    for left, heading in ((2.9, "per byte"), (3.7, "rate"), (4.4, "of its roof")):
+    for left, heading in ((2.75, "per byte"), (3.5, "rate"), (4.4, "of its roof")):
         picture.write(left + 0.6, 4.15, heading, ha="right", color=style.MUTED)
     picture.write(5.2, 4.15, "the roof above it", color=style.MUTED)
     for row, ((name, run), point) in enumerate(zip(labelled.items(), points, strict=True)):
         down = 4.15 + LINE * (row + 1)
         picture.write(MARGIN, down, SYMBOLS[row], color=SERIES[row][0])
-        picture.write(MARGIN + 0.2, down, fit(name, 2.5, FONT_POINTS))
+        picture.write(MARGIN + 0.2, down, fit(name, 2.4, FONT_POINTS))
         if point:
             cells = (figure(point.intensity), figure(point.rate), percent(point.rate / point.roof))
-            for left, cell in zip((2.9, 3.7, 4.4), cells, strict=True):
+            for left, cell in zip((2.75, 3.5, 4.4), cells, strict=True):
                 picture.write(left + 0.6, down, cell, ha="right")
         if run.error:
             picture.write(5.2, down, f"✖ stopped early by [{run.error.kind}]", color=style.FAULT)
@@ -83,7 +84,7 @@ def _draw_roofs(axes: Axes, points: list[_Roofed | None]) -> None:
     drawn = [point for point in points if point]
     xs = [x for point in drawn for x in (point.intensity, point.ridge)] or [1.0]
     ys = [y for point in drawn for y in (point.rate, point.vector_roof)] or [1.0]
-    left, right, bottom, top = min(xs) / 5, max(xs) * 4, min(ys) / 3, max(ys) * 2
+    left, right, bottom, top = min(xs) / 6, max(xs) * 4, min(ys) / 3, max(ys) * 2
     axes.set(xlim=(left, right), ylim=(bottom, top))
     plain_log_ticks(axes.xaxis, left, right)
     plain_log_ticks(axes.yaxis, bottom, top)
@@ -101,7 +102,7 @@ def _draw_roofs(axes: Axes, points: list[_Roofed | None]) -> None:
         # A roof that several runs share belongs to none of their colours.
         axes.plot(x, y, color=colour if sharers[shape(point)] == 1 else style.MUTED, gid="roof")
         axes.plot([point.intensity] * 2, [point.rate, point.roof], ":", color=colour, lw=1.2)
-        look = {"color": colour, "mec": "white", "ms": 9, "zorder": 3, "gid": "run"}
+        look: dict[str, Any] = {"color": colour, "mec": "white", "ms": 9, "zorder": 3, "gid": "run"}
         axes.plot(point.intensity, point.rate, marker, **look)
     if not drawn:
         style.label(axes, 1, 1, "nothing to draw", color=style.MUTED)
@@ -110,8 +111,10 @@ def _draw_roofs(axes: Axes, points: list[_Roofed | None]) -> None:
     look = {"color": style.MUTED, "va": "bottom", "fontsize": SMALL_POINTS + 0.5}
     flat = "flat: limited by the vector unit "
     style.label(axes, right, 1.06 * highest.vector_roof, flat, ha="right", **look)
-    slope = "  slope: limited by memory"
-    style.label(axes, left, 1.06 * highest.vector_roof, slope, ha="left", **look)
+    (x0, y0), (x1, y1) = axes.transData.transform([(1, 1), (2, 2)])
+    look |= {"rotation": np.degrees(np.arctan2(y1 - y0, x1 - x0)), "rotation_mode": "anchor"}
+    where = (0.9 * highest.ridge, 0.95 * highest.vector_roof)
+    style.label(axes, *where, "slope: limited by memory", ha="right", **look)
 
 
 def _measure(run: Run) -> _Roofed | None:

@@ -81,8 +81,10 @@ class Picture(Figure):
 
     def write(self, left: float, down: float, text: str, **look: Any) -> Text:
         """Write one line, centred on a level `down` inches from the top."""
-        where = (left / self.get_figwidth(), 1 - down / self.get_figheight())
-        return self.text(*where, drawable(text), **{**_PLAIN, **look})
+        look = {**_PLAIN, "va": "baseline", **look}
+        baseline = down + 0.35 * look["fontsize"] / 72
+        where = (left / self.get_figwidth(), 1 - baseline / self.get_figheight())
+        return self.text(*where, drawable(text), **look)
 
     def headline(self, down: float, text: str, left: float = MARGIN, **look: Any) -> Text:
         return self.write(left, down, text, fontsize=FONT_POINTS + 1, fontweight="bold", **look)

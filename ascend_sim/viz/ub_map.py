@@ -6,7 +6,6 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from ascend_sim.machine.chips import KIB
 from ascend_sim.machine.trace import MTE2, MTE3, PIPE_LABELS, Region, V
@@ -115,8 +114,8 @@ def _draw_whole(
     axes.spines["bottom"].set_visible(False)
     axes.xaxis.set(ticks_position="top", label_position="top")
     inch = end / WIDTH
-    marks = MaxNLocator(8, steps=[1, 1.6, 3.2, 6.4, 10]).tick_values(0, end / KIB) * KIB
-    marks = [mark for mark in marks if 0 <= mark <= end and abs(mark - limit) > 0.75 * inch]
+    step = 2 ** math.ceil(math.log2(end / 8))
+    marks = [mark for mark in range(0, end + 1, step) if abs(mark - limit) > 0.75 * inch]
     axes.set_xticks(marks, [tick(mark / KIB) for mark in marks])
     axes.set(xlim=(0, end), ylim=(1, 0), xlabel="address in UB (KiB)")
 
@@ -124,7 +123,7 @@ def _draw_whole(
     style.boxes(axes, 0, limit, 0, 1, facecolor="white", **frame)
     _draw_buffers(axes, regions, colours, inch)
     if limit - last > 1.2 * inch:
-        words = "free" if regions else "free: this block has no buffers"
+        words = "free space" if regions else "free space: this block has no buffers"
         style.label(axes, (last + limit) / 2, 0.5, words, color=style.MUTED)
     if last > limit:
         look = {"facecolor": "none", "edgecolor": style.FAULT, "hatch": "////", "linewidth": 1.5}
@@ -175,10 +174,10 @@ def _draw_buffers(axes: Axes, regions: list[Region], colours: list[str], inch: f
             lines = [fit(lines[0], room, SMALL_POINTS)]
         if height == 1 and text_width(f"{region.size:,} B", SMALL_POINTS) <= room:
             lines.append(f"{region.size:,} B")
-        where = ((region.start + region.stop) / 2, (row + 0.5) * height)
+        x, y = (region.start + region.stop) / 2, (row + 0.5) * height
         look = {"color": style.ink_on(colour), "va": "center"}
         backing = {"facecolor": colour, "linewidth": 0, "pad": 1}
-        style.label(axes, *where, "\n".join(lines), bbox=backing, **look)
+        style.label(axes, x, y, "\n".join(lines), bbox=backing, **look)
 
 
 def _write_table(
@@ -248,8 +247,8 @@ def _blamed(run: Run) -> set[Region]:
 
 def _draw_timeline(picture: Picture, down: float, run: Run, block: int, at_us: float) -> None:
     activity = activity_of(run, block)
-    states = [("■", colour, state) for state, colour in STATE_COLOURS.items() if state != IDLE]
-    picture.key(LEFT, down + 0.05, states)
+    states = [("■", colour, state) for state, colour in STATE_COLOURS.items()]
+    picture.key(LEFT, down + 0.05, [*states[:-2], ("■", STATE_COLOURS[IDLE], "free or idle")])
     slack = 0.02 * (activity.ended - activity.began) or 0.1
     start, stop = min(activity.began - slack, at_us), max(activity.ended + slack, at_us)
     axes = picture.panel_at(LEFT + 0.4, down + 0.48, WIDTH - 0.4, 0.6)
