@@ -28,7 +28,7 @@ def _cross(answer: Any, seed: int) -> Passed:
 def _on_sign(got: NDArray[Any], trial: Trial) -> str | None:
     if (got < 0).any():
         return "a bucket is negative, so the hash is still signed when you take the remainder."
-    return "check that both IDs are cast to asc.uint64 before they are shifted, and the order."
+    return "a signed value is shifted, or the order is not: mix the user, XOR the item, mix."
 
 
 def _shard(answer: Any, seed: int) -> Passed:

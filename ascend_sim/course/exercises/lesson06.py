@@ -13,7 +13,7 @@ from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_k
 _MODULO = Budget(73_910, bronze=1.6, silver=1.25, gold=1.05)
 _TAIL = Budget(15_589, bronze=2, silver=1.3, gold=1.05)
 _SCALING = Budget(12_186, bronze=2, silver=1.25, gold=1.05)
-_PANELS = Budget(46_676, bronze=1.3, silver=1.15, gold=1.05)
+_PANELS = Budget(10_412, bronze=1.3, silver=1.15, gold=1.05)
 
 
 def _modulo(answer: Any, seed: int) -> Passed:
@@ -47,10 +47,10 @@ def _scaling(answer: Any, seed: int) -> Passed:
 
 def _panels(answer: Any, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []
-    for n in (256, 8192):
+    for n, blocks in ((256, 1), (768, 2), (16384, 32)):
         table = rng.standard_normal((n, 128), np.float32)
         arguments = {"table": table, "out": OUTPUT, "n": n, "factor": 0.5}
-        trials.append(Trial(arguments, {"out": table[:, :96] * np.float32(0.5)}))
+        trials.append(Trial(arguments, {"out": table[:, :96] * np.float32(0.5)}, blocks))
     return check_kernel(answer, trials, seed, budget=_PANELS)
 
 

@@ -1,0 +1,246 @@
+"""Every exercise: its solution passes, its stub fails, and likely mistakes get useful words."""
+
+import json
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+
+import ascend_sim as asc
+from ascend_sim.course import CheckFailed, check, last_run
+from ascend_sim.course.checking import catalogue
+from solutions import ROOT, exercise, run_source, solution
+
+solved, given = cache(solution), cache(exercise)
+
+
+@cache
+def cells(notebook):
+    text = (ROOT / "solutions" / f"{notebook}.ipynb").read_text(encoding="utf-8")
+    return ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
+
+
+# For each exercise: its notebook, and the name of the answer.
+WHERE = {
+    match[1]: (path.stem, match[2])
+    for path in sorted((ROOT / "solutions").glob("*.ipynb"))
+    for cell in cells(path.stem)
+    if (match := re.fullmatch(r'check\("([\d.]+)", (\w+)\)', cell))
+}
+TIMED = [name for name, entry in catalogue().items() if entry.budget]
+
+
+def answer(namespaces, exercise_id):
+    notebook, name = WHERE[exercise_id]
+    return namespaces(notebook)[name]
+
+
+def edited(exercise_id, *replacements):
+    """The solution, with some of its text replaced."""
+    notebook, name = WHERE[exercise_id]
+    source = [cell for cell in cells(notebook) if f"def {name}(" in cell][-1]
+    for old, new in zip(replacements[::2], replacements[1::2], strict=True):
+        assert old in source
+        source = source.replace(old, new)
+    namespace = dict(solved(notebook))
+    run_source(source, namespace, f"<edited {exercise_id} {abs(hash(source))}>")
+    return namespace[name]
+
+
+def failure(exercise_id, attempt):
+    with pytest.raises(CheckFailed) as caught:
+        check(exercise_id, attempt)
+    return str(caught.value)
+
+
+def heading(exercise_id):
+    return next(c for c in cells(WHERE[exercise_id][0]) if c.startswith(f"## {exercise_id} "))
+
+
+def test_the_notebooks_and_the_catalogue_hold_the_same_exercises():
+    assert list(WHERE) == list(catalogue())
+
+
+@pytest.mark.parametrize("exercise_id", WHERE)
+def test_the_statement_matches_the_catalogue(exercise_id):
+    entry, text = catalogue()[exercise_id], heading(exercise_id)
+    level = "core" if entry.core else "extra"
+    assert text.startswith(f"## {entry.id} {entry.title}\n\n*{level} · {entry.minutes} minutes · ")
+    assert ("make it faster*" in text) == (entry.budget is not None)
+    assert re.search("[一-鿿]", text) and "Checked on" in text
+
+
+@pytest.mark.parametrize("seed", [0, 7])
+@pytest.mark.parametrize("exercise_id", WHERE)
+def test_the_solution_passes(exercise_id, seed):
+    result = check(exercise_id, answer(solved, exercise_id), seed=seed)
+    assert result.medal == ("gold" if exercise_id in TIMED else None)
+
+
+@pytest.mark.parametrize("exercise_id", TIMED)
+def test_the_stored_reference_is_the_solutions_time(exercise_id):
+    check(exercise_id, answer(solved, exercise_id))
+    stored = catalogue()[exercise_id].budget.reference_cycles
+    assert stored == pytest.approx(last_run().cycles, rel=0.002)
+
+
+@pytest.mark.parametrize("exercise_id", WHERE)
+def test_the_untouched_exercise_fails(exercise_id):
+    message = failure(exercise_id, answer(given, exercise_id))
+    if "write it*" in heading(exercise_id):
+        assert message == f"Exercise {exercise_id}: not started yet"
+    elif exercise_id in TIMED:
+        assert "Its results are right, but it takes" in message
+    else:
+        assert "smallest failing case" in message
+
+
+@pytest.mark.parametrize(
+    ("exercise_id", "bottleneck"),
+    [
+        ("06.1", "division"),
+        ("06.2", "scalar tail"),
+        ("06.3", "imbalance"),
+        ("06.4", "misalignment"),
+    ],
+)
+def test_the_profiler_diagnoses_each_patient(exercise_id, bottleneck):
+    failure(exercise_id, answer(given, exercise_id))
+    assert last_run().profile.verdict.bottleneck == bottleneck
+
+
+MISTAKES = [
+    ("00.1", ["if row != 0:", "if True:"], "rows[2] is 100; expected 0"),
+    ("00.1", ["row + offset", "int(row) + offset"], "plain number"),
+    ("00.2", ["for u in range(n)", "for u in range(n - 1)"], "lengths[0] was never written"),
+    ("00.3", ["if stop == start:", "if False:"], "[bounds]"),
+    ("00.3", ["latest_gm.set_value(u, 0)", "pass"], "empty history"),
+    ("02.1", [".cast(asc.uint64)", ""], "signed"),
+    ("02.1", ["mix(mix(user) ^ item)", "mix(user ^ item)"], "expected"),
+    ("02.2", ["if shard < 0:", "if False:"], "truncates"),
+    ("02.2", ["get_value(i) %", "get_value(i).cast(asc.uint64) %"], "unsigned"),
+    ("02.2", ["get_value(i) %", "get_value(i).cast(asc.int32) %"], "narrowed"),
+    ("02.3", ["(h >> 10) & 1023", "(h >> 10) & 1024"], "high[0] is"),
+    ("02.4", ["counts_gm.set_value(bucket, 0)", "pass"], "[uninitialised]"),
+    ("03.1", ["2**48 - 1, n)", "-1, n)"], "Clear the top 16"),
+    (
+        "03.2",
+        ["asc.uint64), scratch.get(asc.uint64", "asc.int64), scratch.get(asc.int64"],
+        "signed",
+    ),
+    ("03.2", ["(scratch, n * 8)", "(scratch, n)"], "init_buffer takes bytes"),
+    ("03.3", ["(scratch, n * 8)", "(scratch, n * 16)"], "[ub-overflow]"),
+    ("03.3", ["itemq.free_tensor(item)", "pass"], "leak"),
+    ("03.4", ["asc.div(tmp, h, tmp, n)", "asc.div(tmp, h, buckets, n)"], "asc.duplicate"),
+    ("04.1", ["min(queued + scratch)", "max(queued + scratch)"], "expected"),
+    ("04.2", ["keys_gm[i * tile :]", "keys_gm[i:]"], "the first tile is right"),
+    ("04.2", ["(inq, 2,", "(inq, 1,"], "second buffer"),
+    ("04.3", ["tile = 4096", "tile = 8192"], "[ub-overflow]"),
+    ("04.4", ["event.MTE3_MTE2", "event.V_MTE2"], "[race]"),
+    ("04.4", ["k = i % 2", "k = 0"], "second buffer"),
+    ("05.1", ["count * 2, 0", "count, 0"], "block_len"),
+    ("05.1", ["count = min(tile, n - start)", "count = tile"], "[bounds]"),
+    ("05.2", ["asc.ceildiv(n, asc.get_block_num())", "n // asc.get_block_num()"], "never written"),
+    ("05.2", ["asc.ceildiv(n, asc.get_block_num())", "n"], "Share the work out"),
+    ("05.3", ["first = asc.get_block_idx() * share", "first = 0"], "[race]"),
+    ("05.4", ["asc.add(sums, sums, part, count)", "asc.add(sums, sums, part, tile)"], "junk"),
+    ("06.1", ["if buckets & (buckets - 1) == 0:", "if True:"], "buckets = 1000"),
+    ("06.2", ["field * step, width)", "field * step, width // 64 * 64)"], "[uninitialised]"),
+    ("06.3", ["asc.get_block_idx() * tile, n", "0, n"], "[race]"),
+    ("06.4", ["(128 - columns) * 4", "0"], "out[96] is"),
+]
+
+
+@pytest.mark.parametrize(("exercise_id", "replacements", "words"), MISTAKES)
+def test_a_likely_mistake_gets_a_useful_message(exercise_id, replacements, words):
+    assert words in failure(exercise_id, edited(exercise_id, *replacements))
+
+
+def test_every_exercise_has_a_likely_mistake():
+    tried = {exercise_id for exercise_id, _, _ in MISTAKES}
+    assert tried == {name for name in WHERE if not name.startswith("01.")}  # 01 has its own tests
+
+
+@pytest.mark.parametrize(
+    ("exercise_id", "replacements", "medal"),
+    [
+        ("02.3", ["h & 1023)", "h % 1024)", "(h >> 10) & 1023", "h // 1024 % 1024"], "bronze"),
+        ("02.3", ["h & 1023)", "h % 1024)"], "silver"),
+        ("04.3", [", 2, tile", ", 1, tile"], "silver"),
+        ("06.4", ["rows, columns = 128, 96", "rows, columns = 64, 96"], "gold"),
+    ],
+)
+def test_another_answer_earns_a_fair_medal(exercise_id, replacements, medal):
+    assert check(exercise_id, edited(exercise_id, *replacements)).medal == medal
+
+
+def test_a_scalar_loop_does_not_pass_for_vector_calls():
+    loop = "for i in range(n): dst.set_value(i, src.get_value(i) & (2**48 - 1) | field << 48)"
+    attempt = edited(
+        "03.1", "asc.ands(dst, src, 2**48 - 1, n)", loop, "asc.adds(dst, dst, field << 48, n)", ""
+    )
+    assert "vector calls" in failure("03.1", attempt)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "ops.hashing.fmix64(h, tmp, n)",
+        "from ascend_sim.ops.hashing import fmix64 as ready; ready(h, tmp, n)",
+        "from ascend_sim import ops as o; o.hashing.fmix64(h, tmp, n)",
+    ],
+)
+def test_the_finished_operators_are_refused(call):
+    attempt = edited(
+        "03.3", "@asc.jit", "from ascend_sim import ops\n@asc.jit", "fmix64(h, tmp, n)", call
+    )
+    assert "uses ascend_sim.ops" in failure("03.3", attempt)
+
+
+def test_a_check_cannot_be_relaxed_from_outside():
+    attempt = edited("04.4", "event.MTE3_MTE2", "event.V_MTE2")
+    with asc.simulate(sanitize=False, strict=False):
+        assert "[race]" in failure("04.4", attempt)
+    assert last_run().error.kind == "race"
+
+
+def test_a_changed_input_is_noticed():
+    attempt = edited("00.2", "    for u in", "    offsets_gm.set_value(0, 9)\n    for u in")
+    assert "changed its input `offsets`" in failure("00.2", attempt)
+
+
+def test_a_python_error_names_the_learners_line():
+    message = failure("00.1", edited("00.1", "row + offset", "row + ofset"))
+    assert "NameError" in message and "rows_gm.set_value(i, row + ofset)" in message
+
+
+def test_a_kernel_with_other_parameters_is_told_which_to_take():
+    assert "(rows, n, offset)" in failure("00.1", lambda rows: None)
+
+
+def test_an_endless_kernel_fails_without_advice_to_lift_the_limit(monkeypatch):
+    monkeypatch.setattr("ascend_sim.course.kernel_checks._MAX_STEPS", 50_000)
+    message = failure("00.1", edited("00.1", "if row != 0:", "while row != 0:"))
+    assert "[step-limit]" in message and "max_steps" not in message
+
+
+@pytest.mark.parametrize("exercise_id", [name for name in WHERE if name[:2] != "01"])
+def test_the_specification_says_what_the_check_expects(exercise_id, monkeypatch):
+    """Feed the notebook's specification the inputs of the check's own trials."""
+    notebook, name = WHERE[exercise_id]
+    specification = solved(notebook)[f"{name}_spec"]
+    if exercise_id == "04.1":
+        assert check(exercise_id, specification).exercise == exercise_id
+        return
+    seen = []
+    module = f"ascend_sim.course.exercises.lesson{exercise_id[:2]}"
+    monkeypatch.setattr(f"{module}.check_kernel", lambda _, trials, *a, **k: seen.extend(trials))
+    catalogue()[exercise_id].judge(None, 3)
+    assert len(seen) >= 2
+    names = specification.__code__.co_varnames[: specification.__code__.co_argcount]
+    for trial in seen:
+        results = specification(*(trial.arguments[name] for name in names))
+        results = results if isinstance(results, tuple) else (results,)
+        for result, expected in zip(results, trial.expected.values(), strict=True):
+            np.testing.assert_array_equal(result, expected, strict=True)
