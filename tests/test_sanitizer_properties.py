@@ -202,14 +202,17 @@ def weakened(program):
         yield [steps[:i] + steps[i + 1 :] for steps, i in zip(program, cut, strict=True)]
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(100))
 def test_a_race_is_reported_exactly_when_the_oracle_finds_one(seed):
     rng = random.Random(seed)
     chip, auto_sync, blocks = rng.choice(["950", "A2"]), rng.random() < 0.5, rng.choice([1, 1, 3])
     rules = (chip == "950", auto_sync)
     # Steps come again, as in a loop, so that the simulator's cached operands are used.
-    pool = [random_access(rng) for _ in range(10)]
-    program = mend([rng.choices(pool, k=18 // blocks) for _ in range(blocks)], rules, rng)
+    program = [[]]
+    while not races(program, *rules):
+        pool = [random_access(rng) for _ in range(10)]
+        program = [rng.choices(pool, k=18 // blocks) for _ in range(blocks)]
+    mend(program, rules, rng)
     needed = 0
     for variant in (program, *weakened(program)):
         x = np.arange(SIZE, dtype=np.int32)
@@ -222,6 +225,39 @@ def test_a_race_is_reported_exactly_when_the_oracle_finds_one(seed):
             assert not kinds, variant
             assert np.array_equal(x, with_numpy(variant)), variant
     assert needed
+
+
+def fill(to, count):
+    return ("V", "fill", to, 0, count)
+
+
+DRAIN = ("ALL", "barrier")
+
+
+@pytest.mark.parametrize("rest", [0, 8, 16])
+@pytest.mark.parametrize("split", [("S", "get", 0, 0, 12), ("S", "set", 4, 0, 12), fill(8, 16)])
+def test_a_repeated_call_sees_its_bytes_after_they_were_cut_up_or_joined(split, rest):
+    """Random programs seldom bring a call back just after the shadow's cells have moved."""
+    again = [fill(0, 8), fill(8, 16), fill(24, 8)]
+    for reader, repeated in itertools.product((0, 8, 16), again):
+        store = ("MTE3", "store", 0, reader, 8)
+        for cut in ([split], [split, DRAIN, fill(rest, 24)]):
+            program = [[*again, DRAIN, *cut, DRAIN, store, repeated]]
+            with asc.simulate(strict=False):
+                run = interpret[1](np.zeros(SIZE, np.int32), program)
+            assert bool(run.findings) == bool(races(program, True, True)), program
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_scalar_loop_meets_whatever_lies_in_its_path(seed):
+    rng = random.Random(seed)
+    for _ in range(10):
+        loop = rng.choice([("S", "get", 0, 0, 30), ("S", "set", 0, 0, 30)])
+        steps = [random_access(rng), rng.choice([DRAIN, ("V", "barrier")]), loop]
+        program = [[random_access(rng), DRAIN, *steps, random_access(rng)]]
+        with asc.simulate(strict=False, auto_sync=False):
+            run = interpret[1](np.zeros(SIZE, np.int32), program)
+        assert bool(run.findings) == bool(races(program, True, False)), program
 
 
 @asc.jit

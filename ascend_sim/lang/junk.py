@@ -35,12 +35,9 @@ def bits_of(spoilt: np.ndarray, dtype: DataType) -> Bytes:
 
 def decided_by(op: str, values: np.ndarray, bits: np.ndarray) -> np.ndarray:
     """The bits of a result that one integer operand, with these junk bits, settles by itself."""
-    settled: np.ndarray
     if op == "mul":
-        settled = -((values | bits) == 0).astype(values.dtype)
-    else:
-        settled = (~values if op == "bitwise_and" else values) & ~bits
-    return settled
+        return np.asarray(-((values | bits) == 0).astype(values.dtype))
+    return np.asarray((~values if op == "bitwise_and" else values) & ~bits)
 
 
 def origin(block: Block, span: Span, bits: Bytes, reader: Site | None) -> Origin | None:

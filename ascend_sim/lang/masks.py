@@ -27,7 +27,7 @@ from ascend_sim.machine.trace import VECTOR, Instruction, V, VectorWork
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.sanitizer.definedness import Origin
 
-_CALL_STEPS = 40
+_CALL_STEPS = 64
 
 _TESTS = {
     CMPMODE.LT: np.less,
