@@ -82,6 +82,7 @@ class Activity:
             np.array([ns[serial] for serial in serials], float) / 1000
             for ns in (timeline.issued, timeline.start, timeline.end, run.profile.issue_ns)
         )
+        self.ended = float(end.max(initial=self.ended))  # a deadlocked block waits to the last
         self.all = Bars(start, end, np.array(serials, np.int64), np.array(self.tiles, np.int64))
         pipes = np.array([record.pipe for record in program], int)
         working = np.array([record.kind in WORKING for record in program], bool)
@@ -94,8 +95,8 @@ class Activity:
         ]
         on_s = np.where(working & (pipes == S), end, issued)
         # The replay parks what a failed launch never reached at its very end.
-        reached = on_s - issued + issuing > 0
-        reached &= issued < timeline.duration_ns / 1000 if run.error else True
+        reached = np.ones(len(program), bool)
+        reached[1:] = (issued[1:] > issued[:-1]) | (working & (pipes == S))[1:]
         self.work[S] = Bars(issued - issuing, on_s, self.all.serial, self.all.tile).where(reached)
 
         life, ends = self.ended - self.began, np.array([self.ended])

@@ -73,7 +73,7 @@ def times(results: Mapping[Any, Subject | float], title: str = "") -> Picture:
         picture.write(left - 0.1, level, name, ha="right")
         style.label(axes, value, row, f" {figure(value)} µs", ha="left", fontsize=FONT_POINTS)
         if fault:
-            picture.write(7.3, level, f"✖ {fault}", color=style.FAULT)
+            picture.write(7.3, level, fit(f"✖ {fault}", 1.65, FONT_POINTS), color=style.FAULT)
         elif row and not faults[row - 1] and value and values[row - 1]:
             picture.write(7.3, level, _change(values[row - 1] / value), color=style.MUTED)
     return picture
@@ -149,7 +149,7 @@ def _far_apart(places: NDArray[np.float64], characters: int) -> bool:
 def _time(name: object, result: Subject | float) -> tuple[float, str]:
     if isinstance(result, Run | Exception):
         run = as_run(result)
-        return run.duration_us, f"stopped: {run.error.kind}" if run.error else ""
+        return run.duration_us, run.error.kind if run.error else ""
     value = finite(f"results[{name!r}], unless it is a run,", result)
     if value < 0:
         raise ValueError(f"results[{name!r}] is a time, so it cannot be negative: {value}")
@@ -159,7 +159,9 @@ def _time(name: object, result: Subject | float) -> tuple[float, str]:
 def _change(ratio: float) -> str:
     if abs(ratio - 1) < 0.005:
         return "↳ no change"
-    return f"↳ {figure(ratio)}× faster" if ratio > 1 else f"↳ {figure(1 / ratio)}× slower"
+    factor = max(ratio, 1 / ratio)
+    size = figure(factor) if factor < 1e7 else f"{factor:.1e}"
+    return f"↳ {size}× {'faster' if ratio > 1 else 'slower'}"
 
 
 def _numbers(name: str, values: ArrayLike, logarithmic: bool) -> NDArray[np.float64]:

@@ -54,7 +54,8 @@ def sharing(run: Run) -> str:
         words += f", in {-(-run.blocks // cores):,} rounds"
     if cores > 1 and times.any():
         excess = times.max() / times.mean() - 1
-        words += f"  ·  the longest, core {times.argmax()}, runs {percent(excess)} over the mean"
+        longest = f"the longest, core {times.argmax()}, runs {percent(excess)} over the mean"
+        words += f"  ·  {longest if excess >= 0.01 else 'evenly loaded'}"
     return words
 
 
@@ -63,7 +64,9 @@ def draw_blocks(axes: Axes, run: Run) -> None:
     cores, fault = run.profile.cores_used, fault_of(run)
     start, end = np.array(run.timeline.blocks).T / 1000
     rounds, core = np.divmod(np.arange(run.blocks), cores)
-    last_end = np.zeros(cores)
+    # A failed launch never began its later blocks.
+    began = np.isin(np.arange(run.blocks), list(run.buffers))
+    start, end, last_end = start * began, end * began, np.zeros(cores)
     np.maximum.at(last_end, core, end)
     columns, half = np.arange(cores), 0.4
     style.boxes(axes, columns - half, columns + half, 0, last_end, color=style.FAINT)
@@ -73,7 +76,7 @@ def draw_blocks(axes: Axes, run: Run) -> None:
         shades = np.array([BLOCK_COLOUR, style.tint(BLOCK_COLOUR, 0.55)])[rounds % 2]
         if fault:
             shades[fault.block] = style.FAULT
-        start = np.minimum(start, end - least)
+        start = np.minimum(start, end - least * began)
         style.boxes(axes, core - half, core + half, start, end, facecolor=shades, gid="blocks")
     else:
         # Too many rounds to tell apart: the more of its time a core spent in blocks, the darker.

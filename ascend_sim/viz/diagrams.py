@@ -196,7 +196,7 @@ def blocks_diagram() -> Picture:
         sheet.axes.plot([x, x], [0.66, 3.45], color=style.GREY, lw=0.7, zorder=0)
         if block < blocks:
             cell = (BLOCK_BYTES * byte - 0.04, 0.36)
-            sheet.box((x + 0.02, 0.72), cell, _MEMORY, note=f"block {block}", edge=_MEMORY_EDGE)
+            sheet.box((x + 0.02, 0.72), cell, _MEMORY, note="32 B", edge=_MEMORY_EDGE)
     sheet.title(left - 0.15, 0.9, "UB", ha="right")
 
     for y, name, size in ((1.25, "int64", 8), (1.8, "int32", 4)):

@@ -20,7 +20,7 @@ from ascend_sim.viz.subjects import fault_of
 # Past either of these, a lane shows its busy share over time in place of single instructions.
 MOST_BARS = 4000
 MOST_TILES = 170
-MOST_ARROWS = 24
+MOST_ARROWS = 30
 MOST_NUMBERS = 34
 MOST_STACKED = 4
 HALF = 0.38  # of a bar's height, in lanes
@@ -65,7 +65,7 @@ class Lanes:
 
     def _room(self, start: NDArray[np.float64], end: NDArray[np.float64]) -> NDArray[np.float64]:
         """The visible widths, in pixels."""
-        return np.asarray(np.minimum(end, self.stop) - np.maximum(start, self.start)) / self.pixel
+        return np.asarray((np.minimum(end, self.stop) - np.maximum(start, self.start)) / self.pixel)
 
     def _caption(self, start: float, end: float, y: float, texts: list[str], colour: str) -> bool:
         """Write the first of `texts` that fits between two times."""
@@ -104,7 +104,8 @@ class Lanes:
     def _bars(self, pipe: int, bars: Bars, detailed: bool) -> None:
         # A gap in the tile numbers starts a new group of bars, which gets one number.
         firsts = np.flatnonzero(np.r_[True, np.diff(bars.tile) != 0])
-        striped = pipe != S and (bars.end[-1] - bars.start[0]) / self.pixel / firsts.size >= 3
+        per_tile = (bars.end[-1] - bars.start[0]) / self.pixel / firsts.size
+        striped = pipe != S and per_tile >= 3
         light = (bars.tile % 2 == 1) & (bars.tile != NO_TILE) & striped
         shades = np.array([COLOURS[pipe], style.tint(COLOURS[pipe], 0.55)])[light.astype(int)]
         room = self._room(bars.start, bars.end)
@@ -112,7 +113,7 @@ class Lanes:
         height = 2 * HALF / rows
         top = LANES.index(pipe) - HALF + row * height
         # White edges part neighbours, but would swallow a thin bar.
-        edges = np.where(room >= 3, 0.5, 0) * detailed
+        edges = np.where(room >= (3 if per_tile >= 30 else 8), 0.5, 0) * detailed
         look = {"facecolor": shades, "edgecolor": "white", "linewidth": edges, "zorder": 2}
         style.boxes(self.axes, bars.start, bars.end, top, top + height, gid=f"work {pipe}", **look)
         if not detailed:
@@ -151,13 +152,13 @@ class Lanes:
         return [f"tile {tile}: {op}", *([f"{tile}: {op}"] if pipe == V else [])]
 
     def _waits(self) -> None:
-        arrows = []
+        arrows, drawn = [], 0
         for lane, pipe in enumerate(LANES):
             waits = self.activity.waits[pipe].within(self.start, self.stop)
             waits = waits.where(self._room(waits.start, waits.end) >= 1)
             causes = [self.run.profile.causes.get(serial) for serial in waits.serial.tolist()]
             colours = [COLOURS[cause.pipe] if cause else style.MUTED for cause in causes]
-            y = lane + 0.24
+            y, drawn = lane + 0.24, drawn + len(waits)
             look = {"facecolor": colours, "gid": f"waits {pipe}"}
             style.boxes(self.axes, waits.start, waits.end, y - 0.035, y + 0.035, **look)
             for i in np.flatnonzero(self._room(waits.start, waits.end) >= 8):
@@ -170,7 +171,7 @@ class Lanes:
                 self._caption(waits.start[i], waits.end[i], lane - 0.06, texts, style.MUTED)
                 if cause and cause.pipe != pipe and waits.end[i] <= self.stop:
                     arrows.append((waits.end[i], LANES.index(cause.pipe), lane))
-        if 0 < len(arrows) <= MOST_ARROWS:
+        if arrows and drawn <= MOST_ARROWS:
             self._arrows(*np.array(arrows).T)
 
     def _arrows(

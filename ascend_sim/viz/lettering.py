@@ -82,7 +82,7 @@ def tick(value: float, _position: object = None) -> str:
 
 
 def percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+    return "<1%" if 0 < share < 0.005 else f"{share:,.0%}"
 
 
 def many(count: int, noun: str) -> str:

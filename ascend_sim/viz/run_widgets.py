@@ -163,6 +163,7 @@ class _PipelineExplorer(_Explorer):
 
     def fit_sliders(self) -> None:
         self.position.step = min(0.02, 0.25 / self.zoom.value)
+        self.position.disabled = self.zoom.value == 1
 
     def draw(self) -> Picture:
         """Position 0 is where the block begins, so zooming in does not end on the launch."""

@@ -116,6 +116,8 @@ def _draw_whole(
     inch = end / WIDTH
     step = 2 ** math.ceil(math.log2(end / 8))
     marks = [mark for mark in range(0, end + 1, step) if abs(mark - limit) > 0.75 * inch]
+    if end > 1000 * KIB:  # a long label at the very end would leave the picture
+        marks = [mark for mark in marks if mark < end - 0.4 * inch]
     axes.set_xticks(marks, [tick(mark / KIB) for mark in marks])
     axes.set(xlim=(0, end), ylim=(1, 0), xlabel="address in UB (KiB)")
 
@@ -130,7 +132,7 @@ def _draw_whole(
         style.boxes(axes, limit, last, 0, 1, gid="overflow", clip_on=False, **look)
     colour = style.FAULT if last > limit else style.INK
     axes.plot([limit, limit], [-0.12, 1.06], color=colour, lw=2, clip_on=False, gid="limit")
-    x = min(max(limit, 0.2 * inch), end - 0.1 * inch)
+    x = min(max(limit, 0.2 * inch), end - 0.15 * inch)
     style.label(axes, x, -0.29, f"limit {limit / KIB:.4g}", color=colour, fontweight="bold")
 
 
