@@ -47,7 +47,7 @@ def line_costs(run: Subject, top: int = 12, per: tuple[float, str] | None = None
     if fault:
         by_site = {line.site: line for line in lines}
         shown |= {site: by_site.get(site) or LineCost(site) for _, site in fault.lines[:4]}
-    chosen = sorted(shown.values(), key=lambda line: (line.site.place, line.site.line))
+    chosen = sorted(shown.values(), key=_source_order)
 
     height = rows_height(run, chosen)
     picture = Picture(1.42 + LINE * len(fault_lines(run)) + height)
@@ -103,6 +103,11 @@ def draw_lines(
     if not rows:
         picture.write(MARGIN, down + ROW / 2, "No line issued an instruction.", color=style.MUTED)
     return [part for part, column in zip(PARTS, cycles.T, strict=True) if column.any()]
+
+
+def _source_order(line: LineCost) -> tuple[int, str, int]:
+    """Shorter places come first, so that cell 7 stands before cell 12."""
+    return len(line.site.place), line.site.place, line.site.line
 
 
 def _blamed(run: Run) -> set[Site]:
