@@ -113,11 +113,17 @@ def test_the_profiler_diagnoses_each_patient(exercise_id, bottleneck):
 MISTAKES = [
     ("00.1", ["if row != 0:", "if True:"], "rows[2] is 100; expected 0"),
     ("00.1", ["row + offset", "int(row) + offset"], "plain number"),
+    ("00.1", ["rows_gm.get_value", "rows.get_value"], "only an address"),
+    ("00.1", ["asc.GlobalTensor()", "asc.GlobalTensor"], "t = asc.GlobalTensor()"),
+    ("00.1", ["if row != 0:", "if rows != 0:"], "only an address"),
+    ("00.1", ["if row != 0:", "if rows_gm[i]:"], "get_value"),
+    ("00.1", ["if row != 0:", "if row > 0:"], "expected -"),
     ("00.2", ["for u in range(n)", "for u in range(n - 1)"], "lengths[0] was never written"),
     ("00.3", ["if stop == start:", "if False:"], "[bounds]"),
     ("00.3", ["latest_gm.set_value(u, 0)", "pass"], "empty history"),
     ("02.1", [".cast(asc.uint64)", ""], "signed"),
     ("02.1", ["mix(mix(user) ^ item)", "mix(user ^ item)"], "expected"),
+    ("02.1", ["% buckets)", "& (buckets - 1))"], "power of two"),
     ("02.2", ["if shard < 0:", "if False:"], "truncates"),
     ("02.2", ["get_value(i) %", "get_value(i).cast(asc.uint64) %"], "unsigned"),
     ("02.2", ["get_value(i) %", "get_value(i).cast(asc.int32) %"], "narrowed"),
@@ -129,11 +135,18 @@ MISTAKES = [
         ["asc.uint64), scratch.get(asc.uint64", "asc.int64), scratch.get(asc.int64"],
         "signed",
     ),
+    ("03.1", ["asc.adds(", "asc.ors("], "asc.bitwise_or"),
+    ("03.1", ["asc.ands(", "dst = asc.ands("], "returns None"),
+    ("03.1", ["(gm_tensor(out, n), dst, n)", "(dst, gm_tensor(out, n), n)"], "swapped"),
+    ("03.1", ["inq.enque", "inq.enqueue"], "Did you mean `enque`"),
+    ("03.1", ["outq.deque(asc.int64)", "outq.deque(dst)"], "such as asc.int32"),
     ("03.2", ["(scratch, n * 8)", "(scratch, n)"], "init_buffer takes bytes"),
     ("03.3", ["(scratch, n * 8)", "(scratch, n * 16)"], "[ub-overflow]"),
     ("03.3", ["itemq.free_tensor(item)", "pass"], "leak"),
     ("03.4", ["asc.div(tmp, h, tmp, n)", "asc.div(tmp, h, buckets, n)"], "asc.duplicate"),
     ("04.1", ["min(queued + scratch)", "max(queued + scratch)"], "expected"),
+    ("04.1", ["return ub_bytes //", "return largest_tile_spec or ub_bytes //"], "_spec"),
+    ("04.2", ["out_gm[i * tile :]", "out_gm"], "[start:]"),
     ("04.2", ["keys_gm[i * tile :]", "keys_gm[i:]"], "the first tile is right"),
     ("04.2", ["(inq, 2,", "(inq, 1,"], "second buffer"),
     ("04.3", ["tile = 4096", "tile = 8192"], "[ub-overflow]"),
@@ -145,6 +158,7 @@ MISTAKES = [
     ("05.2", ["asc.ceildiv(n, asc.get_block_num())", "n"], "Share the work out"),
     ("05.3", ["first = asc.get_block_idx() * share", "first = 0"], "[race]"),
     ("05.4", ["asc.add(sums, sums, part, count)", "asc.add(sums, sums, part, tile)"], "junk"),
+    ("05.4", ["asc.get_block_idx() * tile, n, asc.get_block_num() *", "0, n,"], "every block"),
     ("06.1", ["if buckets & (buckets - 1) == 0:", "if True:"], "buckets = 1000"),
     ("06.2", ["field * step, width)", "field * step, width // 64 * 64)"], "[uninitialised]"),
     ("06.3", ["asc.get_block_idx() * tile, n", "0, n"], "[race]"),
@@ -167,7 +181,7 @@ def test_every_exercise_has_a_likely_mistake():
     [
         ("02.3", ["h & 1023)", "h % 1024)", "(h >> 10) & 1023", "h // 1024 % 1024"], "bronze"),
         ("02.3", ["h & 1023)", "h % 1024)"], "silver"),
-        ("04.3", [", 2, tile", ", 1, tile"], "silver"),
+        ("04.3", [", 2, tile", ", 1, tile"], "bronze"),
         ("06.4", ["rows, columns = 128, 96", "rows, columns = 64, 96"], "gold"),
     ],
 )
@@ -195,7 +209,7 @@ def test_the_finished_operators_are_refused(call):
     attempt = edited(
         "03.3", "@asc.jit", "from ascend_sim import ops\n@asc.jit", "fmix64(h, tmp, n)", call
     )
-    assert "uses ascend_sim.ops" in failure("03.3", attempt)
+    assert "Your kernel uses ascend_sim." in failure("03.3", attempt)
 
 
 def test_a_check_cannot_be_relaxed_from_outside():

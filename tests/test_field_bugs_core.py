@@ -110,7 +110,7 @@ def test_the_corrected_twin(n, tile, blocks):
         ("alloc for deque", (), "uninitialised", "compute store", ["`inq` buffer 1", "deque"]),
         ("no handover", (), "race", "load compute", ["read after write", "0 to 511", "MTE2_V"]),
         ("no inq.deque", (), "race", "load compute", ["`inq` buffer 0", "inq.deque"]),
-        ("early enque", (), "race", "load compute", ["inq.enque after the first"]),
+        ("early enque", (), "race", "load compute", ["inq.enque after the data_copy"]),
         ("no outq.deque", (), "race", "compute store", ["`outq`", "outq.deque", "V_MTE3"]),
     ],
 )

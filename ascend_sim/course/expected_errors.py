@@ -13,7 +13,7 @@ from ascend_sim.machine.errors import KernelError
 
 _BOX = (
     "border-left:4px solid #D55E00;background-color:rgba(213,94,0,0.07);padding:8px 12px;"
-    "white-space:pre-wrap;word-break:normal"
+    "margin:4px 0;white-space:pre-wrap;word-break:normal;font-size:13px"
 )
 
 

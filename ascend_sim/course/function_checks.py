@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.course.exercise import CheckFailed
-from ascend_sim.course.ready_made import READY_MADE
+from ascend_sim.course.ready_made import READY_MADE, specification_in
 
 # The arguments of one call, by name and in order.
 Case = Mapping[str, Any]
@@ -28,6 +28,7 @@ _MIXED_TYPES = (
     "`.astype(np.uint64)`."
 )
 _ADVICE_ON_ERRORS = {
+    "ufunc 'divide'": "`/` gives floats, and no division undoes a product that has wrapped.",
     "out of bounds for uint": "An unsigned array takes only Python integers that fit it: reduce "
     "yours first, as in `value % 2**64`.",
     "too large to convert": "That constant does not fit the array's type. Convert the array to "
@@ -70,6 +71,9 @@ def check_function(
     sees the last case whose result has the right shape but wrong values. `whole_arrays` refuses a
     Python loop over the elements, provided that one case has over 2,000 of them.
     """
+
+    if name := specification_in(getattr(getattr(answer, "__code__", None), "co_names", ())):
+        raise CheckFailed(f"Your function calls {name}. Write the steps out yourself.")
 
     def attempt(case: Case) -> _Failure | None:
         return _attempt(answer, reference, case, whole_arrays)
@@ -227,7 +231,7 @@ def _describe_error(error: Exception, case: Case) -> str:
         lines.append(f"    in {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}")
     if not own and isinstance(error, TypeError):
         lines.append(f"It is called with the arguments ({', '.join(case)}).")
-    lines += [advice for sign, advice in _ADVICE_ON_ERRORS.items() if sign in str(error)]
+    lines += [advice for sign, advice in _ADVICE_ON_ERRORS.items() if sign in str(error)][:1]
     return "\n".join(lines)
 
 

@@ -115,8 +115,8 @@ def _launch(kernel: Any, trial: Trial, seed: int, explain: Explanation | None) -
         site = run.uncharged[0]
         raise _failure(
             f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
-            "Python's arithmetic neither wraps nor costs time, and no chip can run it. Keep the "
-            "value typed, and convert it with .cast(...).",
+            "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
+            "on the value just as get_value gives it, with no int(...) or NumPy call around it.",
             run,
         )
     for name, initial in before.items():
@@ -126,6 +126,10 @@ def _launch(kernel: Any, trial: Trial, seed: int, explain: Explanation | None) -
                 raise _failure(f"{case}\nYour kernel changed its input `{name}`.", run)
         elif text := _first_difference(name, got, initial, trial):
             advice = explain(got, trial) if explain else None
+            if not any(instruction.writes for instruction in run.trace):
+                advice = (
+                    "it writes nothing. A kernel returns no result, but stores it in its arrays."
+                )
             cause = f"\nLikely cause: {advice}" if advice else ""
             raise _failure(f"{case}\n{text}{cause}", run)
     return run
@@ -143,7 +147,7 @@ def _first_difference(name: str, got: NDArray[Any], initial: NDArray[Any], trial
     sources = [
         f"{key}[{i}] = {value.flat[i]}"
         for key, value in trial.arguments.items()
-        if isinstance(value, np.ndarray) and value.size == expected.size
+        if isinstance(value, np.ndarray) and value.size == expected.size == trial.arguments.get("n")
     ]
     given = f" The input was {' and '.join(sources)}." if sources else ""
     return (
@@ -160,7 +164,8 @@ def _python_error(error: Exception) -> str:
         if not frame.f_globals.get("__name__", "").startswith(("ascend_sim", "numpy"))
     ]
     where = f"\n  in {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}" if own else ""
-    return f"Your kernel raised {type(error).__name__}: {error}{where}"
+    cures = "".join(f"\n{note}" for note in getattr(error, "__notes__", ()) if "Cure:" in note)
+    return f"Your kernel raised {type(error).__name__}: {error}{where}{cures}"
 
 
 def _medal(run: asc.Run, trial: Trial, budget: Budget, summary: str) -> Passed:
@@ -172,7 +177,7 @@ def _medal(run: asc.Run, trial: Trial, budget: Budget, summary: str) -> Passed:
     needs = ", ".join(f"{medal} {limit:,}" for medal, limit in reversed(limits.items()))
     time = f"{run.cycles:,} modelled cycles with {trial}.\nThe limits are: {needs}."
     if medal is None:
-        advice = "To see where the time goes, look at last_run().profile."
+        advice = "To see where the time goes, try viz.line_costs(last_run())."
         raise _failure(f"Its results are right, but it takes {time} {advice}", run)
     return Passed(f"{summary}\nIt takes {time}", medal)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import Any
 
@@ -11,7 +11,7 @@ READY_MADE = ("ascend_sim.hashing", "ascend_sim.ops")
 
 
 def ready_made_name(answer: Any) -> str | None:
-    """The ready-made package that a function names, itself or through its helpers."""
+    """The ready-made package or specification that a function, or a helper of it, names."""
     pending, seen = [answer], set()
     while pending:
         item = inspect.unwrap(pending.pop())
@@ -25,6 +25,8 @@ def ready_made_name(answer: Any) -> str | None:
             pending += filter(inspect.isfunction, vars(item).values())
         elif inspect.isfunction(item) and not origin.startswith(("ascend_sim", "numpy")):
             names = set(_names(item.__code__))
+            if specification := specification_in(names):
+                return specification
             for package in READY_MADE:
                 short = package.rpartition(".")[2]
                 imported = any(name.startswith(package) for name in names)
@@ -34,6 +36,11 @@ def ready_made_name(answer: Any) -> str | None:
             used += inspect.getclosurevars(item).nonlocals.values()
             pending += [value for value in used if callable(value) or inspect.ismodule(value)]
     return None
+
+
+def specification_in(names: Iterable[str]) -> str | None:
+    """The notebooks call each exercise's specification `<answer>_spec`."""
+    return next((name for name in sorted(names) if name.endswith("_spec")), None)
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -28,7 +28,7 @@ def vector_unit(run: asc.Run, trial: Trial) -> str | None:
     n = trial.arguments["n"]
     in_vectors = sum(i.work.elements for i in run.trace if i.kind is VECTOR and i.reads)
     one_by_one = sum(i.work.count for i in run.trace if i.op == "get_value")
-    if in_vectors >= n and one_by_one <= n // 8:
+    if in_vectors >= n - n // 8 and one_by_one <= n // 8:
         return None
     return (
         f"it must do the work with vector calls. Of {n:,} elements it reads {one_by_one:,} with "
@@ -51,7 +51,8 @@ def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
         return None
     return (
         "no tile is loaded into a second buffer while another is computed. Give each input two "
-        "buffers, and keep barriers out of the loop. viz.pipeline(last_run()) shows the pipes."
+        "buffers, keep barriers out of the loop, and give each buffer its own id if you use flags. "
+        "viz.pipeline(last_run()) shows the pipes."
     )
 
 

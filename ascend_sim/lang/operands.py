@@ -28,13 +28,18 @@ _WAYS_ROUND = {
     "atomic_add": "add with a copy: asc.set_atomic_add, then asc.data_copy_pad",
     "atomic_cas": "reinterpret_cast the address to an unsigned type, on a chip that has CAS",
 }
+_NOT_WHOLE = {
+    "float": "divide with // rather than /.",
+    "NoneType": "an argument is missing. Copies and vector calls end with a count of elements.",
+    "DataCopyExtParams": "it is data_copy_pad that takes DataCopyExtParams.",
+}
 
 
 def whole(block: Block, value: Any, name: str, low: int | None = 0) -> int:
     """An integer operand: a Python int, or a typed or NumPy integer."""
     number = value if type(value) is int else plain(value)
     if not isinstance(number, int):
-        cure = "divide with // rather than /." if isinstance(number, float) else "pass an integer."
+        cure = _NOT_WHOLE.get(type(number).__name__, "pass an integer.")
         block.fail("operand", f"{name} must be a whole number, not {value!r}.", NO_COMPILE, cure)
     if low is not None and number < low:
         block.fail(
@@ -132,7 +137,7 @@ def ub_span(
     first, last = (start - region.start) // size, (stop - region.start - 1) // size
     problem = (
         f"{op} reaches {_elements(first, last)} of {region} ({stop - start:,} B), but it holds "
-        f"{(tensor.stop - region.start) // size:,} {tensor.dtype} elements "
+        f"{_count((tensor.stop - region.start) // size, tensor.dtype)} "
         f"({tensor.stop - region.start:,} B)."
     )
     hit = [b for b in block.buffers if b is not region and b.start < stop and start < b.stop]
@@ -144,7 +149,10 @@ def ub_span(
     elif first == last:
         cure += " Remember that init_buffer takes bytes, not elements."
     elif size > 1 and region.size - BLOCK_BYTES < last + 1 <= region.size:
-        cure = f"init_buffer takes bytes, not elements: multiply its length by {size}."
+        cure = (
+            f"init_buffer takes bytes, not elements, and calls count elements, not bytes. Multiply "
+            f"the buffer's length by {size}, or else divide the count by {size}."
+        )
     inside_ub = start >= 0 and stop <= block.chip.ub_bytes
     (block.flag if inside_ub else block.fail)(
         "bounds",
@@ -179,14 +187,15 @@ def gm_span(
     if first < 0:
         cure = "an index is added to an address, so a negative one does not count from the end."
     elif first < length:
-        cure = (
-            f"only {length - first:,} elements are left from there. Clamp the last tile to that, "
-            "and use data_copy_pad if it is no multiple of 32 B."
-        )
+        cure = f"clamp the last tile to the {_count(length - first, tensor.dtype)} left from there"
+        if op == "data_copy_pad":
+            cure += f". Lengths and gaps in GM count bytes, {size} for each element."
+        else:
+            cure += ", and use data_copy_pad if that is no multiple of 32 B."
     (block.flag if in_array else block.fail)(
         "bounds",
         f"{op} {'writes' if writes else 'reads'} {_elements(first, last)} of {region}, but "
-        f"{limit} {length:,} elements.",
+        f"{limit} {_count(length, tensor.dtype)}.",
         "it silently reaches other data, or stops with an MTE address-out-of-range exception.",
         cure,
     )
@@ -195,6 +204,10 @@ def gm_span(
 
 def round_up(size: int, multiple: int = BLOCK_BYTES) -> int:
     return -(-size // multiple) * multiple
+
+
+def _count(number: int, dtype: DataType) -> str:
+    return f"{number:,} {dtype} element{'' if number == 1 else 's'}"
 
 
 def _elements(first: int, last: int) -> str:

@@ -16,6 +16,8 @@ from ascend_sim.machine.trace import UB, Region
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.runtime.launch import GlobalAddress
 
+_NUMBER_FORMS = {"add": "adds", "mul": "muls", "min": "mins", "max": "maxs", "bitwise_and": "ands"}
+
 
 @dataclass(eq=False, slots=True)
 class Lease:
@@ -98,6 +100,7 @@ class _Tensor:
     __setitem__ = __iter__ = __index__ = __lt__ = __gt__ = __le__ = __ge__ = _not_a_value
     __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = _not_a_value
     __and__ = __or__ = __xor__ = __lshift__ = __rshift__ = _not_a_value
+    __bool__ = _not_a_value
     __radd__ = __rsub__ = __rmul__ = __rand__ = __ror__ = __rxor__ = __array__ = _not_a_value
 
 
@@ -174,6 +177,8 @@ class GlobalTensor(_Tensor):
     def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Any = None) -> None:
         """Point at `buffer_size` elements from the address `buffer` on (SetGlobalBuffer)."""
         block = current_block()
+        if not isinstance(self, GlobalTensor):
+            raise TypeError("GlobalTensor.set_global_buffer() missing its tensor")
         require_address(block, buffer, "set_global_buffer")
         self.address, self.region, self.dtype = buffer, buffer.region, buffer.dtype
         self.start, self.floor, self.stop = buffer.offset, buffer.region.start, buffer.region.stop
@@ -224,8 +229,12 @@ def local(block: Block, op: str, tensor: Any) -> LocalTensor:
         if isinstance(tensor, GlobalTensor | GlobalAddress):
             cure = "the vector unit sees only UB: bring the data there with asc.data_copy."
         elif isinstance(tensor, int | float | Scalar):
-            cure = "for a number use the call that ends in s (adds, muls, ands), or fill a "
-            cure += "scratch tensor with asc.duplicate."
+            cure = "fill a scratch tensor with the number: asc.duplicate(tmp, number, count)."
+            if op in _NUMBER_FORMS:
+                cure = f"for a number use asc.{_NUMBER_FORMS[op]}, or {cure}"
+        elif tensor is None:
+            cure = "a vector call writes into its first argument and returns None, so do not "
+            cure += "assign its result."
         block.fail("operand", f"{op} needs a tensor in UB, not {tensor!r}.", NO_COMPILE, cure)
     lease = tensor.lease
     if lease.block is not block:
@@ -261,7 +270,7 @@ def tensor_at(block: Block, address: Any, op: str) -> GlobalTensor:
 
 def require_address(block: Block, address: Any, op: str) -> None:
     if not isinstance(address, GlobalAddress) and address is not _UNSET:
-        problem = f"{op} needs an address in GM, not a {type(address).__name__}."
+        problem = f"{op} needs an address in GM, but gets {type(address).__name__}."
     elif address.allocation not in block.device.allocations:
         problem = f"{op} gets the address {address.region} of an earlier launch."
     else:

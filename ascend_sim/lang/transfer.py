@@ -34,6 +34,8 @@ from ascend_sim.machine.trace import (
 from ascend_sim.runtime.block import Block
 from ascend_sim.sanitizer.definedness import Origin, never_written
 
+Spans = tuple[Span, ...]
+
 _COPY_STEPS = 16
 _ROW_STEPS = 14
 
@@ -74,16 +76,18 @@ def move(
     writes = _spans(block, op, site, dst, rows.number, filled, rows.dst_pitch, True)
     steps = _COPY_STEPS + rows.number * (_ROW_STEPS + (rows.length >> 12))
     copy = Instruction(block.index, MTE2, COPY, op, site, None, reads, writes)
+    if rows.number > 1:
+        copy.reads, copy.writes = _joined(reads), _joined(writes)
     if type(src) is GlobalTensor:
         _issue(block, copy, steps, src, rows, rows.src_pitch)
-        _load(block, copy, src, padding)
+        _load(block, copy, reads, writes, src, padding)
     elif type(dst) is GlobalTensor:
         copy.pipe = MTE3
         if block.atomic_mode:
             _check_atomic_type(block, dst)
             copy.atomic = True
         _issue(block, copy, steps, dst, rows, rows.dst_pitch)
-        _store(block, copy, dst)
+        _store(block, copy, reads, writes, dst)
     else:
         for read, write in zip(reads, writes, strict=True):
             require_apart(block, op, write, read)
@@ -91,12 +95,12 @@ def move(
         work = VectorWork(dst.dtype, size // dst.dtype.size, -(-size // REPEAT_BYTES))
         copy.pipe, copy.kind, copy.work = V, VECTOR, work
         block.issue(copy, steps)
-        _within_ub(block, copy)
+        _within_ub(block, site, reads, writes)
 
 
 def _spans(
     block: Block, op: str, site: Site, tensor: Any, rows: int, length: int, pitch: int, writes: bool
-) -> tuple[Span, ...]:
+) -> Spans:
     start = tensor.start
     stop = start + (rows - 1) * pitch + length
     if type(tensor) is GlobalTensor:
@@ -107,7 +111,7 @@ def _spans(
         return (extent,) if rows == 1 else _rows_of(extent, length, pitch)
 
     key = (site, writes, rows, length, pitch, tensor.key)
-    spans: tuple[Span, ...] | None = block.plans.get(key)
+    spans: Spans | None = block.plans.get(key)
     if spans is None:
         require_aligned(block, op, tensor)
         # Padding may fill up the block in which the tensor ends.
@@ -117,9 +121,16 @@ def _spans(
     return spans
 
 
-def _rows_of(extent: Span, length: int, pitch: int) -> tuple[Span, ...]:
+def _rows_of(extent: Span, length: int, pitch: int) -> Spans:
     starts = range(extent.start, extent.stop, pitch)
     return tuple(Span(extent.region, start, start + length) for start in starts)
+
+
+def _joined(rows: Spans) -> Spans:
+    """Rows with no gap between them are one range, which is far less to keep track of."""
+    if rows[0].stop < rows[1].start:
+        return rows
+    return (Span(rows[0].region, rows[0].start, rows[-1].stop),)
 
 
 def _issue(
@@ -131,11 +142,18 @@ def _issue(
         block.report(block.device.coherence.bypassed(copy, block.ordering))
 
 
-def _load(block: Block, copy: Instruction, src: GlobalTensor, padding: Padding | None) -> None:
+def _load(
+    block: Block,
+    copy: Instruction,
+    reads: Spans,
+    writes: Spans,
+    src: GlobalTensor,
+    padding: Padding | None,
+) -> None:
     allocation, definedness = src.address.allocation, block.definedness
     unwritten = allocation.unwritten
-    for row, read in enumerate(copy.reads):
-        write = copy.writes[row]
+    for row, read in enumerate(reads):
+        write = writes[row]
         start = write.start + (padding.left if padding else 0)
         stop = start + read.stop - read.start
         data = allocation.data[read.start : read.stop]
@@ -167,10 +185,10 @@ def _pad(block: Block, copy: Instruction, row: Span, padding: Padding, first: np
     block.definedness.forget(row.start, row.stop, origin)
 
 
-def _store(block: Block, copy: Instruction, dst: GlobalTensor) -> None:
+def _store(block: Block, copy: Instruction, reads: Spans, writes: Spans, dst: GlobalTensor) -> None:
     allocation, dtype = dst.address.allocation, dst.dtype
-    for row, read in enumerate(copy.reads):
-        write = copy.writes[row]
+    for row, read in enumerate(reads):
+        write = writes[row]
         if block.definedness.may_hold_junk(read.start, read.stop):
             junk.require_defined(block, copy, read, dtype, f"{dst.region} in GM")
         data = block.ub_bytes[read.start : read.stop]
@@ -184,13 +202,13 @@ def _store(block: Block, copy: Instruction, dst: GlobalTensor) -> None:
             allocation.unwritten.remove(write.start, write.stop)
 
 
-def _within_ub(block: Block, copy: Instruction) -> None:
-    for row, read in enumerate(copy.reads):
-        write = copy.writes[row]
+def _within_ub(block: Block, site: Site, reads: Spans, writes: Spans) -> None:
+    for row, read in enumerate(reads):
+        write = writes[row]
         block.ub[write.start : write.stop] = block.ub[read.start : read.stop]
         if block.sanitize and block.definedness.may_hold_junk(read.start, read.stop):
             bits = junk.mask(block, read)
-            block.definedness.assign(write.start, bits, junk.origin(block, read, bits, copy.site))
+            block.definedness.assign(write.start, bits, junk.origin(block, read, bits, site))
         else:
             block.definedness.define(write.start, write.stop)
 

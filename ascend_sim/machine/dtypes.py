@@ -68,7 +68,7 @@ def as_dtype(dtype: Any) -> DataType:
     if not (dtype is None or dtype is int or dtype is float):
         try:
             return _BY_NUMPY[np.dtype(dtype)]
-        except (TypeError, KeyError):
+        except (TypeError, ValueError, KeyError):
             pass
     raise TypeError(f"dtype must be an element type such as asc.int32, not {dtype!r}")
 

@@ -30,7 +30,9 @@ def _quotient(a: Any, b: Any) -> Any:
     if isinstance(a, float):
         return float(np.float64(a) / b)
     if b == 0:
-        _refuse(f"{a} is divided by zero.", "the result is undefined.", "test the divisor first.")
+        cure = "test the divisor first. A number such as 2**64 wraps to 0, and is not needed: a "
+        cure += "typed scalar wraps by itself."
+        _refuse(f"{a} is divided by zero.", "the result is undefined.", cure)
     return a // b if (a < 0) == (b < 0) else -(-a // b)
 
 

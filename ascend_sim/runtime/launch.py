@@ -16,6 +16,7 @@ from ascend_sim.machine.errors import KernelError
 from ascend_sim.machine.memory import Allocation, map_arrays
 from ascend_sim.machine.scalars import Scalar, plain
 from ascend_sim.machine.trace import Region
+from ascend_sim.runtime import slips
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.runtime.device import Device
 from ascend_sim.runtime.run import Run
@@ -24,7 +25,7 @@ from ascend_sim.runtime.settings import current_settings, whole_number
 _BLOCK_STEPS = 100
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class GlobalAddress:
     """What a kernel receives for an array: a typed address in GM. `x + n` is n elements on."""
 
@@ -59,7 +60,7 @@ class GlobalAddress:
     def _moved(self, dtype: DataType, offset: int) -> GlobalAddress:
         return GlobalAddress(dtype, self.region, self.allocation, offset, self.writable)
 
-    def _not_an_array(self, *_: object) -> NoReturn:
+    def _not_an_array(self, *_: object, **__: object) -> NoReturn:
         current_block().fail(
             "operand",
             f"{self.region} is used as an array, but inside a kernel it is only an address.",
@@ -68,7 +69,16 @@ class GlobalAddress:
             "use t.get_value(i), t.set_value(i, v) or asc.data_copy. Pass n as an argument.",
         )
 
-    __getitem__ = __setitem__ = __len__ = _not_an_array
+    def __eq__(self, other: object) -> bool:
+        if isinstance(plain(other), int | float):
+            self._not_an_array()
+        return isinstance(other, GlobalAddress) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return self.offset
+
+    __getitem__ = __setitem__ = __len__ = __array__ = __mul__ = __mod__ = _not_an_array
+    __lt__ = __gt__ = __le__ = __ge__ = __and__ = __xor__ = __rshift__ = _not_an_array
 
 
 class Kernel:
@@ -206,6 +216,8 @@ def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
         except Exception as error:
             if not isinstance(error, KernelError):
                 error.add_note(f"(in block {index} of the kernel)")
+                if cure := slips.advice(error):
+                    error.add_note(f"Cure: {cure}")
             raise
         for check in list(block.exit_checks):
             check(block)

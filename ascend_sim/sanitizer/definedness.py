@@ -29,7 +29,7 @@ def never_written(region: Region, site: Site | None) -> Origin:
     if region.memory != UB:
         return Origin(
             f"{region} came from asc.empty, and nothing has written that part of it",
-            "read only the part that has been written, or allocate the array with np.zeros.",
+            "write it before reading it: in the kernel, or on the host with np.zeros.",
             site,
             in_gm=True,
         )

@@ -76,11 +76,13 @@ def _cure_between_blocks(hazard: Hazard) -> str:
     if hazard.earlier_writes and hazard.later_writes:
         return (
             "give each block its own part of the array, using asc.get_block_idx(), and let no "
-            "block write past its part. To add up across blocks, use asc.set_atomic_add."
+            "block write past its part. If they are meant to add up in one place, use "
+            "asc.atomic_add, or copies after asc.set_atomic_add."
         )
     return (
         "if one block needs the other's data, have every block call asc.sync_all() between the "
-        "two, or use two launches. If not, keep each block to its own part of the array."
+        "two, or use two launches. For a shared total, use asc.atomic_add. Otherwise keep each "
+        "block to its own part of the array."
     )
 
 
@@ -92,14 +94,22 @@ def _cure_in_a_block(hazard: Hazard, trace: Sequence[Instruction]) -> str:
             return f"put {barrier} between the two. With auto_sync on, the compiler does that."
         if earlier.atomic or later.atomic:
             return f"put {barrier} between the two."
+        if earlier.site is later.site:
+            return (
+                "each round of the loop writes to the same place. Is an offset such as [start:] "
+                f"missing? If that is meant, put {barrier} between the rounds."
+            )
         return f"let them write different bytes, or put {barrier} between the two."
 
     event = f"asc.HardEvent.{PIPE_LABELS[earlier.pipe]}_{PIPE_LABELS[later.pipe]}"
-    flags = f"put asc.set_flag({event}) after the first and its asc.wait_flag before the second."
+    first, second = f"the {earlier.op}", f"the {later.op}"
+    if earlier.op == later.op:
+        first, second = "the first", "the second"
+    flags = f"put asc.set_flag({event}, id) after {first}, and its asc.wait_flag before {second}."
     if _round_the_loop(hazard, trace):
         flags += (
-            " The first is from an earlier round of a loop, so also set the flag once before the "
-            "loop, and wait for it once after."
+            " They are in different rounds of a loop, so give each buffer an id of its own, set "
+            "the flag once before the loop, and wait for it once after."
         )
     if S in (earlier.pipe, later.pipe):
         if region.memory != UB:
@@ -114,17 +124,22 @@ def _cure_in_a_block(hazard: Hazard, trace: Sequence[Instruction]) -> str:
     route = _QUEUE_PIPES.get(region.role)
     if route == (earlier.pipe, later.pipe):
         return (
-            f"hand the tensor over through its queue: {region.name}.enque after the first, and "
-            f"{region.name}.deque before the second. Without a queue, {flags}"
+            f"hand the tensor over through its queue: {region.name}.enque after {first}, and "
+            f"{region.name}.deque before {second}. Without a queue, {flags}"
         )
     if route == (later.pipe, earlier.pipe):
         if _just_allocated(region, earlier, trace):
-            first, second = PIPE_LABELS[earlier.pipe], PIPE_LABELS[later.pipe]
-            return f"after alloc_tensor, no queue call makes {second} wait for {first}, so {flags}"
+            waits = f"{PIPE_LABELS[later.pipe]} wait for {PIPE_LABELS[earlier.pipe]}"
+            return f"after alloc_tensor, no queue call makes {waits}, so {flags}"
         return (
             f"hand the buffer back through its queue: {region.name}.free_tensor after its last "
             f"use, and {region.name}.alloc_tensor before it is filled again. Without a queue, "
             f"{flags}"
+        )
+    if route == (V, MTE3) and later.pipe == MTE2:
+        return (
+            f"{later.op} names its destination first, so this call loads into an output buffer. "
+            f"Are its arguments swapped? If not, {flags}"
         )
     if route:
         producer, consumer = (PIPE_LABELS[pipe] for pipe in route)

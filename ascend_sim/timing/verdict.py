@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ascend_sim.machine.errors import fold
-from ascend_sim.machine.trace import ATOMIC, MEET, SCALAR, VECTOR
+from ascend_sim.machine.trace import ATOMIC, COPY, MEET, PIPE_NAMES, SCALAR, VECTOR
 from ascend_sim.timing import costs
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ def judge(profile: Profile) -> Verdict:
         _misalignment,
         _memory,
         _vector,
+        _stalled_issue,
         _copies,
     )
     return next(filter(None, (rule(profile) for rule in rules)), None) or _idle_pipes(profile)
@@ -192,28 +193,41 @@ def _copies(profile: Profile) -> Verdict | None:
     moved, peak = traffic.loaded_bytes, chip.load_gb_s
     if pipe == "mte3":
         moved, peak = traffic.stored_bytes, chip.store_gb_s
-    rate = moved / (ratios[pipe] * sum(profile.core_time_ns))
+    busy_ns = ratios[pipe] * sum(profile.core_time_ns)
+    rate = moved / busy_ns
     busy = f"{pipe.upper()} is busy {ratios[pipe]:.0%} of the time, at {rate:.0f} GB/s per core"
     if rate < 0.5 * peak and _hbm_share(profile) < 0.5:
-        size = (traffic.loaded_bytes + traffic.stored_bytes) / traffic.copies
-        return Verdict(
-            "small copies",
-            f"{busy} of a possible {peak:.0f}: copies of {size:,.0f} B are mostly latency.",
-            "use larger tiles, or more buffers so that several copies are under way at once.",
-        )
+        copies = sum(i.kind is COPY and PIPE_NAMES[i.pipe] == pipe for i in profile.trace)
+        cause = "are mostly latency"
+        advice = "use larger tiles, or more buffers so that several copies are under way at once."
+        if copies * chip.copy_gap_ns > 0.5 * busy_ns:
+            cause = f"are too small, as it can start only one every {chip.copy_gap_ns:.0f} ns"
+            advice = "merge the copies: one data_copy_pad can move many rows."
+        reason = f"{busy} of a possible {peak:.0f}: copies of {moved / copies:,.0f} B {cause}."
+        return Verdict("small copies", reason, advice)
     return Verdict("copies", f"{busy}.", "move fewer bytes" + _more_cores(profile))
+
+
+def _stalled_issue(profile: Profile) -> Verdict | None:
+    stalls = [wait for wait in profile.waits if wait.pipe == "scalar" and wait.cause]
+    total_cycles = sum(profile.core_time_ns) * profile.chip.clock_mhz / 1000
+    # One wait, after the loop, holds nothing back.
+    share = sum(wait.cycles for wait in stalls if wait.count > profile.cores_used) / total_cycles
+    if share < 0.3:
+        return None
+    return Verdict(
+        "idle pipes",
+        f"S waits for {share:.0%} of the time, most at {stalls[0].site}, and meanwhile it can "
+        "issue nothing to the other pipes.",
+        "take the barrier or the scalar read out of the loop; queues give the order needed.",
+    )
 
 
 def _idle_pipes(profile: Profile) -> Verdict:
     reason = f"No pipe is busy for more than {max(profile.ratios.values()):.0%} of the time."
-    advice = "give each queue two buffers, and cut the work into enough tiles to overlap."
-    stalls = [wait for wait in profile.waits if wait.pipe == "scalar" and wait.cause]
-    total_cycles = sum(profile.core_time_ns) * profile.chip.clock_mhz / 1000
-    if stalls and sum(wait.cycles for wait in stalls) > 0.3 * total_cycles:
-        reason += f" S waits at {stalls[0].site}, and until it goes on it can issue nothing."
-        advice = (
-            "take the barrier or the scalar read out of the loop; queues give the order needed."
-        )
+    advice = "cut each block's work into enough tiles to overlap."
+    if any(i.op == "alloc_tensor" and i.work.slot is None for i in profile.trace):
+        advice = f"give each queue two buffers, and {advice}"
     return Verdict("idle pipes", reason, advice)
 
 

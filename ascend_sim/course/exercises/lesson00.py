@@ -23,7 +23,7 @@ def _offsets(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
 def _keep_the_padding(answer: Any, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []
     for n, offset in ((0, 5), (1, 100), (4, 100), (37, 1), (500, 2**40)):
-        rows = rng.integers(1, 1000, n)
+        rows = rng.integers(-1000 * (n > 4), 1000, n) | 1
         rows[2::3] = 0
         expected = {"rows": np.where(rows == 0, 0, rows + offset)}
         trials.append(Trial({"rows": rows, "n": n, "offset": offset}, expected))

@@ -17,7 +17,7 @@ _TWO_ROWS = Budget(1_264_597, bronze=1.8, silver=1.3)
 
 def _cross(answer: Any, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []
-    for n, buckets in ((1, 1000), (2, 1024), (17, 1), (64, 2**31), (1000, 1_000_003)):
+    for n, buckets in ((6, 1000), (2, 1024), (17, 1), (64, 2**31), (1000, 1_000_003)):
         users, items = awkward_keys(rng, n), awkward_keys(rng, n)[::-1].copy()
         crossed = hashing.fmix64(hashing.fmix64(users) ^ items.view(np.uint64)) % buckets
         arguments = {"users": users, "items": items, "out": OUTPUT, "n": n, "buckets": buckets}
@@ -26,6 +26,8 @@ def _cross(answer: Any, seed: int) -> Passed:
 
 
 def _on_sign(got: NDArray[Any], trial: Trial) -> str | None:
+    if (got & ~(trial.arguments["buckets"] - 1) == 0).all() and got.size > 1:
+        return "a mask gives the remainder only if `buckets` is a power of two. Use % here."
     if (got < 0).any():
         return "a bucket is negative, so the hash is still signed when you take the remainder."
     return "a signed value is shifted, or the order is not: mix the user, XOR the item, mix."

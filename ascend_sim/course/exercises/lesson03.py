@@ -12,7 +12,7 @@ from ascend_sim.course.exercise import Budget, Exercise, Passed
 from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
 from ascend_sim.course.techniques import vector_unit
 
-_ANY_BUCKETS = Budget(14_048, bronze=3, silver=1.3)
+_ANY_BUCKETS = Budget(14_048, bronze=2, silver=1.3)
 
 
 def _tag_field(answer: Any, seed: int) -> Passed:
@@ -66,7 +66,11 @@ def _cross(answer: Any, seed: int) -> Passed:
         crossed = hashing.fmix64(hashing.fmix64(users) ^ items.view(np.uint64)) % buckets
         arguments = {"users": users, "items": items, "out": OUTPUT, "n": n, "buckets": buckets}
         trials.append(Trial(arguments, {"out": crossed.astype(np.int32)}))
-    return check_kernel(answer, trials, seed, techniques=[vector_unit])
+    return check_kernel(answer, trials, seed, techniques=[vector_unit], explain=_on_cross)
+
+
+def _on_cross(got: NDArray[Any], trial: Trial) -> str | None:
+    return "the tensors that are shifted must be uint64, and the mask must come before the cast."
 
 
 def _any_buckets(answer: Any, seed: int) -> Passed:
@@ -100,8 +104,8 @@ EXERCISES = [
         hints=(
             "Mend one fault at a time, and run the check after each. The first is in a unit: what "
             "does init_buffer count?",
-            "The other two raise no error. One is the order of the last two calls; the other is "
-            "the type that is shifted.",
+            "The other two raise no error. One is the order of the cast and the mask; the other "
+            "is the type that is shifted.",
             "Size the scratch buffer in bytes, mask before the cast, and work on uint64 views of "
             "`h` and `tmp`. The cast itself needs an int64 view.",
         ),

@@ -13,7 +13,7 @@ from ascend_sim.course.function_checks import check_function
 from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
 from ascend_sim.course.techniques import flags_only, overlapping_tiles, vector_unit
 
-_PAIRS = Budget(78_499, bronze=2, silver=1.25)
+_PAIRS = Budget(78_499, bronze=2, silver=1.12)
 
 
 def _search_for_tile(ub_bytes: int, queued: list[int], scratch: list[int], buffers: int) -> int:

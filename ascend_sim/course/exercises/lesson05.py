@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ascend_sim import hashing
 from ascend_sim.course.exercise import Budget, Exercise, Passed
@@ -48,7 +49,13 @@ def _checksum(answer: Any, seed: int) -> Passed:
         arguments = {"keys": keys, "total": np.zeros(1, np.int64), "n": n}
         trials.append(Trial(arguments, {"total": keys.sum(keepdims=True)}, blocks))
     techniques = [vector_unit, every_block_helps, one_atomic_per_block]
-    return check_kernel(answer, trials, seed, techniques=techniques)
+    return check_kernel(answer, trials, seed, techniques=techniques, explain=_on_total)
+
+
+def _on_total(got: NDArray[Any], trial: Trial) -> str | None:
+    if (got == trial.expected["total"] * trial.blocks).all():
+        return f"that is {trial.blocks} times the sum: every block adds up all the keys."
+    return None
 
 
 EXERCISES = [

@@ -13,13 +13,13 @@ from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_k
 _MODULO = Budget(73_910, bronze=1.6, silver=1.25, gold=1.05)
 _TAIL = Budget(15_589, bronze=2, silver=1.3, gold=1.05)
 _SCALING = Budget(12_186, bronze=2, silver=1.25, gold=1.05)
-_PANELS = Budget(10_412, bronze=1.3, silver=1.15, gold=1.05)
+_PANELS = Budget(10_412, bronze=1.3, silver=1.15, gold=1.02)
 
 
 def _modulo(answer: Any, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []
-    for buckets in (1000, 1, 6, 2**31 - 1, 2**31, 2**20):
-        n = 65536 if buckets == 2**20 else 2048
+    checked = [(2048, buckets) for buckets in (1000, 1, 6, 2**31 - 1, 2**31)]
+    for n, buckets in (*checked, (65536, 2 ** int(rng.integers(10, 31)))):
         keys = awkward_keys(rng, n)
         expected = {"out": (hashing.fmix64(keys) % buckets).astype(np.int32)}
         trials.append(Trial({"keys": keys, "out": OUTPUT, "n": n, "buckets": buckets}, expected))
@@ -62,7 +62,7 @@ EXERCISES = [
         minutes=10,
         hints=(
             "One pipe is busy nearly all the time, so look at the lines. Which is dearest?",
-            "The timed launch has 2**20 buckets, but the kernel must stay right for 1,000.",
+            "The timed launch has a power of two, but the kernel must stay right for 1,000.",
             "`buckets & (buckets - 1)` is 0 exactly for a power of two. Test that in the kernel, "
             "and then use asc.ands; otherwise divide as before.",
         ),
@@ -75,8 +75,8 @@ EXERCISES = [
         core=True,
         minutes=10,
         hints=(
-            "Which pipe is busy, and on which lines? How many elements of a row go through them?",
-            "Each row leaves up to 63 elements to the scalar unit, and the vector call could "
+            "Which pipe is busy, and on which lines? How many elements of a field go through them?",
+            "Each field leaves up to 63 elements to the scalar unit, and the vector call could "
             "take them at no extra cost.",
             "Give asc.adds the count `width`, and delete the scalar loop.",
         ),
@@ -102,9 +102,10 @@ EXERCISES = [
         core=False,
         minutes=10,
         hints=(
-            "The copy pipes are busy. Compare the bytes that the kernel asks for with the time "
-            "that they take, and read the verdict.",
-            "GM is moved in granules of 128 B. At which bytes of a row do the four panels start?",
+            "Compare the bytes that the kernel asks for with the time that they take at "
+            "1.6 TB/s, and read the verdict.",
+            "GM is moved in pieces of 128 B, the verdict's granules. At which bytes of a row do "
+            "the four panels start?",
             "Use panels of 32 columns, which are whole granules, or take all 96 columns at once "
             "with fewer rows per tile.",
         ),
