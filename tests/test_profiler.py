@@ -98,6 +98,15 @@ def test_empty_and_failed_runs_have_a_profile():
     assert "Bottleneck" in repr(caught.value.run.profile)
 
 
+def test_blocks_that_never_started_add_no_time_to_a_failed_run():
+    durations = []
+    for blocks in (1, 64):
+        with pytest.raises(asc.KernelError) as caught:
+            launch(blocks, 64, 3)
+        durations.append(caught.value.run.duration_us)
+    assert durations[0] == durations[1]
+
+
 def test_the_table_of_cores_agrees_with_the_run():
     run = launch(3, 7, 4096)
     rows = run.profile.cores

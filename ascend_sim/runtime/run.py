@@ -36,7 +36,7 @@ class Run:
     @cached_property
     def timeline(self) -> Timeline:
         """When each instruction of the trace starts and ends."""
-        return replay(self.trace, self.chip, self.blocks, self._gm_sizes)
+        return replay(self.trace, self.chip, self.blocks, self._gm_sizes, self.buffers.keys())
 
     @cached_property
     def profile(self) -> Profile:

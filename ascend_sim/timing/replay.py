@@ -8,7 +8,7 @@ wait. The cores meet in the memory system, so their requests to it are served ea
 from __future__ import annotations
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from ascend_sim.machine.chips import Chip
@@ -172,13 +172,14 @@ class _Replay:
         self._ready: list[_Core] = []
         self._cores: dict[int, _Core] = {}
 
-    def run(self) -> Timeline:
+    def run(self, started: Container[int]) -> Timeline:
         blocks = len(self.programs)
         for index in range(min(blocks, self.chip.cores)):
-            self._dispatch(index, 0.0)
+            if index in started:
+                self._dispatch(index, 0.0)
         while self._ready or self._requests:
             core = self._ready.pop() if self._ready else self._serve_earliest()
-            if core.advance() and (following := core.index + self.chip.cores) < blocks:
+            if core.advance() and (following := core.index + self.chip.cores) in started:
                 self._dispatch(following, self._end_of(core) + self.chip.block_switch_ns)
         duration = max(map(self._end_of, self._cores.values()))
         spans = [(duration, duration)] * blocks
@@ -236,7 +237,11 @@ class _Replay:
 
 
 def replay(
-    trace: Sequence[Instruction], chip: Chip, blocks: int, gm_sizes: Sequence[int]
+    trace: Sequence[Instruction],
+    chip: Chip,
+    blocks: int,
+    gm_sizes: Sequence[int],
+    started: Container[int],
 ) -> Timeline:
-    """Give every instruction of a trace its modelled time."""
-    return _Replay(trace, chip, blocks, gm_sizes).run()
+    """Give every instruction its modelled time. A launch that failed has not started all blocks."""
+    return _Replay(trace, chip, blocks, gm_sizes).run(started)
