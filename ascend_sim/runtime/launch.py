@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import gc
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -120,8 +122,9 @@ class Kernel:
         device = Device(settings, blocks, allocations)
         try:
             # Blocks beyond the number of cores wait for a later round.
-            for first in range(0, blocks, settings.chip.cores):
-                _run_round(device, range(first, min(first + settings.chip.cores, blocks)), call)
+            with _collector_paused():
+                for first in range(0, blocks, settings.chip.cores):
+                    _run_round(device, range(first, min(first + settings.chip.cores, blocks)), call)
         except KernelError as error:
             error.run = Run(self.__name__, device, error.finding)
             raise
@@ -203,6 +206,18 @@ def _element_type(name: str, value: Any) -> DataType:
         ) from None
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A trace is many small, live objects. Searching them for garbage is a fifth of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
     started: list[Block] = []
 
@@ -234,6 +249,5 @@ def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
                 block.cache.drop(line, None)
     finally:
         for block in started:
-            # Cycles through these would keep each UB alive until the next full collection.
-            block.plans.clear()
-            block.tpipe = None
+            # Its tensors and queues refer to it in cycles, which would keep its UB alive.
+            vars(block).clear()
