@@ -11,7 +11,7 @@ from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.machine.context import running_block
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.source import variable_name
+from ascend_sim.machine.names import buffer_name, variable_name
 from ascend_sim.machine.trace import UB, Region
 from ascend_sim.runtime.block import Block, current_block
 
@@ -83,7 +83,7 @@ class TPipe:
                 "and init_buffer(scratch, size_in_bytes) for a TBuf"
             )
         count, size = whole(block, num, "num", 1), round_up(whole(block, len, "len"))
-        name = variable_name(owner) or f"{owner.role} {self._buffers(owner.role)}"
+        name = buffer_name(owner) or f"{owner.role} {self._buffers(owner.role)}"
         self._check_counts(block, owner, name, count)
         owner.name, owner.pipe, owner.regions = name, self, []
         for slot in range(count):

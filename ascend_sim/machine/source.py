@@ -1,4 +1,4 @@
-"""Finding the learner's line behind an instruction, and the learner's name for a buffer."""
+"""Finding the learner's line behind an instruction."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from types import CodeType, FrameType
 
-_SIMULATOR = tuple(f"ascend_sim.{part}." for part in ("lang", "machine", "runtime", "sanitizer"))
+SIMULATOR = tuple(f"ascend_sim.{part}." for part in ("lang", "machine", "runtime", "sanitizer"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Locator:
 
     def stack(self) -> list[Site]:
         """The learner's lines now running, innermost first."""
-        return [self._at(frame.f_code, frame.f_lineno) for frame in _learner_frames()]
+        return [self._at(frame.f_code, frame.f_lineno) for frame in learner_frames()]
 
     def _at(self, code: CodeType, line: int) -> Site:
         key = (code.co_filename, line)
@@ -58,39 +58,17 @@ class Locator:
         return self._by_line[key]
 
     def _first_learner_frame(self, innermost: FrameType) -> FrameType:
-        frame = next(_learner_frames(innermost), innermost)
+        frame = next(learner_frames(innermost), innermost)
         if id(frame.f_code) not in self._by_code:
             self._kept_alive.append(frame.f_code)
             self._by_code[id(frame.f_code)] = {}
         return frame
 
 
-def variable_name(value: object) -> str | None:
-    """What the kernel calls `value`: a variable, an attribute or an item of a list or dict."""
-    for frame in reversed(list(_learner_frames())):
-        variables = dict(frame.f_locals)
-        # Lasting names first, as a plain variable may be only that of a loop over several queues.
-        owners = [held for held in variables.values() if _is_the_learners(held)]
-        captured = {name: variables.get(name) for name in frame.f_code.co_cellvars}
-        for names in (*map(vars, owners), captured, variables):
-            for name, held in names.items():
-                if held is value:
-                    return str(name)
-                if isinstance(held, list | tuple | dict) and len(held) <= 64:
-                    for key, item in held.items() if isinstance(held, dict) else enumerate(held):
-                        if item is value:
-                            return f"{name}[{key!r}]"
-    return None
-
-
-def _is_the_learners(held: object) -> bool:
-    return hasattr(held, "__dict__") and not type(held).__module__.startswith(_SIMULATOR)
-
-
-def _learner_frames(frame: FrameType | None = None) -> Iterator[FrameType]:
+def learner_frames(frame: FrameType | None = None) -> Iterator[FrameType]:
     frame = frame or sys._getframe(1)
     while frame is not None:
-        if not frame.f_globals.get("__name__", "").startswith(_SIMULATOR):
+        if not frame.f_globals.get("__name__", "").startswith(SIMULATOR):
             yield frame
         frame = frame.f_back
 
