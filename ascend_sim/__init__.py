@@ -14,6 +14,7 @@ from ascend_sim.lang.atomics import (
 from ascend_sim.lang.basics import ConstExpr, ceildiv, get_block_idx, get_block_num, number, printf
 from ascend_sim.lang.buffers import TBuf, TPipe, get_tpipe_ptr
 from ascend_sim.lang.casts import cast
+from ascend_sim.lang.compaction import GatherMaskParams, gather_mask
 from ascend_sim.lang.copies import (
     DataCopyExtParams,
     DataCopyPadExtParams,
@@ -32,7 +33,7 @@ from ascend_sim.lang.enums import (
     SelMode,
     TPosition,
 )
-from ascend_sim.lang.gather import gather
+from ascend_sim.lang.gather import gather, scatter
 from ascend_sim.lang.lanes import BinaryRepeatParams, UnaryRepeatParams
 from ascend_sim.lang.masks import compare, compare_scalar, select
 from ascend_sim.lang.queues import TQue, TQueBind
@@ -109,4 +110,5 @@ __all__ = [
     "reduce_sum", "rsqrt", "search", "select", "set_atomic_add", "set_atomic_max", "set_atomic_min",
     "set_atomic_none", "set_flag", "shift_left", "shift_right", "simulate", "sqrt", "static_range",
     "sub", "sync_all", "uint16", "uint32", "uint64", "uint8", "wait_flag",
+    "GatherMaskParams", "gather_mask", "scatter",
 ]  # fmt: skip

@@ -1,14 +1,15 @@
-"""`gather`: reading elements of UB at addresses that another tensor gives."""
+"""`gather` and `scatter`: reading and writing UB at addresses that another tensor gives."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ascend_sim.lang import junk
 from ascend_sim.lang.elementwise import vector_work
-from ascend_sim.lang.lanes import leading
+from ascend_sim.lang.lanes import Lanes, leading
 from ascend_sim.lang.operands import (
     NO_COMPILE,
     require_aligned,
@@ -20,10 +21,21 @@ from ascend_sim.lang.operands import (
 )
 from ascend_sim.lang.tensors import LocalTensor, local
 from ascend_sim.machine.dtypes import DataType, uint32
-from ascend_sim.machine.trace import VECTOR, Instruction, V
+from ascend_sim.machine.memory import runs_of
+from ascend_sim.machine.trace import VECTOR, Instruction, Span, V
 from ascend_sim.runtime.block import Block, current_block
 
 _CALL_STEPS = 40
+
+
+class _Operands(NamedTuple):
+    """Lane `i` of `lanes` goes with element `index[i]` of `extent`."""
+
+    record: Instruction
+    lanes: Lanes
+    offsets: Span
+    extent: Span
+    index: NDArray[np.intp]
 
 
 def gather(
@@ -33,50 +45,124 @@ def gather(
 
     Offsets are uint32 and multiples of the element size. `dst` and `src` may not overlap.
     """
-    block, op = current_block(), "gather"
-    require_same_type(block, op, local(block, op, dst), local(block, op, src))
-    dtype = dst.dtype
-    require_type(block, op, dtype)
-    if local(block, op, src_offset).dtype is not uint32:
-        cure = "work them out as int32, and pass offsets.reinterpret_cast(asc.uint32)."
-        block.fail("operand", f"gather gets offsets of type {src_offset.dtype}.", NO_COMPILE, cure)
-    if not (count := whole(block, count, "count")):
+    block = current_block()
+    operands = _operands(block, "gather", dst, src, src_offset, src_base, count)
+    if operands is None:
         return
-    out, offsets = leading(block, op, dst, count), leading(block, op, src_offset, count)
-    require_aligned(block, op, src)
-    require_apart(block, op, out.extent, offsets.extent)
-    record = Instruction(block.index, V, VECTOR, op, block.here(), vector_work(dtype, count))
-    junk.require_defined(block, record, offsets.extent, uint32, "an address")
+    record, out, offsets, extent, index = operands
+    require_apart(block, "gather", out.extent, offsets)
+    require_apart(block, "gather", out.extent, extent, may_coincide=False)
+    record.reads, record.writes = (offsets, extent), out.spans
+    block.issue(record, _CALL_STEPS + (index.size >> 7))
 
-    addresses = offsets.array.astype(np.int64) + whole(block, src_base, "src_base")
-    _require_whole_elements(block, addresses, dtype)
-    index = addresses // dtype.size
-    first, last = int(index.min()), int(index.max())
-    extent = ub_span(
-        block, op, src, src.start + first * dtype.size, src.start + (last + 1) * dtype.size
-    )
-    require_apart(block, op, out.extent, extent, may_coincide=False)
-    record.reads, record.writes = (offsets.extent, extent), out.spans
-    block.issue(record, _CALL_STEPS + (count >> 6))
-
-    index -= first
     if block.sanitize and block.definedness.may_hold_junk(extent.start, extent.stop):
         bits = junk.mask(block, extent)
         origin = junk.origin(block, extent, bits, record.site)
-        carried = bits.view(f"u{dtype.size}")[index].view(np.uint8)
+        carried = bits.view(f"u{dst.dtype.size}")[index].view(np.uint8)
         block.definedness.assign(out.extent.start, carried, origin)
     else:
         block.definedness.define(out.extent.start, out.extent.stop)
-    out.array[:] = block.ub[extent.start : extent.stop].view(dtype.numpy)[index]
+    out.array[:] = block.ub[extent.start : extent.stop].view(dst.dtype.numpy).take(index)
 
 
-def _require_whole_elements(block: Block, addresses: Any, dtype: DataType) -> None:
-    inside = np.flatnonzero(addresses % dtype.size)
-    if inside.size:
-        block.flag(
-            "operand",
-            f"lane {inside[0]} of gather has the offset {addresses[inside[0]]}, which falls inside "
-            f"an element of {dtype.size} B.",
-            "there is no error, and the values come from a fraction of the intended position.",
-            f"offsets count bytes, not elements: multiply them by {dtype.size} with asc.muls.",
+def scatter(
+    dst: LocalTensor, src: LocalTensor, dst_offset: LocalTensor, dst_base: Any, count: Any
+) -> None:
+    """Write `src[i]` at **byte** `dst_base + dst_offset[i]` of `dst` (Scatter; 950 only).
+
+    Offsets are uint32, multiples of the element size, and all different. The rest of `dst` keeps
+    its values. `dst` may overlap neither `src` nor the offsets.
+    """
+    block = current_block()
+    operands = _operands(block, "scatter", src, dst, dst_offset, dst_base, count)
+    if operands is None:
+        return
+    record, source, offsets, extent, index = operands
+    require_apart(block, "scatter", extent, offsets, may_coincide=False)
+    require_apart(block, "scatter", extent, source.extent, may_coincide=False)
+    size = dst.dtype.size
+    target = block.ub[extent.start : extent.stop].view(dst.dtype.numpy)
+    hit = np.zeros(target.size, bool)
+    hit[index] = True
+    if np.count_nonzero(hit) < index.size:
+        _flag_repeated_offset(block, index, extent, size)
+    record.reads = (offsets, source.extent)
+    record.writes = tuple(
+        Span(extent.region, extent.start + a * size, extent.start + b * size)
+        for a, b in runs_of(hit)
+    )
+    block.issue(record, _CALL_STEPS + (index.size >> 6) + 4 * len(record.writes))
+
+    suspect = block.definedness.may_hold_junk
+    if block.sanitize and any(suspect(span.start, span.stop) for span in (extent, source.extent)):
+        bits, carried = junk.mask(block, extent), junk.mask(block, source.extent)
+        bits.view(f"u{size}")[index] = carried.view(f"u{size}")
+        origin = junk.origin(block, source.extent, carried, record.site)
+        block.definedness.assign(
+            extent.start, bits, origin or junk.origin(block, extent, bits, None)
         )
+    target[index] = source.array
+
+
+def _operands(
+    block: Block,
+    op: str,
+    in_order: LocalTensor,
+    indexed: LocalTensor,
+    offset: LocalTensor,
+    base: Any,
+    count: Any,
+) -> _Operands | None:
+    """Check what both calls share. None means that there is nothing to do."""
+    require_same_type(block, op, local(block, op, in_order), local(block, op, indexed))
+    dtype = indexed.dtype
+    require_type(block, op, dtype)
+    if local(block, op, offset).dtype is not uint32:
+        cure = "work them out as int32, and pass offsets.reinterpret_cast(asc.uint32)."
+        block.fail("operand", f"{op} gets offsets of type {offset.dtype}.", NO_COMPILE, cure)
+    if not (count := whole(block, count, "count")):
+        return None
+    lanes, offsets = leading(block, op, in_order, count), leading(block, op, offset, count)
+    require_aligned(block, op, indexed)
+    record = Instruction(block.index, V, VECTOR, op, block.here(), vector_work(dtype, count))
+    junk.require_defined(block, record, offsets.extent, uint32, "an address")
+
+    index = offsets.array.astype(np.intp)
+    if base := whole(block, base, "src_base" if op == "gather" else "dst_base"):
+        index += base % (1 << 32)
+    if np.bitwise_or.reduce(index) % dtype.size:
+        _flag_offset_inside_element(block, op, index, dtype)
+    index >>= dtype.size.bit_length() - 1
+    first, last = int(index.min()), int(index.max())
+    start = indexed.start
+    extent = ub_span(
+        block, op, indexed, start + first * dtype.size, start + (last + 1) * dtype.size
+    )
+    if first:
+        index -= first
+    return _Operands(record, lanes, offsets.extent, extent, index)
+
+
+def _flag_offset_inside_element(block: Block, op: str, addresses: Any, dtype: DataType) -> None:
+    lane = np.flatnonzero(addresses % dtype.size)[0]
+    verb = "come from" if op == "gather" else "go to"
+    block.flag(
+        "operand",
+        f"lane {lane} of {op} has the offset {addresses[lane]}, which falls inside "
+        f"an element of {dtype.size} B.",
+        f"there is no error, and the values {verb} a fraction of the intended position.",
+        f"offsets count bytes, not elements: multiply them by {dtype.size} with asc.muls.",
+    )
+
+
+def _flag_repeated_offset(block: Block, index: NDArray[np.intp], extent: Span, size: int) -> None:
+    place = int(np.argmax(np.bincount(index) > 1))
+    one, other = np.flatnonzero(index == place)[:2]
+    element = (extent.start - extent.region.start) // size + place
+    block.flag(
+        "operand",
+        f"lanes {one} and {other} of scatter both write element {element} of {extent.region}.",
+        "there is no error, and which lane's value stays is unpredictable.",
+        "give each lane an offset of its own. To keep only some lanes, pack them with "
+        "asc.gather_mask.",
+    )

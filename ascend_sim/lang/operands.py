@@ -25,6 +25,7 @@ _WAYS_ROUND = {
     "ands": "fill a scratch tensor with asc.duplicate, and use asc.bitwise_and",
     "compare": "cast to float32 where that is exact, or subtract and look at the sign bit",
     "select": "reinterpret_cast to the float type of the same width",
+    "scatter": "gather with the inverse offsets, or write the elements with set_value",
     "atomic_add": "add with a copy: asc.set_atomic_add, then asc.data_copy_pad",
     "atomic_cas": "reinterpret_cast the address to an unsigned type, on a chip that has CAS",
 }
@@ -72,7 +73,7 @@ def require_type(block: Block, op: str, dtype: DataType, row: str | None = None)
     signed = dtype.name.removeprefix("u")
     if signed in accepted and row in ("add", "sub", "mul", "adds", "muls", "reduce_sum"):
         cure = f"reinterpret_cast to asc.{signed}: a sum or a product has the same bits either way"
-    elif dtype.size == 8 and not any(name.endswith("64") for name in accepted):
+    elif dtype.size == 8 and accepted and not any(name.endswith("64") for name in accepted):
         cure = "work on 32-bit halves, or use the scalar unit"
     else:
         cure = _WAYS_ROUND.get(row, "cast to a type that it takes")

@@ -124,6 +124,7 @@ ASCEND_950 = Chip(
             **dict.fromkeys(("adds:int", "muls:int", "gather"), 2),
             **dict.fromkeys((*_SLOW_FUNCTIONS, "div"), 4),
             **dict.fromkeys(_REDUCTIONS, 2),  # guess
+            **dict.fromkeys(("scatter", "gather_mask"), 2),  # guess: as gather
             "div:int": 36,
         }
     ),
@@ -174,9 +175,12 @@ ASCEND_A2 = replace(
             "gather:float16": 24,
             "gather:int16": 24,
             "gather:uint16": 24,
+            "gather_mask": 14,
         }
     ),
-    vector_extra_startup_cycles=MappingProxyType({**dict.fromkeys(_REDUCTIONS, 24), "xor": 66}),
+    vector_extra_startup_cycles=MappingProxyType(
+        {**dict.fromkeys(_REDUCTIONS, 24), "xor": 66, "gather_mask": 12}
+    ),
     bank_groups=16,
     banks_per_group=3,
     bank_stride_bytes=64 * KIB,

@@ -34,14 +34,15 @@ A2_TYPES = _table(
         "compare_eq": f"int32 {_FLOATS}",
         "bitwise_and bitwise_or bitwise_not xor": _INT16,
         "shift_left shift_right": f"{_INT16} {_INT32}",
-        "duplicate gather": _LANES,
+        "duplicate gather gather_mask": _LANES,
         "atomic_copy": _ATOMIC_COPIES,
     }
 )
 
 A950_TYPES = _table(
     {
-        "add sub min max bitwise_not duplicate compare compare_eq select gather": _ALL,
+        "add sub min max bitwise_not duplicate compare compare_eq select gather scatter": _ALL,
+        "gather_mask": f"{_INT8} {_LANES}",
         "mul div reduce_min reduce_max": f"{_LANES} {_INT64}",
         "adds mins maxs": f"{_SIGNED} {_INT8} {_INT64}",
         "muls": f"{_SIGNED} {_INT64}",
