@@ -12,7 +12,10 @@ from ascend_sim.viz.overview import dashboard
 from ascend_sim.viz.pipe_chart import pipeline
 from ascend_sim.viz.roofs import roofline
 from ascend_sim.viz.run_widgets import pipeline_explorer, ub_explorer
+from ascend_sim.viz.trade_chart import trade_off
 from ascend_sim.viz.ub_map import ub_layout
+from ascend_sim.viz.unique_chart import unique_stages
+from ascend_sim.viz.unique_widget import unique_explorer
 
 __all__ = [
     "avalanche",
@@ -31,6 +34,9 @@ __all__ = [
     "queue_diagram",
     "roofline",
     "times",
+    "trade_off",
     "ub_explorer",
     "ub_layout",
+    "unique_explorer",
+    "unique_stages",
 ]
