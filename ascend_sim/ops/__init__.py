@@ -1,5 +1,10 @@
 """Finished operators: NumPy in, NumPy out, and all the work done by simulated kernels."""
 
+from ascend_sim.ops.deduplication import unique
 from ascend_sim.ops.hashing import hash_bucket
+from ascend_sim.ops.lookup import embedding_lookup
+from ascend_sim.ops.scan import cumsum
+from ascend_sim.ops.sorting import sort
+from ascend_sim.ops.update import sparse_update
 
-__all__ = ["hash_bucket"]
+__all__ = ["cumsum", "embedding_lookup", "hash_bucket", "sort", "sparse_update", "unique"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -15,7 +16,21 @@ from ascend_sim.runtime.settings import (
     whole_number,
 )
 
-__all__ = ["as_keys", "choose_cores", "step_budget", "ub_bytes", "whole_number"]
+__all__ = [
+    "as_float32", "as_keys", "as_ordered_keys", "as_row_numbers", "as_summands", "as_table",
+    "choose_cores", "choose_tiling", "finite_number", "largest_tile", "row_budget", "rows_that_fit",
+    "step_budget", "tile_budget", "ub_bytes", "whole_number",
+]  # fmt: skip
+
+# One compare of 32-bit lanes.
+_SMALLEST_TILE = 64
+# A shorter tile is mostly start-up time, so a short input is not spread any thinner.
+_SMALLEST_SHARE = 256
+# For small buffers, and for rounding each buffer up to 32 B.
+_UB_RESERVE = 256
+# More than the simulator spends on one round of a tile's calls, and on one row of a table.
+_STEPS_PER_ROUND = 2000
+_STEPS_PER_ROW = 2000
 
 
 def as_keys(keys: Any, name: str = "keys") -> NDArray[np.int64]:
@@ -39,6 +54,77 @@ def as_keys(keys: Any, name: str = "keys") -> NDArray[np.int64]:
     return np.ascontiguousarray(array.astype(np.int64, copy=False))
 
 
+def as_ordered_keys(keys: Any, name: str = "keys") -> NDArray[np.int64]:
+    """As `as_keys`, for an operator whose order would change if a key were taken by its bits."""
+    array = as_keys(keys, name)
+    given = keys if isinstance(keys, list | tuple | range) else np.asarray(keys)
+    if not isinstance(given, np.ndarray) or given.dtype.kind == "u":
+        for index in np.flatnonzero(array < 0):
+            if given[index] >= 0:
+                raise ValueError(
+                    f"{name}[{index}] is {given[index]}, and from 2**63 on a key would sort as a "
+                    f"negative int64: if that order will do, pass {name} as uint64 .view(np.int64)"
+                )
+    return array
+
+
+def as_row_numbers(ids: Any, rows: int) -> NDArray[np.int64]:
+    array = as_keys(ids, "ids")
+    if (outside := np.flatnonzero((array < 0) | (array >= rows))).size:
+        index = int(outside[0])
+        given = ids if isinstance(ids, list | tuple | range) else np.asarray(ids)
+        raise ValueError(
+            f"ids[{index}] is {given[index]}, but must be 0 or more and less than the table's "
+            f"{rows:,} rows: map raw IDs to rows first, with ops.hash_bucket"
+        )
+    return array
+
+
+def as_table(table: Any) -> NDArray[Any]:
+    """A contiguous array of numbers, whose first axis counts its rows."""
+    array = _as_array(table, "table")
+    if array.dtype.kind not in "biufc":
+        raise TypeError(f"table must hold numbers, not {array.dtype}")
+    if array.ndim == 0:
+        raise ValueError(f"table must have a row for each ID, not be the single number {table!r}")
+    return np.ascontiguousarray(array)
+
+
+def as_float32(values: Any, name: str) -> NDArray[np.float32]:
+    """A list has no type of its own, so it is converted; an array is never rounded in silence."""
+    array = _as_array(values, name)
+    listed = isinstance(values, list | tuple) and array.dtype.kind in "iuf"
+    if not listed and array.dtype.name != "float32":
+        raise TypeError(
+            f"{name} must be float32, not {array.dtype}: pass np.asarray({name}, np.float32)"
+        )
+    return np.asarray(array, np.float32, order="C")
+
+
+def as_summands(x: Any) -> NDArray[Any]:
+    """A contiguous 1-D array of int32, int64 or float32. A list becomes one of the last two."""
+    if isinstance(x, list | tuple | range) and all(type(value) is int for value in x):
+        return as_keys(x, "x")
+    array = _as_array(x, "x")
+    if isinstance(x, list | tuple) and array.dtype.kind == "f":
+        array = array.astype(np.float32)
+    if array.dtype.name not in ("int32", "int64", "float32"):
+        raise TypeError(
+            f"x must be int32, int64 or float32, not {array.dtype}: convert it with .astype"
+        )
+    if array.ndim != 1:
+        raise ValueError(f"x must be 1-D, not of shape {array.shape}: use np.ravel(x)")
+    return np.ascontiguousarray(array, array.dtype.name)
+
+
+def finite_number(name: str, value: Any) -> float:
+    if not isinstance(value, numbers.Real) or isinstance(value, bool):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if not abs(float(value)) <= float(np.finfo(np.float32).max):
+        raise ValueError(f"{name} must be finite as a float32, not {value}")
+    return float(value)
+
+
 def choose_cores(cores: Any, useful: int) -> int:
     """The caller's number of cores, or as many as have something worth doing."""
     available = current_settings().chip.cores
@@ -51,11 +137,44 @@ def ub_bytes() -> int:
     return current_settings().chip.ub_bytes
 
 
+def rows_that_fit(bytes_per_row: int) -> int:
+    return max((ub_bytes() - _UB_RESERVE) // bytes_per_row, 1)
+
+
+def largest_tile(bytes_per_element: int) -> int:
+    """The greatest power of two that fits in UB."""
+    return max(1 << (rows_that_fit(bytes_per_element).bit_length() - 1), _SMALLEST_TILE)
+
+
+def choose_tiling(n: int, cores: Any, per_core: int, bytes_per_element: int) -> tuple[int, int]:
+    """The blocks to launch, and a power of two that gives each one tile if UB can hold it."""
+    blocks = choose_cores(cores, -(-n // per_core))
+    share = max(-(-n // blocks), min(n, _SMALLEST_SHARE), _SMALLEST_TILE)
+    tile = min(1 << (share - 1).bit_length(), largest_tile(bytes_per_element))
+    return (choose_cores(None, min(blocks, -(-n // tile))) if cores is None else blocks), tile
+
+
+def tile_budget(n: int, tile: int, blocks: int, rounds: int = 1) -> AbstractContextManager[object]:
+    """Steps for a kernel that works on each tile `rounds` times."""
+    return step_budget((n // tile + blocks) * rounds * (_STEPS_PER_ROUND + tile // 4))
+
+
+def row_budget(rows: int) -> AbstractContextManager[object]:
+    return step_budget(rows * _STEPS_PER_ROW)
+
+
 def step_budget(steps: int) -> AbstractContextManager[object]:
     """Allow `steps` beyond the default, unless the caller has chosen a limit."""
     if current_settings().max_steps_chosen:
         return nullcontext()
     return simulate(max_steps=DEFAULT_MAX_STEPS + steps)
+
+
+def _as_array(values: Any, name: str) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} is a ragged list: give all its rows one length") from None
 
 
 def _is_integer(value: object) -> bool:

@@ -1,0 +1,78 @@
+"""The lines that every kernel here would repeat: buffers, copies, and sharing out tiles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import ascend_sim as asc
+
+BLOCK_BYTES = 32
+
+
+def my_tiles(n: int, tile: int) -> Iterator[tuple[int, int]]:
+    """The start and the length of each tile of this block. Tiles are dealt out like cards."""
+    for start in range(asc.get_block_idx() * tile, n, asc.get_block_num() * tile):
+        yield start, min(tile, n - start)
+
+
+def round_up(count: int, multiple: int) -> int:
+    return asc.ceildiv(count, multiple) * multiple  # type: ignore[no-any-return]
+
+
+def in_gm(address: asc.GlobalAddress) -> asc.GlobalTensor:
+    tensor = asc.GlobalTensor()
+    tensor.set_global_buffer(address)
+    return tensor
+
+
+def scratch(pipe: asc.TPipe, dtype: Any, count: int) -> asc.LocalTensor:
+    buffer = asc.TBuf(asc.TPosition.VECCALC)
+    pipe.init_buffer(buffer, count * dtype.sizeof())
+    return buffer.get(dtype)
+
+
+def lane_offsets(pipe: asc.TPipe, dtype: Any, count: int) -> asc.LocalTensor:
+    """Each element's own byte offset, as `gather` wants it."""
+    offsets = scratch(pipe, asc.int32, count)
+    asc.create_vec_index(offsets, 0, count)
+    asc.muls(offsets, offsets, dtype.sizeof(), count)
+    return offsets.reinterpret_cast(asc.uint32)
+
+
+def copy(dst: Any, src: Any, count: Any) -> None:
+    """Copy any number of elements between GM and UB. Nothing waits for it."""
+    asc.data_copy_pad(dst, src, asc.DataCopyExtParams(1, count * dst.dtype.sizeof(), 0, 0, 0))
+
+
+def drain() -> None:
+    """Wait for all four pipes: the plainest way to order work on buffers outside a queue."""
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+
+
+def input_queue(pipe: asc.TPipe, dtype: Any, count: int) -> asc.TQue:
+    inq = asc.TQue(asc.TPosition.VECIN, 1)
+    pipe.init_buffer(inq, 2, count * dtype.sizeof())
+    return inq
+
+
+def output_queue(pipe: asc.TPipe, dtype: Any, count: int) -> asc.TQue:
+    outq = asc.TQue(asc.TPosition.VECOUT, 1)
+    pipe.init_buffer(outq, 2, count * dtype.sizeof())
+    return outq
+
+
+def copy_in(inq: asc.TQue, src: asc.GlobalTensor, count: Any) -> asc.LocalTensor:
+    """A tile from GM, ready for the vector unit. The caller frees it."""
+    tile = inq.alloc_tensor(src.dtype)
+    copy(tile, src, count)
+    inq.enque(tile)
+    return inq.deque(src.dtype)
+
+
+def copy_out(outq: asc.TQue, dst: asc.GlobalTensor, tile: asc.LocalTensor, count: Any) -> None:
+    """Store a tile of `outq` once the vector unit has filled it, and free it."""
+    outq.enque(tile)
+    tile = outq.deque(dst.dtype)
+    copy(dst, tile, count)
+    outq.free_tensor(tile)
