@@ -176,4 +176,5 @@ def _chosen(
         bits = junk.mask(block, span) & np.packbits(looked_at, bitorder="little")
         if origin := junk.origin(block, span, bits, None):
             block.report(junk_finding(record, span, bits, 1, "the choice of elements", origin))
-    return np.unpackbits(block.ub[span.start : span.stop], bitorder="little")[used] == 1
+    unpacked = np.unpackbits(block.ub[span.start : span.stop], bitorder="little")
+    return np.asarray(unpacked[used], np.bool_)

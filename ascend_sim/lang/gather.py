@@ -22,20 +22,20 @@ from ascend_sim.lang.operands import (
 from ascend_sim.lang.tensors import LocalTensor, local
 from ascend_sim.machine.dtypes import DataType, uint32
 from ascend_sim.machine.memory import runs_of
-from ascend_sim.machine.trace import VECTOR, Instruction, Span, V
+from ascend_sim.machine.trace import VECTOR, Instruction, Span, V, VectorWork
 from ascend_sim.runtime.block import Block, current_block
 
 _CALL_STEPS = 40
 
 
 class _Operands(NamedTuple):
-    """Lane `i` of `lanes` goes with element `index[i]` of `extent`."""
+    """Lane `i` of `lanes` goes with element `places[i]` of `extent`."""
 
     record: Instruction
     lanes: Lanes
     offsets: Span
     extent: Span
-    index: NDArray[np.intp]
+    places: NDArray[np.intp]
 
 
 def gather(
@@ -114,17 +114,13 @@ def _operands(
     count: Any,
 ) -> _Operands | None:
     """Check what both calls share. None means that there is nothing to do."""
-    require_same_type(block, op, local(block, op, in_order), local(block, op, indexed))
-    dtype = indexed.dtype
-    require_type(block, op, dtype)
-    if local(block, op, offset).dtype is not uint32:
-        cure = "work them out as int32, and pass offsets.reinterpret_cast(asc.uint32)."
-        block.fail("operand", f"{op} gets offsets of type {offset.dtype}.", NO_COMPILE, cure)
-    if not (count := whole(block, count, "count")):
+    site, count = block.here(), whole(block, count, "count")
+    key = (op, site, count, *[local(block, op, t).key for t in (in_order, indexed, offset)])
+    plan = block.plans.get(key) or _plan(block, key, op, in_order, indexed, offset, count)
+    if plan is None:
         return None
-    lanes, offsets = leading(block, op, in_order, count), leading(block, op, offset, count)
-    require_aligned(block, op, indexed)
-    record = Instruction(block.index, V, VECTOR, op, block.here(), vector_work(dtype, count))
+    dtype, (lanes, offsets, work) = indexed.dtype, plan
+    record = Instruction(block.index, V, VECTOR, op, site, work)
     junk.require_defined(block, record, offsets.extent, uint32, "an address")
 
     index = offsets.array.astype(np.intp)
@@ -141,6 +137,30 @@ def _operands(
     if first:
         index -= first
     return _Operands(record, lanes, offsets.extent, extent, index)
+
+
+def _plan(
+    block: Block,
+    key: tuple[Any, ...],
+    op: str,
+    in_order: LocalTensor,
+    indexed: LocalTensor,
+    offset: LocalTensor,
+    count: int,
+) -> tuple[Lanes, Lanes, VectorWork] | None:
+    """The checks that do not depend on the offsets' values, made once for a loop's call."""
+    require_same_type(block, op, in_order, indexed)
+    require_type(block, op, indexed.dtype)
+    if offset.dtype is not uint32:
+        cure = "work them out as int32, and pass offsets.reinterpret_cast(asc.uint32)."
+        block.fail("operand", f"{op} gets offsets of type {offset.dtype}.", NO_COMPILE, cure)
+    if not count:
+        return None
+    lanes, offsets = leading(block, op, in_order, count), leading(block, op, offset, count)
+    require_aligned(block, op, indexed)
+    plan = lanes, offsets, vector_work(indexed.dtype, count)
+    block.keep_plan(key, plan)
+    return plan
 
 
 def _flag_offset_inside_element(block: Block, op: str, addresses: Any, dtype: DataType) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,12 @@ from ascend_sim.lang.tensors import LocalTensor, local
 from ascend_sim.machine.chips import REPEAT_BYTES
 from ascend_sim.machine.dtypes import uint8
 from ascend_sim.machine.source import Site
-from ascend_sim.machine.trace import VECTOR, Instruction, V, VectorWork
+from ascend_sim.machine.trace import VECTOR, Instruction, Span, V, VectorWork
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.sanitizer.definedness import Origin
 
-_CALL_STEPS = 40
+_CALL_STEPS = 16
+_PLAN_STEPS = 30
 
 _TESTS = {
     CMPMODE.LT: np.less,
@@ -37,6 +39,18 @@ _TESTS = {
     CMPMODE.GE: np.greater_equal,
     CMPMODE.NE: np.not_equal,
 }
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """A call whose operands have been checked. A loop makes the same call again and again."""
+
+    out: Lanes
+    sources: Sequence[Lanes]
+    mask: Lanes  # the one that compare writes, or that select reads
+    reads: tuple[Span, ...]
+    work: VectorWork
+    beyond: Origin | None  # why the bytes after `out` hold no result
 
 
 def compare(
@@ -71,22 +85,21 @@ def select(
     block, op = current_block(), "select"
     with_number = member(SelMode, sel_mode, "sel_mode") is SelMode.VSEL_TENSOR_SCALAR_MODE
     tensors = [local(block, op, t) for t in ((dst, src0) if with_number else (dst, src0, src1))]
-    require_same_type(block, op, *tensors)
-    require_type(block, op, dst.dtype)
-    if not (count := whole(block, count, "count")):
+    site, count = block.here(), whole(block, count, "count")
+    key = (op, site, sel_mode, count, *[t.key for t in (local(block, op, sel_mask), *tensors)])
+    plan = block.plans.get(key) or _plan_select(block, key, tensors, sel_mask, sel_mode, count)
+    if plan is None:
         return
-    out, *sources = counted(block, op, tensors, count)
-    used = count
-    if sel_mode is SelMode.VSEL_CMPMASK_SPR:
-        used = min(count, REPEAT_BYTES // dst.dtype.size)
-    mask = leading(block, op, _as_mask(block, op, sel_mask), -(-used // 8))
-    site = _issue(block, op, out, sources, mask).site
+    out, sources, mask = plan.out, plan.sources, plan.mask
+    _issue(block, op, site, plan)
 
     def per_element(packed: Any) -> Any:
-        return np.resize(np.unpackbits(packed, count=used, bitorder="little"), count) == 1
+        if packed.size * 8 < count:  # the first repeat's bits serve all
+            packed = np.resize(packed, -(-count // 8))
+        return np.unpackbits(packed, count=count, bitorder="little").view(bool)
 
     chosen = per_element(mask.array)
-    if _any_junk(block, (*sources, mask)):
+    if _any_junk(block, plan):
         # Junk in the source that a lane does not take is harmless.
         spoilt, origin = _junk_lanes(block, sources, site)
         bits = junk.mask(block, mask.extent)
@@ -100,6 +113,25 @@ def select(
     out.array[:] = np.where(chosen, sources[0].array, other)
 
 
+def _plan_select(
+    block: Block,
+    key: tuple[Any, ...],
+    tensors: Sequence[LocalTensor],
+    sel_mask: LocalTensor,
+    mode: SelMode,
+    count: int,
+) -> _Plan | None:
+    op, dtype = "select", tensors[0].dtype
+    require_same_type(block, op, *tensors)
+    require_type(block, op, dtype)
+    if not count:
+        return None
+    out, *sources = counted(block, op, tensors, count)
+    used = min(count, REPEAT_BYTES // dtype.size) if mode is SelMode.VSEL_CMPMASK_SPR else count
+    mask = leading(block, op, _as_mask(block, op, sel_mask), -(-used // 8))
+    return _keep_plan(block, key, out, sources, mask)
+
+
 def _compare(
     op: str,
     dst: LocalTensor,
@@ -110,12 +142,41 @@ def _compare(
 ) -> None:
     block = current_block()
     member(CMPMODE, mode, "cmp_mode")
-    require_same_type(block, op, *(local(block, op, tensor) for tensor in tensors))
+    site, count = block.here(), whole(block, count, "count")
+    key = (op, site, mode, count, *[local(block, op, t).key for t in (*tensors, dst)])
+    plan = block.plans.get(key) or _plan_compare(block, key, op, dst, tensors, mode, count)
+    if plan is None:
+        return
+    out, sources = plan.out, plan.sources
+    _issue(block, op, site, plan)
+
+    if _any_junk(block, plan):
+        spoilt, origin = _junk_lanes(block, sources, site)
+        packed = np.packbits(np.logical_or.reduce(spoilt), bitorder="little")
+        block.definedness.assign(out.extent.start, packed, origin)
+    else:
+        block.definedness.define(out.extent.start, out.extent.stop)
+    block.definedness.explain(out.extent.stop, dst.stop, plan.beyond)
+    operands = [source.array for source in sources]
+    operands += [scalar_operand(block, number, tensors[0].dtype, op) for number in numbers]
+    out.array[:] = np.packbits(_TESTS[mode](*operands), bitorder="little")
+
+
+def _plan_compare(
+    block: Block,
+    key: tuple[Any, ...],
+    op: str,
+    dst: LocalTensor,
+    tensors: Sequence[LocalTensor],
+    mode: CMPMODE,
+    asked: int,
+) -> _Plan | None:
+    require_same_type(block, op, *tensors)
     dtype = tensors[0].dtype
     require_type(
         block, f"{op} with {mode.name}", dtype, "compare_eq" if mode is CMPMODE.EQ else "compare"
     )
-    asked, lanes = whole(block, count, "count"), REPEAT_BYTES // dtype.size
+    lanes = REPEAT_BYTES // dtype.size
     count = asked - asked % lanes
     if count != asked:
         block.flag(
@@ -127,25 +188,14 @@ def _compare(
             "bits. The result is one bit per element, eight to a byte.",
         )
     if not count:
-        return
+        return None
     sources = [leading(block, op, tensor, count) for tensor in tensors]
     out = leading(block, op, _as_mask(block, op, dst), count // 8)
     for source in sources:
         require_apart(block, op, out.extent, source.extent)
-    site = _issue(block, op, out, sources).site
-
-    if _any_junk(block, sources):
-        spoilt, origin = _junk_lanes(block, sources, site)
-        packed = np.packbits(np.logical_or.reduce(spoilt), bitorder="little")
-        block.definedness.assign(out.extent.start, packed, origin)
-    else:
-        block.definedness.define(out.extent.start, out.extent.stop)
     story = f"{op} wrote one bit per element, so only {count // 8} B of {dst.region}"
     cure = "element i is bit i % 8 of byte i // 8. To get an element per lane, use asc.select."
-    block.definedness.explain(out.extent.stop, dst.stop, Origin(story, cure))
-    operands = [source.array for source in sources]
-    operands += [scalar_operand(block, number, dtype, op) for number in numbers]
-    out.array[:] = np.packbits(_TESTS[mode](*operands), bitorder="little")
+    return _keep_plan(block, key, out, sources, out, Origin(story, cure))
 
 
 def _as_mask(block: Block, op: str, tensor: LocalTensor) -> LocalTensor:
@@ -159,22 +209,33 @@ def _as_mask(block: Block, op: str, tensor: LocalTensor) -> LocalTensor:
     return tensor.reinterpret_cast(uint8)
 
 
-def _issue(
-    block: Block, op: str, out: Lanes, sources: Sequence[Lanes], *masks: Lanes
-) -> Instruction:
+def _keep_plan(
+    block: Block,
+    key: tuple[Any, ...],
+    out: Lanes,
+    sources: Sequence[Lanes],
+    mask: Lanes,
+    beyond: Origin | None = None,
+) -> _Plan:
+    block.spend(_PLAN_STEPS)
     first = sources[0]
     plain = vector_work(first.dtype, first.array.size)
     strides = tuple(source.stride for source in sources)
     work = VectorWork(first.dtype, plain.elements, plain.repeats, out.stride, strides)
-    reads = tuple(operand.extent for operand in (*sources, *masks))
-    record = Instruction(block.index, V, VECTOR, op, block.here(), work, reads, out.spans)
-    block.issue(record, _CALL_STEPS + (plain.elements >> 8))
-    return record
+    reads = tuple(operand.extent for operand in (*sources, mask) if operand is not out)
+    plan = _Plan(out, sources, mask, reads, work, beyond)
+    block.keep_plan(key, plan)
+    return plan
 
 
-def _any_junk(block: Block, operands: Sequence[Lanes]) -> bool:
+def _issue(block: Block, op: str, site: Site, plan: _Plan) -> None:
+    record = Instruction(block.index, V, VECTOR, op, site, plan.work, plan.reads, plan.out.spans)
+    block.issue(record, _CALL_STEPS + (plan.work.elements >> 8))
+
+
+def _any_junk(block: Block, plan: _Plan) -> bool:
     suspect = block.definedness.may_hold_junk
-    return block.sanitize and any(suspect(o.extent.start, o.extent.stop) for o in operands)
+    return block.sanitize and any(suspect(span.start, span.stop) for span in plan.reads)
 
 
 def _junk_lanes(

@@ -36,7 +36,7 @@ def embedding_lookup(table: Any, ids: Any, cores: int | None = None) -> NDArray[
         table_bytes = table.reshape(-1).view(np.uint8)
         with host.row_budget(n * asc.ceildiv(row_bytes, width)):
             lookup_kernel[blocks](table_bytes, ids, out, n, row_bytes, batch, width)
-    return out.view(table.dtype).reshape(n, *table.shape[1:])
+    return np.reshape(out.view(table.dtype), (n, *table.shape[1:]))
 
 
 @asc.jit

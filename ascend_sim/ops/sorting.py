@@ -29,7 +29,7 @@ Int64s = NDArray[np.int64]
 PADDING = 2**63 - 1
 # Two keys, two tags, two offsets, and three bits of masks.
 UB_BYTES_PER_KEY = 4 * 8 + 2 * 4 + 1
-KEYS_PER_CORE = 1024
+KEYS_PER_CORE = 2048
 
 
 class Pairs(NamedTuple):

@@ -52,7 +52,8 @@ def sparse_update(
     n, dim = ids.size, math.prod(table.shape[1:])
     blocks = host.choose_cores(cores, n // ROWS_PER_CORE)
 
-    updated = table.copy()  # the kernel works in place, as it would on a table that lives in GM
+    # The kernel works in place, as it would on a table that lives in GM.
+    updated: NDArray[np.float32] = table.copy()
     if grads.size:
         runs = find_runs(ids, cores)
         batch, width = choose_batch(n, dim, blocks)
@@ -97,7 +98,7 @@ def update_kernel(
     sources, run_ids, run_ends = (scratch(pipe, asc.int64, batch) for _ in range(3))
 
     def sum_unfinished_run(strip: Strip, start: int, stop: int) -> None:
-        begin = max(bounds_gm.get_value(ranks_gm.get_value(stop)), start)
+        begin: Any = max(bounds_gm.get_value(ranks_gm.get_value(stop)), start)
         if begin == stop:
             return
         copy(sources, order_gm[begin:], stop - begin)
