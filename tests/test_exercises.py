@@ -149,6 +149,21 @@ MISTAKES = [
     ("06.2", ["field * step, width)", "field * step, width // 64 * 64)"], "[uninitialised]"),
     ("06.3", ["asc.get_block_idx() * tile, n", "0, n"], "[race]"),
     ("06.4", ["(128 - columns) * 4", "0"], "out[96] is"),
+    ("09.1", ["flags.set_value(n - 1, 1)", "pass"], "always ends a run"),
+    ("09.1", ["asc.mins(offsets, offsets, n - 1, n)", "pass"], "[bounds]"),
+    ("09.2", ["if start == 0:", "if True:"], "first flags of tiles"),
+    ("09.2", ["if start == 0:", "if False:"], "a head whatever its value"),
+    ("09.3", ["out_gm[written:], dst, kept", "out_gm[written:], dst, count"], "packed only"),
+    ("09.4", ["asc.scatter(first", "asc.gather(first"], "out["),
+    ("09.4", ["asc.duplicate(head, 1, 1)", "pass"], "out[0] is -7"),
+    ("10.1", ["asc.duplicate(total, 0, width)", "pass"], "[uninitialised]"),
+    ("10.1", ["user * length, length", "user, length"], "out[16] is"),
+    ("10.2", ["set_atomic_max", "set_atomic_add"], "peaks["),
+    ("10.2", ["asc.set_atomic_none()", "pass"], "[flag]"),
+    ("10.3", ["if row == hot:", "if False:"], "but it takes"),
+    ("10.3", ["asc.muls(last_step, total, -lr", "asc.muls(last_step, total, lr"], "table["),
+    ("10.4", ["asc.mins(total, total, limit, width)", "pass"], "table["),
+    ("10.4", ["range(*my_share(n))", "range(n)"], "[race]"),
 ]
 
 
@@ -169,6 +184,8 @@ def test_every_exercise_has_a_likely_mistake():
         ("02.3", ["h & 1023)", "h % 1024)"], "silver"),
         ("04.3", [", 2, tile", ", 1, tile"], "silver"),
         ("06.4", ["rows, columns = 128, 96", "rows, columns = 64, 96"], "gold"),
+        ("09.3", ["8192, asc", "2048, asc"], "silver"),
+        ("09.3", ["8192, asc", "256, asc"], "bronze"),
     ],
 )
 def test_another_answer_earns_a_fair_medal(exercise_id, replacements, medal):
