@@ -32,6 +32,7 @@ class Trial:
     expected: Mapping[str, NDArray[Any]]
     blocks: int = 1
     chip: str = "950"
+    workspaces: tuple[str, ...] = ()  # arrays that the kernel may leave in any state
 
     def __str__(self) -> str:
         numbers = [f"{k} = {v}" for k, v in self.arguments.items() if isinstance(v, int | float)]
@@ -90,6 +91,8 @@ def _launch(kernel: Any, trial: Trial, seed: int, explain: Explanation | None) -
             value = value.copy()
         arguments[name] = value
     before = {name: value.copy() for name, value in arguments.items() if np.ndim(value)}
+    for name in trial.workspaces:
+        del before[name]
     try:
         inspect.signature(kernel).bind(*arguments)
     except TypeError:

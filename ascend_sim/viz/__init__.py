@@ -8,10 +8,12 @@ from ascend_sim.viz.controls import explore
 from ascend_sim.viz.core_chart import core_load
 from ascend_sim.viz.diagrams import blocks_diagram, chip_diagram, queue_diagram
 from ascend_sim.viz.line_chart import line_costs
+from ascend_sim.viz.network_chart import sort_network
 from ascend_sim.viz.overview import dashboard
 from ascend_sim.viz.pipe_chart import pipeline
 from ascend_sim.viz.roofs import roofline
 from ascend_sim.viz.run_widgets import pipeline_explorer, ub_explorer
+from ascend_sim.viz.scan_chart import scan_steps
 from ascend_sim.viz.trade_chart import trade_off
 from ascend_sim.viz.ub_map import ub_layout
 from ascend_sim.viz.unique_chart import unique_stages
@@ -33,6 +35,8 @@ __all__ = [
     "pipeline_explorer",
     "queue_diagram",
     "roofline",
+    "scan_steps",
+    "sort_network",
     "times",
     "trade_off",
     "ub_explorer",
