@@ -9,6 +9,7 @@ ALL = asc.CacheLine.ENTIRE_DATA_CACHE
 LT, BY_MASK = asc.CMPMODE.LT, asc.SelMode.VSEL_TENSOR_TENSOR_MODE
 LARGE, SMALL = 16384, 64
 PART = 1 << 15  # elements of GM for each block
+ONCE = asc.GatherMaskParams()
 
 
 class Parts:
@@ -102,6 +103,9 @@ CORRECT = {
     "small select": lambda s, i: asc.select(s.b, s.bits, s.a, s.a, BY_MASK, SMALL),
     "small gather": lambda s, i: asc.gather(s.b, s.junk, s.offsets, 0, SMALL),
     "large gather": lambda s, i: asc.gather(s.b, s.junk, s.offsets, 0, LARGE),
+    "scatter": lambda s, i: asc.scatter(s.b, s.junk, s.offsets, 0, 1),
+    "small gather_mask": lambda s, i: asc.gather_mask(s.b, s.a, s.offsets, True, SMALL, ONCE),
+    "large gather_mask": lambda s, i: asc.gather_mask(s.b, s.junk, s.offsets, True, LARGE, ONCE),
     "reduction": lambda s, i: asc.reduce_max(s.b, s.a, s.junk, SMALL),
     "queue calls": queue_calls,
     "queue query": lambda s, i: s.inq.has_tensor_in_que(),

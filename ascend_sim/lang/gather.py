@@ -125,7 +125,7 @@ def _operands(
 
     index = offsets.array.astype(np.intp)
     if base := whole(block, base, "src_base" if op == "gather" else "dst_base"):
-        index += base % (1 << 32)
+        index += base
     if np.bitwise_or.reduce(index) % dtype.size:
         _flag_offset_inside_element(block, op, index, dtype)
     index >>= dtype.size.bit_length() - 1

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim.ops import host
-from ascend_sim.ops.tiles import BLOCK_BYTES, copy, in_gm, my_tiles, round_up, scratch
+from ascend_sim.ops.tiles import BLOCK_BYTES, copy, hand_over, in_gm, my_tiles, round_up, scratch
 
 ROWS_PER_CORE = 64
 LARGEST_BATCH = 256
@@ -73,9 +73,3 @@ def lookup_kernel(
             asc.data_copy_pad(out_gm[start * row_bytes + column :], rows, layout)
             rowq.free_tensor(rows)
         hand_over(asc.HardEvent.S_MTE2)
-
-
-def hand_over(event: asc.HardEvent) -> None:
-    """For event A_B: pipe B waits for what pipe A has been given so far. The others carry on."""
-    asc.set_flag(event)
-    asc.wait_flag(event)

@@ -21,7 +21,16 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim.ops import host
-from ascend_sim.ops.tiles import BLOCK_BYTES, copy, drain, in_gm, lane_offsets, my_tiles, scratch
+from ascend_sim.ops.tiles import (
+    BLOCK_BYTES,
+    copy,
+    drain,
+    hand_over,
+    in_gm,
+    lane_offsets,
+    my_tiles,
+    scratch,
+)
 
 Int64s = NDArray[np.int64]
 
@@ -168,19 +177,20 @@ class TileSorter:
 
     def load(self, pairs: Pairs, source: Pairs, start: int) -> None:
         count = min(self.tile, self.n - start)
-        drain()
+        hand_over(asc.HardEvent.V_MTE2)
         copy(pairs.keys, source.keys[start:], count)
+        if source.tags is not None:
+            copy(pairs.tags, source.tags[start:], count)
+        hand_over(asc.HardEvent.MTE2_V)
         if source.tags is None:
             asc.create_vec_index(pairs.tags, start, count)
-        else:
-            copy(pairs.tags, source.tags[start:], count)
-        drain()
         if count < self.tile:
             self.pad(pairs, count)
 
     def pad(self, pairs: Pairs, count: int) -> None:
         # A vector call starts on a 32 B boundary, so up to three elements are written singly.
         boundary = count + -count % (BLOCK_BYTES // 8)
+        drain()
         for tensor in pairs:
             for lane in range(count, boundary):
                 tensor.set_value(lane, PADDING)
@@ -189,6 +199,7 @@ class TileSorter:
         drain()
 
     def store(self, target: Pairs, start: int, count: int) -> None:
-        drain()
+        hand_over(asc.HardEvent.V_MTE3)
         copy(target.keys[start:], self.mine.keys, count)
         copy(target.tags[start:], self.mine.tags, count)
+        hand_over(asc.HardEvent.MTE3_MTE2)  # the next load overwrites these buffers

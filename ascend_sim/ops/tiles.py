@@ -45,6 +45,12 @@ def copy(dst: Any, src: Any, count: Any) -> None:
     asc.data_copy_pad(dst, src, asc.DataCopyExtParams(1, count * dst.dtype.sizeof(), 0, 0, 0))
 
 
+def hand_over(event: asc.HardEvent) -> None:
+    """For event A_B: pipe B waits for what pipe A has been given so far. The others carry on."""
+    asc.set_flag(event)
+    asc.wait_flag(event)
+
+
 def drain() -> None:
     """Wait for all four pipes: the plainest way to order work on buffers outside a queue."""
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)

@@ -91,6 +91,7 @@ def update_kernel(
     width: int,
     lr: float,
 ) -> None:
+    table_gm, grads_gm, partials_gm = map(in_gm, (table, grads, partials))
     order_gm, ranks_gm, values_gm, bounds_gm = map(in_gm, (order, ranks, values, bounds))
     pipe = asc.TPipe()
     rows, sums, weights = (scratch(pipe, asc.float32, batch * width) for _ in range(3))
@@ -103,11 +104,11 @@ def update_kernel(
             return
         copy(sources, order_gm[begin:], stop - begin)
         drain()
-        strip.load_rows(rows, grads, sources, stop - begin)
+        strip.load_rows(rows, grads_gm, sources, stop - begin)
         drain()
         strip.add_up(rows, stop - begin)
         drain()
-        copy(strip.row_in_gm(partials, start // batch), rows, strip.length)
+        copy(strip.row_in_gm(partials_gm, start // batch), rows, strip.length)
         drain()
 
     def add_partial_sums(strip: Strip, first_batch: Any, own_batch: int) -> None:
@@ -116,7 +117,7 @@ def update_kernel(
         for index in range(first_batch, own_batch, batch):
             count = min(batch, own_batch - index)
             drain()
-            strip.load(rows, strip.row_in_gm(partials, index), count)
+            strip.load(rows, strip.row_in_gm(partials_gm, index), count)
             drain()
             strip.add_up(rows, count)
             asc.add(carried, carried, rows, strip.pitch)
@@ -131,8 +132,8 @@ def update_kernel(
         copy(run_ids, values_gm[first_run:], finished)
         copy(run_ends, bounds_gm[first_run + 1 :], finished)
         drain()
-        strip.load_rows(rows, grads, sources, run_ends.get_value(finished - 1) - start)
-        strip.load_rows(weights, table, run_ids, finished)
+        strip.load_rows(rows, grads_gm, sources, run_ends.get_value(finished - 1) - start)
+        strip.load_rows(weights, table_gm, run_ids, finished)
         drain()
 
         begin: Any = 0
@@ -149,7 +150,7 @@ def update_kernel(
         drain()
 
         for run in range(finished):
-            row_gm = strip.row_in_gm(table, run_ids.get_value(run))
+            row_gm = strip.row_in_gm(table_gm, run_ids.get_value(run))
             copy(row_gm, weights[run * strip.pitch :], strip.length)
         drain()
 
@@ -170,18 +171,18 @@ class Strip:
     def __init__(self, dim: int, column: int, length: int) -> None:
         self.dim, self.column, self.length = dim, column, length
         self.pitch = round_up(length, FLOATS_PER_BLOCK)  # in UB, each row starts a 32 B block
+        self.zeros = asc.DataCopyPadExtParams(asc.float32, True, 0, self.pitch - length, 0)
 
-    def row_in_gm(self, matrix: asc.GlobalAddress, row: Any) -> asc.GlobalTensor:
-        return in_gm(matrix + self.column + row * self.dim)
+    def row_in_gm(self, matrix: asc.GlobalTensor, row: Any) -> asc.GlobalTensor:
+        return matrix[row * self.dim + self.column :]
 
     def load(self, dst: asc.LocalTensor, src: asc.GlobalTensor, count: int = 1) -> None:
         """Load `count` consecutive rows, each filled up to the pitch with zeros."""
         layout = asc.DataCopyExtParams(count, self.length * 4, (self.dim - self.length) * 4, 0, 0)
-        zeros = asc.DataCopyPadExtParams(asc.float32, True, 0, self.pitch - self.length, 0)
-        asc.data_copy_pad(dst, src, layout, zeros)
+        asc.data_copy_pad(dst, src, layout, self.zeros)
 
     def load_rows(
-        self, dst: asc.LocalTensor, matrix: asc.GlobalAddress, which: asc.LocalTensor, count: Any
+        self, dst: asc.LocalTensor, matrix: asc.GlobalTensor, which: asc.LocalTensor, count: Any
     ) -> None:
         for i in range(count):
             self.load(dst[i * self.pitch :], self.row_in_gm(matrix, which.get_value(i)))

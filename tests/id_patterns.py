@@ -1,0 +1,56 @@
+"""Batches of IDs that trouble a sort or a de-duplication, and a strict way to run an operator."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+import ascend_sim as asc
+
+LOW, HIGH = -(2**63), 2**63 - 1
+
+# Its tiles hold 64 or 128 keys, so that a short input spans many.
+SMALL_UB = replace(asc.CHIPS["950"], ub_bytes=6144)
+
+PATTERNS = {
+    "all equal": lambda rng, n: np.full(n, 7),
+    "all zero": lambda rng, n: np.zeros(n),
+    "all distinct": lambda rng, n: rng.permutation(n) - n // 2,
+    "sorted": lambda rng, n: np.arange(n) // 3,
+    "reversed": lambda rng, n: np.arange(n)[::-1] // 3,
+    "zipf": lambda rng, n: rng.zipf(1.2, n),
+    "near 10^18": lambda rng, n: 10**18 + rng.integers(0, n // 2 + 1, n),
+    "extremes": lambda rng, n: rng.choice([LOW, LOW + 1, -1, 0, HIGH - 1, HIGH], n),
+    "all padding": lambda rng, n: np.full(n, HIGH),
+    "long runs": lambda rng, n: rng.integers(0, 3, n) << 32,
+    "random": lambda rng, n: rng.integers(LOW, HIGH, n, endpoint=True),
+}
+
+
+def ids_of(pattern, n):
+    return read_only(PATTERNS[pattern](np.random.default_rng(n), n).astype(np.int64))
+
+
+def read_only(array):
+    """A kernel that writes to it is reported."""
+    array.flags.writeable = False
+    return array
+
+
+@contextmanager
+def clean(**settings):
+    """Every launch inside has no finding, and no scalar work that escapes the timing model."""
+    with asc.simulate(**settings) as sim:
+        yield sim
+    assert [(run.name, run.uncharged) for run in sim.runs if run.findings or run.uncharged] == []
+
+
+def modelled_us(operator, *args, chip="950", **kwargs):
+    with asc.simulate(chip=chip) as sim:
+        operator(*args, **kwargs)
+    return sim.duration_us
+
+
+def assert_same(got, wanted):
+    assert (got.dtype, got.shape) == (wanted.dtype, wanted.shape)
+    assert np.array_equal(got, wanted)
