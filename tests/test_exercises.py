@@ -110,6 +110,7 @@ def test_the_profiler_diagnoses_each_patient(exercise_id, bottleneck):
     assert last_run().profile.verdict.bottleneck == bottleneck
 
 
+FILLER = "following.set_value(n - 1, 12345); "
 MISTAKES = [
     ("00.1", ["if row != 0:", "if True:"], "rows[2] is 100; expected 0"),
     ("00.1", ["row + offset", "int(row) + offset"], "plain number"),
@@ -159,10 +160,12 @@ MISTAKES = [
     ("05.3", ["first = asc.get_block_idx() * share", "first = 0"], "[race]"),
     ("05.4", ["asc.add(sums, sums, part, count)", "asc.add(sums, sums, part, tile)"], "junk"),
     ("05.4", ["asc.get_block_idx() * tile, n, asc.get_block_num() *", "0, n,"], "every block"),
+    ("07.1", ["asc.maxs(offsets, wanted, 0, n)", "asc.adds(offsets, wanted, 0, n)"], "offset -8"),
+    ("08.2", ["-(2**63)", "-np.inf"], "cannot hold"),
     ("06.1", ["if buckets & (buckets - 1) == 0:", "if True:"], "buckets = 1000"),
     ("06.2", ["field * step, width)", "field * step, width // 64 * 64)"], "[uninitialised]"),
     ("06.3", ["asc.get_block_idx() * tile, n", "0, n"], "[race]"),
-    ("06.4", ["(128 - columns) * 4", "0"], "out[96] is"),
+    ("06.4", ["(128 - columns) * 4", "0"], "out[1, 0] is"),
     ("07.1", ["offsets, 8, n", "offsets, 1, n"], "offsets count bytes"),
     ("07.1", ["asc.ceildiv(n, 64) * 64", "n"], "multiple of 256 B"),
     ("07.1", ["asc.maxs(offsets", "asc.adds(offsets"], "[bounds]"),
@@ -189,13 +192,23 @@ MISTAKES = [
     ("08.4", ["old, new = new, old", "old = new"], "overlap"),
     ("09.1", ["flags.set_value(n - 1, 1)", "pass"], "always ends a run"),
     ("09.1", ["asc.mins(offsets, offsets, n - 1, n)", "pass"], "[bounds]"),
+    (
+        "09.1",
+        [
+            "flags.set_value(n - 1, 1)",
+            "pass",
+            "asc.compare(bits, mine, f",
+            FILLER + "asc.compare(bits, mine, f",
+        ],
+        "[12345]",
+    ),
     ("09.2", ["if start == 0:", "if True:"], "first flags of tiles"),
     ("09.2", ["if start == 0:", "if False:"], "a head whatever its value"),
     ("09.3", ["out_gm[written:], dst, kept", "out_gm[written:], dst, count"], "packed only"),
     ("09.4", ["asc.scatter(first", "asc.gather(first"], "out["),
-    ("09.4", ["asc.duplicate(head, 1, 1)", "pass"], "out[0] is -7"),
+    ("09.4", ["asc.duplicate(head, 1, 1)", "pass"], "out[0] is still -7"),
     ("10.1", ["asc.duplicate(total, 0, width)", "pass"], "[uninitialised]"),
-    ("10.1", ["user * length, length", "user, length"], "out[16] is"),
+    ("10.1", ["user * length, length", "user, length"], "out[1, 0] is"),
     ("10.2", ["set_atomic_max", "set_atomic_add"], "peaks["),
     ("10.2", ["asc.set_atomic_none()", "pass"], "[flag]"),
     ("10.3", ["if row == hot:", "if False:"], "but it takes"),

@@ -45,6 +45,11 @@ def test_lengths_around_a_batch(check, n):
 
 
 @both
+def test_100_003_ids(check):
+    check(floats(ROWS, 2), ids_of("zipf", 100_003) % ROWS, cores=8)
+
+
+@both
 @pytest.mark.parametrize("pattern", PATTERNS)
 @pytest.mark.parametrize("cores", [1, 3, 8])
 def test_patterns_across_batches_and_cores(check, pattern, cores):

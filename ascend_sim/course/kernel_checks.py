@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from ascend_sim.course.ready_made import ready_made_name
 OUTPUT: Any = object()
 
 _MAX_STEPS = 4_000_000
+_SHOWN_ELEMENTS = 10
 _EDGE_KEYS = (1, -1, 0, 2**63 - 1, -(2**63), 2**32, 2**31, -(2**31) - 1)
 
 _latest: list[asc.Run] = []
@@ -33,6 +35,11 @@ class Trial:
     blocks: int = 1
     chip: str = "950"
     workspaces: tuple[str, ...] = ()  # arrays that the kernel may leave in any state
+
+    def size(self) -> tuple[int, int]:
+        """Elements, then blocks. With no elements it goes last, as it would teach the least."""
+        n = self.arguments.get("n", sum(output.size for output in self.expected.values()))
+        return n or sys.maxsize, self.blocks
 
     def __str__(self) -> str:
         numbers = [f"{k} = {v}" for k, v in self.arguments.items() if isinstance(v, int | float)]
@@ -53,7 +60,7 @@ def awkward_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
 
 
 def last_run() -> asc.Run:
-    """The launch on which the latest check of a kernel failed, or else its last and largest."""
+    """The launch on which the latest check of a kernel failed, or else its main one."""
     if not _latest:
         raise RuntimeError("no check has launched a kernel yet: run an exercise's check cell first")
     return _latest[0]
@@ -66,15 +73,22 @@ def check_kernel(
     *,
     techniques: Sequence[Technique] = (),
     explain: Explanation | None = None,
+    faults: Mapping[str, str] | None = None,
     budget: Budget | None = None,
 ) -> Passed:
-    """List trials from the smallest up. Techniques and time are judged on the last one."""
+    """Launch the trials from the smallest up. Techniques and time are judged on the last listed.
+
+    `faults` gives, for a kind of `KernelError`, its likely cause in this exercise.
+    """
     _latest.clear()
     if name := ready_made_name(answer):
         raise CheckFailed(f"Your kernel uses {name}. Write the steps out yourself.")
-    kernel = asc.jit(answer)
-    for number, trial in enumerate(trials):
-        run = _launch(kernel, trial, seed + number, explain)
+    kernel, trial = asc.jit(answer), trials[-1]
+    for number, each in enumerate(sorted(trials, key=Trial.size)):
+        launched = _launch(kernel, each, seed + number, explain, faults or {})
+        if each is trial:
+            run = launched
+    _latest[:] = [run]
     for technique in techniques:
         if complaint := technique(run, trial):
             raise _failure(f"Its results are right, but {complaint}", run)
@@ -82,7 +96,9 @@ def check_kernel(
     return Passed(summary) if budget is None else _medal(run, trial, budget, summary)
 
 
-def _launch(kernel: Any, trial: Trial, seed: int, explain: Explanation | None) -> asc.Run:
+def _launch(
+    kernel: Any, trial: Trial, seed: int, explain: Explanation | None, faults: Mapping[str, str]
+) -> asc.Run:
     arguments = {}
     for name, value in trial.arguments.items():
         if value is OUTPUT:
@@ -107,6 +123,8 @@ def _launch(kernel: Any, trial: Trial, seed: int, explain: Explanation | None) -
             run: asc.Run = kernel[trial.blocks](*arguments.values())
     except asc.KernelError as error:
         message = str(error).partition(" If the work really is this large")[0]
+        if error.kind in faults:
+            message += f"\nLikely cause here: {faults[error.kind]}"
         raise _failure(f"{case}\n{message}", error.run) from None
     except NotImplementedError:
         raise
@@ -139,24 +157,28 @@ def _launch(kernel: Any, trial: Trial, seed: int, explain: Explanation | None) -
 
 
 def _first_difference(name: str, got: NDArray[Any], initial: NDArray[Any], trial: Trial) -> str:
-    expected = trial.expected[name].ravel()
-    got, initial = got.ravel(), initial.ravel()
-    wrong = np.flatnonzero(got != expected)
+    expected = trial.expected[name]
+    wrong = np.argwhere(got != expected)
     if not wrong.size:
         return ""
-    i = int(wrong[0])
-    untouched = trial.arguments[name] is OUTPUT and got[i].tobytes() == initial[i].tobytes()
-    found = "was never written" if untouched else f"is {got[i]}"
-    sources = [
-        f"{key}[{i}] = {value.flat[i]}"
-        for key, value in trial.arguments.items()
-        if isinstance(value, np.ndarray) and value.size == expected.size == trial.arguments.get("n")
+    at = tuple(wrong[0])
+    found = f"is {got[at]}"
+    if got[at].tobytes() == initial[at].tobytes():
+        found = "was never written" if trial.arguments[name] is OUTPUT else f"is still {got[at]}"
+    lines = [
+        f"{name}[{', '.join(map(str, at))}] {found}; expected {expected[at]}. "
+        f"Wrong elements: {len(wrong):,} of {expected.size:,}."
     ]
-    given = f" The input was {' and '.join(sources)}." if sources else ""
-    return (
-        f"{name}[{i}] {found}; expected {expected[i]}.{given} "
-        f"Wrong elements: {wrong.size:,} of {expected.size:,}."
-    )
+    if expected.size <= _SHOWN_ELEMENTS:
+        given = {k: v for k, v in trial.arguments.items() if isinstance(v, np.ndarray)}
+        shown = {f"given {key}": value for key, value in given.items()}
+        shown |= {f"your {name}": got, "expected": expected}
+        lines += [
+            f"  {label + ':':<16}{value.ravel().tolist()}"
+            for label, value in shown.items()
+            if value.size <= _SHOWN_ELEMENTS
+        ]
+    return "\n".join(lines)
 
 
 def _python_error(error: Exception) -> str:
@@ -166,7 +188,7 @@ def _python_error(error: Exception) -> str:
         for frame, line in frames
         if not frame.f_globals.get("__name__", "").startswith(("ascend_sim", "numpy"))
     ]
-    where = f"\n  in {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}" if own else ""
+    where = "".join(f"\n  in {f.name}, line {f.lineno}:  {f.line}" for f in reversed(own[-4:]))
     cures = "".join(f"\n{note}" for note in getattr(error, "__notes__", ()) if "Cure:" in note)
     return f"Your kernel raised {type(error).__name__}: {error}{where}{cures}"
 

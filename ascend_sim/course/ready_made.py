@@ -1,4 +1,4 @@
-"""Does an answer lean on the finished operators or the reference hashes?"""
+"""Reading an answer's code: does it lean on something ready-made, or on a magic number?"""
 
 from __future__ import annotations
 
@@ -43,8 +43,22 @@ def specification_in(names: Iterable[str]) -> str | None:
     return next((name for name in sorted(names) if name.endswith("_spec")), None)
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def integers_in(answer: Any) -> list[int]:
+    """The whole numbers that a function spells out, so that a check can try them as keys."""
+    function = inspect.unwrap(answer)
+    if not inspect.isfunction(function):
+        return []
+    values = [constant for code in _codes(function.__code__) for constant in code.co_consts]
+    values += map(function.__globals__.get, _names(function.__code__))
+    return sorted({value for value in values if type(value) is int})
+
+
+def _names(code: CodeType) -> list[str]:
+    return [name for part in _codes(code) for name in part.co_names]
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _codes(constant)

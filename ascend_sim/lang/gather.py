@@ -124,10 +124,13 @@ def _operands(
     junk.require_defined(block, record, offsets.extent, uint32, "an address")
 
     index = offsets.array.astype(np.intp)
+    bits = np.bitwise_or.reduce(index)
+    if bits >> 31:
+        _fail_negative_offset(block, op, offsets.array.view(np.int32))
     if base := whole(block, base, "src_base" if op == "gather" else "dst_base"):
         index += base
-    if np.bitwise_or.reduce(index) % dtype.size:
-        _flag_offset_inside_element(block, op, index, dtype)
+    if (bits | base) % dtype.size and (index % dtype.size).any():
+        _flag_offset_inside_element(block, op, index, dtype, base)
     index >>= dtype.size.bit_length() - 1
     first, last = int(index.min()), int(index.max())
     start = indexed.start
@@ -163,15 +166,32 @@ def _plan(
     return plan
 
 
-def _flag_offset_inside_element(block: Block, op: str, addresses: Any, dtype: DataType) -> None:
+def _fail_negative_offset(block: Block, op: str, offsets: Any) -> None:
+    lane = int(np.argmax(offsets < 0))
+    block.fail(
+        "bounds",
+        f"lane {lane} of {op} has the offset {offsets[lane]}, which as uint32 is "
+        f"{int(offsets[lane]) % 2**32:,}.",
+        "offsets are unsigned, so the lane reaches far outside UB.",
+        "every lane must stay inside the tensor, even one that is discarded later: clamp the "
+        "offsets with asc.maxs.",
+    )
+
+
+def _flag_offset_inside_element(
+    block: Block, op: str, addresses: Any, dtype: DataType, base: int
+) -> None:
     lane = np.flatnonzero(addresses % dtype.size)[0]
     verb = "come from" if op == "gather" else "go to"
+    cure = f"offsets count bytes, not elements: multiply them by {dtype.size} with asc.muls."
+    if base % dtype.size:
+        cure = f"the base, {base}, counts bytes too, and must be a multiple of {dtype.size}."
     block.flag(
         "operand",
         f"lane {lane} of {op} has the offset {addresses[lane]}, which falls inside "
         f"an element of {dtype.size} B.",
         f"there is no error, and the values {verb} a fraction of the intended position.",
-        f"offsets count bytes, not elements: multiply them by {dtype.size} with asc.muls.",
+        cure,
     )
 
 

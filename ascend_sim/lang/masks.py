@@ -183,7 +183,7 @@ def _plan_compare(
             "alignment",
             f"{op} gets {asked:,} {dtype} elements, and {asked * dtype.size:,} B is not a multiple "
             f"of {REPEAT_BYTES} B.",
-            f"it silently compares only the first {count:,}.",
+            f"it silently compares {f'only the first {count:,}' if count else 'nothing'}.",
             f"compare {count + lanes:,} elements, from buffers that large, and ignore the extra "
             "bits. The result is one bit per element, eight to a byte.",
         )

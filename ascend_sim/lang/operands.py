@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ascend_sim.machine.chips import BLOCK_BYTES, CHIPS
 from ascend_sim.machine.dtypes import DataType
@@ -63,6 +66,15 @@ def scalar_operand(block: Block, value: Any, dtype: DataType, op: str) -> Any:
             "read an element with get_value. Vector calls that end in s (adds, muls) and the "
             "shifts take a number; the others (add, mul) take two tensors.",
         )
+    if isinstance(number, float) and not dtype.is_float and not math.isfinite(number):
+        limits = np.iinfo(dtype.numpy)
+        cure = f"{dtype} runs from {limits.min} to {limits.max}: use one of those."
+        block.fail(
+            "operand",
+            f"{op} gets {number}, which {dtype} cannot hold.",
+            "the value is undefined.",
+            cure,
+        )
     return converted(number, dtype)
 
 
@@ -109,7 +121,8 @@ def require_aligned(block: Block, op: str, tensor: LocalTensor) -> None:
             f", which is {tensor.start % BLOCK_BYTES} B into a {BLOCK_BYTES} B block of UB.",
             "the kernel stops with an address-misalignment error (507015).",
             f"start at a multiple of {BLOCK_BYTES // size} {tensor.dtype} elements. To shift data "
-            "by less, use asc.gather, or load it again from an offset in GM.",
+            "by less, use asc.gather, or load it again from an offset in GM. For one element, use "
+            "get_value or set_value.",
         )
 
 

@@ -167,7 +167,8 @@ class TQue(BufferOwner):
         also = []
         if buffer is None:
             problem = f"{op} is called on `{self.name}` with a tensor that lies in {tensor.region}."
-            cure = "hand each tensor to the queue that it was allocated from."
+            cure = "hand each tensor to the queue that it was allocated from. To store this one, "
+            cure += "allocate a tensor from the output queue, and copy the values into that."
         elif tensor.lease.ended_at is not None:
             problem = f"{op} gets {tensor.region} after it was freed."
             cure = "free each tensor once, after its last use."

@@ -16,7 +16,12 @@ from ascend_sim.machine.trace import UB, Region
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.runtime.launch import GlobalAddress
 
-_NUMBER_FORMS = {"add": "adds", "mul": "muls", "min": "mins", "max": "maxs", "bitwise_and": "ands"}
+_NUMBER_FORMS = {
+    **{op: f"{op}s" for op in ("add", "mul", "min", "max")},
+    "bitwise_and": "ands",
+    "compare": "compare_scalar",
+    "select": "SelMode.VSEL_TENSOR_SCALAR_MODE",
+}
 
 
 @dataclass(eq=False, slots=True)

@@ -156,7 +156,8 @@ def _stale_read(write: Instruction, read: Instruction, span: Span) -> Finding:
         f"not see what block {write.block} wrote with {write.op}.",
         "each core's scalar unit keeps 64 B lines of GM in a cache of its own, which no flag or "
         "barrier flushes or refreshes, so the read returns the old value.",
-        f"call {', and '.join(steps)}. Or move the data with copies through UB.",
+        "move the data through UB with data_copy_pad, which bypasses that cache. Or call "
+        f"{', and '.join(steps)}.",
         ((f"block {write.block} writes", write.site), (f"block {read.block} reads", read.site)),
         (write, read),
     )

@@ -96,8 +96,9 @@ def _cure_in_a_block(hazard: Hazard, trace: Sequence[Instruction]) -> str:
             return f"put {barrier} between the two."
         if earlier.site is later.site:
             return (
-                "each round of the loop writes to the same place. Is an offset such as [start:] "
-                f"missing? If that is meant, put {barrier} between the rounds."
+                "this line writes to the same place twice. Is an offset such as [start:] missing, "
+                "or does an index repeat? If the later write should win, "
+                f"put {barrier} between the two."
             )
         return f"let them write different bytes, or put {barrier} between the two."
 

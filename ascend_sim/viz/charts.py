@@ -115,8 +115,8 @@ def curves(
         picture.write(left, level, f"━{SYMBOLS[row]}━", color=colour)
         picture.write(left + 0.38, level, name)
     axes.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
-    axes.set_xlabel(drawable(x_label) + " (log scale)" * log_x, parse_math=False)
-    axes.set_ylabel(drawable(y_label) + " (log scale)" * log_y, parse_math=False)
+    axes.set_xlabel(drawable(x_label) + ", log scale" * log_x, parse_math=False)
+    axes.set_ylabel(drawable(y_label) + ", log scale" * log_y, parse_math=False)
     if not log_y and axes.dataLim.y0 >= 0:
         axes.set_ylim(0, 1.06 * axes.dataLim.y1 or 1)
     for axis, logarithmic in ((axes.xaxis, log_x), (axes.yaxis, log_y)):

@@ -26,7 +26,8 @@ def _cross(answer: Any, seed: int) -> Passed:
 
 
 def _on_sign(got: NDArray[Any], trial: Trial) -> str | None:
-    if (got & ~(trial.arguments["buckets"] - 1) == 0).all() and got.size > 1:
+    buckets = trial.arguments["buckets"]
+    if buckets & (buckets - 1) and not (got & ~(buckets - 1)).any():
         return "a mask gives the remainder only if `buckets` is a power of two. Use % here."
     if (got < 0).any():
         return "a bucket is negative, so the hash is still signed when you take the remainder."

@@ -33,7 +33,9 @@ def _look_up(answer: Any, seed: int) -> Passed:
 def _why_misranked(got: NDArray[Any], trial: Trial) -> str | None:
     scores = trial.arguments["scores"]
     if ((got < 0) | (got >= len(scores))).any():
-        return "that order names a position of the padding, which must rank below every real score."
+        return (
+            "that order names a position of the padding. Pad with -(2**31), and let it lose ties."
+        )
     if len(set(got.tolist())) < len(got):
         return "a position appears twice, so the two lanes of a pair disagreed about a tie."
     if np.array_equal(scores[got], scores[trial.expected["order"]]):
@@ -43,7 +45,7 @@ def _why_misranked(got: NDArray[Any], trial: Trial) -> str | None:
 
 def _best_first(answer: Any, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []
-    cases: list[Any] = [[7], [3, 9, 3, 5], [4, -2, 6], [-(2**31), 2**31 - 1, -(2**31) + 1]]
+    cases: list[Any] = [[7], [3, 9, 3, 5], [4, -2, 6], [-(2**31), 2**31 - 1, -(2**31) + 1, 0, 1]]
     cases += [rng.integers(-20, 20, n) for n in (64, 65, 1000)]
     for case in cases:
         scores = np.array(case, np.int32)
@@ -63,7 +65,12 @@ def _many_rows_at_once(run: asc.Run, trial: Trial) -> str | None:
 def _why_missorted(got: NDArray[Any], trial: Trial) -> str | None:
     width = trial.arguments["width"]
     if got.dtype != np.int32:
-        return None
+        rows, wanted = (np.sort(keys.reshape(-1, width)) for keys in (got, trial.expected["out"]))
+        if not np.array_equal(rows, wanted):
+            return (
+                "keys are lost, or have moved between rows. Use only the stages for `width` keys."
+            )
+        return "check the mask: the upper lane of each pair must make the opposite choice."
     if got.max() >= width:
         return "positions count from the start of their own row, so they stay below `width`."
     if (np.sort(got.reshape(-1, width)) != np.arange(width)).any():

@@ -12,7 +12,7 @@ from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
 from ascend_sim.course.techniques import every_block_helps, vector_unit
 
 _TILE = 1024
-_EIGHT_AT_ONCE = Budget(7_045, bronze=2.5, silver=1.25, gold=1.08)
+_EIGHT_AT_ONCE = Budget(7_045, bronze=2.5, silver=1.35, gold=1.08)
 
 
 def _why_misplaced(got: NDArray[Any], trial: Trial) -> str | None:
@@ -37,7 +37,7 @@ def _starts(answer: Any, seed: int) -> Passed:
 def _why_not_the_record(got: NDArray[Any], trial: Trial) -> str | None:
     expected = trial.expected["out"]
     if (got[got != expected] == 0).all():
-        return "0 beats every negative score. The margin and the first carry must never win."
+        return "0 beats every negative score. Start the margin and the carry at -(2**63)."
     if np.array_equal(got[:_TILE], expected[:_TILE]):
         return "the first tile is right, so look at the carry: the best score of all earlier tiles."
     return None
@@ -122,8 +122,8 @@ EXERCISES = [
             "the number of blocks in each.",
             "Ask three questions. Can the other blocks see my total? Does every block reach the "
             "barrier? Whose totals do I need?",
-            "Publish with duplicate and store; remove the early return; and add up the totals of "
-            "all the blocks from this one to the last.",
+            "Publish with duplicate and store; remove the early return; and add to `remaining` "
+            "the totals of all the later blocks.",
         ),
         judge=_still_to_come,
     ),

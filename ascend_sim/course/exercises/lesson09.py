@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ascend_sim.course.exercise import Budget, Exercise, Passed
 from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.ready_made import integers_in
 from ascend_sim.course.techniques import every_block_helps, vector_unit
 
 _PACKED = Budget(6_742, bronze=12, silver=2, gold=1.1)
@@ -19,6 +20,13 @@ _UNTOUCHED = -7
 
 def _sorted_runs(rng: np.random.Generator, n: int, distinct: int) -> NDArray[np.int64]:
     return np.sort(rng.choice(awkward_keys(rng, distinct), n))
+
+
+def _lone_keys(answer: Any) -> list[NDArray[np.int64]]:
+    """A batch for each filler that people choose, and for any that this answer has made up."""
+    made_up = [key for key in integers_in(answer)[:32] if key not in _FILLERS]
+    batches = [np.full(n, key, np.int64) for n, key in enumerate(_FILLERS, 1)]
+    return batches + [np.array([key % 2**64], np.uint64).view(np.int64) for key in made_up]
 
 
 def _packing(name: str, source: NDArray[np.int32], kept: NDArray[np.int32]) -> Trial:
@@ -35,7 +43,7 @@ def _tails(answer: Any, seed: int) -> Passed:
         return None
 
     rng = np.random.default_rng(seed)
-    batches = [np.full(n, key, np.int64) for n, key in enumerate(_FILLERS, 1)]
+    batches = _lone_keys(answer)
     batches += [np.array([2**62, 2**62 + 1, 2**62 + 1, 2**62 + 2**32 + 1, 2**63 - 1], np.int64)]
     batches += [_sorted_runs(rng, n, n // 3) for n in (9, 64, 65, 1023, 1024)]
     trials = [
@@ -45,20 +53,26 @@ def _tails(answer: Any, seed: int) -> Passed:
         )
         for keys in batches
     ]
-    return check_kernel(answer, trials, seed, techniques=[vector_unit], explain=explain)
+    faults = {
+        "alignment": "to change a single element, use set_value.",
+        "bounds": "the last lane has no right-hand neighbour. Limit the indices with asc.mins.",
+    }
+    return check_kernel(
+        answer, trials, seed, techniques=[vector_unit], explain=explain, faults=faults
+    )
 
 
 def _seams(answer: Any, seed: int) -> Passed:
     def explain(got: NDArray[Any], trial: Trial) -> str | None:
         wrong = np.flatnonzero(got != trial.expected["out"])
         if wrong[0] == 0:
-            return "the first key is a head whatever its value, but this one equals a filler."
+            return "the first key is a head whatever its value. No filler is safe: set its flag."
         if not (wrong % 64).any():
             return "only the first flags of tiles are wrong. Which key is each compared with?"
         return None
 
     rng = np.random.default_rng(seed)
-    cases = [(np.full(n, key, np.int64), 1) for n, key in enumerate(_FILLERS, 1)]
+    cases = [(keys, 1) for keys in _lone_keys(answer)]
     cases += [(np.full(65, 5, np.int64), 2), (np.arange(-65, 65, dtype=np.int64), 3)]
     for n, distinct, blocks in ((200, 50, 1), (700, 3, 3), (5003, 1500, 8)):
         cases.append((_sorted_runs(rng, n, distinct), blocks))
@@ -76,11 +90,21 @@ def _seams(answer: Any, seed: int) -> Passed:
 
 def _drop_padding(answer: Any, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []
-    for n, real in ((0, 1), (1, 1), (5, 0), (65, 0.5), (1025, 1), (8193, 0.001), (20_003, 0.5)):
-        rows = rng.integers(1, 2**31, n, dtype=np.int32)
+    cases = ((0, 1), (1, 1), (5, 0), (65, 0.5), (1025, 1), (8193, 0.001), (20_003, 0.5))
+    for n, real in cases:
+        rows = rng.integers(-(2**31), 2**31, n, dtype=np.int32) | 1
         rows[rng.permutation(n)[int(real * n) :]] = 0
         trials.append(_packing("rows", rows, rows[rows != 0]))
-    return check_kernel(answer, trials, seed, budget=_PACKED)
+    faults = {
+        "uninitialised": "give gather_mask `True, count`, so that it sees only what was loaded."
+    }
+    return check_kernel(answer, trials, seed, explain=_why_gaps, faults=faults, budget=_PACKED)
+
+
+def _why_gaps(got: NDArray[Any], trial: Trial) -> str | None:
+    if got.dtype == np.int32 and np.array_equal(got[:1], trial.expected["out"][:1]):
+        return "keep every element that is not 0, and store each tile's just after the last tile's."
+    return None
 
 
 def _first_sightings(answer: Any, seed: int) -> Passed:

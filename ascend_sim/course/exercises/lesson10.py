@@ -62,7 +62,11 @@ def _keep_peaks(answer: Any, seed: int) -> Passed:
         np.maximum.at(expected, ids, seen)
         arguments = {"peaks": peaks, "ids": ids, "seen": seen, "n": n, "width": width}
         trials.append(Trial(arguments, {"peaks": expected}, blocks))
-    return check_kernel(answer, trials, seed, techniques=[every_block_helps])
+    race = (
+        "an ID repeats, so its row is loaded or stored while another store changes it. No barrier "
+        "mends that. Let the store itself take the maximum, and do not load `peaks` at all."
+    )
+    return check_kernel(answer, trials, seed, techniques=[every_block_helps], faults={"race": race})
 
 
 def _one_hot_row(answer: Any, seed: int) -> Passed:
