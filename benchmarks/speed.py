@@ -21,7 +21,7 @@ import ascend_sim as asc
 from ascend_sim import datasets
 
 P1, P2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9
-ROUNDS = 5
+ROUNDS = 7
 
 
 @asc.jit
