@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ascend_sim.lang import transfer
+from ascend_sim.lang import repeat_copies, transfer
 from ascend_sim.lang.operands import (
     NO_COMPILE,
     require_same_type,
@@ -68,6 +68,10 @@ def data_copy(dst: Tensor, src: Tensor, count: Any = None, repeat_params: Any = 
     `DataCopyParams` describes several rows.
     """
     block = current_block()
+    site = block.here()
+    plain = type(count) is int and repeat_params is None
+    if plain and repeat_copies.repeat(block, site, dst, src, count):
+        return
     _check_ends(block, "data_copy", dst, src)
     shape = count if repeat_params is None else repeat_params
     if isinstance(shape, DataCopyParams):
@@ -79,7 +83,9 @@ def data_copy(dst: Tensor, src: Tensor, count: Any = None, repeat_params: Any = 
         if length % BLOCK_BYTES:
             length = _ragged(block, length, dst if isinstance(dst, LocalTensor) else src)
         layout = Rows(1, length, length, length)
-    transfer.move(block, "data_copy", block.here(), dst, src, layout)
+    transfer.move(block, "data_copy", site, dst, src, layout)
+    if plain and layout.length:
+        repeat_copies.remember(block, site, dst, src, count, transfer.steps_for(layout))
 
 
 def data_copy_pad(

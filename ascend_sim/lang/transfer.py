@@ -74,7 +74,7 @@ def move(
     filled = round_up(padding.left + rows.length + padding.right) if padding else rows.length
     reads = _spans(block, op, site, src, rows.number, rows.length, rows.src_pitch, False)
     writes = _spans(block, op, site, dst, rows.number, filled, rows.dst_pitch, True)
-    steps = _COPY_STEPS + rows.number * (_ROW_STEPS + (rows.length >> 12))
+    steps = steps_for(rows)
     copy = Instruction(block.index, MTE2, COPY, op, site, None, reads, writes)
     if rows.number > 1:
         copy.reads, copy.writes = _joined(reads), _joined(writes)
@@ -96,6 +96,10 @@ def move(
         copy.pipe, copy.kind, copy.work = V, VECTOR, work
         block.issue(copy, steps)
         _within_ub(block, site, reads, writes)
+
+
+def steps_for(rows: Rows) -> int:
+    return _COPY_STEPS + rows.number * (_ROW_STEPS + (rows.length >> 12))
 
 
 def _spans(

@@ -24,11 +24,11 @@ class Coherence:
     def __init__(self, shadows: Sequence[Shadow]) -> None:
         self._shadows = shadows
         self._copies: list[dict[int, list[Line]]] = [{} for _ in shadows]
-        self._in_use = False
+        self.in_use = False
 
     def filled(self, line: Line, order: Ordering) -> int:
         """A new copy may lack any write not certain to have reached GM. Count the line's copies."""
-        self._in_use = True
+        self.in_use = True
         memory = line.allocation.index
         stop = line.start + CACHE_LINE_BYTES
         for low, high, write in self._shadows[memory].writes_to(line.start, stop):
@@ -71,7 +71,7 @@ class Coherence:
     def bypassed(self, access: Instruction, order: Ordering) -> Finding | None:
         """A copy or an atomic reaches GM without looking in any scalar cache."""
         finding = None
-        if not self._in_use:
+        if not self.in_use:
             return None
         for span in access.reads + (access.writes if access.atomic else ()):
             for line in self._lines_in(span):

@@ -47,6 +47,7 @@ class Ordering:
         spend: Callable[[int], None],
     ) -> None:
         self._block = block
+        self._readers = [8 * block + 2 * pipe for pipe in PIPES]  # keys of `Cell.users`
         self._spend = spend  # steps, for an access that finds its memory in many pieces
         self._shadows = [*gm, Shadow()]  # UB comes last, as its index is -1
         in_order = (S, V) if vector_in_order else (S,)
@@ -104,7 +105,7 @@ class Ordering:
         for span in reads:
             cell = span.cell
             if cell and (writer := cell.writer) and writer.serial <= clock[writer.pipe]:
-                cell.users[8 * self._block + 2 * pipe] = later
+                cell.users[self._readers[pipe]] = later
             else:
                 self._share(later, span, False, hazards)
         for span in writes:
@@ -133,7 +134,7 @@ class Ordering:
         cell = shadow.cells[index]
         if edges[index + 1] < span.stop or shadow.has_atomics:
             return False
-        user = 8 * self._block + 2 * S
+        user = self._readers[S]
         if (cell.writer is later and not cell.users) if writes else cell.users.get(user) is later:
             return True  # this loop has been here already
         if edges[index] != span.start or edges[index + 1] == span.stop or not index:
@@ -157,7 +158,7 @@ class Ordering:
         assert shadow is not None
         for span in writes:
             for index in range(*shadow.cover(span.start, span.stop)):
-                reader = shadow.cells[index].users.get(8 * self._block + 2 * V)
+                reader = shadow.cells[index].users.get(self._readers[V])
                 if reader and not self.knows(V, reader):
                     found.append(_hazard(reader, later, False, True, span, shadow, index))
 
@@ -167,7 +168,7 @@ class Ordering:
         if shadow is None:
             return
         pipe = later.pipe
-        user = 8 * self._block + 2 * pipe + updates
+        user = self._readers[pipe] + updates
         if updates:
             shadow.has_atomics = True
         first, last = shadow.cover(span.start, span.stop)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ascend_sim.machine.chips import Chip
@@ -45,21 +46,15 @@ def scalar_ns(instruction: Instruction, chip: Chip) -> float:
     return float(work.count * cycles * 1000 / chip.clock_mhz + work.misses * chip.scalar_miss_ns)
 
 
-class IssueCosts:
-    """The time that S spends on handing an instruction to its pipe."""
-
-    def __init__(self, chip: Chip) -> None:
-        cycle_ns = 1000 / chip.clock_mhz
-        self._queue_call = chip.issue_queue_cycles * cycle_ns
-        self._by_kind = {
-            VECTOR: chip.issue_vector_cycles * cycle_ns,
-            COPY: chip.issue_copy_cycles * cycle_ns,
-            **dict.fromkeys((SET, WAIT, MEET, ATOMIC), chip.issue_flag_cycles * cycle_ns),
-            SCALAR: 0.0,
-        }
-
-    def ns(self, instruction: Instruction) -> float:
-        kind = instruction.kind
-        if instruction.work is not None and (kind is SET or kind is WAIT):
-            return self._queue_call
-        return self._by_kind[kind]
+def issue_ns(trace: Sequence[Instruction], chip: Chip) -> list[float]:
+    """For each instruction, the time that S spends on handing it to its pipe."""
+    cycle_ns = 1000 / chip.clock_mhz
+    plain = dict.fromkeys((SET, WAIT, MEET, ATOMIC), chip.issue_flag_cycles * cycle_ns)
+    # A flag that names a buffer is a queue call, which has its books to keep as well.
+    with_work = plain | {
+        **dict.fromkeys((SET, WAIT), chip.issue_queue_cycles * cycle_ns),
+        VECTOR: chip.issue_vector_cycles * cycle_ns,
+        COPY: chip.issue_copy_cycles * cycle_ns,
+        SCALAR: 0.0,
+    }
+    return [(plain if i.work is None else with_work)[i.kind] for i in trace]

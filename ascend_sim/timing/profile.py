@@ -23,8 +23,7 @@ from ascend_sim.machine.trace import (
     Instruction,
     S,
 )
-from ascend_sim.timing import export
-from ascend_sim.timing.costs import IssueCosts
+from ascend_sim.timing import costs, export
 from ascend_sim.timing.replay import Timeline
 from ascend_sim.timing.table import Table
 from ascend_sim.timing.verdict import Verdict, judge
@@ -122,7 +121,7 @@ class Profile:
     @cached_property
     def issue_ns(self) -> list[float]:
         """For each instruction, the time that S spent on issuing it."""
-        return list(map(IssueCosts(self.chip).ns, self.trace))
+        return costs.issue_ns(self.trace, self.chip)
 
     @cached_property
     def core_busy_ns(self) -> list[list[float]]:

@@ -8,6 +8,7 @@ wait. The cores meet in the memory system, so their requests to it are served ea
 from __future__ import annotations
 
 import heapq
+import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
@@ -15,8 +16,6 @@ from ascend_sim.machine.chips import Chip
 from ascend_sim.machine.trace import (
     ATOMIC,
     MEET,
-    MTE2,
-    MTE3,
     SCALAR,
     SET,
     VECTOR,
@@ -24,13 +23,13 @@ from ascend_sim.machine.trace import (
     Instruction,
     Meeting,
     S,
-    V,
     VectorWork,
 )
 from ascend_sim.timing import costs
 from ascend_sim.timing.memory_system import MemorySystem, Traffic
 
-_NOT_YET = -1.0
+_NOT_YET = math.inf
+_NOTHING, _NEVER = ([0.0], 0), ([_NOT_YET], 0)
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,25 +51,37 @@ class _Core:
         self.replay = replay
         self.index = index
         self.began = now
-        self.program = replay.programs[index]
-        self.queues: list[list[Instruction]] = [self.program, [], [], []]
+        program = replay.programs[index]
+        # S goes through the whole program, and each other pipe through its own part of it.
+        self.queues: list[list[Instruction]] = [[], [], [], []]
+        for instruction in program:
+            self.queues[instruction.pipe].append(instruction)
+        self.queues[S] = program
+        self.lengths = [len(queue) for queue in self.queues]
+        for queue in self.queues[1:]:
+            for ahead, instruction in zip(
+                queue, queue[replay.chip.pipe_queue_depth :], strict=False
+            ):
+                replay.makes_room[instruction.serial] = ahead.serial
         self.taken = [0] * 4  # how far each pipe is through its queue
         self.free = [now] * 4  # when it can start the next instruction
         self.complete = [now] * 4  # when all that it has started will be over
-        self.held = [False] * 4  # at a request to memory, or at sync_all
+        # A pipe that has stopped can go on once this time is known: a list of times, and a serial.
+        self.needs = [_NOTHING] * 4
 
     def advance(self) -> bool:
         """Run the pipes as far as they can go on their own. Has the block ended?"""
-        queues, taken, held = self.queues, self.taken, self.held
         moved = True
         while moved:
             moved = False
-            for pipe in (MTE2, V, MTE3):
-                if not held[pipe] and taken[pipe] < len(queues[pipe]) and self._execute(pipe):
+            for pipe, (times, serial) in enumerate(self.needs):
+                if times[serial] != _NOT_YET:
                     moved = True
-            if not held[S] and taken[S] < len(self.program) and self._issue():
-                moved = True
-        return taken[S] == len(self.program) and taken == [*map(len, queues)]
+                    if pipe == S:
+                        self._issue()
+                    else:
+                        self._execute(pipe)
+        return self.taken == self.lengths
 
     def release(self, instruction: Instruction, free: float, complete: float) -> None:
         """The instruction at which a pipe was held is over."""
@@ -79,78 +90,77 @@ class _Core:
         self.complete[pipe] = max(self.complete[pipe], complete)
         self.replay.end[instruction.serial] = self.complete[pipe]
         self.taken[pipe] += 1
-        self.held[pipe] = False
 
-    def _issue(self) -> bool:
-        replay, program, queues = self.replay, self.program, self.queues
+    def _issue(self) -> None:
+        replay, program, now = self.replay, self.queues[S], self.free[S]
         issued, start, end = replay.issued, replay.start, replay.end
-        issue_ns, depth = replay.issue_ns, replay.chip.pipe_queue_depth
-        first = index = self.taken[S]
-        now = self.free[S]
-        length = len(program)
-        while index < length:
+        issue_ns, makes_room = replay.issue_ns, replay.makes_room
+        for index in range(self.taken[S], len(program)):
             instruction = program[index]
-            serial, kind = instruction.serial, instruction.kind
+            serial = instruction.serial
             if instruction.pipe != S:
-                queue = queues[instruction.pipe]
-                if len(queue) >= depth:  # a full queue stalls S until the pipe makes room
-                    room_at = start[queue[-depth].serial]
-                    if room_at == _NOT_YET:
+                # A full queue stalls S until the pipe has started an instruction from it.
+                ahead = makes_room[serial]
+                if ahead is not None and start[ahead] > now:
+                    if start[ahead] == _NOT_YET:
+                        needs = start, ahead
                         break
-                    if room_at > now:
-                        now = room_at
+                    now = start[ahead]
                 now = issued[serial] = now + issue_ns[serial]
-                queue.append(instruction)
-            else:
-                source = instruction.source
-                if source is not None and end[source.serial] == _NOT_YET:
-                    break
-                now = issued[serial] = start[serial] = now + issue_ns[serial]
-                if kind is MEET or kind is ATOMIC:
-                    self.held[S] = True
-                    replay.hold(self, instruction)
-                    break
-                if kind is SCALAR:
-                    now += costs.scalar_ns(instruction, replay.chip)
-                elif source is not None:
-                    now = max(now, end[source.serial])
-                end[serial] = now
-            index += 1
-        self.taken[S], self.free[S], self.complete[S] = index, now, now
-        return index > first
+                continue
+            kind, source = instruction.kind, instruction.source
+            if source is not None and end[source.serial] == _NOT_YET:
+                needs = end, source.serial
+                break
+            now = issued[serial] = start[serial] = now + issue_ns[serial]
+            if kind is MEET or kind is ATOMIC:
+                replay.hold(self, instruction)
+                needs = end, serial
+                break
+            if kind is SCALAR:
+                now += costs.scalar_ns(instruction, replay.chip)
+            elif source is not None:
+                now = max(now, end[source.serial])
+            end[serial] = now
+        else:
+            index, needs = len(program), _NEVER
+        self.taken[S], self.needs[S], self.free[S], self.complete[S] = index, needs, now, now
 
-    def _execute(self, pipe: int) -> bool:
+    def _execute(self, pipe: int) -> None:
         replay, queue = self.replay, self.queues[pipe]
         issued, start, end = replay.issued, replay.start, replay.end
-        first = index = self.taken[pipe]
         now, complete = self.free[pipe], self.complete[pipe]
-        length = len(queue)
-        while index < length:
+        for index in range(self.taken[pipe], len(queue)):
             instruction = queue[index]
             serial, kind = instruction.serial, instruction.kind
             if issued[serial] > now:
+                if issued[serial] == _NOT_YET:
+                    needs = issued, serial
+                    break
                 now = issued[serial]
             start[serial] = now
             if kind is VECTOR:
-                complete = end[serial] = now + replay.vector_ns(instruction)
+                ns = replay.vector_ns.get(instruction.work) or replay.time_vector(instruction)
+                complete = end[serial] = now + ns
                 now = complete + replay.vector_dispatch_ns
             elif kind is SET:
                 end[serial] = complete if complete > now else now
             elif kind is WAIT:
-                if instruction.source is not None:
-                    raised_at = end[instruction.source.serial]
-                    if raised_at == _NOT_YET:
+                source = instruction.source
+                if source is not None and end[source.serial] > now:
+                    if end[source.serial] == _NOT_YET:
+                        needs = end, source.serial
                         break
-                    if raised_at > now:
-                        now = raised_at
+                    now = end[source.serial]
                 end[serial] = now
             else:
-                self.held[pipe] = True
                 replay.hold(self, instruction)
+                needs = end, serial
                 break
-            index += 1
-        self.taken[pipe], self.free[pipe], self.complete[pipe] = index, now, complete
-        return index > first or self.held[pipe]
+        else:
+            index, needs = len(queue), _NEVER
+        self.taken[pipe], self.needs[pipe] = index, needs
+        self.free[pipe], self.complete[pipe] = now, complete
 
 
 class _Replay:
@@ -158,15 +168,16 @@ class _Replay:
         self, trace: Sequence[Instruction], chip: Chip, blocks: int, gm_sizes: Sequence[int]
     ) -> None:
         self.chip = chip
-        self.issue_ns = [*map(costs.IssueCosts(chip).ns, trace)]
+        self.issue_ns = costs.issue_ns(trace, chip)
         self.vector_dispatch_ns = chip.vector_dispatch_cycles * 1000 / chip.clock_mhz
         self.issued, self.start, self.end = ([_NOT_YET] * len(trace) for _ in range(3))
         self.programs: list[list[Instruction]] = [[] for _ in range(blocks)]
         for instruction in trace:
             self.programs[instruction.block].append(instruction)
+        self.makes_room: list[int | None] = [None] * len(trace)
         self._trace = trace
         self._memory = MemorySystem(chip, gm_sizes)
-        self._vector_ns: dict[VectorWork, float] = {}
+        self.vector_ns: dict[VectorWork, float] = {}
         self._requests: list[tuple[float, int, _Core]] = []
         self._meetings: dict[Meeting, list[tuple[_Core, Instruction]]] = {}
         self._ready: list[_Core] = []
@@ -191,11 +202,9 @@ class _Replay:
                 times[:] = [duration if time == _NOT_YET else time for time in times]
         return Timeline(self.issued, self.start, self.end, spans, duration, self._memory.traffic)
 
-    def vector_ns(self, instruction: Instruction) -> float:
-        ns = self._vector_ns.get(instruction.work)
-        if ns is None:
-            cycles = sum(costs.vector_cycles(instruction, self.chip))
-            ns = self._vector_ns[instruction.work] = cycles * 1000 / self.chip.clock_mhz
+    def time_vector(self, instruction: Instruction) -> float:
+        cycles = sum(costs.vector_cycles(instruction, self.chip))
+        ns = self.vector_ns[instruction.work] = cycles * 1000 / self.chip.clock_mhz
         return ns
 
     def hold(self, core: _Core, instruction: Instruction) -> None:
