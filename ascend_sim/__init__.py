@@ -2,7 +2,7 @@
 
 import builtins as _builtins
 
-from ascend_sim.lang import adv
+from ascend_sim.lang import adv, simt
 from ascend_sim.lang.atomics import (
     atomic_add,
     atomic_cas,
@@ -40,12 +40,14 @@ from ascend_sim.lang.queues import TQue, TQueBind
 from ascend_sim.lang.reductions import reduce_max, reduce_min, reduce_sum
 from ascend_sim.lang.sync import (
     data_cache_clean_and_invalid,
+    data_sync_barrier,
     pipe_barrier,
     set_flag,
     sync_all,
     wait_flag,
 )
 from ascend_sim.lang.tensors import GlobalTensor, LocalTensor
+from ascend_sim.lang.ub_arrays import UbAddress, dynamic_ub, static_ub
 from ascend_sim.lang.vector import (
     abs,
     add,
@@ -72,6 +74,7 @@ from ascend_sim.lang.vector import (
     sqrt,
     sub,
 )
+from ascend_sim.lang.vector_functions import simd_vf, simt_vf, vf_call
 from ascend_sim.machine.chips import CHIPS, Chip
 from ascend_sim.machine.dtypes import (
     float16,
@@ -88,7 +91,9 @@ from ascend_sim.machine.dtypes import (
 )
 from ascend_sim.machine.errors import KernelError
 from ascend_sim.machine.memory import empty
-from ascend_sim.runtime.launch import GlobalAddress, jit
+from ascend_sim.runtime.address import GlobalAddress
+from ascend_sim.runtime.explorer import explore, replay
+from ascend_sim.runtime.launch import jit
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.search import search
 from ascend_sim.runtime.settings import simulate
@@ -110,5 +115,6 @@ __all__ = [
     "reduce_sum", "rsqrt", "search", "select", "set_atomic_add", "set_atomic_max", "set_atomic_min",
     "set_atomic_none", "set_flag", "shift_left", "shift_right", "simulate", "sqrt", "static_range",
     "sub", "sync_all", "uint16", "uint32", "uint64", "uint8", "wait_flag",
-    "GatherMaskParams", "gather_mask", "scatter",
+    "GatherMaskParams", "gather_mask", "scatter", "UbAddress", "data_sync_barrier", "dynamic_ub",
+    "explore", "replay", "simd_vf", "simt", "simt_vf", "static_ub", "vf_call",
 ]  # fmt: skip

@@ -94,6 +94,10 @@ def _update(op: str, address: Any, change: Callable[..., Any], *operands: Any) -
     device.scheduler.pause()  # another block may get there first
     if known := block.ordering.exchange(device.posted.get(element, {})):
         device.posted[element] = known
+    hearsay = block.ordering.hearsay
+    hearsay.hear(device.published.get(element))
+    if hearsay.all:
+        device.published[element] = hearsay.all
     update = Instruction(block.index, S, ATOMIC, op, block.here(), writes=(span,), atomic=True)
     block.issue(update, _ATOMIC_STEPS + len(known) // 4)
     if block.sanitize:
@@ -102,6 +106,8 @@ def _update(op: str, address: Any, change: Callable[..., Any], *operands: Any) -
     (old,) = dtype.layout.unpack_from(allocation.data, span.start)
     new = dtype.wrap(change(old, *numbers))
     dtype.layout.pack_into(allocation.data, span.start, new)
-    device.note_atomic(update, changed=new != old)
     allocation.unwritten.remove(span.start, span.stop)
+    stored = None if op == "atomic_cas" and old != numbers[0] else new
+    device.scheduler.note(op, update.site, span.region, span.start, dtype, old, stored)
+    device.note_atomic(update, changed=new != old)
     return Scalar(old, dtype)

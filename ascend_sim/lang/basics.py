@@ -6,17 +6,17 @@ from typing import Any
 
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.scalars import Scalar, converted, plain
-from ascend_sim.runtime.block import current_block
+from ascend_sim.runtime.actor import current_actor
 
 
 def get_block_idx() -> int:
     """Which block this is, from 0 (GetBlockIdx)."""
-    return current_block().index
+    return current_actor().block_index
 
 
 def get_block_num() -> int:
     """How many blocks were launched (GetBlockNum)."""
-    return current_block().device.blocks
+    return current_actor().device.blocks
 
 
 def number(value: Any, dtype: Any) -> Scalar:

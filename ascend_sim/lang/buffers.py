@@ -13,6 +13,7 @@ from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.names import buffer_name, variable_name
 from ascend_sim.machine.trace import UB, Region
+from ascend_sim.runtime import ub_limits
 from ascend_sim.runtime.block import Block, current_block
 
 _OVERFLOW_ON_CHIP = "only a debug build checks. A release build faults or gives wrong results."
@@ -37,7 +38,9 @@ class BufferOwner:
 
     def ready(self, op: str) -> Block:
         """The running block, once it is sure that the buffers exist and fit."""
-        block: Block = running_block.get() or current_block()
+        block: Block = running_block.get()
+        if type(block) is not Block:
+            current_block()
         pipe = self.pipe
         if pipe is None or pipe is not block.tpipe:
             name = variable_name(self) or "it"
@@ -93,6 +96,12 @@ class TPipe:
         self._owners.append(owner)
         block.buffers += owner.regions
         block.spend(32)
+        partition = block.device.partition
+        partition.dynamic = max(partition.dynamic, self.used)
+        if partition.is_hybrid:
+            ub_limits.check(block)
+        if partition.dynamic_array:
+            ub_limits.check_one_owner(block, block.buffers)
         owner.adopt(block)
 
     def alloc_event_id(self, event: HardEvent) -> int:

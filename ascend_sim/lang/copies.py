@@ -16,8 +16,8 @@ from ascend_sim.lang.operands import (
 from ascend_sim.lang.tensors import GlobalTensor, LocalTensor, local, require_address
 from ascend_sim.lang.transfer import Padding, Rows
 from ascend_sim.machine.chips import BLOCK_BYTES
+from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.runtime.launch import GlobalAddress
 
 Tensor = LocalTensor | GlobalTensor
 

@@ -75,7 +75,9 @@ def apply(
     scalar: Any = NO_SCALAR,
 ) -> None:
     """Run one vector instruction. `tensors` is the destination, then the sources."""
-    block: Block = running_block.get() or current_block()
+    block: Block = running_block.get()
+    if type(block) is not Block:
+        current_block()
     site = block.here(2)
     if type(count) is int and repeat_times is repeat_params is mask is None:
         shape: Any = count

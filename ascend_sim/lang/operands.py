@@ -9,8 +9,10 @@ import numpy as np
 
 from ascend_sim.machine.chips import BLOCK_BYTES, CHIPS
 from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.partition import DYNAMIC, STATIC
 from ascend_sim.machine.scalars import converted, plain
 from ascend_sim.machine.trace import Span
+from ascend_sim.runtime.actor import Actor
 from ascend_sim.runtime.block import Block
 
 if TYPE_CHECKING:
@@ -39,7 +41,7 @@ _NOT_WHOLE = {
 }
 
 
-def whole(block: Block, value: Any, name: str, low: int | None = 0) -> int:
+def whole(block: Actor, value: Any, name: str, low: int | None = 0) -> int:
     """An integer operand: a Python int, or a typed or NumPy integer."""
     number = value if type(value) is int else plain(value)
     if not isinstance(number, int):
@@ -98,6 +100,18 @@ def require_type(block: Block, op: str, dtype: DataType, row: str | None = None)
     cure += f". The {others[0]} has it." if others else "."
     on_chip = "it does not compile, or compiles and covers only a part of the elements."
     block.fail("unsupported", problem, on_chip, cure)
+
+
+def require_simt(actor: Actor, op: str) -> None:
+    chip = actor.device.settings.chip
+    if not chip.max_threads:
+        actor.fail(
+            "unsupported",
+            f"the {chip.name} has no {op}: its vector unit runs no threads, so it has no vector "
+            "functions, no Data Cache, and none of the arrays that go with them.",
+            NO_COMPILE,
+            "use a TPipe's buffers with vector calls and scalar code. The 950 has it.",
+        )
 
 
 def require_same_type(block: Block, op: str, *tensors: LocalTensor | GlobalTensor) -> None:
@@ -160,6 +174,10 @@ def ub_span(
     cure = "make the buffer larger, or the count or the index smaller."
     if first < 0:
         cure = "check the arithmetic: an index or an offset cannot be negative."
+    elif region.role == DYNAMIC:
+        cure = "ask for enough at the launch, in bytes: kernel[blocks, dyn_ub_size](...)."
+    elif region.role == STATIC:
+        pass
     elif first == last:
         cure += " Remember that init_buffer takes bytes, not elements."
     elif size > 1 and region.size - BLOCK_BYTES < last + 1 <= region.size:
@@ -167,7 +185,8 @@ def ub_span(
             f"init_buffer takes bytes, not elements, and calls count elements, not bytes. Multiply "
             f"the buffer's length by {size}, or else divide the count by {size}."
         )
-    inside_ub = start >= 0 and stop <= block.chip.ub_bytes
+    floor = block.device.partition.static_base if region.role == STATIC else 0
+    inside_ub = floor <= start and stop <= floor + block.chip.ub_bytes
     (block.flag if inside_ub else block.fail)(
         "bounds",
         problem,

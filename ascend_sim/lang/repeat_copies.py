@@ -33,6 +33,8 @@ def repeat(block: Block, site: Site, dst: Any, src: Any, count: int) -> bool:
     plan = block.plans.get((site, loads, count, ub.key, gm.region, gm.dtype))
     if plan is None or block.atomic_mode or block.device.coherence.in_use:
         return False
+    if block.device.scheduler.directed:
+        return False
     ub_spans, length, steps = plan
     region, allocation, start, here = gm.region, gm.address.allocation, gm.start, ub.start
     stop = start + length

@@ -9,9 +9,11 @@ from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.scalar_cache import Line
 from ascend_sim.machine.scalars import Scalar
 from ascend_sim.machine.source import Site
-from ascend_sim.machine.trace import Instruction, Region, Span
+from ascend_sim.machine.thread_trace import WRITES
+from ascend_sim.machine.trace import Instruction, Region, S, Span
 from ascend_sim.runtime.block import Block
 from ascend_sim.sanitizer.definedness import junk_finding, never_written
+from ascend_sim.sanitizer.threads import pipe_follows
 
 _POLLS = 256
 _MISS_STEPS = 14
@@ -30,22 +32,33 @@ def store_ub(block: Block, site: Site, span: Span, dtype: DataType, number: Any)
 
 
 def load_gm(block: Block, site: Site, span: Span, dtype: DataType) -> Scalar:
+    scheduler = block.device.scheduler
+    if scheduler.directed:
+        scheduler.pause()
     load = block.scalar_access("get_value", site, span, writes=False)
     if load.work.count % _POLLS == 0 and load.reads[0].stop - load.reads[0].start == dtype.size:
-        block.device.scheduler.pause()  # it polls one element, so let the writer show itself
+        scheduler.give_way()  # it polls one element, so let the writer show itself
     line = _cached_line(block, span, load)
     if block.sanitize:
         block.report(block.device.coherence.loaded(line, span, load))
         require_written(block, load, span, dtype, "a scalar")
-    return Scalar(dtype.layout.unpack_from(line.data, span.start - line.start)[0], dtype)
+    (value,) = dtype.layout.unpack_from(line.data, span.start - line.start)
+    if scheduler.directed:
+        scheduler.note("get_value", site, span.region, span.start, dtype, value)
+    return Scalar(value, dtype)
 
 
 def store_gm(block: Block, site: Site, span: Span, dtype: DataType, number: Any) -> None:
+    scheduler = block.device.scheduler
+    if scheduler.directed:
+        scheduler.pause()
     store = block.scalar_access("set_value", site, span, writes=True)
     line = _cached_line(block, span, store)
     dtype.layout.pack_into(line.data, span.start - line.start, number)
     line.dirty |= line.bits(span.start, span.stop)
     line.allocation.unwritten.remove(span.start, span.stop)
+    if scheduler.directed:
+        scheduler.note("set_value", site, span.region, span.start, dtype, None, number)
     if block.sanitize:
         block.report(block.device.coherence.stored(line, span, store, block.ordering))
 
@@ -77,5 +90,13 @@ def _cached_line(block: Block, span: Span, access: Instruction) -> Line:
         access.work.misses += 1
         block.spend(_MISS_STEPS)
         if block.sanitize:
-            block.spend(2 * block.device.coherence.filled(line, block.ordering) - 2)
+            copies = block.device.coherence.filled(line, block.ordering, _unseen(block, line))
+            block.spend(2 * copies - 2)
     return line
+
+
+def _unseen(block: Block, line: Line) -> list[Instruction]:
+    """The threads' writes to a line that may not have reached GM when it is fetched."""
+    history = block.device.histories.get(line.allocation.index)
+    writes = history.within(line.start, line.start + len(line.data), WRITES) if history else ()
+    return [w.as_instruction() for w in writes if not pipe_follows(block.ordering, S, w)]

@@ -85,6 +85,9 @@ def data_cache_clean_and_invalid(
 ) -> None:
     """Write back and drop the scalar cache's line at `dst`, or all (DataCacheCleanAndInvalid)."""
     block, op = current_block(), "data_cache_clean_and_invalid"
+    scheduler = block.device.scheduler
+    if scheduler.directed:
+        scheduler.pause()
     if dcci_dst is not None:
         member(DcciDst, dcci_dst, "dcci_dst")
     if member(CacheLine, entire_type, "entire_type") is CacheLine.ENTIRE_DATA_CACHE:
@@ -98,8 +101,18 @@ def data_cache_clean_and_invalid(
     block.ordering.fenced = flush.serial
     for line in lines:
         block.cache.drop(line, flush)
-    # A block that polls GM must let the one that it is waiting for run.
-    block.device.scheduler.pause()
+    scheduler.note(op, flush.site)
+    scheduler.give_way()  # a block that polls GM must let the one that it is waiting for run
+
+
+def data_sync_barrier() -> None:
+    """Hold S until its accesses and flushes have reached memory (DataSyncBarrier).
+
+    The chip needs it after a flush. Here a flush is complete when it returns.
+    """
+    block = current_block()
+    barrier = Instruction(block.index, S, SCALAR, "data_sync_barrier", block.here(), ScalarWork(1))
+    block.ordering.fenced = block.commit(barrier, 6).serial
 
 
 def _flag(block: Block, event: HardEvent, event_id: Any) -> tuple[HardEvent, int]:

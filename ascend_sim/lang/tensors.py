@@ -13,8 +13,9 @@ from ascend_sim.machine.dtypes import DataType, as_dtype
 from ascend_sim.machine.scalars import Scalar, plain
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.trace import UB, Region
+from ascend_sim.runtime import ub_limits
+from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.runtime.launch import GlobalAddress
 
 _NUMBER_FORMS = {
     **{op: f"{op}s" for op in ("add", "mul", "min", "max")},
@@ -301,4 +302,6 @@ def _placed_region(block: Block, start: int, stop: int) -> Region:
             "a release build does not check, and the kernel faults or gives wrong results.",
             f"place it lower, or keep it to {max(block.chip.ub_bytes - start, 0):,} B.",
         )
+    block.device.partition.dynamic = max(block.device.partition.dynamic, stop)
+    ub_limits.check(block)
     return region

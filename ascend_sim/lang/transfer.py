@@ -96,6 +96,8 @@ def move(
         copy.pipe, copy.kind, copy.work = V, VECTOR, work
         block.issue(copy, steps)
         _within_ub(block, site, reads, writes)
+        return
+    block.device.scheduler.note(op, site, (src if copy.pipe == MTE2 else dst).region)
 
 
 def steps_for(rows: Rows) -> int:

@@ -19,6 +19,10 @@ BLOCK_BYTES = 32
 REPEAT_BYTES = 256
 MAX_REPEATS = 255
 CACHE_LINE_BYTES = 64
+SIMT_LINE_BYTES = 128
+WARP_THREADS = 32
+
+_MAY_BE_ZERO = ("_ns", "_cycles", "max_threads", "reserved_bytes", "min_bytes", "max_bytes")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +88,20 @@ class Chip:
     atomic_ns: float = 174
     sync_all_ns: float = 500  # guess
 
+    # SIMT. A chip that has none has no threads. `ub_bytes` leaves out the reserved part.
+    max_threads: int
+    ub_reserved_bytes: int
+    data_cache_min_bytes: int
+    data_cache_max_bytes: int
+    simt_start_ns: float = 120
+    simt_op_cycles: float = 1  # for a whole warp; also for each line that it finds in UB
+    simt_divide_cycles: float = 9
+    simt_near_latency_ns: float = 15  # guess: of UB, of a hit in the Data Cache, of a barrier
+    simt_line_ns: float = 1.6  # for each line that passes between a core and L2
+    simt_ub_atomic_ns: float = 0.9  # for each thread
+    simt_atomic_trip_ns: float = 430  # to L2 and back, for a GM atomic
+    simt_blind_atomic_ns: float = 60  # in place of `atomic_ns`, for 32 bits and no result
+
     launch_ns: float
     block_dispatch_ns: float
     block_switch_ns: float = 550
@@ -93,7 +111,7 @@ class Chip:
             value = getattr(self, entry.name)
             if entry.type not in ("int", "float"):
                 continue
-            may_be_zero = entry.name.endswith(("_ns", "_cycles"))
+            may_be_zero = entry.name.endswith(_MAY_BE_ZERO)
             number = isinstance(value, int if entry.type == "int" else (int, float))
             if not number or not (value >= 0 if may_be_zero else value > 0):
                 wanted = "0 or more" if may_be_zero else "above 0"
@@ -146,6 +164,10 @@ ASCEND_950 = Chip(
     l2_gb_s=5300,
     granule_bytes=128,
     same_address_factor=1.02,
+    max_threads=2048,
+    ub_reserved_bytes=8 * KIB,
+    data_cache_min_bytes=32 * KIB,
+    data_cache_max_bytes=128 * KIB,
     launch_ns=1200,
     block_dispatch_ns=15,
 )
@@ -196,6 +218,10 @@ ASCEND_A2 = replace(
     l2_gb_s=5700,
     granule_bytes=512,
     same_address_factor=1.64,
+    max_threads=0,
+    ub_reserved_bytes=0,
+    data_cache_min_bytes=0,
+    data_cache_max_bytes=0,
     launch_ns=1500,
     block_dispatch_ns=33,
 )

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.trace import Instruction
+
+HANG = "the kernel hangs until it times out."
 
 _WIDTH = 100
 
@@ -50,6 +53,18 @@ class KernelError(Exception):
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of the simulator's own frames."""
         return fold(f"KernelError {self}").splitlines()
+
+
+def numbered(noun: str, numbers: Iterable[int]) -> str:
+    """Such as "blocks 0-5, 7"."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    text = ", ".join(str(low) if low == high else f"{low}-{high}" for low, high in runs[:8])
+    return f"{noun} {text}" if text.isdigit() else f"{noun}s {text}{', ...' * (len(runs) > 8)}"
 
 
 def fold(message: str) -> str:

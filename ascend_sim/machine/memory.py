@@ -33,16 +33,11 @@ def _junk_pattern(seed: int) -> bytes:
     return np.random.default_rng([seed, 0xBAD]).bytes(_JUNK_PERIOD)
 
 
-def junk(size: int, seed: int) -> Bytes:
+def fill_with_junk(data: Bytes, seed: int) -> None:
     """What fresh memory holds: seeded, so repeatable, but never handy zeros."""
-    return _fill_with_junk(np.empty(size, np.uint8), seed)
-
-
-def _fill_with_junk(data: Bytes, seed: int) -> Bytes:
     pattern = np.frombuffer(_junk_pattern(seed), np.uint8)
     for start in range(0, data.size, _JUNK_PERIOD):
         data[start : start + _JUNK_PERIOD] = pattern[: data.size - start]
-    return data
 
 
 def empty(n: Any, dtype: Any) -> NDArray[Any]:
@@ -58,7 +53,7 @@ def empty(n: Any, dtype: Any) -> NDArray[Any]:
     if any(extent < 0 for extent in shape):
         raise ValueError(f"n must be 0 or more, not {n!r}")
     array = np.empty(shape, element.numpy if dtype is element else dtype)
-    _fill_with_junk(_bytes_of(array), seed=0)
+    fill_with_junk(_bytes_of(array), seed=0)
     _unwritten[id(array)] = unwritten = IntervalSet()
     unwritten.add(0, array.nbytes)
     weakref.finalize(array, _unwritten.pop, id(array))

@@ -3,46 +3,163 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 from greenlet import getcurrent, greenlet
+
+# New threads start only while fewer tasks than this are ready, as each holds a stack.
+_CROWD = 96
+_CALLS_MIXED = 4
+
+
+@dataclass(eq=False, slots=True)
+class Task:
+    """A block's own code, or one of its SIMT threads."""
+
+    function: Callable[[], None]
+    block: int
+    thread: int | None = None
+    worker: greenlet | None = None
 
 
 class Scheduler:
     """Seed 0 takes ready tasks in turn; any other seed picks among them at random."""
 
+    # The explorer's scheduler sets this, to be asked before and told after every access.
+    directed = False
+    current: Task
+
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed) if seed else None
-        self._ready: list[greenlet] = []
-        self._asleep: list[greenlet] = []
+        self._ready: list[Task] = []
+        self._asleep: list[Task] = []
+        self._waiting: deque[tuple[Task, Callable[[], bool]]] = deque()
+        self._unstarted: list[Iterator[Task]] = []
+        self._idle: list[greenlet] = []  # making a greenlet costs more than a short thread
 
-    def run(self, tasks: Iterable[Callable[[], None]], on_deadlock: Callable[[], None]) -> None:
+    def run(self, tasks: Iterable[Task], on_deadlock: Callable[[], None]) -> None:
         """Run every task to its end. `on_deadlock` must raise."""
         self._home = getcurrent()
-        self._ready = [greenlet(task) for task in tasks]
-        started = list(self._ready)
+        self._ready = list(tasks)
+        self._turns = 0
+        workers: list[greenlet] = []
         try:
-            while self._ready:
-                turn = self._random.randrange(len(self._ready)) if self._random else 0
-                self._ready.pop(turn).switch()
-            if self._asleep:
+            while task := self._next():
+                self.current = task
+                if task.worker is None:
+                    if not self._idle:
+                        workers.append(greenlet(self._work))
+                    task.worker = self._idle.pop() if self._idle else workers[-1]
+                task.worker.switch()
+            if len(self._idle) < len(workers):
                 on_deadlock()
         finally:
             # After an error or an interrupt, unwind whatever is parked so that nothing lingers.
-            for task in filter(None, started):
-                task.throw()
+            for worker in filter(None, workers):
+                worker.throw()
+            self._idle = []
 
-    def pause(self) -> None:
-        """Let another task run."""
-        if self._ready:
-            self._ready.append(getcurrent())
+    def spawn(self, threads: list[Task]) -> None:
+        if self._random:
+            self._random.shuffle(threads)
+        self._unstarted.append(iter(threads))
+
+    def pause(self, place: object = None) -> None:
+        """Let another task run, before an access to `place`."""
+        if self._ready or self._unstarted or self._waiting:
+            self._ready.append(self.current)
             self._home.switch()
+
+    def polls(self) -> None:
+        """The task is waiting for another, which may be a thread that has yet to start."""
+        if self._unstarted:
+            self._start_one()
+
+    def give_way(self) -> None:
+        self.polls()
+        self.pause()
+
+    def park(self) -> None:
+        """Stop until another task passes this one to `wake`."""
+        self._home.switch()
+
+    def wake(self, tasks: Iterable[Task]) -> None:
+        self._ready += tasks
 
     def sleep(self) -> None:
         """Stop until another task calls `wake_all`."""
-        self._asleep.append(getcurrent())
-        self._home.switch()
+        self._asleep.append(self.current)
+        self.park()
 
     def wake_all(self) -> None:
-        self._ready += self._asleep
+        self.wake(self._asleep)
         self._asleep = []
+
+    def wait_until(self, condition: Callable[[], bool]) -> None:
+        self._waiting.append((self.current, condition))
+        self.park()
+
+    # Only the explorer's scheduler listens to these four.
+
+    def launching(self, name: str, blocks: int, arguments: Iterable[object]) -> None:
+        """A launch begins."""
+
+    def starting(self, block: Any) -> None:
+        """A block starts."""
+
+    def note(
+        self,
+        op: str,
+        site: Any,
+        region: Any = None,
+        start: int = 0,
+        dtype: Any = None,
+        found: Any = None,
+        stored: Any = None,
+    ) -> None:
+        """The running task has just done this."""
+
+    def launched(self) -> None:
+        """The launch has ended."""
+
+    def _next(self) -> Task | None:
+        ready = self._ready
+        while self._unstarted and len(ready) < _CROWD:
+            self._start_one()
+        if self._waiting:
+            # One at a time, or a thousand threads would all wake for a lock that one can have.
+            self._turns += 1
+            if not ready or self._turns > len(self._waiting):
+                self._turns = 0
+                self._wake_one()
+        if not ready:
+            return None
+        return ready.pop(self._random.randrange(len(ready)) if self._random else 0)
+
+    def _start_one(self) -> None:
+        calls = min(len(self._unstarted), _CALLS_MIXED)
+        which = self._random.randrange(calls) if self._random else 0
+        if task := next(self._unstarted[which], None):
+            self._ready.append(task)
+        else:
+            del self._unstarted[which]
+
+    def _wake_one(self) -> bool:
+        for _ in range(len(self._waiting)):
+            task, condition = self._waiting.popleft()
+            if condition():
+                self._ready.append(task)
+                return True
+            self._waiting.append((task, condition))
+        return False
+
+    def _work(self) -> None:
+        with np.errstate(all="ignore"):  # the chip wraps and rounds in silence
+            while True:
+                self.current.function()
+                self._idle.append(getcurrent())
+                self._home.switch()

@@ -18,6 +18,7 @@ SCALAR = "scalar"  # ScalarWork
 VECTOR = "vector"  # VectorWork
 COPY = "copy"  # CopyWork
 ATOMIC = "atomic"  # nothing
+SIMT = "simt"  # a whole call of a SIMT function; `thread_trace.SimtWork`
 SET = "set"  # a flag goes up once the pipe's earlier work is complete; the queue's Region if any
 WAIT = "wait"  # the pipe stops until `source` is complete; the queue's Region if any
 MEET = "meet"  # sync_all; a Meeting

@@ -55,6 +55,8 @@ A950_TYPES = _table(
         "atomic_copy": _ATOMIC_COPIES,
         "atomic_add": f"{_INT32} {_INT64} float32",
         "atomic_cas": "uint32 uint64",
+        "simt_gm_atomic": f"{_INT32} {_INT64} float32",
+        "simt_ub_atomic": f"{_INT32} float32",
     }
 )
 

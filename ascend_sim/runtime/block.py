@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from typing import Any
+
+import numpy as np
 
 from ascend_sim.machine.context import running_block
-from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.memory import junk
+from ascend_sim.machine.data_cache import DataCache
+from ascend_sim.machine.memory import fill_with_junk
 from ascend_sim.machine.scalar_cache import ScalarCache
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.trace import (
@@ -24,40 +26,41 @@ from ascend_sim.machine.trace import (
     Span,
     V,
 )
+from ascend_sim.runtime.actor import CALL_STEPS, Actor, current_actor
 from ascend_sim.runtime.device import Device
 from ascend_sim.sanitizer import races
 from ascend_sim.sanitizer.definedness import Definedness
 from ascend_sim.sanitizer.ordering import Hazard, Ordering
-
-Lines = Sequence[tuple[str, Site]]
+from ascend_sim.sanitizer.threads import hazards_with_threads
 
 _PLANS_KEPT = 4096
 
 # What things cost the simulator, in steps.
-_CALL_STEPS = 3
 _FLAG_STEPS = 6
 _NEW_RECORD_STEPS = 4
 _SCALAR_OP_STEPS = 2
 _SCALAR_ACCESS_STEPS = 3
 _SCALAR_ORDER_STEPS = 8
-_FAULT_STEPS = 40
 _HAZARD_STEPS = 8
 
 
-class Block:
+class Block(Actor):
     """The state of a running block. The kernel language checks operands, then calls in here."""
 
     def __init__(self, device: Device, index: int) -> None:
         settings = device.settings
         self.device = device
-        self.index = index
+        self.index = self.block_index = index
         self.chip = chip = settings.chip
         self.sanitize = settings.sanitize
         self.here = device.locator.here
-        self.ub = junk(chip.ub_bytes, settings.seed)
+        # The upper half is for static arrays, and costs nothing until one is declared.
+        self.ub = np.empty(device.partition.static_base + chip.ub_bytes, np.uint8)
+        fill_with_junk(self.ub[: chip.ub_bytes], settings.seed)
         self.ub_bytes = self.ub.data  # slicing a memoryview is several times as fast
-        self.definedness = Definedness(chip.ub_bytes)
+        self.definedness = Definedness(self.ub.size, chip.ub_bytes)
         self.cache = ScalarCache(index, chip.scalar_cache_bytes)
+        self.data_cache = DataCache()
         self.buffers = device.buffers[index] = list[Region]()
         # UB is watched even with the sanitizer off, as the compiler's waits take time.
         self.ordering = Ordering(
@@ -74,6 +77,7 @@ class Block:
         self.tpipe: Any = None
         self.raised_flags: dict[tuple[Any, int], Instruction] = {}
         self.atomic_mode: Any = None
+        self.in_simd_function = False
         self.exit_checks: dict[Callable[[Block], None], None] = {}
 
     def issue(self, instruction: Instruction, steps: int) -> None:
@@ -84,6 +88,26 @@ class Block:
         self.commit(instruction, steps)
         if hazards:
             self._report_races(hazards)
+        if self.device.histories:
+            self.order_after_threads(instruction, instruction.reads, instruction.writes)
+
+    def order(self, part: Instruction) -> None:
+        """Order the accesses to UB of a SIMT call, which is in the trace already."""
+        if hazards := self.ordering.access(part, part.reads, part.writes):
+            self._report_races(self._auto_sync(hazards))
+
+    def order_after_threads(
+        self, later: Instruction, reads: Sequence[Span], writes: Sequence[Span]
+    ) -> None:
+        """What threads have done in GM is not in the shadows."""
+        for spans, writing in ((reads, False), (writes, True)):
+            for span in spans:
+                history = self.device.histories.get(span.region.memory)
+                if history and (writing or history.written):
+                    self.spend(history.effort(span.start, span.stop))
+                    found = hazards_with_threads(history, later, span, writing, self.ordering)
+                    if found:
+                        self._report_races(found)
 
     def commit(self, instruction: Instruction, steps: int) -> Instruction:
         """Append to the trace. Anything but scalar work ends the current run of scalar work."""
@@ -97,11 +121,6 @@ class Block:
         if device.steps_left < 0:
             self._out_of_steps()
         return instruction
-
-    def spend(self, steps: int) -> None:
-        self.device.steps_left -= steps
-        if self.device.steps_left < 0:
-            self._out_of_steps()
 
     def signal(self, pipe: int, op: str, site: Site, buffer: Region | None = None) -> Instruction:
         """Raise a flag once everything issued to `pipe` so far is complete."""
@@ -153,6 +172,8 @@ class Block:
             hull.start = span.start
         record.work.count += 1
         self.spend(_SCALAR_ACCESS_STEPS)
+        if self.device.histories:
+            self.order_after_threads(record, *(((), (span,)) if writes else ((span,), ())))
         return record
 
     def _order_scalar_access(self, key: tuple[Any, ...], span: Span, writes: bool) -> Instruction:
@@ -181,31 +202,6 @@ class Block:
             self.plans.clear()
         self.plans[key] = plan
 
-    def note_uncharged(self) -> None:
-        self.device.uncharged[self.here()] = None
-        self.spend(4)
-
-    def report(self, finding: Finding | None) -> None:
-        if finding is not None:
-            self.device.report(finding)
-            self.spend(_FAULT_STEPS)
-
-    def flag(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()) -> None:
-        """Report a fault on the running line after which the chip would carry on."""
-        if self.sanitize:
-            self.device.report(self._finding(kind, problem, on_chip, cure, also))
-        self.spend(_FAULT_STEPS)
-
-    def fail(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()) -> NoReturn:
-        """Report a fault on the running line that leaves no way to carry on."""
-        self.device.report(self._finding(kind, problem, on_chip, cure, also), fatal=True)
-        raise AssertionError("a fatal report raises")
-
-    def _finding(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines) -> Finding:
-        stack = list(dict.fromkeys(self.device.locator.stack()))
-        running = [("called from" if depth else "", site) for depth, site in enumerate(stack[:4])]
-        return Finding(kind, self.index, problem, on_chip, cure, (*running, *also))
-
     def _scalar_record(self, op: str, site: Site) -> Instruction:
         return Instruction(self.index, S, SCALAR, op, site, ScalarWork())
 
@@ -228,28 +224,20 @@ class Block:
                 self.device.report(races.describe(hazard, self._trace, self.device.blocks))
         self.spend(_HAZARD_STEPS + 2 * len(hazards))
 
-    def _out_of_steps(self) -> NoReturn:
-        self.device.report_endless_spin()
-        self.fail(
-            "step-limit",
-            f"the launch is still running after {self.device.settings.max_steps:,} steps of "
-            "simulation. Is there a loop that never ends?",
-            "a kernel that never ends is killed by a time-out, with no hint of where it was.",
-            "check that each loop's condition can become false. If the work really is this large, "
-            "launch it inside `with asc.simulate(max_steps=None):`.",
-        )
-
 
 def current_block() -> Block:
     """The running block. Asking costs steps, so no loop round a call can run for ever."""
-    block: Block | None = running_block.get()
-    if block is None:
-        raise RuntimeError(
-            "this call works only inside a running kernel: put it in a function marked @asc.jit, "
-            "and launch that with a number of blocks, as in kernel[1](x, y)"
+    block: Block = running_block.get()
+    if type(block) is not Block:
+        current_actor().fail(
+            "unsupported",
+            "a SIMT thread uses a call that belongs to the kernel's own code: a tensor, a queue, a "
+            "copy, a flag, a vector call or a scalar atomic.",
+            "it does not compile.",
+            "make that call before or after vf_call. A thread has p[i], p[i] = v and asc.simt.",
         )
     device = block.device
-    device.steps_left -= _CALL_STEPS
+    device.steps_left -= CALL_STEPS
     if device.steps_left < 0:
         block.spend(0)
     return block

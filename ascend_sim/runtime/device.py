@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
-from ascend_sim.machine.errors import Finding, KernelError
+from ascend_sim.machine.errors import HANG, Finding, KernelError, numbered
 from ascend_sim.machine.memory import Allocation
+from ascend_sim.machine.partition import Partition
 from ascend_sim.machine.scheduler import Scheduler
 from ascend_sim.machine.source import Locator, Site
+from ascend_sim.machine.thread_trace import Access, ThreadLog
 from ascend_sim.machine.trace import MEET, Instruction, Meeting, Region, S
 from ascend_sim.runtime.settings import Settings
-from ascend_sim.sanitizer import ordering
+from ascend_sim.sanitizer import ordering, thread_faults
 from ascend_sim.sanitizer.coherence import Coherence
+from ascend_sim.sanitizer.hearsay import News
 from ascend_sim.sanitizer.shadow import Shadow
+from ascend_sim.sanitizer.threads import History
 
 if TYPE_CHECKING:
     from ascend_sim.runtime.block import Block
 
-_HANG = "the kernel hangs until it times out."
 _MEET_STEPS = 16
 # A spinning block polls at least once in this many of its records.
 _SPIN_RECORDS = 128
@@ -33,7 +37,9 @@ class _Barrier(NamedTuple):
 class Device:
     """It lives for one launch, so caches start cold and an error leaves nothing behind."""
 
-    def __init__(self, settings: Settings, blocks: int, allocations: list[Allocation]) -> None:
+    def __init__(
+        self, settings: Settings, blocks: int, allocations: list[Allocation], dynamic_ub: int = 0
+    ) -> None:
         self.settings = settings
         self.blocks = blocks
         self.allocations = allocations
@@ -43,12 +49,18 @@ class Device:
         self.uncharged: dict[Site, None] = {}
         self.steps_left = math.inf if settings.max_steps is None else settings.max_steps
         self.locator = Locator()
-        self.scheduler = Scheduler(settings.seed)
+        self.scheduler = settings.scheduler or Scheduler(settings.seed)
+        self.partition = Partition(settings.chip, dynamic_ub)
         self.shadows = [Shadow() for _ in allocations]
         self.coherence = Coherence(self.shadows)
         self.finished: set[int] = set()
         # What scalar atomics have made known at each element, by allocation and byte.
         self.posted: dict[tuple[int, int], ordering.Knowledge] = {}
+        # The threads' side: their count of accesses, their history in GM, their news, their spins.
+        self.accesses = 0
+        self.histories: defaultdict[int, History] = defaultdict(History)
+        self.published: dict[tuple[int, int], News | None] = {}
+        self.spinning: dict[ThreadLog, Access] = {}
         self._idle_atomics: dict[int, Instruction] = {}  # each block's latest that changed nothing
         self._idle_since = 0
         self._barriers: dict[int, _Barrier] = {}  # by the number of blocks that they wait for
@@ -58,8 +70,9 @@ class Device:
         """Raise, or note the finding and go on as the chip would. A fatal one always raises."""
         if not (fatal or self.settings.sanitize):
             return
-        if finding.tentative and self.settings.strict and not fatal and self.blocks > 1:
-            # Stop this block, and see whether another was meant to write those bytes first.
+        in_company = self.blocks > 1 or self.accesses
+        if finding.tentative and self.settings.strict and not fatal and in_company:
+            # Stop here, and see whether somebody else was meant to write those bytes first.
             self._tentative = self._tentative or finding
             while True:
                 self.scheduler.sleep()
@@ -92,13 +105,16 @@ class Device:
         if changed:
             self._idle_atomics.clear()
             self._idle_since = update.serial
-        else:
-            self._idle_atomics[update.block] = update
+            return
+        if update.block in self._idle_atomics:
+            self.scheduler.polls()
+        self._idle_atomics[update.block] = update
 
     def report_endless_spin(self) -> None:
         """Out of steps: it is a deadlock if all blocks have long done nothing but poll."""
         waiting = {index for barrier in self._barriers.values() for index in barrier.waiting}
-        running = self.buffers.keys() - self.finished - waiting
+        stuck = {thread.call.block for thread in self.spinning}
+        running = self.buffers.keys() - self.finished - waiting - stuck
         lately = len(self.trace) - _SPIN_RECORDS * len(running)
         polls = [self._idle_atomics.get(index) for index in sorted(running)]
         spins = [poll for poll in polls if poll and poll.serial >= lately]
@@ -108,51 +124,53 @@ class Device:
         element = (span.start - span.region.start) // (span.stop - span.start)
         problem = (
             f"a spin can never end: {spins[0].op} keeps finding element {element} of "
-            f"{span.region} unchanged. Spinning: {_numbers(running)}."
+            f"{span.region} unchanged. Spinning: {numbered('block', running)}."
         )
         if waiting:
-            problem += f" Waiting in sync_all: {_numbers(waiting)}."
+            problem += f" Waiting in sync_all: {numbered('block', waiting)}."
         if self.finished:
-            problem += f" Finished: {_numbers(self.finished)}."
+            problem += f" Finished: {numbered('block', self.finished)}."
         cure = "have some block write the value that the loop waits for, or bound the loop."
         if unstarted := range(len(self.buffers), self.blocks):
-            problem += f" Never started, as all cores are taken: {_numbers(unstarted)}."
+            problem += f" Never started, as all cores are taken: {numbered('block', unstarted)}."
             cure = f"launch at most {self.settings.chip.cores} blocks, and {cure}"
         lines = tuple(("spins here", site) for site in dict.fromkeys(spin.site for spin in spins))
-        self.report(Finding("deadlock", spins[0].block, problem, _HANG, cure, lines), fatal=True)
+        self.report(Finding("deadlock", spins[0].block, problem, HANG, cure, lines), fatal=True)
 
     def deadlock(self) -> NoReturn:
         """No block can go on."""
-        self.report(self._tentative or self._endless_barrier(), fatal=True)
+        endless = self._endless_poll if self.spinning else self._endless_barrier
+        self.report(self._tentative or endless(), fatal=True)
         raise AssertionError("a fatal report raises")
+
+    def _endless_poll(self) -> Finding:
+        groups: dict[str, Collection[int]] = {
+            "Waiting in sync_all": {i for each in self._barriers.values() for i in each.waiting},
+            "Finished": self.finished,
+            "Never started, as all cores are taken": range(len(self.buffers), self.blocks),
+        }
+        others = (f" {name}: {numbered('block', who)}." for name, who in groups.items() if who)
+        return thread_faults.endless_spin(self.spinning.values(), "".join(others))
 
     def _endless_barrier(self) -> Finding:
         members = max(self._barriers)
         waiting = self._barriers[members].waiting
         absent = set(range(members)) - set(waiting)
         unstarted, cores = absent - self.buffers.keys(), self.settings.chip.cores
-        problem = f"sync_all can never end. Waiting: {_numbers(waiting)}."
+        problem = f"sync_all can never end. Waiting: {numbered('block', waiting)}."
         cure = "have every block reach every sync_all, even a block with nothing to do."
         if absent & self.finished:
-            problem += f" Finished without reaching it: {_numbers(absent & self.finished)}."
+            problem += (
+                f" Finished without reaching it: {numbered('block', absent & self.finished)}."
+            )
         if elsewhere := absent - self.finished - unstarted:
-            problem += f" In a sync_all with another used_cores: {_numbers(elsewhere)}."
+            problem += f" In a sync_all with another used_cores: {numbered('block', elsewhere)}."
             cure = "give all the blocks that meet at a sync_all the same used_cores."
         if unstarted:
-            problem += f" Never started, as all {cores} cores are taken: {_numbers(unstarted)}."
+            problem += (
+                f" Never started, as all {cores} cores are taken: {numbered('block', unstarted)}."
+            )
             cure = f"launch at most {cores} blocks, and let each loop over more of the work."
         sites = (site for each in self._barriers.values() for _, site in each.waiting.values())
         lines = tuple(("waits here", site) for site in dict.fromkeys(sites))
-        return Finding("deadlock", min(waiting), problem, _HANG, cure, lines)
-
-
-def _numbers(blocks: Iterable[int]) -> str:
-    """Such as "blocks 0-5, 7"."""
-    runs: list[list[int]] = []
-    for block in sorted(blocks):
-        if runs and runs[-1][1] == block - 1:
-            runs[-1][1] = block
-        else:
-            runs.append([block, block])
-    text = ", ".join(str(low) if low == high else f"{low}-{high}" for low, high in runs)
-    return f"block {text}" if text.isdigit() else f"blocks {text}"
+        return Finding("deadlock", min(waiting), problem, HANG, cure, lines)

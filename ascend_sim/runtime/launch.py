@@ -7,8 +7,7 @@ import gc
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +16,11 @@ from ascend_sim.machine.dtypes import DataType, as_dtype
 from ascend_sim.machine.errors import KernelError
 from ascend_sim.machine.memory import Allocation, map_arrays
 from ascend_sim.machine.scalars import Scalar, plain
-from ascend_sim.machine.trace import Region
-from ascend_sim.runtime import slips
-from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.machine.scheduler import Task
+from ascend_sim.runtime import slips, ub_limits
+from ascend_sim.runtime.actor import current_actor
+from ascend_sim.runtime.address import GlobalAddress
+from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.device import Device
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import current_settings, whole_number
@@ -27,64 +28,11 @@ from ascend_sim.runtime.settings import current_settings, whole_number
 _BLOCK_STEPS = 100
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class GlobalAddress:
-    """What a kernel receives for an array: a typed address in GM. `x + n` is n elements on."""
-
-    dtype: DataType
-    region: Region
-    allocation: Allocation
-    offset: int  # in bytes, from the start of the allocation
-    writable: bool
-
-    def __add__(self, elements: Any) -> GlobalAddress:
-        if not isinstance(plain(elements), int):
-            current_block().fail(
-                "operand",
-                f"{elements!r} is added to the address {self.region}, but is no whole number.",
-                "it does not compile.",
-                "an offset counts elements; divide with // rather than /.",
-            )
-        return self._moved(self.dtype, self.offset + plain(elements) * self.dtype.size)
-
-    __radd__ = __add__
-
-    def __sub__(self, elements: Any) -> GlobalAddress:
-        return self.__add__(-plain(elements))
-
-    def reinterpret_cast(self, dtype: Any) -> GlobalAddress:
-        """The same address, seen as another type. No data moves."""
-        return self._moved(as_dtype(dtype), self.offset)
-
-    def __repr__(self) -> str:
-        return f"GlobalAddress({self.dtype}, {self.allocation.address + self.offset:#x})"
-
-    def _moved(self, dtype: DataType, offset: int) -> GlobalAddress:
-        return GlobalAddress(dtype, self.region, self.allocation, offset, self.writable)
-
-    def _not_an_array(self, *_: object, **__: object) -> NoReturn:
-        current_block().fail(
-            "operand",
-            f"{self.region} is used as an array, but inside a kernel it is only an address.",
-            "a kernel receives a pointer, with no length and no NumPy methods.",
-            f"wrap it: t = asc.GlobalTensor(); t.set_global_buffer({self.region.name}, n). Then "
-            "use t.get_value(i), t.set_value(i, v) or asc.data_copy. Pass n as an argument.",
-        )
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(plain(other), int | float):
-            self._not_an_array()
-        return isinstance(other, GlobalAddress) and repr(self) == repr(other)
-
-    def __hash__(self) -> int:
-        return self.offset
-
-    __getitem__ = __setitem__ = __len__ = __array__ = __mul__ = __mod__ = _not_an_array
-    __lt__ = __gt__ = __le__ = __ge__ = __and__ = __xor__ = __rshift__ = _not_an_array
-
-
 class Kernel:
-    """A function that runs on the device. `kernel[blocks](*args)` launches it."""
+    """A function that runs on the device. `kernel[blocks](*args)` launches it.
+
+    `kernel[blocks, dyn_ub_size](*args)` also gives each block that many bytes of dynamic UB.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
@@ -110,16 +58,20 @@ class Kernel:
 
     def _launch(self, blocks: Any, /, *args: Any, **kwargs: Any) -> Run:
         if running_block.get() is not None:
-            current_block().fail(
+            current_actor().fail(
                 "unsupported",
                 f"{self.__name__} is launched from inside a kernel.",
                 "only the host can launch a kernel.",
                 f"call it as a helper, without the square brackets: {self.__name__}(...).",
             )
         settings = current_settings()
+        dynamic_ub = 0
+        if isinstance(blocks, tuple) and len(blocks) == 2:
+            blocks, dynamic_ub = blocks[0], whole_number("dyn_ub_size", blocks[1], 0)
         blocks = whole_number("the number of blocks", blocks, 1, settings.chip.max_blocks)
         call, allocations = self._bind(args, kwargs)
-        device = Device(settings, blocks, allocations)
+        device = Device(settings, blocks, allocations, dynamic_ub)
+        device.scheduler.launching(self.__name__, blocks, (*call.args, *call.keywords.values()))
         try:
             # Blocks beyond the number of cores wait for a later round.
             with _collector_paused():
@@ -128,6 +80,7 @@ class Kernel:
         except KernelError as error:
             error.run = Run(self.__name__, device, error.finding)
             raise
+        device.scheduler.launched()
         run = Run(self.__name__, device)
         for simulation in settings.watchers:
             simulation.runs.append(run)
@@ -135,7 +88,7 @@ class Kernel:
 
     def _bind(
         self, args: tuple[Any, ...], kwargs: dict[str, Any]
-    ) -> tuple[Callable[[], Any], list[Allocation]]:
+    ) -> tuple[functools.partial[Any], list[Allocation]]:
         signature = inspect.signature(self._function)
         try:
             signature.bind(*args, **kwargs)
@@ -178,10 +131,14 @@ def jit(function: Callable[..., Any]) -> Kernel:
     """
     if isinstance(function, Kernel):
         return function
+    return Kernel(plain_function(function, "jit"))
+
+
+def plain_function(function: Callable[..., Any], mark: str) -> Callable[..., Any]:
     lazy = (inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction)
     if not callable(function) or any(is_lazy(function) for is_lazy in lazy):
-        raise TypeError(f"@asc.jit goes on a function with no yield or async, not {function!r}")
-    return Kernel(function)
+        raise TypeError(f"@asc.{mark} goes on a function with no yield or async, not {function!r}")
+    return function
 
 
 def _checked_array(name: str, value: Any) -> Any:
@@ -225,14 +182,12 @@ def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
         block = Block(device, index)
         started.append(block)
         running_block.set(block)
+        device.scheduler.starting(block)
         try:
-            with np.errstate(all="ignore"):  # the chip wraps and rounds in silence
-                call()
+            ub_limits.check(block)
+            call()
         except Exception as error:
-            if not isinstance(error, KernelError):
-                error.add_note(f"(in block {index} of the kernel)")
-                if cure := slips.advice(error):
-                    error.add_note(f"Cure: {cure}")
+            slips.annotate(error, f"block {index}")
             raise
         for check in list(block.exit_checks):
             check(block)
@@ -240,9 +195,8 @@ def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
         device.finished.add(index)
 
     try:
-        device.scheduler.run(
-            [functools.partial(run_block, index) for index in indices], device.deadlock
-        )
+        tasks = [Task(functools.partial(run_block, index), index) for index in indices]
+        device.scheduler.run(tasks, device.deadlock)
         # The blocks of a round overlap in time, so none sees another's closing write-back.
         for block in started:
             for line in block.cache.lines():

@@ -19,6 +19,7 @@ class Run:
     error                the finding that ended the launch, or None
     trace                one `Instruction` per instruction, in the order they were issued
     buffers              each block's buffers in UB, by block
+    ub_partition         bytes of UB that are "static", "dynamic", "reserved" and "data_cache"
     uncharged            lines that turned a typed scalar into a plain number, whose work is free
     """
 
@@ -30,6 +31,8 @@ class Run:
         self.error = error
         self.trace = device.trace
         self.buffers = device.buffers
+        self.partition = device.partition
+        self.ub_partition = device.partition.sizes()
         self.uncharged = list(device.uncharged)
         self._gm_sizes = [len(allocation.data) for allocation in device.allocations]
 
@@ -76,6 +79,9 @@ class Run:
         elif self.findings:
             kinds = ", ".join(dict.fromkeys(finding.kind for finding in self.findings))
             notes.append(f"{len(self.findings)} in run.findings: {kinds}.")
+        if self.partition.first_simt_call and (rate := self.profile.hit_rate) is not None:
+            size = self.partition.data_cache / 1024
+            notes.append(f"Data Cache: {size:.4g} KiB, {rate:.0%} hits.")
         if self.uncharged:
             notes.append(
                 f"Holds uncharged work: {self.uncharged[0]} turns a typed scalar into a plain "

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ascend_sim.machine.chips import ASCEND_950, CHIPS, Chip
+from ascend_sim.machine.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from ascend_sim.runtime.run import Run
@@ -30,6 +31,7 @@ class Settings:
     max_steps: int | None = DEFAULT_MAX_STEPS
     max_steps_chosen: bool = False
     watchers: tuple[Simulation, ...] = ()
+    scheduler: Scheduler | None = None  # the explorer's, in place of the seeded one
 
 
 @dataclass(eq=False)
@@ -66,7 +68,7 @@ def simulate(
     """Choose how the launches inside a `with` block are simulated, and collect their runs.
 
     chip       "950" (default), "A2", or a table derived from one of `asc.CHIPS`
-    seed       decides the junk in UB and the order of blocks; the default, 0, takes them in turn
+    seed       decides the junk in UB and the order of blocks and threads; 0 takes them in turn
     strict     True (default) raises at the first fault; False collects them in `run.findings`
     sanitize   False reports nothing but what would hang or leave memory
     auto_sync  False takes away the synchronisation that the compiler adds by default
@@ -90,9 +92,15 @@ def simulate(
 
     settings = replace(current_settings(), **changes)
     simulation = Simulation(settings.chip)
-    token = _settings.set(replace(settings, watchers=(*settings.watchers, simulation)))
-    try:
+    with using(replace(settings, watchers=(*settings.watchers, simulation))):
         yield simulation
+
+
+@contextmanager
+def using(settings: Settings) -> Iterator[None]:
+    token = _settings.set(settings)
+    try:
+        yield
     finally:
         _settings.reset(token)
 

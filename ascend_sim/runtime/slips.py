@@ -5,6 +5,8 @@ from __future__ import annotations
 from difflib import get_close_matches
 from types import ModuleType
 
+from ascend_sim.machine.errors import KernelError
+
 _BY_TENSOR = "has no form for a number: fill a scratch tensor with asc.duplicate, and use"
 _MISSING_CALLS = {
     "ors": f"OR {_BY_TENSOR} asc.bitwise_or.",
@@ -34,6 +36,14 @@ _TYPE_ERRORS = {
 }
 
 
+def annotate(error: Exception, who: str) -> None:
+    """Add to a Python error in a kernel who met it, and the likely cure."""
+    if not isinstance(error, KernelError):
+        error.add_note(f"(in {who} of the kernel)")
+        if cure := advice(error):
+            error.add_note(f"Cure: {cure}")
+
+
 def advice(error: Exception) -> str | None:
     if isinstance(error, TypeError):
         return next((cure for sign, cure in _TYPE_ERRORS.items() if sign in str(error)), None)
@@ -44,7 +54,9 @@ def advice(error: Exception) -> str | None:
     if not home.startswith("ascend_sim"):
         return None
     if type(owner).__name__ == "GlobalAddress":
-        return f"Inside a kernel an array is only an address. {_WRAP}"
+        return (
+            f"Inside a kernel an array is only an address. A SIMT thread uses p[i]. Else: {_WRAP}"
+        )
     if isinstance(owner, ModuleType) and name in _MISSING_CALLS:
         return _MISSING_CALLS[name]
     close = get_close_matches(name, [known for known in dir(owner) if known[0] != "_"], 1)

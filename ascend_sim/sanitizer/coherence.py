@@ -6,16 +6,22 @@ atomics go straight to GM. As with races, a fault is reported if it could happen
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
 
 from ascend_sim.machine.chips import CACHE_LINE_BYTES
 from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.scalar_cache import Line
 from ascend_sim.machine.trace import SCALAR, Instruction, S, Span
-from ascend_sim.sanitizer.ordering import Ordering
 from ascend_sim.sanitizer.shadow import Shadow
 
 _CLEAN = "asc.data_cache_clean_and_invalid"
+
+
+class Ordering(Protocol):
+    """A block's clocks, or a thread's."""
+
+    def knows(self, pipe: int, earlier: Instruction) -> bool: ...
 
 
 class Coherence:
@@ -26,8 +32,11 @@ class Coherence:
         self._copies: list[dict[int, list[Line]]] = [{} for _ in shadows]
         self.in_use = False
 
-    def filled(self, line: Line, order: Ordering) -> int:
-        """A new copy may lack any write not certain to have reached GM. Count the line's copies."""
+    def filled(self, line: Line, order: Ordering, by_threads: Iterable[Instruction]) -> int:
+        """A new copy may lack any write not certain to have reached GM. Count the line's copies.
+
+        `by_threads` are the SIMT writes to the line of which that is so.
+        """
         self.in_use = True
         memory = line.allocation.index
         stop = line.start + CACHE_LINE_BYTES
@@ -35,6 +44,9 @@ class Coherence:
             if not order.knows(S, write):
                 line.stale |= line.bits(low, high)
                 line.stale_by = write
+        for write in by_threads:
+            line.stale |= line.bits(write.writes[0].start, write.writes[0].stop)
+            line.stale_by = write
         copies = [line]
         for other in self._copies[memory].get(line.start, ()):
             if _unflushed(other, S, order):
@@ -68,8 +80,11 @@ class Coherence:
             return _lost_write(store, line.stale_by, store, span, line)
         return None
 
+    def holds(self, memory: int, address: int) -> bool:
+        return address - address % CACHE_LINE_BYTES in self._copies[memory]
+
     def bypassed(self, access: Instruction, order: Ordering) -> Finding | None:
-        """A copy or an atomic reaches GM without looking in any scalar cache."""
+        """A copy, an atomic or a thread reaches GM without looking in any scalar cache."""
         finding = None
         if not self.in_use:
             return None

@@ -9,6 +9,7 @@ import numpy as np
 from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.intervals import IntervalSet
 from ascend_sim.machine.memory import Bytes
+from ascend_sim.machine.partition import DYNAMIC, STATIC
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.trace import UB, Instruction, Region, Span
 
@@ -33,6 +34,13 @@ def never_written(region: Region, site: Site | None) -> Origin:
             site,
             in_gm=True,
         )
+    if region.role in (STATIC, DYNAMIC):
+        return Origin(
+            f"nothing has written that part of {region}, and UB does not start as zeros",
+            "fill it first: with asc.duplicate before the call, or let each thread write a share "
+            "and then call asc.simt.syncthreads().",
+            site,
+        )
     cure = (
         "use only as many elements as were written, or fill the rest first with asc.duplicate and "
         "a harmless value, such as 0 for a sum."
@@ -49,10 +57,10 @@ def never_written(region: Region, site: Site | None) -> Origin:
 class Definedness:
     """The junk in one UB. Ranges answer quickly; per-bit masks appear only once junk is read."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, junk_bytes: int) -> None:
         self._size = size
         self._suspect = IntervalSet()
-        self._suspect.add(0, size)
+        self._suspect.add(0, junk_bytes)
         self._bits: Bytes | None = None  # a set bit is junk; until it exists, all suspects are
         self._origins: dict[tuple[int, int], Origin | None] = {}
         self.may_hold_junk = self._suspect.touches

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ascend_sim.machine.trace import PIPES, UB, Instruction, Region, S, Span, V
+from ascend_sim.sanitizer.hearsay import Fact, Hearsay, joined
 from ascend_sim.sanitizer.shadow import Shadow
 
 _ALWAYS = 1 << 62
@@ -46,7 +47,7 @@ class Ordering:
         vector_in_order: bool,
         spend: Callable[[int], None],
     ) -> None:
-        self._block = block
+        self.block = block
         self._readers = [8 * block + 2 * pipe for pipe in PIPES]  # keys of `Cell.users`
         self._spend = spend  # steps, for an access that finds its memory in many pieces
         self._shadows = [*gm, Shadow()]  # UB comes last, as its index is -1
@@ -57,13 +58,16 @@ class Ordering:
             for pipe in PIPES
         ]
         self.others: Knowledge = {}
+        self.hearsay = Hearsay()  # what has come by way of SIMT threads
         self.fenced = -1  # the latest full barrier or cache flush, which completes scalar accesses
 
     def knows(self, pipe: int, earlier: Instruction) -> bool:
         """Is `earlier` complete before anything that `pipe` starts from now on?"""
-        if earlier.block == self._block:
+        if earlier.block == self.block:
             return earlier.serial <= self.clocks[pipe][earlier.pipe]
-        return earlier.serial <= self.others.get(earlier.block, _NOTHING)[earlier.pipe]
+        if earlier.serial <= self.others.get(earlier.block, _NOTHING)[earlier.pipe]:
+            return True
+        return self.hearsay.confirms(((earlier.block, earlier.pipe), earlier.serial))
 
     def completed(self) -> tuple[int, ...]:
         """The work of this block that S has waited for, and so can tell another block about."""
@@ -72,8 +76,8 @@ class Ordering:
     def exchange(self, posted: Knowledge) -> Knowledge:
         """An atomic learns what earlier ones left at its element. Return what it leaves."""
         known, mine = _merged(self.others, posted), self.completed()
-        if mine != known.get(self._block, _NOTHING):
-            known = {**known, self._block: mine}
+        if mine != known.get(self.block, _NOTHING):
+            known = {**known, self.block: mine}
         self.others = known
         return known
 
@@ -230,8 +234,14 @@ def meet(members: dict[int, Ordering]) -> None:
     for others in {id(member.others): member.others for member in members.values()}.values():
         known = _merged(known, others)
     known = known | {block: member.completed() for block, member in members.items()}
+    heard = joined(*(member.hearsay.all for member in members.values()))
     for member in members.values():
         member.others = known
+        member.hearsay.hear(heard)
+
+
+def facts_of(known: Knowledge) -> tuple[Fact, ...]:
+    return tuple(((block, pipe), clock[pipe]) for block, clock in known.items() for pipe in PIPES)
 
 
 def _merged(one: Knowledge, other: Knowledge) -> Knowledge:

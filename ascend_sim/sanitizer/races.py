@@ -8,12 +8,12 @@ from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.trace import MTE2, MTE3, PIPE_LABELS, SCALAR, UB, Instruction, Region, S, V
 from ascend_sim.sanitizer.ordering import Hazard
 
-_NAMES = {
+NAMES = {
     (True, False): "read after write",
     (False, True): "write after read",
     (True, True): "write after write",
 }
-_OUTCOMES = {
+OUTCOMES = {
     (True, False): "the read may come first and see old or half-written data",
     (False, True): "the write may come first and destroy data that is still needed",
     (True, True): "either write may land last",
@@ -34,7 +34,7 @@ def describe(hazard: Hazard, trace: Sequence[Instruction], blocks: int) -> Findi
     low, high = hazard.start - region.start, hazard.stop - region.start - 1
     extent = f"bytes {low} to {high}" if low < high else f"byte {low}"
     problem = (
-        f"{_NAMES[writes]} on {region}, {extent}: {later.op} on {second} {does} there, and nothing "
+        f"{NAMES[writes]} on {region}, {extent}: {later.op} on {second} {does} there, and nothing "
         f"makes it wait for {earlier.op} on {first}, which {did} there.{_other_name(hazard)}"
     )
     if earlier.block != later.block:
@@ -49,7 +49,7 @@ def describe(hazard: Hazard, trace: Sequence[Instruction], blocks: int) -> Findi
         "race",
         later.block,
         problem,
-        f"{cause}, so {_OUTCOMES[writes]}. It may pass many tests and then fail under load.",
+        f"{cause}, so {OUTCOMES[writes]}. It may pass many tests and then fail under load.",
         cure,
         ((f"{first} {did}", earlier.site), (f"{second} {does}", later.site)),
         (earlier, later),

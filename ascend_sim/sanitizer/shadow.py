@@ -84,6 +84,16 @@ class Shadow:
                 yield self.edges[index], self.edges[index + 1], write
             index += 1
 
+    def uses_of(self, start: int, stop: int) -> Iterator[tuple[Instruction, bool]]:
+        """All the accesses on record for a range, and whether each one writes."""
+        index = bisect_right(self.edges, start) - 1
+        while self.edges[index] < stop:
+            cell = self.cells[index]
+            if cell.writer:
+                yield cell.writer, True
+            yield from ((user, user.atomic) for user in cell.users.values())
+            index += 1
+
     def _split(self, index: int, at: int) -> None:
         cell = self.cells[index - 1]
         if cell.writer:

@@ -6,11 +6,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ascend_sim.machine.chips import Chip
-from ascend_sim.machine.trace import ATOMIC, COPY, MEET, SCALAR, SET, VECTOR, WAIT, Instruction
+from ascend_sim.machine.trace import (
+    ATOMIC,
+    COPY,
+    MEET,
+    SCALAR,
+    SET,
+    SIMT,
+    VECTOR,
+    WAIT,
+    Instruction,
+)
 from ascend_sim.timing import banks
 
 DIVISIONS = ("div", "mod")
-_ACCESSES = ("get_value", "set_value", "data_cache_clean_and_invalid")
+_ACCESSES = ("get_value", "set_value", "data_cache_clean_and_invalid", "data_sync_barrier")
 _SAME_COST = {"compare_scalar": "compare"}
 
 
@@ -53,7 +63,7 @@ def issue_ns(trace: Sequence[Instruction], chip: Chip) -> list[float]:
     # A flag that names a buffer is a queue call, which has its books to keep as well.
     with_work = plain | {
         **dict.fromkeys((SET, WAIT), chip.issue_queue_cycles * cycle_ns),
-        VECTOR: chip.issue_vector_cycles * cycle_ns,
+        **dict.fromkeys((VECTOR, SIMT), chip.issue_vector_cycles * cycle_ns),
         COPY: chip.issue_copy_cycles * cycle_ns,
         SCALAR: 0.0,
     }

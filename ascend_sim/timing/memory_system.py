@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ascend_sim.machine.chips import Chip
+from ascend_sim.machine.chips import SIMT_LINE_BYTES, Chip
 from ascend_sim.machine.trace import MTE2, CopyWork, Instruction
 from ascend_sim.timing.l2 import L2
 
@@ -14,7 +15,7 @@ _ATOMIC_SECTOR_BYTES = 128
 
 @dataclass
 class Traffic:
-    """What the copies and atomics of a launch asked of the memory system."""
+    """What the copies, threads and atomics of a launch asked of the memory system."""
 
     copies: int = 0
     loaded_bytes: int = 0
@@ -24,6 +25,8 @@ class Traffic:
     written_back_bytes: int = 0
     hbm_busy_ns: float = 0.0
     atomic_queue_ns: float = 0.0  # summed over cores: time in line behind other atomics
+    data_cache_hits: int = 0  # in lines that a warp's plain load asked for
+    data_cache_misses: int = 0
 
 
 class MemorySystem:
@@ -80,6 +83,44 @@ class MemorySystem:
         turn = max(self._sector_free.get(sector, 0.0), now)
         self.traffic.atomic_queue_ns += turn - now
         done = self._sector_free[sector] = turn + self._chip.atomic_ns
+        return done
+
+    def warp_lines(
+        self, memory: int, lines: Sequence[int], writes: bool, now: float, sent: float
+    ) -> float:
+        """When a warp's load or store is complete, if the core sends its last line at `sent`."""
+        chip, traffic, size = self._chip, self.traffic, SIMT_LINE_BYTES
+        hbm_bytes = l2_bytes = 0.0
+        for line in lines:
+            work = CopyWork(memory, line * size, size, 1, size, True)
+            from_hbm, from_l2 = self._route(work, size, 0, not writes)
+            hbm_bytes, l2_bytes = hbm_bytes + from_hbm, l2_bytes + from_l2
+        if hbm_bytes:
+            sent = max(sent, self._hbm(hbm_bytes, now))
+        if l2_bytes:
+            sent = max(sent, self._l2_port(l2_bytes, not writes, now))
+        if writes:
+            traffic.stored_bytes += len(lines) * size
+            return sent + chip.store_latency_ns
+        traffic.loaded_bytes += len(lines) * size
+        return sent + (chip.load_latency_ns if hbm_bytes else chip.l2_latency_ns)
+
+    def warp_atomic(self, memory: int, lanes: Mapping[int, int], blind: bool, now: float) -> float:
+        """When a warp's atomic is complete. `lanes` counts the lanes at each address.
+
+        Lanes that want an answer go to their sector one by one, each after the last is back. A
+        blind atomic wants none, and takes all the different addresses of a sector at once.
+        """
+        chip, done = self._chip, now
+        sectors: defaultdict[int, list[int]] = defaultdict(list)
+        for address, count in lanes.items():
+            sectors[address // _ATOMIC_SECTOR_BYTES].append(count)
+        for sector, counts in sectors.items():
+            turn = max(self._sector_free.get((memory, sector), 0.0), now)
+            ns = max(counts) * chip.simt_blind_atomic_ns if blind else sum(counts) * chip.atomic_ns
+            self._sector_free[memory, sector] = turn + ns
+            trips = 0 if blind else sum(counts) * chip.simt_atomic_trip_ns
+            done = max(done, turn + ns, now + trips)
         return done
 
     def _route(self, work: CopyWork, size: int, straddled: int, loads: bool) -> tuple[float, int]:

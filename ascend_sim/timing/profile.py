@@ -18,6 +18,7 @@ from ascend_sim.machine.trace import (
     PIPE_NAMES,
     PIPES,
     SCALAR,
+    SIMT,
     VECTOR,
     WAIT,
     Instruction,
@@ -28,7 +29,7 @@ from ascend_sim.timing.replay import Timeline
 from ascend_sim.timing.table import Table
 from ascend_sim.timing.verdict import Verdict, judge
 
-WORKING = (SCALAR, VECTOR, COPY, ATOMIC)
+WORKING = (SCALAR, VECTOR, COPY, ATOMIC, SIMT)
 _SHOWN = 5
 
 
@@ -83,6 +84,13 @@ class Profile:
     def cores(self) -> Table:
         """One row per core, under the column names of msprof's PipeUtilization.csv."""
         return Table(export.pipe_utilization(self))
+
+    @property
+    def hit_rate(self) -> float | None:
+        """The share of the lines that warps loaded which were in the Data Cache; None if none."""
+        traffic = self.timeline.traffic
+        asked = traffic.data_cache_hits + traffic.data_cache_misses
+        return traffic.data_cache_hits / asked if asked else None
 
     def save_chrome_trace(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the timeline as a JSON file for Perfetto or chrome://tracing."""
@@ -157,9 +165,31 @@ class Profile:
             line = lines.get(site) or lines.setdefault(site, LineCost(site))
             scalar = instruction.kind is SCALAR
             line.operations[instruction.op] += instruction.work.count if scalar else 1
+            if instruction.kind is SIMT:
+                busy = self._share_among_lines(instruction, busy, lines)
             line.cycles[PIPE_NAMES[instruction.pipe]] += busy * cycles_per_ns
             line.cycles["scalar"] += issue * cycles_per_ns
         return sorted(lines.values(), key=lambda line: -line.total_cycles)
+
+    def _share_among_lines(
+        self, call: Instruction, ns: float, lines: dict[Site, LineCost]
+    ) -> float:
+        """Charge a SIMT call's time to its function's lines, and return the call's own part."""
+        cost = self.timeline.simt_calls.get(call.serial)
+        total = sum(cost.by_line.values()) if cost else 0
+        if not (cost and total):
+            return ns
+        own = min(self.chip.simt_start_ns, ns)
+        for site, weight in cost.by_line.items():
+            line = lines.setdefault(site, LineCost(site))
+            line.cycles["vec"] += (ns - own) * weight / total * self.chip.clock_mhz / 1000
+        for thread in call.work.threads:
+            for site, op, times in (
+                *((access.site, access.op, 1) for access in thread.accesses),
+                *((*key, times) for key, times in thread.arithmetic.items()),
+            ):
+                lines.setdefault(site, LineCost(site)).operations[op] += times
+        return own
 
     @cached_property
     def causes(self) -> dict[int, Instruction]:

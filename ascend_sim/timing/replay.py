@@ -18,6 +18,7 @@ from ascend_sim.machine.trace import (
     MEET,
     SCALAR,
     SET,
+    SIMT,
     VECTOR,
     WAIT,
     Instruction,
@@ -27,6 +28,7 @@ from ascend_sim.machine.trace import (
 )
 from ascend_sim.timing import costs
 from ascend_sim.timing.memory_system import MemorySystem, Traffic
+from ascend_sim.timing.simt import CachedLines, CallCost, SimtCall
 
 _NOT_YET = math.inf
 _NOTHING, _NEVER = ([0.0], 0), ([_NOT_YET], 0)
@@ -42,6 +44,7 @@ class Timeline:
     blocks: list[tuple[float, float]]  # each block's start and end
     duration_ns: float
     traffic: Traffic
+    simt_calls: dict[int, CallCost]  # by serial
 
 
 class _Core:
@@ -68,6 +71,8 @@ class _Core:
         self.complete = [now] * 4  # when all that it has started will be over
         # A pipe that has stopped can go on once this time is known: a list of times, and a serial.
         self.needs = [_NOTHING] * 4
+        self.data_cache = CachedLines()
+        self.simt_call: SimtCall | None = None
 
     def advance(self) -> bool:
         """Run the pipes as far as they can go on their own. Has the block ended?"""
@@ -182,6 +187,7 @@ class _Replay:
         self._meetings: dict[Meeting, list[tuple[_Core, Instruction]]] = {}
         self._ready: list[_Core] = []
         self._cores: dict[int, _Core] = {}
+        self._simt_calls: dict[int, CallCost] = {}
 
     def run(self, started: Container[int]) -> Timeline:
         blocks = len(self.programs)
@@ -200,7 +206,8 @@ class _Replay:
         for times in (self.issued, self.start, self.end):
             if _NOT_YET in times:
                 times[:] = [duration if time == _NOT_YET else time for time in times]
-        return Timeline(self.issued, self.start, self.end, spans, duration, self._memory.traffic)
+        usage = self._memory.traffic, self._simt_calls
+        return Timeline(self.issued, self.start, self.end, spans, duration, *usage)
 
     def time_vector(self, instruction: Instruction) -> float:
         cycles = sum(costs.vector_cycles(instruction, self.chip))
@@ -228,12 +235,28 @@ class _Replay:
                 member.release(arrival, now, now)
                 if member is not core:
                     self._ready.append(member)
+        elif instruction.kind is SIMT:
+            self._run_warps(core, instruction, now)
         elif instruction.kind is ATOMIC:
             done = self._memory.atomic(instruction, now)
             core.release(instruction, done, done)
         else:
             core.release(instruction, *self._memory.copy(instruction, now))
         return core
+
+    def _run_warps(self, core: _Core, instruction: Instruction, now: float) -> None:
+        """Go on with a SIMT call for as long as no other request can come first."""
+        call = core.simt_call
+        if call is None:
+            call = SimtCall(instruction, now, self.chip, self._memory, core.data_cache)
+            core.simt_call, self._simt_calls[instruction.serial] = call, call.cost
+        while (time := call.next_time()) is not None:
+            if self._requests and time > self._requests[0][0]:
+                heapq.heappush(self._requests, (time, instruction.serial, core))
+                return
+            call.step()
+        core.simt_call = None
+        core.release(instruction, call.end, call.end)
 
     def _dispatch(self, index: int, core_free: float) -> None:
         dispatched = self.chip.launch_ns + (index + 1) * self.chip.block_dispatch_ns

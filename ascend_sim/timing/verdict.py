@@ -17,6 +17,27 @@ if TYPE_CHECKING:
 # A resource that is busy for this share of the time is the limit.
 _SATURATED = 0.8
 
+_THREAD_CAUSES = {
+    "atomics": (
+        "atomics",
+        "in line for atomics",
+        "add up in UB first, read before you CAS, and keep busy counters 128 B apart.",
+    ),
+    "latency": (
+        "latency",
+        "with every warp waiting for memory",
+        "start more threads, so that each has fewer loads to wait for in turn",
+    ),
+    "lines": (
+        "scattered access",
+        "moving 128 B lines of GM",
+        "let neighbouring threads touch neighbouring elements, and keep what is used often close "
+        "together or in UB",
+    ),
+    "UB": ("threads", "reading and writing UB", "leave regular work to vector calls"),
+    "arithmetic": ("threads", "in arithmetic", "leave regular work to vector calls"),
+}
+
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
@@ -33,6 +54,7 @@ class Verdict:
 def judge(profile: Profile) -> Verdict:
     rules: tuple[Callable[[Profile], Verdict | None], ...] = (
         _launch,
+        _threads,
         _atomics,
         _scalar,
         _imbalance,
@@ -56,6 +78,27 @@ def _launch(profile: Profile) -> Verdict | None:
         advice = f"launch at most {cores} blocks, and let each loop over more of the work."
     reason = f"{share:.0%} of the time goes on starting the kernel and its blocks."
     return Verdict("launch", reason, advice)
+
+
+def _threads(profile: Profile) -> Verdict | None:
+    timeline = profile.timeline
+    in_calls = sum(profile.busy_ns[serial] for serial in timeline.simt_calls)
+    share = in_calls / (sum(profile.core_time_ns) or 1)
+    if share < 0.4 or _hbm_share(profile) >= _SATURATED:
+        return None
+    parts: defaultdict[str, float] = defaultdict(float)
+    for cost in timeline.simt_calls.values():
+        for reason, ns in cost.busy.items():
+            parts[reason] += ns
+    idle = max(in_calls - sum(parts.values()), 0)
+    waits = {
+        w: sum(c.waits[w] for c in timeline.simt_calls.values()) for w in ("atomics", "latency")
+    }
+    parts[max(reversed(waits), key=waits.__getitem__)] += idle
+    name, doing, advice = _THREAD_CAUSES[max(parts, key=parts.__getitem__)]
+    dearest = max(profile.lines, key=lambda line: line.cycles["vec"])
+    reason = f"SIMT calls take {share:.0%} of the time, mostly {doing}, and most on {dearest.site}."
+    return Verdict(name, reason, advice + _more_cores(profile) if name != "atomics" else advice)
 
 
 def _atomics(profile: Profile) -> Verdict | None:

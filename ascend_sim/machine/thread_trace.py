@@ -1,0 +1,66 @@
+"""What a SIMT call leaves in the trace: one record, which holds each thread's own log."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ascend_sim.machine.partition import Partition
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.trace import SIMT, Instruction, Region, Span, V
+
+# The ways to touch an element, one bit each. A volatile load is a POLL, and so is a CAS that
+# fails; a volatile store or any other atomic is an UPDATE.
+READ, WRITE, POLL, UPDATE = 1, 2, 4, 8
+WRITES = WRITE | UPDATE
+PLAIN = READ | WRITE
+
+
+@dataclass(eq=False, slots=True)
+class SimtWork:
+    """`Instruction.work` of a SIMT call. Threads are listed in the order that they started."""
+
+    size: int
+    partition: Partition
+    threads: list[ThreadLog] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class ThreadLog:
+    call: Instruction
+    index: int
+    accesses: list[Access] = field(default_factory=list)
+    arithmetic: dict[tuple[Site, str], int] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f"thread {self.index} of block {self.call.block}"
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Access:
+    """One load, store or atomic. A barrier, a fence or a dcci has the mode 0."""
+
+    thread: ThreadLog
+    time: int  # counts all the accesses of the launch
+    site: Site
+    op: str
+    mode: int
+    region: Region
+    start: int
+    size: int
+    waits: bool  # it needs a value that an earlier load or atomic is bringing
+    result_used: bool = True
+
+    def __repr__(self) -> str:
+        return f"<{self.op} by {self.thread}, {self.site}>"
+
+    def as_instruction(self) -> Instruction:
+        """The whole call, as far as the other pipes can tell, but with this line and element."""
+        part = part_of(self.thread.call, self.site)
+        span = (Span(self.region, self.start, self.start + self.size),)
+        part.reads, part.writes = ((), span) if self.mode & WRITES else (span, ())
+        part.atomic = self.op.startswith("atomic")
+        return part
+
+
+def part_of(call: Instruction, site: Site) -> Instruction:
+    return Instruction(call.block, V, SIMT, call.op, site, serial=call.serial, after=call.after)

@@ -1,0 +1,100 @@
+"""What a kernel receives for an array."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from ascend_sim.machine.context import running_block
+from ascend_sim.machine.dtypes import DataType, as_dtype
+from ascend_sim.machine.memory import Allocation
+from ascend_sim.machine.scalars import Scalar, plain
+from ascend_sim.machine.trace import Region
+from ascend_sim.runtime.actor import current_actor
+from ascend_sim.runtime.thread import Thread
+
+
+@dataclass(repr=False, eq=False, slots=True)
+class GlobalAddress:
+    """A typed address in GM. `x + n` is n elements on. A SIMT thread may use `x[i]`."""
+
+    dtype: DataType
+    region: Region
+    allocation: Allocation
+    offset: int  # in bytes, from the start of the allocation
+    writable: bool
+    volatile: bool = False
+
+    def __getitem__(self, index: Any) -> Scalar:
+        thread = running_block.get()
+        if type(thread) is not Thread:
+            self._not_an_array()
+        return thread.load(self, index, thread.here())
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        thread = running_block.get()
+        if type(thread) is not Thread:
+            self._not_an_array()
+        thread.store(self, index, value, thread.here())
+
+    def __add__(self, elements: Any) -> GlobalAddress:
+        offset = self.offset + whole_offset(elements, self.region) * self.dtype.size
+        return self._moved(self.dtype, offset)
+
+    __radd__ = __add__
+
+    def __sub__(self, elements: Any) -> GlobalAddress:
+        return self.__add__(-whole_offset(elements, self.region))
+
+    def reinterpret_cast(self, dtype: Any) -> GlobalAddress:
+        """The same address, seen as another type. No data moves."""
+        return self._moved(as_dtype(dtype), self.offset)
+
+    def as_volatile(self) -> GlobalAddress:
+        return GlobalAddress(
+            self.dtype, self.region, self.allocation, self.offset, self.writable, True
+        )
+
+    def __repr__(self) -> str:
+        return f"GlobalAddress({self.dtype}, {self.allocation.address + self.offset:#x})"
+
+    def _moved(self, dtype: DataType, offset: int) -> GlobalAddress:
+        return GlobalAddress(
+            dtype, self.region, self.allocation, offset, self.writable, self.volatile
+        )
+
+    def _not_an_array(self, *_: object, **__: object) -> NoReturn:
+        actor, name = current_actor(), self.region.name
+        cure = f"wrap it: t = asc.GlobalTensor(); t.set_global_buffer({name}, n). Then use "
+        cure += "t.get_value(i), t.set_value(i, v) or asc.data_copy."
+        if type(actor) is Thread:
+            cure = f"a thread takes one element at a time, as in {name}[i]."
+        actor.fail(
+            "operand",
+            f"{self.region} is used as an array, but inside a kernel it is only an address.",
+            "a kernel receives a pointer, with no length and no NumPy methods.",
+            f"{cure} Pass n as an argument.",
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(plain(other), int | float):
+            self._not_an_array()
+        return isinstance(other, GlobalAddress) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return self.offset
+
+    __len__ = __iter__ = __array__ = __mul__ = __mod__ = _not_an_array
+    __lt__ = __gt__ = __le__ = __ge__ = __and__ = __xor__ = __rshift__ = _not_an_array
+
+
+def whole_offset(elements: Any, region: Region) -> int:
+    number = plain(elements)
+    if not isinstance(number, int):
+        current_actor().fail(
+            "operand",
+            f"{elements!r} is added to the address {region}, but is no whole number.",
+            "it does not compile.",
+            "an offset counts elements; divide with // rather than /.",
+        )
+    return number

@@ -1,0 +1,126 @@
+"""One call of a SIMT function: its threads, their barrier, and its one record in the trace."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ascend_sim.machine.chips import SIMT_LINE_BYTES, WARP_THREADS
+from ascend_sim.machine.context import running_block
+from ascend_sim.machine.scheduler import Task
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.thread_trace import WRITES, SimtWork, part_of
+from ascend_sim.machine.trace import SIMT, UB, Instruction, Region, Span, V
+from ascend_sim.runtime import slips
+from ascend_sim.runtime.block import Block
+from ascend_sim.runtime.thread import Thread
+from ascend_sim.sanitizer import thread_faults
+from ascend_sim.sanitizer.hearsay import News, joined
+from ascend_sim.sanitizer.threads import CallClock, History
+
+_CALL_STEPS = 60
+_THREAD_STEPS = 14
+
+
+class Team:
+    """It runs to its end at once. Only the clocks and the replay see the call as asynchronous."""
+
+    def __init__(self, block: Block, size: int, site: Site) -> None:
+        self.block = block
+        self.size = size
+        self.work = SimtWork(size, block.device.partition)
+        self.call = Instruction(block.index, V, SIMT, "vf_call", site, self.work)
+        self.clock = CallClock(self.call, block.ordering)
+        self.ub_history = History()
+        self._scheduler = block.device.scheduler
+        self._at_barrier: dict[Thread, tuple[Task, Site]] = {}
+        self._barrier_of_warp: dict[int, tuple[int, Site]] = {}
+        self._finished: list[int] = []
+        self._heard: list[News | None] = []
+
+    def run(self, function: Callable[[], object]) -> None:
+        block = self.block
+        block.data_cache.capacity = max(self.work.partition.data_cache // SIMT_LINE_BYTES, 1)
+        block.commit(self.call, _CALL_STEPS)
+        self._caller = self._scheduler.current
+        body = partial(self._run_thread, function)
+        self._scheduler.spawn([Task(partial(body, i), block.index, i) for i in range(self.size)])
+        self._scheduler.park()
+        block.ordering.hearsay.hear(joined(*self._heard))
+        self._show_to_other_pipes()
+
+    def meet(self, thread: Thread, site: Site) -> None:
+        """Hold a thread until all have come."""
+        index = thread.log.index
+        other, there = self._barrier_of_warp.setdefault(index // WARP_THREADS, (index, site))
+        if there is not site:
+            finding = thread_faults.split_barrier(self.call, {other: there, index: site})
+            self.block.device.report(finding, fatal=True)
+        self._at_barrier[thread] = (self._scheduler.current, site)
+        if len(self._at_barrier) < self.size:
+            self._check_barrier()
+            self._scheduler.park()
+            return
+        self.clock.pass_barrier(self.block.device.accesses, (t.clock for t in self._at_barrier))
+        del self._at_barrier[thread]
+        self._scheduler.wake(task for task, _ in self._at_barrier.values())
+        self._at_barrier, self._barrier_of_warp = {}, {}
+        if not self._scheduler.directed:
+            self._scheduler.pause()
+
+    def _run_thread(self, function: Callable[[], object], index: int) -> None:
+        thread = Thread(self, index)
+        running_block.set(thread)
+        thread.spend(_THREAD_STEPS)
+        try:
+            result = function()
+        except Exception as error:
+            slips.annotate(error, str(thread.log))
+            raise
+        if result is not None:
+            thread.fail(
+                "operand",
+                f"the SIMT function returns {result!r}.",
+                "it does not compile: a vector function returns void.",
+                "store the result in UB or GM, through an address that it is given.",
+            )
+        self._finished.append(index)
+        if thread.clock.hearsay:
+            self._heard.append(thread.clock.hearsay.all)
+        if len(self._finished) == self.size:
+            self._scheduler.wake([self._caller])
+        else:
+            self._check_barrier()
+
+    def _check_barrier(self) -> None:
+        if len(self._at_barrier) + len(self._finished) == self.size:
+            waiting = {thread.log.index: site for thread, (_, site) in self._at_barrier.items()}
+            finding = thread_faults.missed_barrier(self.call, waiting, self._finished)
+            self.block.device.report(finding, fatal=True)
+
+    def _show_to_other_pipes(self) -> None:
+        """Nothing else has used this UB during the call, so it can be ordered now, by range."""
+        touched: defaultdict[tuple[Site, Region, int, bool], set[int]] = defaultdict(set)
+        for log in self.work.threads:
+            for a in log.accesses:
+                if a.mode:
+                    touched[a.site, a.region, a.size, bool(a.mode & WRITES)].add(a.start)
+        for (site, region, size, writes), starts in touched.items():
+            hull = (Span(region, min(starts), max(starts) + size),)
+            self.call.reads += () if writes else hull
+            self.call.writes += hull if writes else ()
+            if region.memory == UB:
+                part, spans = part_of(self.call, site), tuple(_runs(region, sorted(starts), size))
+                part.reads, part.writes = ((), spans) if writes else (spans, ())
+                self.block.order(part)
+
+
+def _runs(region: Region, starts: list[int], size: int) -> Iterator[Span]:
+    run = Span(region, starts[0], starts[0])
+    for start in starts:
+        if start > run.stop:
+            yield run
+            run = Span(region, start, start)
+        run.stop = start + size
+    yield run

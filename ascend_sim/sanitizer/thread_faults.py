@@ -1,0 +1,195 @@
+"""Putting the faults of SIMT threads into words."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+
+import numpy as np
+
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.errors import HANG, Finding, numbered
+from ascend_sim.machine.memory import Bytes
+from ascend_sim.machine.partition import DYNAMIC
+from ascend_sim.machine.source import Site
+from ascend_sim.machine.thread_trace import PLAIN, READ, WRITE, WRITES, Access, ThreadLog
+from ascend_sim.machine.trace import SCALAR, UB, Instruction, Region
+from ascend_sim.sanitizer.races import NAMES, OUTCOMES
+
+_PUBLISH = (
+    "To hand data over without waiting for everyone: write it, call asc.simt.threadfence(), and "
+    "then set a flag by an atomic or through asc.simt.volatile, as the reader also reads it."
+)
+
+
+def element(access: Access) -> str:
+    return f"element {(access.start - access.region.start) // access.size} of {access.region}"
+
+
+def race(earlier: Access, later: Access) -> Finding:
+    writes = bool(earlier.mode & WRITES), bool(later.mode & WRITES)
+    did, does = ("writes" if write else "reads" for write in writes)
+    one_call = earlier.thread.call is later.thread.call
+    first, second = (f"thread {a.thread.index}" if one_call else a.thread for a in (earlier, later))
+    return Finding(
+        "race",
+        later.thread.call.block,
+        f"{NAMES[writes]} on {element(later)}: {second} {does} it ({later.op}), and nothing makes "
+        f"it wait for {first}, which {did} it ({earlier.op}).",
+        f"threads run side by side, in no fixed order, so {OUTCOMES[writes]}. It may pass many "
+        "tests and then fail under load.",
+        _cure(earlier, later, one_call),
+        ((f"{first} {did}", earlier.site), (f"{second} {does}", later.site)),
+        (earlier.as_instruction(), later.as_instruction()),
+    )
+
+
+def _cure(earlier: Access, later: Access, one_call: bool) -> str:
+    wait = "put asc.simt.syncthreads() between the two"
+    if not one_call:
+        wait = "put the two in separate calls with asc.sync_all() between them, or in two launches"
+    if _changes_what_it_read(earlier) or _changes_what_it_read(later):
+        return (
+            "another thread can come between a thread's read and its write. Make the two one step: "
+            "asc.simt.atomic_add for a total, asc.simt.atomic_cas to claim a slot."
+        )
+    if _tried_to_publish(earlier):
+        return (
+            f"{earlier.thread} has made an atomic or volatile write since, but that publishes only "
+            "what came before a fence. Call asc.simt.threadfence() between the data and the flag, "
+            f"and let the other thread wait for that flag. Or {wait}."
+        )
+    if not earlier.mode & PLAIN or not later.mode & PLAIN:
+        return (
+            "atomic and volatile accesses are safe only among themselves. Make the plain one "
+            f"through asc.simt.volatile(p) too, or {wait}."
+        )
+    if earlier.mode == later.mode == WRITE:
+        return (
+            "give each thread its own elements, using asc.simt.thread_idx() and "
+            f"asc.get_block_idx(), or let just one thread do this. If the later should win, {wait}."
+        )
+    return f"{wait}. {_PUBLISH}"
+
+
+def _changes_what_it_read(access: Access) -> bool:
+    """Is this one half of a read and a plain write of one element by one thread?"""
+    place = (access.region.memory, access.start)
+    ops = [
+        a.op
+        for a in access.thread.accesses[-64:]
+        if not a.mode or (a.region.memory, a.start) == place
+    ]
+    steps = " ".join(op.removeprefix("volatile ") for op in ops)
+    return access.mode in (READ, WRITE) and "load store" in steps
+
+
+def _tried_to_publish(write: Access) -> bool:
+    if write.mode != WRITE:
+        return False
+    for access in write.thread.accesses:
+        if access.time > write.time and access.op == "threadfence":
+            return False
+        if access.time > write.time and access.mode & WRITES and not access.mode & PLAIN:
+            return True
+    return False
+
+
+def stale_load(
+    load: Access,
+    value: object,
+    fresh: object,
+    by_threads: Iterable[Access],
+    by_pipes: Iterable[Instruction],
+) -> Finding:
+    writes = [(a.thread.call.serial, a.time, f"{a.thread} ({a.op})", a.site) for a in by_threads]
+    for write in by_pipes:
+        who = "MainScalar" if write.kind == SCALAR else "the own code"
+        writes.append((write.serial, 0, f"{who} of block {write.block} ({write.op})", write.site))
+    *_, writer, site = max(writes, key=lambda w: w[:2], default=("a write-back", load.site))
+    return Finding(
+        "coherence",
+        load.thread.call.block,
+        f"a stale read of {element(load)}: thread {load.thread.index} gets {value} from its core's "
+        f"Data Cache, but GM holds {fresh}, written by {writer}.",
+        "an earlier load left that 128 B line in the cache, and nothing refreshes it: no flag, "
+        "barrier or fence, nor an atomic. The load returns the old value, with no error.",
+        "read through asc.simt.volatile(p), which goes past the cache. Or, once the write is "
+        "known to be done, drop the old line with asc.simt.dcci(p) and then read.",
+        (("writes", site), (f"thread {load.thread.index} reads", load.site)),
+        (load.as_instruction(),),
+    )
+
+
+def outside(
+    thread: ThreadLog, verb: str, region: Region, start: int, dtype: DataType
+) -> tuple[str, str, str]:
+    """The problem, the chip's answer and the cure, for an access past an array's ends."""
+    index, length = (start - region.start) // dtype.size, region.size // dtype.size
+    cure = "guard the access with `if i < n`: there are often more threads than elements."
+    if index < 0:
+        cure = "an index is added to an address, so a negative one does not count from the end. "
+        cure += "With a signed type, % of a negative number is negative too."
+    elif region.role == DYNAMIC:
+        cure = "ask for enough at the launch, in bytes: kernel[blocks, dyn_ub_size](...)."
+    return (
+        f"thread {thread.index} {verb} element {index} of {region}, which holds {length:,} "
+        f"{dtype} element{'s' * (length != 1)}.",
+        "it faults (error 341), or reaches a neighbouring array in silence."
+        if region.memory == UB
+        else "it silently reaches other data, or faults.",
+        cure,
+    )
+
+
+def all_junk(size: int) -> Bytes:
+    return np.full(size, 0xFF, np.uint8)
+
+
+def missed_barrier(call: Instruction, waiting: Mapping[int, Site], gone: Iterable[int]) -> Finding:
+    return Finding(
+        "deadlock",
+        call.block,
+        f"syncthreads can never end. Waiting: {numbered('thread', waiting)}. Finished without "
+        f"reaching it: {numbered('thread', gone)}.",
+        HANG,
+        "have every thread reach every syncthreads: keep it out of any `if`, or loop, that some "
+        "threads skip, and let none return early.",
+        (
+            *(("waits here", site) for site in dict.fromkeys(waiting.values())),
+            ("called from", call.site),
+        ),
+    )
+
+
+def split_barrier(call: Instruction, waiting: Mapping[int, Site]) -> Finding:
+    return Finding(
+        "deadlock",
+        call.block,
+        f"{numbered('thread', waiting)} are in one warp, but wait at different syncthreads.",
+        f"a warp runs its branches in turn, so the first waits for the second, and {HANG}",
+        "move the syncthreads out of the branches, so that all threads reach the same one.",
+        tuple((f"thread {index} waits here", site) for index, site in waiting.items()),
+    )
+
+
+def endless_spin(polls: Collection[Access], others: str) -> Finding:
+    """`others` says where the blocks are that might have ended the wait."""
+    first = min(polls, key=lambda poll: (poll.thread.call.block, poll.thread.index))
+    call = first.thread.call
+    spinning = [poll.thread.index for poll in polls if poll.thread.call is call]
+    problem = (
+        f"a spin can never end: {first.op} keeps finding {element(first)} unchanged. Spinning: "
+        f"{numbered('thread', spinning)} of block {call.block}"
+    )
+    if more := {poll.thread.call.block for poll in polls} - {call.block}:
+        problem += f", and threads of {numbered('block', more)}"
+    problem += "."
+    met = [t.index for t in call.work.threads if t.accesses and t.accesses[-1].op == "syncthreads"]
+    if met:
+        problem += f" At or past a syncthreads: {numbered('thread', met)}."
+    cure = "have some thread write the value that the loop waits for, or bound the loop: a probe "
+    cure += "of a hash table must give up after `capacity` slots."
+    if first.mode == READ and first.region.memory != UB:
+        cure = f"poll through asc.simt.volatile(p), as a plain load sees only its cache. And {cure}"
+    lines = tuple(("spins here", site) for site in dict.fromkeys(p.site for p in (first, *polls)))
+    return Finding("deadlock", call.block, problem + others, HANG, cure, lines)
