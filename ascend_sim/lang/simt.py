@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import dis
+import operator
 import sys
-from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ from ascend_sim.machine.scalars import Scalar
 from ascend_sim.machine.trace import UB
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
-from ascend_sim.runtime.thread import Thread
+from ascend_sim.runtime.thread import Change, Thread
 
 __all__ = [
     "atomic_add", "atomic_cas", "atomic_exch", "atomic_max", "atomic_min", "block_dim", "dcci",
@@ -65,7 +65,7 @@ def threadfence() -> None:
 
 def volatile(address: _A) -> _A:
     """The same address, but every access through it goes to memory itself, past the cache."""
-    if not isinstance(address, GlobalAddress | UbAddress):
+    if not isinstance(address, Address):
         _not_an_address("volatile", address)
     return address.as_volatile()
 
@@ -90,7 +90,7 @@ def dcci(address: GlobalAddress | None = None) -> None:
 
 def atomic_add(address: Address, value: Any) -> Scalar:
     """Add to an element in one indivisible step, and return its old value (asc_atomic_add)."""
-    return _atomic("atomic_add", address, lambda old, value: old + value, value)
+    return _atomic("atomic_add", address, operator.add, value)
 
 
 def atomic_cas(address: Address, expected: Any, new: Any) -> Scalar:
@@ -98,12 +98,12 @@ def atomic_cas(address: Address, expected: Any, new: Any) -> Scalar:
 
     The result is no flag of success: the store was made exactly if it equals `expected`.
     """
-    return _atomic("atomic_cas", address, _swap_if_equal, expected, new)
+    return _atomic("atomic_cas", address, None, new, expected)
 
 
 def atomic_exch(address: Address, value: Any) -> Scalar:
     """Store `value`, and return the value that it replaced (asc_atomic_exch)."""
-    return _atomic("atomic_exch", address, lambda _, value: value, value)
+    return _atomic("atomic_exch", address, None, value)
 
 
 def atomic_max(address: Address, value: Any) -> Scalar:
@@ -116,16 +116,29 @@ def atomic_min(address: Address, value: Any) -> Scalar:
     return _atomic("atomic_min", address, min, value)
 
 
-def _swap_if_equal(old: Any, expected: Any, new: Any) -> Any:
-    return new if old == expected else None
-
-
-def _atomic(op: str, address: Address, change: Callable[..., Any], *operands: Any) -> Scalar:
-    thread = _thread(op)
-    if not isinstance(address, GlobalAddress | UbAddress):
+def _atomic(op: str, address: Address, change: Change, value: Any, expected: Any = None) -> Scalar:
+    thread = running_block.get()
+    if type(thread) is not Thread:
+        _thread(op)
+    if type(address) is not GlobalAddress and type(address) is not UbAddress:
         _not_an_address(op, address)
-    dtype, in_ub = address.dtype, address.region.memory == UB
-    types = thread.block.chip.types
+    dtype, site, caller = address.dtype, thread.here(2), sys._getframe(2)
+    call = (site, caller.f_lasti, dtype, address.region)
+    result_used = thread.device.checked_atomics.get(call)
+    if result_used is None:
+        _require_atomic_type(thread, op, address)
+        result_used = _result_is_used(caller.f_code, caller.f_lasti)
+        thread.device.checked_atomics[call] = result_used
+    if op == "atomic_cas":
+        expected = thread.number(expected, dtype, op)
+    old: Scalar = thread.update(
+        op, address, change, thread.number(value, dtype, op), expected, site, result_used
+    )
+    return old
+
+
+def _require_atomic_type(thread: Thread, op: str, address: Address) -> None:
+    dtype, in_ub, types = address.dtype, address.region.memory == UB, thread.block.chip.types
     accepted = types["simt_ub_atomic" if in_ub else "simt_gm_atomic"]
     if dtype.name not in accepted:
         cure = "use a 32-bit type."
@@ -133,10 +146,6 @@ def _atomic(op: str, address: Address, change: Callable[..., Any], *operands: An
             cure = "use a 32-bit type, or keep the array in GM, where atomics take 64 bits too."
         problem = f"{op} in {'UB' if in_ub else 'GM'} takes {', '.join(sorted(accepted))}, "
         thread.fail("unsupported", f"{problem}not {dtype}.", NO_COMPILE, cure)
-    numbers = [thread.number(operand, dtype, op) for operand in operands]
-    caller = sys._getframe(2)
-    used = _result_is_used(caller.f_code, caller.f_lasti)
-    return thread.update(op, address, lambda old: change(old, *numbers), thread.here(2), used)
 
 
 @lru_cache(maxsize=256)
@@ -151,7 +160,10 @@ def _result_is_used(code: CodeType, offset: int) -> bool:
 def _thread(op: str) -> Thread:
     thread = running_block.get()
     if type(thread) is Thread:
-        thread.spend(1)
+        device = thread.device
+        device.steps_left -= 1
+        if device.steps_left < 0:
+            thread.spend(0)
         return thread
     actor = current_actor()
     require_simt(actor, f"asc.simt.{op}")

@@ -102,7 +102,7 @@ def _call_simt(block: Block, function: VectorFunction, args: tuple[Any, ...]) ->
     site, partition = block.here(), block.device.partition
     partition.first_simt_call = partition.first_simt_call or site
     ub_limits.check(block)
-    Team(block, threads, site).run(functools.partial(function.function, *arguments))
+    Team(block, threads, site).run(function.function, arguments)
 
 
 def _call_simd(block: Block, function: VectorFunction, args: tuple[Any, ...]) -> None:

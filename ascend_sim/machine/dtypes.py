@@ -13,7 +13,18 @@ _BY_NUMPY: dict[np.dtype[Any], DataType] = {}
 class DataType:
     """One element type. There is one object per type, so `is` compares them."""
 
-    __slots__ = ("_half_range", "_ones", "bits", "is_float", "layout", "name", "numpy", "size")
+    __slots__ = (
+        "_half_range",
+        "_ones",
+        "bits",
+        "high",
+        "is_float",
+        "layout",
+        "low",
+        "name",
+        "numpy",
+        "size",
+    )
 
     def __init__(self, name: str, struct_code: str) -> None:
         self.name = name
@@ -24,6 +35,9 @@ class DataType:
         self.layout = struct.Struct(f"={struct_code}")
         self._ones = (1 << self.bits) - 1
         self._half_range = 1 << (self.bits - 1) if self.numpy.kind == "i" else 0
+        # The whole numbers that `wrap` would leave as they are, so that hot paths can skip it.
+        self.low = -self._half_range
+        self.high = -1 if self.is_float else self._ones - self._half_range
         _BY_NUMPY[self.numpy] = self
 
     def sizeof(self) -> int:

@@ -17,6 +17,7 @@ from ascend_sim.machine.context import running_block
 from ascend_sim.machine.dtypes import DataType, as_dtype, common_type, float32
 
 _Method = Callable[["Scalar", Any], Any]
+_running, _new = running_block.get, object.__new__
 
 
 def _refuse(problem: str, on_chip: str, cure: str) -> Any:
@@ -74,28 +75,36 @@ def _arithmetic(op: str, compute: Callable[[Any, Any], Any], swap: bool = False)
     bitwise = op in ("and", "or", "xor")
 
     def method(self: Scalar, other: Any) -> Any:
-        operands = _operands(self, other)
-        if operands is None:
+        a, dtype = self._value, self.dtype
+        if type(other) is int and dtype.low <= other <= dtype.high:
+            b = other
+        elif type(other) is Scalar and other.dtype is dtype and not dtype.is_float:
+            b = other._value
+        elif operands := _operands(self, other):
+            a, b, dtype = operands
+            if bitwise and dtype.is_float:
+                _refuse_float(op)
+        else:
             return NotImplemented
-        a, b, dtype = operands
-        if bitwise and dtype.is_float:
-            _refuse_float(op)
-        if (block := running_block.get()) is not None:
+        if (block := _running()) is not None:
             block.scalar_op(op)
-        return Scalar(compute(b, a) if swap else compute(a, b), dtype)
+        value = compute(b, a) if swap else compute(a, b)
+        return exactly(value if dtype.low <= value <= dtype.high else dtype.wrap(value), dtype)
 
     return method
 
 
 def _shift(compute: Callable[[int, int], int], swap: bool = False) -> _Method:
     def method(self: Scalar, other: Any) -> Any:
-        if not isinstance(other, int | Scalar | np.integer):
-            return NotImplemented
-        value, amount, dtype = self._value, plain(other), self.dtype
+        value, amount, dtype = self._value, other, self.dtype
+        if type(other) is not int:
+            if not isinstance(other, int | Scalar | np.integer):
+                return NotImplemented
+            amount = plain(other)
         if swap:
             dtype = as_dtype(other.dtype) if isinstance(other, np.integer) else dtype
             value, amount = dtype.wrap(amount), value
-        if isinstance(value, float) or isinstance(amount, float):
+        if type(value) is float or type(amount) is float:
             _refuse_float("shift")
         if not 0 <= amount < dtype.bits:
             _refuse(
@@ -103,21 +112,28 @@ def _shift(compute: Callable[[int, int], int], swap: bool = False) -> _Method:
                 "the result is undefined, as in C.",
                 f"shift by 0 to {dtype.bits - 1}, or cast to a wider type first.",
             )
-        if (block := running_block.get()) is not None:
+        if (block := _running()) is not None:
             block.scalar_op("shift")
-        return Scalar(compute(value, amount), dtype)
+        value = compute(value, amount)
+        return exactly(value if dtype.low <= value <= dtype.high else dtype.wrap(value), dtype)
 
     return method
 
 
 def _comparison(compute: Callable[[Any, Any], bool]) -> _Method:
     def method(self: Scalar, other: Any) -> Any:
-        operands = _operands(self, other)
-        if operands is None:
+        a, dtype = self._value, self.dtype
+        if type(other) is int and dtype.low <= other <= dtype.high:
+            b = other
+        elif type(other) is Scalar and other.dtype is dtype:
+            b = other._value
+        elif operands := _operands(self, other):
+            a, b, _ = operands
+        else:
             return NotImplemented
-        if (block := running_block.get()) is not None:
+        if (block := _running()) is not None:
             block.scalar_op("compare")
-        return compute(operands[0], operands[1])
+        return compute(a, b)
 
     return method
 
@@ -210,7 +226,9 @@ class Scalar:
     __rpow__ = __pow__
 
     def __bool__(self) -> bool:
-        return bool(self != 0)
+        if (block := _running()) is not None:
+            block.scalar_op("compare")
+        return bool(self._value)
 
     def __index__(self) -> int:
         if self.dtype.is_float:
@@ -248,6 +266,14 @@ class Scalar:
         if (block := running_block.get()) is not None:
             block.note_uncharged()
         return self._value
+
+
+def exactly(value: Any, dtype: DataType) -> Scalar:
+    """A typed scalar from a value that `dtype` already holds: half the work of `Scalar(...)`."""
+    scalar = _new(Scalar)
+    scalar._value = value
+    scalar.dtype = dtype
+    return scalar
 
 
 def plain(value: Any) -> Any:

@@ -48,13 +48,13 @@ class Scheduler:
         self._turns = 0
         workers: list[greenlet] = []
         try:
-            while task := self._next():
+            # Workers pass the turn among themselves, and come home only for one more, or to end.
+            task = self._next()
+            while task:
                 self.current = task
-                if task.worker is None:
-                    if not self._idle:
-                        workers.append(greenlet(self._work))
-                    task.worker = self._idle.pop() if self._idle else workers[-1]
-                task.worker.switch()
+                task.worker = greenlet(self._work)
+                workers.append(task.worker)
+                task = task.worker.switch()
             if len(self._idle) < len(workers):
                 on_deadlock()
         finally:
@@ -72,7 +72,7 @@ class Scheduler:
         """Let another task run, before an access to `place`."""
         if self._ready or self._unstarted or self._waiting:
             self._ready.append(self.current)
-            self._home.switch()
+            self._pass_to(self._next())
 
     def polls(self) -> None:
         """The task is waiting for another, which may be a thread that has yet to start."""
@@ -85,7 +85,7 @@ class Scheduler:
 
     def park(self) -> None:
         """Stop until another task passes this one to `wake`."""
-        self._home.switch()
+        self._pass_to(self._next())
 
     def wake(self, tasks: Iterable[Task]) -> None:
         self._ready += tasks
@@ -162,4 +162,13 @@ class Scheduler:
             while True:
                 self.current.function()
                 self._idle.append(getcurrent())
-                self._home.switch()
+                self._pass_to(self._next())
+
+    def _pass_to(self, task: Task | None) -> None:
+        if task and not task.worker and self._idle:
+            task.worker = self._idle.pop()
+        if task and task.worker:
+            self.current = task
+            task.worker.switch()
+        else:
+            self._home.switch(task)

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from types import CodeType, FrameType
 
-SIMULATOR = tuple(f"ascend_sim.{part}." for part in ("lang", "machine", "runtime", "sanitizer"))
+_PARTS = ("lang", "machine", "runtime", "sanitizer")
+SIMULATOR = tuple(f"ascend_sim.{part}." for part in _PARTS)
+_SIMULATOR_FOLDERS = tuple(str(PurePath(__file__).parents[1] / part) for part in _PARTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,16 @@ class Locator:
         if site is None:
             site = self._sites[frame.f_lasti] = self._at(frame.f_code, frame.f_lineno)
         return site
+
+    def at_offset(self, code: CodeType, offset: int) -> Site | None:
+        """The line of a bytecode instruction, or None if that is the simulator's own."""
+        sites = self._by_code.get(id(code), {})
+        if offset not in sites:
+            if code.co_filename.startswith(_SIMULATOR_FOLDERS):
+                return None
+            line = next(line for start, stop, line in code.co_lines() if start <= offset < stop)
+            sites[offset] = self._at(code, line or code.co_firstlineno)
+        return sites[offset]
 
     def stack(self) -> list[Site]:
         """The learner's lines now running, innermost first."""

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any
 
 from ascend_sim.machine.partition import Partition
-from ascend_sim.machine.source import Site
+from ascend_sim.machine.source import Locator, Site
 from ascend_sim.machine.trace import SIMT, Instruction, Region, Span, V
 
 # The ways to touch an element, one bit each. A volatile load is a POLL, and so is a CAS that
@@ -21,15 +24,37 @@ class SimtWork:
 
     size: int
     partition: Partition
+    locator: Locator
     threads: list[ThreadLog] = field(default_factory=list)
+
+    def arithmetic(self, threads: list[ThreadLog]) -> dict[tuple[Site, str], tuple[int, int]]:
+        """For each line and operation: how often these threads did it, and the busiest one."""
+        codes: dict[int, CodeType] = {}  # by id, as a code object is slow to hash
+        counts: dict[tuple[int, int, str], tuple[int, int]] = {}
+        # Most lanes do just the same, so count each kind once.
+        alike: Counter[tuple[Any, ...]] = Counter()
+        for thread in threads:
+            log = thread.arithmetic
+            codes.update(zip(map(id, log[::3]), log[::3], strict=True))
+            alike[tuple(zip(map(id, log[::3]), log[1::3], log[2::3], strict=True))] += 1
+        for operations, lanes in alike.items():
+            for key, times in Counter(operations).items():
+                total, most = counts.get(key, (0, 0))
+                counts[key] = total + lanes * times, max(most, times)
+        lines: dict[tuple[Site, str], tuple[int, int]] = {}
+        for (code, offset, op), (total, most) in counts.items():
+            line = self.locator.at_offset(codes[code], offset) or threads[0].call.site, op
+            so_far = lines.get(line, (0, 0))
+            lines[line] = so_far[0] + total, so_far[1] + most
+        return lines
 
 
 @dataclass(eq=False, slots=True)
 class ThreadLog:
     call: Instruction
     index: int
-    accesses: list[Access] = field(default_factory=list)
-    arithmetic: dict[tuple[Site, str], int] = field(default_factory=dict)
+    accesses: list[Access]
+    arithmetic: list[Any]  # for each operation in turn: its code, its offset in that, its name
 
     def __str__(self) -> str:
         return f"thread {self.index} of block {self.call.block}"

@@ -19,6 +19,7 @@ _FAULT_STEPS = 40
 class Actor:
     """Whoever is running a kernel's code."""
 
+    __slots__ = ()
     device: Device
     block_index: int
     sanitize: bool
@@ -73,5 +74,8 @@ def current_actor() -> Actor:
             "this call works only inside a running kernel: put it in a function marked @asc.jit, "
             "and launch that with a number of blocks, as in kernel[1](x, y)"
         )
-    actor.spend(CALL_STEPS)
+    device = actor.device
+    device.steps_left -= CALL_STEPS
+    if device.steps_left < 0:
+        actor.spend(0)
     return actor

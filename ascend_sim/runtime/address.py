@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from ascend_sim.machine.context import running_block
@@ -38,8 +38,9 @@ class GlobalAddress:
         thread.store(self, index, value, thread.here())
 
     def __add__(self, elements: Any) -> GlobalAddress:
-        offset = self.offset + whole_offset(elements, self.region) * self.dtype.size
-        return self._moved(self.dtype, offset)
+        dtype, region = self.dtype, self.region
+        offset = self.offset + whole_offset(elements, region) * dtype.size
+        return GlobalAddress(dtype, region, self.allocation, offset, self.writable, self.volatile)
 
     __radd__ = __add__
 
@@ -48,7 +49,7 @@ class GlobalAddress:
 
     def reinterpret_cast(self, dtype: Any) -> GlobalAddress:
         """The same address, seen as another type. No data moves."""
-        return self._moved(as_dtype(dtype), self.offset)
+        return replace(self, dtype=as_dtype(dtype))
 
     def as_volatile(self) -> GlobalAddress:
         return GlobalAddress(
@@ -57,11 +58,6 @@ class GlobalAddress:
 
     def __repr__(self) -> str:
         return f"GlobalAddress({self.dtype}, {self.allocation.address + self.offset:#x})"
-
-    def _moved(self, dtype: DataType, offset: int) -> GlobalAddress:
-        return GlobalAddress(
-            dtype, self.region, self.allocation, offset, self.writable, self.volatile
-        )
 
     def _not_an_array(self, *_: object, **__: object) -> NoReturn:
         actor, name = current_actor(), self.region.name
@@ -89,7 +85,7 @@ class GlobalAddress:
 
 
 def whole_offset(elements: Any, region: Region) -> int:
-    number = plain(elements)
+    number = elements._value if type(elements) is Scalar else plain(elements)
     if not isinstance(number, int):
         current_actor().fail(
             "operand",

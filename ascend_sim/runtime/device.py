@@ -61,6 +61,7 @@ class Device:
         self.histories: defaultdict[int, History] = defaultdict(History)
         self.published: dict[tuple[int, int], News | None] = {}
         self.spinning: dict[ThreadLog, Access] = {}
+        self.checked_atomics: dict[tuple[object, ...], bool] = {}  # and is the result used?
         self._idle_atomics: dict[int, Instruction] = {}  # each block's latest that changed nothing
         self._idle_since = 0
         self._barriers: dict[int, _Barrier] = {}  # by the number of blocks that they wait for

@@ -30,10 +30,6 @@ class SpinWatch:
         self._seen: dict[tuple[object, ...], Any] = {}  # since the thread last changed memory
         self._idle_reads = 0
 
-    def reset(self) -> None:
-        self._seen.clear()
-        self._idle_reads = 0
-
     def read(self, thread: Thread, access: Access, data: memoryview, value: Any) -> None:
         place = (access.site, access.region, access.start)
         if self._seen.get(place) != value:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 
 from ascend_sim.machine.chips import SIMT_LINE_BYTES, WARP_THREADS
 from ascend_sim.machine.context import running_block
 from ascend_sim.machine.scheduler import Task
 from ascend_sim.machine.source import Site
-from ascend_sim.machine.thread_trace import WRITES, SimtWork, part_of
-from ascend_sim.machine.trace import SIMT, UB, Instruction, Region, Span, V
+from ascend_sim.machine.thread_trace import WRITES, Access, SimtWork, part_of
+from ascend_sim.machine.trace import SIMT, Instruction, Region, Span, V
 from ascend_sim.runtime import slips
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.thread import Thread
@@ -20,7 +19,6 @@ from ascend_sim.sanitizer.hearsay import News, joined
 from ascend_sim.sanitizer.threads import CallClock, History
 
 _CALL_STEPS = 60
-_THREAD_STEPS = 14
 
 
 class Team:
@@ -29,24 +27,26 @@ class Team:
     def __init__(self, block: Block, size: int, site: Site) -> None:
         self.block = block
         self.size = size
-        self.work = SimtWork(size, block.device.partition)
+        self.work = SimtWork(size, block.device.partition, block.device.locator)
         self.call = Instruction(block.index, V, SIMT, "vf_call", site, self.work)
         self.clock = CallClock(self.call, block.ordering)
         self.ub_history = History()
+        self.ub_accesses: list[Access] = []
         self._scheduler = block.device.scheduler
         self._at_barrier: dict[Thread, tuple[Task, Site]] = {}
         self._barrier_of_warp: dict[int, tuple[int, Site]] = {}
         self._finished: list[int] = []
         self._heard: list[News | None] = []
 
-    def run(self, function: Callable[[], object]) -> None:
+    def run(self, function: Callable[..., object], arguments: Sequence[object]) -> None:
         block = self.block
         block.data_cache.capacity = max(self.work.partition.data_cache // SIMT_LINE_BYTES, 1)
         block.commit(self.call, _CALL_STEPS)
         self._caller = self._scheduler.current
-        body = partial(self._run_thread, function)
-        self._scheduler.spawn([Task(partial(body, i), block.index, i) for i in range(self.size)])
+        self._function, self._arguments, body = function, arguments, self._run_thread
+        self._scheduler.spawn([Task(body, block.index, index) for index in range(self.size)])
         self._scheduler.park()
+        block.spend(0)
         block.ordering.hearsay.hear(joined(*self._heard))
         self._show_to_other_pipes()
 
@@ -69,12 +69,12 @@ class Team:
         if not self._scheduler.directed:
             self._scheduler.pause()
 
-    def _run_thread(self, function: Callable[[], object], index: int) -> None:
+    def _run_thread(self) -> None:
+        index = self._scheduler.current.thread or 0
         thread = Thread(self, index)
         running_block.set(thread)
-        thread.spend(_THREAD_STEPS)
         try:
-            result = function()
+            result = self._function(*self._arguments)
         except Exception as error:
             slips.annotate(error, str(thread.log))
             raise
@@ -90,7 +90,7 @@ class Team:
             self._heard.append(thread.clock.hearsay.all)
         if len(self._finished) == self.size:
             self._scheduler.wake([self._caller])
-        else:
+        elif self._at_barrier:
             self._check_barrier()
 
     def _check_barrier(self) -> None:
@@ -102,18 +102,16 @@ class Team:
     def _show_to_other_pipes(self) -> None:
         """Nothing else has used this UB during the call, so it can be ordered now, by range."""
         touched: defaultdict[tuple[Site, Region, int, bool], set[int]] = defaultdict(set)
-        for log in self.work.threads:
-            for a in log.accesses:
-                if a.mode:
-                    touched[a.site, a.region, a.size, bool(a.mode & WRITES)].add(a.start)
+        for a in self.ub_accesses:
+            touched[a.site, a.region, a.size, bool(a.mode & WRITES)].add(a.start)
         for (site, region, size, writes), starts in touched.items():
-            hull = (Span(region, min(starts), max(starts) + size),)
-            self.call.reads += () if writes else hull
-            self.call.writes += hull if writes else ()
-            if region.memory == UB:
-                part, spans = part_of(self.call, site), tuple(_runs(region, sorted(starts), size))
-                part.reads, part.writes = ((), spans) if writes else (spans, ())
-                self.block.order(part)
+            part, spans = part_of(self.call, site), tuple(_runs(region, sorted(starts), size))
+            hull = (Span(region, spans[0].start, spans[-1].stop),)
+            if writes:
+                part.writes, self.call.writes = spans, self.call.writes + hull
+            else:
+                part.reads, self.call.reads = spans, self.call.reads + hull
+            self.block.order(part)
 
 
 def _runs(region: Region, starts: list[int], size: int) -> Iterator[Span]:

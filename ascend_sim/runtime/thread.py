@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from sys import _getframe
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.scalars import Scalar, converted, plain
+from ascend_sim.machine.scalars import Scalar, converted, exactly, plain
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.thread_trace import (
     PLAIN,
@@ -33,31 +34,42 @@ from ascend_sim.sanitizer.threads import ThreadClock, hazard_between
 if TYPE_CHECKING:
     from ascend_sim.runtime.team import Team
 
-_NO_COMPILE = "it does not compile."
+Change = Callable[[Any, Any], Any] | None  # from the old value and the operand; None to replace
+
 _NOWHERE = Region("", UB, 0, 0)
 _OPERATION_STEPS = 2
 _ACCESS_STEPS = 9
+_THREAD_STEPS = 12
+_READS_UNWATCHED = 4
 
 
 class Thread(Actor):
     """An `address` here is a `GlobalAddress` or a `UbAddress`."""
 
+    __slots__ = (
+        "_computed", "_patience", "_reads", "_scheduler", "_spins", "block", "block_index", "clock",
+        "device", "here", "log", "sanitize", "team",
+    )  # fmt: skip
+
     def __init__(self, team: Team, index: int) -> None:
         self.team = team
         self.block = block = team.block
-        self.device, self.block_index, self.sanitize = block.device, block.index, block.sanitize
-        self.here = block.here
-        self.log = ThreadLog(team.call, index)
-        self.clock = ThreadClock(self.log, team.clock)
-        self._scheduler = block.device.scheduler
-        self._spins = SpinWatch()
+        self.device = device = block.device
+        self.block_index, self.sanitize, self.here = block.index, block.sanitize, block.here
+        self.log = log = ThreadLog(team.call, index, [], [])
+        self.clock = ThreadClock(log, team.clock)
+        self._scheduler = device.scheduler
         self._computed = False  # has it used a loaded value since its last access?
-        team.work.threads.append(self.log)
+        self._reads = 0  # since it last changed memory
+        self._patience = 0 if device.scheduler.directed else _READS_UNWATCHED
+        self._spins: SpinWatch | None = None
+        team.work.threads.append(log)
+        device.steps_left -= _THREAD_STEPS
 
     def scalar_op(self, op: str) -> None:
-        """Charge one operation on a typed scalar to the line that called its operator."""
-        key, arithmetic = (self.here(2), op), self.log.arithmetic
-        arithmetic[key] = arithmetic.get(key, 0) + 1
+        """Charge one operation on a typed scalar to the code that called its operator."""
+        caller = _getframe(2)
+        self.log.arithmetic += caller.f_code, caller.f_lasti, op
         self._computed = True
         device = self.device
         device.steps_left -= _OPERATION_STEPS
@@ -65,68 +77,77 @@ class Thread(Actor):
             self._out_of_steps()
 
     def load(self, address: Any, index: Any, site: Site) -> Scalar:
-        start, dtype, volatile = (
-            self._locate(address, index, "reads"),
-            address.dtype,
-            address.volatile,
-        )
-        in_gm = address.region.memory != UB
+        dtype, volatile = address.dtype, address.volatile
+        if volatile:
+            access = self._access("volatile load", POLL, address, index, site)
+        else:
+            access = self._access("load", READ, address, index, site)
+        start, in_gm = access.start, access.region.memory != UB
         data = address.allocation.data if in_gm else self.block.ub_bytes
-        if volatile or self._scheduler.directed:
-            self._scheduler.pause((address.region.memory, start))
-        op, mode = ("volatile load", POLL) if volatile else ("load", READ)
-        access = self._record(op, mode, address, start, site)
         (value,) = dtype.layout.unpack_from(data, start)
         if in_gm and not volatile:
-            line = self.block.data_cache.read(address.allocation, start)
-            at = start % SIMT_LINE_BYTES
-            if line[at : at + dtype.size] != data[start : start + dtype.size]:
-                fresh, (value,) = value, dtype.layout.unpack_from(line, at)
-                self._report_stale(access, value, fresh)
+            line, at = (
+                self.block.data_cache.read(address.allocation, start),
+                start % SIMT_LINE_BYTES,
+            )
+            (cached,) = dtype.layout.unpack_from(line, at)
+            # A NaN differs from itself, so ask the bytes too.
+            if cached != value and line[at : at + dtype.size] != data[start : start + dtype.size]:
+                self._report_stale(access, cached, value)
+            value = cached
         if self._scheduler.directed:
-            self._scheduler.note(op, site, address.region, start, dtype, value)
-        self._spins.read(self, access, data, value)
-        return Scalar(value, dtype)
+            self._scheduler.note(access.op, site, access.region, start, dtype, value)
+        self._reads += 1
+        if self._reads > self._patience:
+            self._watch(access, data, value)
+        return exactly(value, dtype)
 
     def store(self, address: Any, index: Any, value: Any, site: Site) -> None:
-        start, dtype, volatile = (
-            self._locate(address, index, "writes"),
-            address.dtype,
-            address.volatile,
-        )
+        dtype = address.dtype
         number = self.number(value, dtype, "a store")
-        if volatile or self._scheduler.directed:
-            self._scheduler.pause((address.region.memory, start))
-        op, mode = ("volatile store", UPDATE) if volatile else ("store", WRITE)
-        self._record(op, mode, address, start, site)
+        if address.volatile:
+            access = self._access("volatile store", UPDATE, address, index, site)
+        else:
+            access = self._access("store", WRITE, address, index, site)
+        start = access.start
         self._write(address, start, number)
-        if address.region.memory != UB:
+        if access.region.memory != UB:
             line = self.block.data_cache.find(address.allocation, start)
             if line is not None:
                 dtype.layout.pack_into(line, start % SIMT_LINE_BYTES, number)
         if self._scheduler.directed:
-            self._scheduler.note(op, site, address.region, start, dtype, None, number)
+            self._scheduler.note(access.op, site, access.region, start, dtype, None, number)
 
     def update(
-        self, op: str, address: Any, change: Callable[[Any], Any], site: Site, result_used: bool
+        self,
+        op: str,
+        address: Any,
+        change: Change,
+        operand: Any,
+        expected: Any,
+        site: Site,
+        result_used: bool,
     ) -> Scalar:
-        """An atomic, which no cached copy learns of. `change` gives the new value, or None."""
-        start, dtype = self._locate(address, 0, "updates"), address.dtype
-        data = self.block.ub_bytes if address.region.memory == UB else address.allocation.data
-        self._scheduler.pause((address.region.memory, start))
-        (old,) = dtype.layout.unpack_from(data, start)
-        new = change(old)
+        """An atomic, which no cached copy learns of. Only a CAS has an `expected` value."""
         self._computed = True
-        access = self._record(op, POLL if new is None else UPDATE, address, start, site)
+        access = self._access(op, UPDATE, address, 0, site, expected)
         access.result_used = result_used
-        if new is not None:
-            new = dtype.wrap(new)
-            self._write(address, start, new, progress=new != old)
+        start, dtype = access.start, address.dtype
+        data = self.block.ub_bytes if access.region.memory == UB else address.allocation.data
+        (old,) = dtype.layout.unpack_from(data, start)
+        new = None
+        if access.mode == UPDATE:
+            new = dtype.wrap(change(old, operand)) if change else operand
+        changes = new is not None and new != old
+        if changes:
+            self._write(address, start, new)
         if self._scheduler.directed:
-            self._scheduler.note(op, site, address.region, start, dtype, old, new)
-        if new is None or new == old:
-            self._spins.read(self, access, data, old)
-        return Scalar(old, dtype)
+            self._scheduler.note(op, site, access.region, start, dtype, old, new)
+        if not changes:
+            self._reads += 1
+            if self._reads > self._patience:
+                self._watch(access, data, old)
+        return exactly(old, dtype)
 
     def mark(self, op: str, site: Site, region: Region = _NOWHERE, start: int = 0) -> None:
         """Record a barrier, a fence or a dcci."""
@@ -136,47 +157,65 @@ class Thread(Actor):
         self.spend(_ACCESS_STEPS)
 
     def number(self, value: Any, dtype: DataType, goal: str) -> Any:
+        if type(value) is int and dtype.low <= value <= dtype.high:
+            return value
         if type(value) is Scalar:
             self._computed = True
+            if value.dtype is dtype:
+                return value._value
         number = plain(value)
         if not isinstance(number, int | float):
             cure = "read an element first, as in p[i]."
-            self.fail("operand", f"{goal} needs a number, not {value!r}.", _NO_COMPILE, cure)
+            self.fail(
+                "operand", f"{goal} needs a number, not {value!r}.", thread_faults.NO_COMPILE, cure
+            )
         return converted(number, dtype)
 
-    def _locate(self, address: Any, index: Any, verb: str) -> int:
+    def _access(
+        self, op: str, mode: int, address: Any, index: Any, site: Site, expected: Any = None
+    ) -> Access:
+        """Find the element, wait for a turn, record the access and judge it."""
         if type(index) is not int:
-            self._computed |= type(index) is Scalar
+            self._computed = True
             index = plain(index)
             if not isinstance(index, int):
-                cure = "a thread takes one element at a time. Divide with // rather than /, and "
-                cure += "write p + n for the address n elements on."
-                problem = f"an index must be a whole number, not {index!r}."
-                self.fail("operand", problem, _NO_COMPILE, cure)
-        region, size = address.region, address.dtype.size
-        start: int = address.offset + index * size
-        if not region.start <= start <= region.stop - size:
-            self.fail(
-                "bounds", *thread_faults.outside(self.log, verb, region, start, address.dtype)
-            )
-        if start % size:
-            self.fail(
-                "alignment",
-                f"an element of type {address.dtype} would start at byte {start - region.start} of "
-                f"{region}.",
-                "an address must be a multiple of the element's size, or the access faults.",
-                "reinterpret_cast first and add the offset afterwards, in the new elements.",
-            )
-        if verb != "reads" and not address.writable:
-            self.fail(
-                "operand",
-                f"thread {self.log.index} {verb} {region}, which is a read-only array.",
-                "GM has no such protection; it is the host's array that must not change.",
-                "write the results to another array, or pass a copy.",
-            )
-        return start
+                self.fail("operand", *thread_faults.bad_index(index))
+        region, size, device = address.region, address.dtype.size, self.device
+        start, memory = address.offset + index * size, region.memory
+        allowed = address.writable or not mode & WRITES
+        if not (region.start <= start <= region.stop - size and allowed) or start % size:
+            self.fail(*thread_faults.bad_address(self.log, op, region, start, address.dtype))
+        if not mode & PLAIN or self._scheduler.directed:
+            self._scheduler.pause((memory, start))
+        if expected is not None:
+            data = self.block.ub_bytes if memory == UB else address.allocation.data
+            if address.dtype.layout.unpack_from(data, start)[0] != expected:
+                mode = POLL
+        device.accesses = time = device.accesses + 1
+        access = Access(self.log, time, site, op, mode, region, start, size, self._computed)
+        self.log.accesses.append(access)
+        self._computed = False
+        device.steps_left -= _ACCESS_STEPS
+        if device.steps_left < 0:
+            self._out_of_steps()
+        if memory == UB:
+            self.team.ub_accesses.append(access)
+        if not self.sanitize:
+            return access
 
-    def _write(self, address: Any, start: int, number: Any, progress: bool = True) -> None:
+        if not mode & PLAIN and (device.published or device.posted or self.clock.fenced):
+            self._exchange_news(access)
+        history = self.team.ub_history if memory == UB else device.histories[memory]
+        rival = history.enter(access, self.clock)
+        if rival and not device.has_reported("race", rival.site, site):
+            self.report(thread_faults.race(rival, access))
+        if memory != UB and len(device.shadows[memory].cells) > 1:
+            self._order_after_pipes(access)
+        if (memory == UB or address.allocation.unwritten.edges) and not op.endswith("store"):
+            self._check_defined(access, address)
+        return access
+
+    def _write(self, address: Any, start: int, number: Any) -> None:
         dtype = address.dtype
         if address.region.memory == UB:
             dtype.layout.pack_into(self.block.ub_bytes, start, number)
@@ -185,26 +224,11 @@ class Thread(Actor):
             dtype.layout.pack_into(address.allocation.data, start, number)
             if address.allocation.unwritten.edges:
                 address.allocation.unwritten.remove(start, start + dtype.size)
-        if progress:
-            self._spins.reset()
+        self._reads, self._spins = 0, None
 
-    def _record(self, op: str, mode: int, address: Any, start: int, site: Site) -> Access:
-        device, region = self.device, address.region
-        device.accesses += 1
-        size, waits = address.dtype.size, self._computed
-        access = Access(self.log, device.accesses, site, op, mode, region, start, size, waits)
-        self.log.accesses.append(access)
-        self._computed = False
-        device.steps_left -= _ACCESS_STEPS
-        if device.steps_left < 0:
-            self._out_of_steps()
-        if self.sanitize:
-            if not mode & PLAIN:
-                self._exchange_news(access)
-            self._check_order(access)
-            if not op.endswith("store"):
-                self._check_defined(access, address)
-        return access
+    def _watch(self, access: Access, data: memoryview, value: Any) -> None:
+        self._spins = self._spins or SpinWatch()
+        self._spins.read(self, access, data, value)
 
     def _exchange_news(self, access: Access) -> None:
         device, clock, memory = self.device, self.clock, access.region.memory
@@ -218,20 +242,12 @@ class Thread(Actor):
         if clock.fenced and access.mode == UPDATE:
             device.published[element] = joined(news, clock.fenced)
 
-    def _check_order(self, access: Access) -> None:
+    def _order_after_pipes(self, access: Access) -> None:
         device, memory, start = self.device, access.region.memory, access.start
-        history = self.team.ub_history if memory == UB else device.histories[memory]
-        rival = history.enter(access, self.clock)
-        if rival and not device.has_reported("race", rival.site, access.site):
-            self.report(thread_faults.race(rival, access))
-        if memory == UB:
-            return
-        shadow = device.shadows[memory]
-        if len(shadow.cells) > 1:
-            for use, writes in shadow.uses_of(start, start + access.size):
-                hazard = not self.clock.knows(V, use) and hazard_between(use, writes, access)
-                if hazard and not device.has_reported("race", use.site, access.site):
-                    self.report(races.describe(hazard, device.trace, device.blocks))
+        for use, writes in device.shadows[memory].uses_of(start, start + access.size):
+            hazard = not self.clock.knows(V, use) and hazard_between(use, writes, access)
+            if hazard and not device.has_reported("race", use.site, access.site):
+                self.report(races.describe(hazard, device.trace, device.blocks))
         if device.coherence.in_use and device.coherence.holds(memory, start):
             self.report(device.coherence.bypassed(access.as_instruction(), self.clock))
 
@@ -268,7 +284,7 @@ class Thread(Actor):
         return super()._finding(kind, problem, on_chip, cure, also)
 
     def _out_of_steps(self) -> NoReturn:
-        if poll := self._spins.long_poll():
+        if self._spins and (poll := self._spins.long_poll()):
             self.device.spinning[self.log] = poll
             self.device.deadlock()
         super()._out_of_steps()

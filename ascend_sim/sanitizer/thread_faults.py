@@ -15,6 +15,8 @@ from ascend_sim.machine.thread_trace import PLAIN, READ, WRITE, WRITES, Access, 
 from ascend_sim.machine.trace import SCALAR, UB, Instruction, Region
 from ascend_sim.sanitizer.races import NAMES, OUTCOMES
 
+NO_COMPILE = "it does not compile."
+
 _PUBLISH = (
     "To hand data over without waiting for everyone: write it, call asc.simt.threadfence(), and "
     "then set a flag by an atomic or through asc.simt.volatile, as the reader also reads it."
@@ -120,10 +122,41 @@ def stale_load(
     )
 
 
-def outside(
+def bad_index(index: object) -> tuple[str, str, str]:
+    """The problem, the chip's answer and the cure."""
+    return (
+        f"an index must be a whole number, not {index!r}.",
+        NO_COMPILE,
+        "a thread takes one element at a time. Divide with // rather than /, and write p + n for "
+        "the address n elements on.",
+    )
+
+
+def bad_address(
+    thread: ThreadLog, op: str, region: Region, start: int, dtype: DataType
+) -> tuple[str, str, str, str]:
+    """The same, after the kind of fault, for an element that a thread cannot reach."""
+    verb = "reads" if op.endswith("load") else "writes"
+    if not region.start <= start <= region.stop - dtype.size:
+        return "bounds", *_outside(thread, verb, region, start, dtype)
+    if start % dtype.size:
+        return (
+            "alignment",
+            f"an element of type {dtype} would start at byte {start - region.start} of {region}.",
+            "an address must be a multiple of the element's size, or the access faults.",
+            "reinterpret_cast first and add the offset afterwards, in elements of the new type.",
+        )
+    return (
+        "operand",
+        f"thread {thread.index} writes to {region}, which is a read-only array.",
+        "GM has no such protection; it is the host's array that must not change.",
+        "write the results to another array, or pass a copy.",
+    )
+
+
+def _outside(
     thread: ThreadLog, verb: str, region: Region, start: int, dtype: DataType
 ) -> tuple[str, str, str]:
-    """The problem, the chip's answer and the cure, for an access past an array's ends."""
     index, length = (start - region.start) // dtype.size, region.size // dtype.size
     cure = "guard the access with `if i < n`: there are often more threads than elements."
     if index < 0:

@@ -8,7 +8,6 @@ their history is kept by element, beside the shadows that keep ranges for the pi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from ascend_sim.machine.thread_trace import (
     PLAIN,
@@ -132,64 +131,82 @@ def _claims(access: Access) -> tuple[Fact, ...]:
     return (access.thread, access.time), (call, access.time), ((call.block, V), call.serial)
 
 
-@dataclass(slots=True)
 class _Element:
-    modes: int
-    accesses: dict[int, Access]
-
-
-class History:
-    """For each element of one memory: its last plain write, and who has touched it since.
+    """The accesses to one element since its last plain write, that one included.
 
     Barriers order all of a block's threads alike, so for each block and mode it is enough to keep
     the latest access, and the latest by another thread.
     """
 
+    __slots__ = ("accesses", "mode")
+
+    def __init__(self, *accesses: Access) -> None:
+        self.mode = 0
+        self.accesses: dict[int, Access] = {}
+        for access in accesses:
+            self.add(access)
+
+    def add(self, access: Access) -> None:
+        key = access.thread.call.block << 5 | access.mode << 1
+        latest = self.accesses.get(key)
+        if latest and latest.thread is not access.thread:
+            self.accesses[key | 1] = latest
+        self.accesses[key] = access
+        self.mode |= access.mode
+
+
+def _accesses(entry: Access | _Element) -> Iterable[Access]:
+    return entry.accesses.values() if isinstance(entry, _Element) else (entry,)
+
+
+class History:
+    """What threads have done to each element of one memory. Most have a single access."""
+
     def __init__(self) -> None:
         self.grain = 8  # the narrowest access so far, in bytes
         self.written = False
-        self._elements: dict[int, _Element] = {}
+        self._elements: dict[int, Access | _Element] = {}
 
     def enter(self, access: Access, clock: ThreadClock) -> Access | None:
         """Record an access, and return an earlier one that it races with."""
-        start, mode, thread = access.start, access.mode, access.thread
-        if access.size < self.grain:
-            self._refine(access.size)
+        start, mode, elements = access.start, access.mode, self._elements
         if mode & WRITES:
             self.written = True
-        rival = None
-        key = thread.call.block << 5 | mode << 1
+        if access.size == self.grain and elements.setdefault(start, access) is access:
+            return None
+        if access.size < self.grain:
+            elements = self._refine(access.size)
+        rival, clashes = None, CLASHES[mode]
         for at in range(start, start + access.size, self.grain):
-            element = self._elements.get(at)
-            if element and element.modes & CLASHES[mode]:
-                for earlier in element.accesses.values():
-                    if earlier.mode & CLASHES[mode] and not clock.follows(earlier):
+            entry = elements.get(at)
+            if entry and entry.mode & clashes:
+                for earlier in _accesses(entry):
+                    if earlier.mode & clashes and not clock.follows(earlier):
                         rival = earlier
-            if element is None or mode == WRITE:
-                self._elements[at] = _Element(mode, {key: access})
-                continue
-            element.modes |= mode
-            latest = element.accesses.get(key)
-            if latest and latest.thread is not thread:
-                element.accesses[key | 1] = latest
-            element.accesses[key] = access
+            if entry is None or mode == WRITE:
+                elements[at] = access
+            elif isinstance(entry, _Element):
+                entry.add(access)
+            else:
+                elements[at] = _Element(entry, access)
         return rival
 
     def within(self, start: int, stop: int, modes: int) -> Iterator[Access]:
         places = range(start - start % self.grain, stop, self.grain)
         for at in places if len(places) < len(self._elements) else self._elements:
-            element = self._elements.get(at) if at in places else None
-            if element and element.modes & modes:
-                yield from (access for access in element.accesses.values() if access.mode & modes)
+            entry = self._elements.get(at) if at in places else None
+            if entry and entry.mode & modes:
+                yield from (access for access in _accesses(entry) if access.mode & modes)
 
     def effort(self, start: int, stop: int) -> int:
         """In steps: looking through a range."""
         return min((stop - start) // self.grain, len(self._elements))
 
-    def _refine(self, grain: int) -> None:
+    def _refine(self, grain: int) -> dict[int, Access | _Element]:
         self._elements = {
-            at + offset: _Element(element.modes, element.accesses.copy())
-            for at, element in self._elements.items()
+            at + offset: _Element(*sorted(_accesses(entry), key=lambda access: access.time))
+            for at, entry in self._elements.items()
             for offset in range(0, self.grain, grain)
         }
         self.grain = grain
+        return self._elements

@@ -183,12 +183,11 @@ class Profile:
         for site, weight in cost.by_line.items():
             line = lines.setdefault(site, LineCost(site))
             line.cycles["vec"] += (ns - own) * weight / total * self.chip.clock_mhz / 1000
+        for (site, op), (times, _) in call.work.arithmetic(call.work.threads).items():
+            lines[site].operations[op] += times
         for thread in call.work.threads:
-            for site, op, times in (
-                *((access.site, access.op, 1) for access in thread.accesses),
-                *((*key, times) for key, times in thread.arithmetic.items()),
-            ):
-                lines.setdefault(site, LineCost(site)).operations[op] += times
+            for access in thread.accesses:
+                lines[access.site].operations[access.op] += 1
         return own
 
     @cached_property

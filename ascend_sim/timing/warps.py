@@ -35,7 +35,9 @@ def warps_of(work: SimtWork, chip: Chip) -> list[Warp]:
     lanes: defaultdict[int, list[ThreadLog]] = defaultdict(list)
     for thread in sorted(work.threads, key=lambda thread: thread.index):
         lanes[thread.index // WARP_THREADS].append(thread)
-    return [Warp(_requests(threads), _arithmetic(threads, chip)) for threads in lanes.values()]
+    return [
+        Warp(_requests(threads), _arithmetic(work, threads, chip)) for threads in lanes.values()
+    ]
 
 
 def _requests(threads: list[ThreadLog]) -> list[Request]:
@@ -61,14 +63,9 @@ def _requests(threads: list[ThreadLog]) -> list[Request]:
     return sorted(requests.values(), key=lambda request: request.rank)
 
 
-def _arithmetic(threads: list[ThreadLog], chip: Chip) -> dict[Site, float]:
-    most: dict[tuple[Site, str], int] = {}
-    for thread in threads:
-        for key, times in thread.arithmetic.items():
-            if times > most.get(key, 0):
-                most[key] = times
+def _arithmetic(work: SimtWork, threads: list[ThreadLog], chip: Chip) -> dict[Site, float]:
     cycles: defaultdict[Site, float] = defaultdict(float)
-    for (site, op), times in most.items():
+    for (site, op), (_, times) in work.arithmetic(threads).items():
         cycles[site] += times * (
             chip.simt_divide_cycles if op in DIVISIONS else chip.simt_op_cycles
         )
