@@ -7,6 +7,7 @@ warp that waits for memory leaves the core to the others, which is how many thre
 from __future__ import annotations
 
 import heapq
+import math
 from collections import Counter, OrderedDict, defaultdict
 from dataclasses import dataclass, field
 
@@ -40,7 +41,8 @@ class SimtCall:
         self._chip, self._memory, self._cache = chip, memory, cache
         self._capacity = max(call.work.partition.data_cache // SIMT_LINE_BYTES, 1)
         self._cycle_ns = 1000 / chip.clock_mhz
-        self._free = self.end = now + chip.simt_start_ns
+        self._free = now
+        self.end = self._occupy("start", chip.simt_start_ns)
         warps = warps_of(call.work, chip)
         self._programs = [warp.requests[::-1] for warp in warps]
         self._ready = [(self._free, number) for number, warp in enumerate(warps) if warp.requests]
@@ -75,10 +77,10 @@ class SimtCall:
         waited = (done - self._free) / len(self._programs)
         self.cost.waits["atomics" if op.startswith("atomic") else "latency"] += waited
         self.cost.by_line[access.site] += self._free - began + waited
-        if op != "syncthreads":
-            self._go_on(warp, self._free)
-        else:
+        if op == "syncthreads":
             self._at_barrier.append(warp)
+        else:
+            self._go_on(warp, done if op == "threadfence" else self._free)
         if self._at_barrier and not self._ready:
             last = max(self._loaded)
             for waiting in self._at_barrier:
@@ -111,12 +113,15 @@ class SimtCall:
             return max(self._occupy("UB", on_core) + near, stores)
         if memory == UB:
             if op.startswith("atomic"):
-                return self._occupy("atomics", len(request.starts) * chip.simt_ub_atomic_ns) + near
+                ns = len(request.starts) * chip.simt_ub_atomic_ns
+                return self._occupy("UB atomics", ns) + near
             return self._occupy("UB", on_core) + near
+        fewest = math.ceil(len(request.starts) * access.size / SIMT_LINE_BYTES)
+        reason = "scattered lines" if len(lines) > 2 * fewest else "lines"
         if access.mode == READ:
-            return self._load(memory, lines)
+            return self._load(memory, lines, reason)
         now = self._free
-        self._occupy("lines", len(lines) * chip.simt_line_ns)
+        self._occupy(reason, len(lines) * chip.simt_line_ns)
         if op.startswith("atomic"):
             blind = access.size == 4 and not access.result_used
             return max(
@@ -125,14 +130,14 @@ class SimtCall:
         writes = op.endswith("store")
         return self._memory.warp_lines(memory, lines, writes, now, self._free)
 
-    def _load(self, memory: int, lines: list[int]) -> float:
+    def _load(self, memory: int, lines: list[int], reason: str) -> float:
         chip, cache, traffic = self._chip, self._cache, self._memory.traffic
         missed = [line for line in lines if (memory, line) not in cache]
         hits, now = len(lines) - len(missed), self._free
         traffic.data_cache_hits += hits
         traffic.data_cache_misses += len(missed)
         self._occupy("UB", hits * chip.simt_op_cycles * self._cycle_ns)
-        done = self._occupy("lines", len(missed) * chip.simt_line_ns) + chip.simt_near_latency_ns
+        done = self._occupy(reason, len(missed) * chip.simt_line_ns) + chip.simt_near_latency_ns
         arrival = self._memory.warp_lines(memory, missed, False, now, self._free) if missed else 0.0
         for line in lines:
             done = max(done, cache.setdefault((memory, line), arrival))

@@ -9,34 +9,13 @@ from typing import TYPE_CHECKING
 
 from ascend_sim.machine.errors import fold
 from ascend_sim.machine.trace import ATOMIC, COPY, MEET, PIPE_NAMES, SCALAR, VECTOR
-from ascend_sim.timing import costs
+from ascend_sim.timing import costs, thread_causes
 
 if TYPE_CHECKING:
     from ascend_sim.timing.profile import Profile
 
 # A resource that is busy for this share of the time is the limit.
 _SATURATED = 0.8
-
-_THREAD_CAUSES = {
-    "atomics": (
-        "atomics",
-        "in line for atomics",
-        "add up in UB first, read before you CAS, and keep busy counters 128 B apart.",
-    ),
-    "latency": (
-        "latency",
-        "with every warp waiting for memory",
-        "start more threads, so that each has fewer loads to wait for in turn",
-    ),
-    "lines": (
-        "scattered access",
-        "moving 128 B lines of GM",
-        "let neighbouring threads touch neighbouring elements, and keep what is used often close "
-        "together or in UB",
-    ),
-    "UB": ("threads", "reading and writing UB", "leave regular work to vector calls"),
-    "arithmetic": ("threads", "in arithmetic", "leave regular work to vector calls"),
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,24 +60,16 @@ def _launch(profile: Profile) -> Verdict | None:
 
 
 def _threads(profile: Profile) -> Verdict | None:
-    timeline = profile.timeline
-    in_calls = sum(profile.busy_ns[serial] for serial in timeline.simt_calls)
+    in_calls = sum(profile.busy_ns[serial] for serial in profile.timeline.simt_calls)
     share = in_calls / (sum(profile.core_time_ns) or 1)
-    if share < 0.4 or _hbm_share(profile) >= _SATURATED:
+    # Calls that hide behind a saturated pipe are not the limit.
+    rival = max(ratio for pipe, ratio in profile.ratios.items() if pipe != "vec")
+    if share < 0.4 or rival > max(share, _SATURATED) or _hbm_share(profile) >= _SATURATED:
         return None
-    parts: defaultdict[str, float] = defaultdict(float)
-    for cost in timeline.simt_calls.values():
-        for reason, ns in cost.busy.items():
-            parts[reason] += ns
-    idle = max(in_calls - sum(parts.values()), 0)
-    waits = {
-        w: sum(c.waits[w] for c in timeline.simt_calls.values()) for w in ("atomics", "latency")
-    }
-    parts[max(reversed(waits), key=waits.__getitem__)] += idle
-    name, doing, advice = _THREAD_CAUSES[max(parts, key=parts.__getitem__)]
+    name, doing, advice = thread_causes.main_cause(profile)
     dearest = max(profile.lines, key=lambda line: line.cycles["vec"])
     reason = f"SIMT calls take {share:.0%} of the time, mostly {doing}, and most on {dearest.site}."
-    return Verdict(name, reason, advice + _more_cores(profile) if name != "atomics" else advice)
+    return Verdict(name, reason, advice + ("." if name == "atomics" else _more_cores(profile)))
 
 
 def _atomics(profile: Profile) -> Verdict | None:
@@ -229,18 +200,18 @@ def _vector(profile: Profile) -> Verdict | None:
 
 
 def _copies(profile: Profile) -> Verdict | None:
-    traffic, chip, ratios = profile.timeline.traffic, profile.chip, profile.ratios
+    chip, ratios = profile.chip, profile.ratios
     pipe = max(("mte2", "mte3"), key=ratios.__getitem__)
     if ratios[pipe] < _SATURATED:
         return None
-    moved, peak = traffic.loaded_bytes, chip.load_gb_s
-    if pipe == "mte3":
-        moved, peak = traffic.stored_bytes, chip.store_gb_s
+    # The launch's traffic would count the lines that threads move as well.
+    works = [i.work for i in profile.trace if i.kind is COPY and PIPE_NAMES[i.pipe] == pipe]
+    moved, copies = sum(work.rows * work.length for work in works), len(works)
+    peak = chip.load_gb_s if pipe == "mte2" else chip.store_gb_s
     busy_ns = ratios[pipe] * sum(profile.core_time_ns)
     rate = moved / busy_ns
     busy = f"{pipe.upper()} is busy {ratios[pipe]:.0%} of the time, at {rate:.0f} GB/s per core"
     if rate < 0.5 * peak and _hbm_share(profile) < 0.5:
-        copies = sum(i.kind is COPY and PIPE_NAMES[i.pipe] == pipe for i in profile.trace)
         cause = "are mostly latency"
         advice = "use larger tiles, or more buffers so that several copies are under way at once."
         if copies * chip.copy_gap_ns > 0.5 * busy_ns:
