@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.fidelity import __main__ as command
-from benchmarks.fidelity import launches
-from benchmarks.fidelity.comparison import PUBLISHED, Result, compare, targets
-from benchmarks.fidelity.rows import ROWS
+from benchmarks.fidelity import launches, simt_kernels, simt_launches
+from benchmarks.fidelity.comparison import PUBLISHED, ROWS, Result, compare, targets
+from benchmarks.fidelity.rows import HELD_OUT, SIMT
 
 # Each row with the scale at which it is quick. Between them they touch every calibrated cost.
 QUICK = {
@@ -43,6 +43,40 @@ def test_a_row_is_modelled_within_12_percent(name, scale):
     assert abs(compare(replace(ROWS[name], scale=scale)).error) < 0.12
 
 
+# Each with the error allowed. Between them they touch every calibrated SIMT cost.
+QUICK_SIMT = {
+    "gather-950-16K-16": 0.1,
+    "atomic-950-5": 0.2,
+    "atomic-950-6": 0.25,
+    "atomic-950-7": 0.1,
+    "atomic-950-9": 0.1,
+    "atomic-950-12": 0.05,
+    "atomic-950-17": 0.15,
+    "emptyvf-950-1": 0.1,
+}
+
+
+@pytest.mark.parametrize(("name", "allowed"), QUICK_SIMT.items())
+def test_a_simt_row_is_modelled_closely(name, allowed):
+    assert abs(compare(ROWS[name]).error) < allowed
+
+
+def test_a_row_on_part_of_the_chip_takes_the_time_of_the_whole():
+    result = compare(ROWS["simtcopy-950-2048"])
+    assert result.part == 16 and abs(result.error) < 0.1
+
+
+def test_a_simt_kernel_that_loses_an_update_is_refused(monkeypatch):
+    def all_but_one(counter, witness):
+        if simt_kernels.grid_index():
+            simt_kernels.simt.atomic_add(counter, 1)
+
+    monkeypatch.setattr(simt_kernels, "add_one", all_but_one)
+    for memory in ("GM", "UB"):
+        with pytest.raises(AssertionError, match="not equal"):
+            simt_launches.count(1, 1, 64, memory, "int32", 1, False)
+
+
 def test_every_row_has_a_published_figure_and_a_source():
     assert set(ROWS) == set(PUBLISHED)
     assert all(float(record["task_us"]) > 0 and record["source"] for record in PUBLISHED.values())
@@ -54,8 +88,8 @@ def test_a_kernel_with_a_wrong_result_is_refused():
         launches.add(8192, 1, 4096, [(0, 8192, 16384)], add_tile=launches.asc.mul)
 
 
-def met(*times):
-    results = [Result(f"k-{i}", *pair, {}) for i, pair in enumerate(times)]
+def met(*times, **settings):
+    results = [Result(f"k-{i}", *pair, {}, **settings) for i, pair in enumerate(times)]
     return [met for met, _ in targets(results)]
 
 
@@ -66,6 +100,17 @@ def test_each_target_can_be_missed_alone():
     assert met(*exact, (1, 1.3), (10, 7)) == [True, False, True, True]
     assert met(*exact, (1, 0.5)) == [True, True, False, True]
     assert met(*exact, (1, 1.1), (1.2, 1.1)) == [True, True, True, False]
+
+
+def test_simt_rows_have_targets_of_their_own():
+    assert met((1, 1.14), group=SIMT) == [True, True]
+    assert met((1, 1.16), group=SIMT) == [False, True]
+    assert met((1, 1), (2, 2), (4, 2), group=SIMT) == [True, False]
+    assert met((1, 9), group=HELD_OUT) == []
+    mixed = [Result("a-1", 1, 1, {}), Result("a-2", 1, 1, {}), Result("b", 1, 1.2, {}, group=SIMT)]
+    assert [text for met, text in targets(mixed) if not met] == [
+        "SIMT: median error 20.0% (at most 15%)"
+    ]
 
 
 def test_low_confidence_rows_are_not_judged():

@@ -9,8 +9,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from benchmarks.fidelity import picture
-from benchmarks.fidelity.comparison import PIPES, Result, compare, targets
-from benchmarks.fidelity.rows import ROWS
+from benchmarks.fidelity.comparison import PIPES, ROWS, Result, compare, held_out_summary, targets
+from benchmarks.fidelity.rows import HELD_OUT
 
 PICTURE = Path(__file__).parents[2] / "docs" / "fidelity.png"
 HEADINGS = ("row", "scale", "measured", "modelled", "error", *PIPES)
@@ -18,18 +18,20 @@ HEADINGS = ("row", "scale", "measured", "modelled", "error", *PIPES)
 
 def line(cells: Sequence[str]) -> str:
     """A row of a Markdown table that also lines up in a terminal."""
-    widths = (6, 8, 8, 6, 13, 17, 13, 13)
+    widths = (14, 8, 8, 6, 13, 17, 13, 13)
     rest = (cell.rjust(width) for cell, width in zip(cells[1:], widths, strict=True))
-    return f"| {cells[0]:19} | {' | '.join(rest)} |"
+    return f"| {cells[0]:23} | {' | '.join(rest)} |"
 
 
 def cells(result: Result) -> list[str]:
     def time(us: float) -> str:
         return f"{us:.{2 if us < 10 else 1 if us < 1000 else 0}f}"
 
+    note = " (low)" if not result.gated else " (new)" if result.group == HELD_OUT else ""
+    shares = ((result.scale, ""), (result.part, " chip"))
     return [
-        result.id + ("" if result.gated else " (low)"),
-        f"1/{result.scale}" if result.scale > 1 else "",
+        result.id + note,
+        ", ".join(f"1/{share}{unit}" for share, unit in shares if share > 1),
         time(result.measured),
         time(result.modelled),
         f"{result.error:+.1%}",
@@ -51,7 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if path and (path.suffix not in (".png", ".svg", ".pdf") or not path.parent.is_dir()):
         parser.error(f"the picture must be a .png, .svg or .pdf in an existing folder, not {path}")
 
-    print("Times in microseconds. Pipes: measured / modelled. (low): low confidence, not judged.\n")
+    print("Times in microseconds. Pipes: measured / modelled.")
+    print("Not judged: (low), of low confidence, and (new), not calibrated on.\n")
     print(line(HEADINGS), line(["---", *["--:"] * (len(HEADINGS) - 1)]), sep="\n")
     results = []
     for name, row in ROWS.items():
@@ -62,6 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     verdicts = targets(results)
     for met, text in verdicts:
         print("met   " if met else "MISSED", text)
+    if summary := held_out_summary(results):
+        print("      ", summary)
     if path:
         picture.draw(results).savefig(path, dpi=110)
         print(f"\nDrew {path}")

@@ -11,8 +11,10 @@ from pathlib import Path
 
 import ascend_sim as asc
 from ascend_sim.machine.trace import VECTOR
-from benchmarks.fidelity.rows import Row
+from benchmarks.fidelity.rows import HELD_OUT, NO_SIMT, PIPE_ROWS, SIMT, Row
+from benchmarks.fidelity.simt_rows import SIMT_ROWS
 
+ROWS = PIPE_ROWS | SIMT_ROWS
 PIPES = ("vec", "scalar", "mte2", "mte3")
 
 with Path(__file__).with_name("published.csv").open(encoding="utf-8", newline="") as file:
@@ -29,6 +31,8 @@ class Result:
     pipes: dict[str, tuple[float, float]]
     scale: int = 1
     gated: bool = True
+    group: str = NO_SIMT
+    part: int = 1
 
     @property
     def error(self) -> float:
@@ -49,7 +53,7 @@ def compare(row: Row) -> Result:
         loop = [instruction.serial for instruction in run.trace if instruction.kind == VECTOR]
         modelled_ns = (timeline.end[loop[-1]] - timeline.start[loop[0]]) * row.scale
     else:
-        launch_ns = timeline.blocks[-1][0]  # paid once, whatever the scale
+        launch_ns = timeline.blocks[run.profile.cores_used - 1][0]  # paid once, whatever the scale
         modelled_ns = launch_ns + (timeline.duration_ns - launch_ns) * row.scale
     core_us = statistics.fmean(run.profile.core_time_ns) * row.scale / 1000
     pipes = {
@@ -58,7 +62,8 @@ def compare(row: Row) -> Result:
         if record[f"{pipe}_us"]
     }
     gated = record["confidence"] != "low"
-    return Result(row.id, float(record["task_us"]), modelled_ns / 1000, pipes, row.scale, gated)
+    times = float(record["task_us"]), modelled_ns / 1000
+    return Result(row.id, *times, pipes, row.scale, gated, row.group, row.part)
 
 
 def ordered_pairs(results: Sequence[Result]) -> list[tuple[Result, Result]]:
@@ -71,22 +76,52 @@ def ordered_pairs(results: Sequence[Result]) -> list[tuple[Result, Result]]:
 
 
 def targets(results: Sequence[Result]) -> list[tuple[bool, str]]:
-    """For each target: is it met, and a line that says so. Low-confidence rows do not count."""
-    results = [result for result in results if result.gated]
-    if not results:
-        return []
-    median = statistics.median(abs(result.error) for result in results)
+    """For each target: is it met, and a line that says so. Not every row is judged."""
+    return [
+        (met, f"{group}: {text}")
+        for group, judge in ((NO_SIMT, _pipe_targets), (SIMT, _simt_targets))
+        if (rows := [result for result in results if result.gated and result.group == group])
+        for met, text in judge(rows)
+    ]
+
+
+def held_out_summary(results: Sequence[Result]) -> str | None:
+    rows = [result for result in results if result.group == HELD_OUT]
+    if not rows:
+        return None
+    return f"{HELD_OUT}: median error {_median(rows):.1%}, {_worst(rows)[1]}"
+
+
+def _pipe_targets(results: Sequence[Result]) -> list[tuple[bool, str]]:
+    median = _median(results)
     close = sum(abs(result.error) <= 0.25 for result in results)
-    worst = max(results, key=_factor)
+    factor, worst = _worst(results)
     pairs = ordered_pairs(results)
     swapped = [f"{fast.id} < {slow.id}" for fast, slow in pairs if fast.modelled >= slow.modelled]
     kept = f"published order kept in {len(pairs) - len(swapped)} of {len(pairs)} pairs (all)"
     return [
         (median <= 0.10, f"median error {median:.1%} (at most 10%)"),
         (close >= 0.8 * len(results), f"{close} of {len(results)} rows within 25% (80% of them)"),
-        (_factor(worst) < 2, f"worst row {worst.id}, a factor of {_factor(worst):.2f} (under 2)"),
+        (factor < 2, f"{worst} (under 2)"),
         (not swapped, "; lost: ".join([kept, *swapped])),
     ]
+
+
+def _simt_targets(results: Sequence[Result]) -> list[tuple[bool, str]]:
+    median, (factor, worst) = _median(results), _worst(results)
+    return [
+        (median <= 0.15, f"median error {median:.1%} (at most 15%)"),
+        (factor < 2, f"{worst} (under 2)"),
+    ]
+
+
+def _median(results: Sequence[Result]) -> float:
+    return statistics.median(abs(result.error) for result in results)
+
+
+def _worst(results: Sequence[Result]) -> tuple[float, str]:
+    worst = max(results, key=_factor)
+    return _factor(worst), f"worst row {worst.id}, a factor of {_factor(worst):.2f}"
 
 
 def _factor(result: Result) -> float:

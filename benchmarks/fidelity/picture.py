@@ -9,14 +9,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from benchmarks.fidelity.comparison import Result
+from benchmarks.fidelity.rows import HELD_OUT, NO_SIMT, SIMT
 
-# A label, the starts of its rows' ids, a colour and a marker.
+# A label, its rows' group and the starts of their ids, a colour and a marker.
 KINDS = (
-    ("element-wise", ("add", "gelu"), "#0072B2", "o"),
-    ("copies", ("copy",), "#D55E00", "s"),
-    ("bank conflicts", ("bank", "nd2nz"), "#009E73", "^"),
-    ("scalar unit, short calls", ("fma", "hist", "vloop"), "#CC79A7", "D"),
-    ("launch (hollow: low confidence)", ("empty", "floor", "tiny"), "#333333", "v"),
+    ("element-wise", NO_SIMT, ("add", "gelu"), "#0072B2", "o"),
+    ("copies", NO_SIMT, ("copy",), "#D55E00", "s"),
+    ("bank conflicts", NO_SIMT, ("bank", "nd2nz"), "#009E73", "^"),
+    ("scalar unit, short calls", NO_SIMT, ("fma", "hist", "vloop"), "#CC79A7", "D"),
+    ("launch (hollow: low confidence)", NO_SIMT, ("empty", "floor", "tiny"), "#333333", "v"),
+    ("SIMT gathers, empty calls", SIMT, ("gather", "emptyvf"), "#56B4E9", "P"),
+    ("SIMT atomics", SIMT, ("atomic",), "#E69F00", "X"),
+    (HELD_OUT, HELD_OUT, ("",), "#7B3294", "*"),
 )
 BAND = "#E8E8E8"
 
@@ -29,8 +33,8 @@ def draw(results: Sequence[Result]) -> Figure:
     times.plot(span, span, color="grey", linewidth=0.8)
     errors.axhspan(-0.25, 0.25, color=BAND)
     errors.axhline(0, color="grey", linewidth=0.8)
-    for label, prefixes, colour, marker in KINDS:
-        rows = [result for result in results if result.id.startswith(prefixes)]
+    for label, group, prefixes, colour, marker in KINDS:
+        rows = [row for row in results if row.group == group and row.id.startswith(prefixes)]
         if rows:
             faces = [colour if row.gated else "none" for row in rows]
             style = {"marker": marker, "edgecolors": colour, "facecolors": faces, "s": 26}
@@ -44,6 +48,8 @@ def draw(results: Sequence[Result]) -> Figure:
     for axes in (times, errors):
         axes.set(xscale="log", xlim=span, xlabel="measured, as published (µs)")
         axes.spines[["top", "right"]].set_visible(False)
-    times.legend(frameon=False, loc="upper left")
-    errors.text(0.02, 0.235, "within 25%", va="top", transform=errors.get_yaxis_transform())
+    times.legend(frameon=False, loc="upper left", fontsize="small")
+    errors.text(
+        0.98, 0.235, "within 25%", ha="right", va="top", transform=errors.get_yaxis_transform()
+    )
     return figure

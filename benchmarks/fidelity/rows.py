@@ -18,6 +18,9 @@ A2_AT_1800 = replace(A2, clock_mhz=1800)
 # Buffers placed by hand may reach into the 8 KiB that the 950's library keeps for itself.
 A950_WHOLE_UB = replace(A950, ub_bytes=256 * 1024)
 
+# Each group of rows is judged on its own. No parameter was fitted to the last.
+NO_SIMT, SIMT, HELD_OUT = "without SIMT", "SIMT", "SIMT, not calibrated on"
+
 
 @dataclass(frozen=True)
 class Row:
@@ -28,6 +31,8 @@ class Row:
     launch: Callable[[int], asc.Run]
     scale: int = 1
     timed_in_kernel: bool = False  # the published time is that of the vector loop alone
+    group: str = NO_SIMT
+    part: int = 1  # `chip` has 1/part of the cores
 
 
 def _add_rows() -> Iterator[Row]:
@@ -111,7 +116,7 @@ def _launch_rows() -> Iterator[Row]:
             yield Row(f"{name}-{blocks}", chip, partial(launch, blocks=blocks))
 
 
-ROWS = {
+PIPE_ROWS = {
     row.id: row
     for rows in (_add_rows, _copy_rows, _bank_rows, _issue_rows, _launch_rows)
     for row in rows()
