@@ -94,10 +94,9 @@ def _update(op: str, address: Any, change: Callable[..., Any], *operands: Any) -
     device.scheduler.pause()  # another block may get there first
     if known := block.ordering.exchange(device.posted.get(element, {})):
         device.posted[element] = known
-    hearsay = block.ordering.hearsay
-    hearsay.hear(device.published.get(element))
-    if hearsay.all:
-        device.published[element] = hearsay.all
+    block.ordering.hear(device.published.get(element))
+    if heard := block.ordering.heard(S).all:
+        device.published[element] = heard
     update = Instruction(block.index, S, ATOMIC, op, block.here(), writes=(span,), atomic=True)
     block.issue(update, _ATOMIC_STEPS + len(known) // 4)
     if block.sanitize:

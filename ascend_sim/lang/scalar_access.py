@@ -13,7 +13,7 @@ from ascend_sim.machine.thread_trace import WRITES
 from ascend_sim.machine.trace import Instruction, Region, S, Span
 from ascend_sim.runtime.block import Block
 from ascend_sim.sanitizer.definedness import junk_finding, never_written
-from ascend_sim.sanitizer.threads import pipe_follows
+from ascend_sim.sanitizer.threads import PipeClock
 
 _POLLS = 256
 _MISS_STEPS = 14
@@ -98,5 +98,6 @@ def _cached_line(block: Block, span: Span, access: Instruction) -> Line:
 def _unseen(block: Block, line: Line) -> list[Instruction]:
     """The threads' writes to a line that may not have reached GM when it is fetched."""
     history = block.device.histories.get(line.allocation.index)
-    writes = history.within(line.start, line.start + len(line.data), WRITES) if history else ()
-    return [w.as_instruction() for w in writes if not pipe_follows(block.ordering, S, w)]
+    stop, clock = line.start + len(line.data), PipeClock(block.ordering, S)
+    writes = history.unordered(line.start, stop, WRITES, clock) if history else ()
+    return [write.as_instruction() for write in writes]

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import dis
 import operator
-import sys
-from functools import lru_cache
-from types import CodeType
 from typing import Any, TypeVar
 
 from ascend_sim.lang.operands import NO_COMPILE, require_simt
 from ascend_sim.lang.ub_arrays import UbAddress
 from ascend_sim.machine.context import running_block
 from ascend_sim.machine.scalars import Scalar
-from ascend_sim.machine.trace import UB
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
-from ascend_sim.runtime.thread import Change, Thread
+from ascend_sim.runtime.thread import Thread
 
 __all__ = [
     "atomic_add", "atomic_cas", "atomic_exch", "atomic_max", "atomic_min", "block_dim", "dcci",
@@ -90,7 +85,7 @@ def dcci(address: GlobalAddress | None = None) -> None:
 
 def atomic_add(address: Address, value: Any) -> Scalar:
     """Add to an element in one indivisible step, and return its old value (asc_atomic_add)."""
-    return _atomic("atomic_add", address, operator.add, value)
+    return _thread_at("atomic_add", address).update("atomic_add", address, operator.add, value)
 
 
 def atomic_cas(address: Address, expected: Any, new: Any) -> Scalar:
@@ -98,63 +93,31 @@ def atomic_cas(address: Address, expected: Any, new: Any) -> Scalar:
 
     The result is no flag of success: the store was made exactly if it equals `expected`.
     """
-    return _atomic("atomic_cas", address, None, new, expected)
+    return _thread_at("atomic_cas", address).update("atomic_cas", address, None, new, expected)
 
 
 def atomic_exch(address: Address, value: Any) -> Scalar:
     """Store `value`, and return the value that it replaced (asc_atomic_exch)."""
-    return _atomic("atomic_exch", address, None, value)
+    return _thread_at("atomic_exch", address).update("atomic_exch", address, None, value)
 
 
 def atomic_max(address: Address, value: Any) -> Scalar:
     """Raise an element to at least `value`, and return its old value (asc_atomic_max)."""
-    return _atomic("atomic_max", address, max, value)
+    return _thread_at("atomic_max", address).update("atomic_max", address, max, value)
 
 
 def atomic_min(address: Address, value: Any) -> Scalar:
     """Lower an element to at most `value`, and return its old value (asc_atomic_min)."""
-    return _atomic("atomic_min", address, min, value)
+    return _thread_at("atomic_min", address).update("atomic_min", address, min, value)
 
 
-def _atomic(op: str, address: Address, change: Change, value: Any, expected: Any = None) -> Scalar:
+def _thread_at(op: str, address: Address) -> Thread:
     thread = running_block.get()
     if type(thread) is not Thread:
-        _thread(op)
+        return _thread(op)
     if type(address) is not GlobalAddress and type(address) is not UbAddress:
         _not_an_address(op, address)
-    dtype, site, caller = address.dtype, thread.here(2), sys._getframe(2)
-    call = (site, caller.f_lasti, dtype, address.region)
-    result_used = thread.device.checked_atomics.get(call)
-    if result_used is None:
-        _require_atomic_type(thread, op, address)
-        result_used = _result_is_used(caller.f_code, caller.f_lasti)
-        thread.device.checked_atomics[call] = result_used
-    if op == "atomic_cas":
-        expected = thread.number(expected, dtype, op)
-    old: Scalar = thread.update(
-        op, address, change, thread.number(value, dtype, op), expected, site, result_used
-    )
-    return old
-
-
-def _require_atomic_type(thread: Thread, op: str, address: Address) -> None:
-    dtype, in_ub, types = address.dtype, address.region.memory == UB, thread.block.chip.types
-    accepted = types["simt_ub_atomic" if in_ub else "simt_gm_atomic"]
-    if dtype.name not in accepted:
-        cure = "use a 32-bit type."
-        if dtype.name in types["simt_gm_atomic"]:
-            cure = "use a 32-bit type, or keep the array in GM, where atomics take 64 bits too."
-        problem = f"{op} in {'UB' if in_ub else 'GM'} takes {', '.join(sorted(accepted))}, "
-        thread.fail("unsupported", f"{problem}not {dtype}.", NO_COMPILE, cure)
-
-
-@lru_cache(maxsize=256)
-def _result_is_used(code: CodeType, offset: int) -> bool:
-    """A compiler sees this too, and then picks an atomic that sends no answer."""
-    return (
-        next(step for step in dis.get_instructions(code) if step.offset > offset).opname
-        != "POP_TOP"
-    )
+    return thread
 
 
 def _thread(op: str) -> Thread:

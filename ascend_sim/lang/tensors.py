@@ -14,6 +14,7 @@ from ascend_sim.machine.scalars import Scalar, plain
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.trace import UB, Region
 from ascend_sim.runtime import ub_limits
+from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
 
@@ -95,7 +96,11 @@ class _Tensor:
     __hash__ = object.__hash__
 
     def _not_a_value(self, *_: object, **__: object) -> NoReturn:
-        current_block().fail(
+        if type(actor := current_actor()) is not Block:
+            problem = "an address in UB is used as a number or a NumPy array."
+            cure = "a thread takes one element at a time, as in p[i]."
+            actor.fail("operand", problem, NO_COMPILE, cure)
+        actor.fail(
             "operand",
             "a tensor is used as a number or a NumPy array. It is only an address, and so is t[i].",
             NO_COMPILE,

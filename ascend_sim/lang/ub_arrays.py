@@ -27,7 +27,8 @@ class UbAddress(LocalTensor):
     Copies and vector calls take it as they take a tensor.
     """
 
-    __slots__ = ("offset", "volatile")
+    __slots__ = ("data", "offset", "volatile")
+    data: memoryview
     offset: int
     volatile: bool
     writable = True
@@ -35,7 +36,7 @@ class UbAddress(LocalTensor):
     @classmethod
     def over(cls, region: Region, dtype: DataType, start: int, stop: int, lease: Lease) -> Self:
         address = super().over(region, dtype, start, stop, lease)
-        address.offset, address.volatile = start, False
+        address.data, address.offset, address.volatile = lease.block.ub_bytes, start, False
         return address
 
     @classmethod

@@ -89,7 +89,10 @@ def _arithmetic(op: str, compute: Callable[[Any, Any], Any], swap: bool = False)
         if (block := _running()) is not None:
             block.scalar_op(op)
         value = compute(b, a) if swap else compute(a, b)
-        return exactly(value if dtype.low <= value <= dtype.high else dtype.wrap(value), dtype)
+        result = _new(Scalar)  # `exactly`, without the call
+        result._value = value if dtype.low <= value <= dtype.high else dtype.wrap(value)
+        result.dtype = dtype
+        return result
 
     return method
 

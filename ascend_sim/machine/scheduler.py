@@ -37,7 +37,7 @@ class Scheduler:
         self._random = random.Random(seed) if seed else None
         self._ready: list[Task] = []
         self._asleep: list[Task] = []
-        self._waiting: deque[tuple[Task, Callable[[], bool]]] = deque()
+        self._waiting: deque[tuple[Task, Callable[[bool], bool]]] = deque()
         self._unstarted: list[Iterator[Task]] = []
         self._idle: list[greenlet] = []  # making a greenlet costs more than a short thread
 
@@ -99,9 +99,15 @@ class Scheduler:
         self.wake(self._asleep)
         self._asleep = []
 
-    def wait_until(self, condition: Callable[[], bool]) -> None:
+    def wait_until(self, condition: Callable[[bool], bool]) -> None:
+        """Stop until `condition(False)`, or until nobody else can run and `condition(True)`."""
         self._waiting.append((self.current, condition))
         self.park()
+
+    def runnable(self) -> list[Task]:
+        """Everyone who is not waiting. Asking ends the launch, as it uses up the unstarted."""
+        unstarted = (task for threads in self._unstarted for task in threads)
+        return [self.current, *self._ready, *unstarted]
 
     # Only the explorer's scheduler listens to these four.
 
@@ -135,7 +141,8 @@ class Scheduler:
             self._turns += 1
             if not ready or self._turns > len(self._waiting):
                 self._turns = 0
-                self._wake_one()
+                if not self._wake_one() and not ready:
+                    self._wake_one(stalled=True)
         if not ready:
             return None
         return ready.pop(self._random.randrange(len(ready)) if self._random else 0)
@@ -148,10 +155,10 @@ class Scheduler:
         else:
             del self._unstarted[which]
 
-    def _wake_one(self) -> bool:
+    def _wake_one(self, stalled: bool = False) -> bool:
         for _ in range(len(self._waiting)):
             task, condition = self._waiting.popleft()
-            if condition():
+            if condition(stalled):
                 self._ready.append(task)
                 return True
             self._waiting.append((task, condition))

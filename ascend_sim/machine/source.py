@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import dis
 import linecache
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePath
 from types import CodeType, FrameType
 
@@ -83,6 +85,16 @@ def learner_frames(frame: FrameType | None = None) -> Iterator[FrameType]:
         if not frame.f_globals.get("__name__", "").startswith(SIMULATOR):
             yield frame
         frame = frame.f_back
+
+
+def result_is_used(caller: FrameType) -> bool:
+    """Of the call that this frame is making. A compiler picks a cheaper atomic if it is not."""
+    return _next_opcode(caller.f_code, caller.f_lasti) != "POP_TOP"
+
+
+@lru_cache(maxsize=256)
+def _next_opcode(code: CodeType, offset: int) -> str:
+    return next(step for step in dis.get_instructions(code) if step.offset > offset).opname
 
 
 def _place(filename: str) -> str:

@@ -12,7 +12,7 @@ from ascend_sim.machine.source import Locator, Site
 from ascend_sim.machine.trace import SIMT, Instruction, Region, Span, V
 
 # The ways to touch an element, one bit each. A volatile load is a POLL, and so is a CAS that
-# fails; a volatile store or any other atomic is an UPDATE.
+# fails; a volatile store or any other atomic is an UPDATE. Those two are `> PLAIN`.
 READ, WRITE, POLL, UPDATE = 1, 2, 4, 8
 WRITES = WRITE | UPDATE
 PLAIN = READ | WRITE

@@ -21,6 +21,7 @@ class GlobalAddress:
     dtype: DataType
     region: Region
     allocation: Allocation
+    data: memoryview  # the allocation's
     offset: int  # in bytes, from the start of the allocation
     writable: bool
     volatile: bool = False
@@ -40,7 +41,9 @@ class GlobalAddress:
     def __add__(self, elements: Any) -> GlobalAddress:
         dtype, region = self.dtype, self.region
         offset = self.offset + whole_offset(elements, region) * dtype.size
-        return GlobalAddress(dtype, region, self.allocation, offset, self.writable, self.volatile)
+        return GlobalAddress(
+            dtype, region, self.allocation, self.data, offset, self.writable, self.volatile
+        )
 
     __radd__ = __add__
 
@@ -53,7 +56,7 @@ class GlobalAddress:
 
     def as_volatile(self) -> GlobalAddress:
         return GlobalAddress(
-            self.dtype, self.region, self.allocation, self.offset, self.writable, True
+            self.dtype, self.region, self.allocation, self.data, self.offset, self.writable, True
         )
 
     def __repr__(self) -> str:

@@ -12,6 +12,7 @@ from ascend_sim.machine.data_cache import DataCache
 from ascend_sim.machine.memory import fill_with_junk
 from ascend_sim.machine.scalar_cache import ScalarCache
 from ascend_sim.machine.source import Site
+from ascend_sim.machine.thread_trace import WRITES
 from ascend_sim.machine.trace import (
     MTE2,
     MTE3,
@@ -103,7 +104,7 @@ class Block(Actor):
         for spans, writing in ((reads, False), (writes, True)):
             for span in spans:
                 history = self.device.histories.get(span.region.memory)
-                if history and (writing or history.written):
+                if history and (writing or history.modes & WRITES):
                     self.spend(history.effort(span.start, span.stop))
                     found = hazards_with_threads(history, later, span, writing, self.ordering)
                     if found:

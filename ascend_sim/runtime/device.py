@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 from ascend_sim.machine.errors import HANG, Finding, KernelError, numbered
 from ascend_sim.machine.memory import Allocation
 from ascend_sim.machine.partition import Partition
-from ascend_sim.machine.scheduler import Scheduler
+from ascend_sim.machine.scheduler import Scheduler, Task
 from ascend_sim.machine.source import Locator, Site
 from ascend_sim.machine.thread_trace import Access, ThreadLog
 from ascend_sim.machine.trace import MEET, Instruction, Meeting, Region, S
@@ -18,8 +18,8 @@ from ascend_sim.runtime.settings import Settings
 from ascend_sim.sanitizer import ordering, thread_faults
 from ascend_sim.sanitizer.coherence import Coherence
 from ascend_sim.sanitizer.hearsay import News
+from ascend_sim.sanitizer.history import History
 from ascend_sim.sanitizer.shadow import Shadow
-from ascend_sim.sanitizer.threads import History
 
 if TYPE_CHECKING:
     from ascend_sim.runtime.block import Block
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 _MEET_STEPS = 16
 # A spinning block polls at least once in this many of its records.
 _SPIN_RECORDS = 128
+# And a spinning thread once in this many of its steps.
+_SPIN_STEPS = 1000
 
 
 class _Barrier(NamedTuple):
@@ -60,8 +62,10 @@ class Device:
         self.accesses = 0
         self.histories: defaultdict[int, History] = defaultdict(History)
         self.published: dict[tuple[int, int], News | None] = {}
-        self.spinning: dict[ThreadLog, Access] = {}
-        self.checked_atomics: dict[tuple[object, ...], bool] = {}  # and is the result used?
+        self.spinning: dict[ThreadLog, list[Access]] = {}  # asleep, after these reads
+        self.polling: dict[Task, tuple[Access, float]] = {}  # awake: its last poll, and steps_left
+        self.endless_lines: set[Site] = set()
+        self.atomic_calls: dict[tuple[object, ...], tuple[Site, bool]] = {}  # is the result used?
         self._idle_atomics: dict[int, Instruction] = {}  # each block's latest that changed nothing
         self._idle_since = 0
         self._barriers: dict[int, _Barrier] = {}  # by the number of blocks that they wait for
@@ -113,6 +117,15 @@ class Device:
 
     def report_endless_spin(self) -> None:
         """Out of steps: it is a deadlock if all blocks have long done nothing but poll."""
+        tasks = self.scheduler.runnable()
+        threads = [task for task in tasks if task.thread is not None]
+        for task in threads:
+            poll, then = self.polling.get(task, (None, 0))
+            if not poll or then - self.steps_left > _SPIN_STEPS * len(tasks):
+                return
+            self.spinning[poll.thread] = [poll]
+        if len(threads) == len(tasks):
+            self.deadlock()
         waiting = {index for barrier in self._barriers.values() for index in barrier.waiting}
         stuck = {thread.call.block for thread in self.spinning}
         running = self.buffers.keys() - self.finished - waiting - stuck

@@ -50,11 +50,13 @@ class Director(Scheduler):
         self._blocks: dict[int, Block] = {}
         self._arrays: dict[str, tuple[Region, DataType, Any]] = {}
         self._several_blocks = False
+        self._stall: tuple[int, int] | None = None  # the steps and turns when all were asleep
 
     def launching(self, name: str, blocks: int, arguments: Iterable[object]) -> None:
         self.launches += 1
         self._several_blocks, self._blocks = blocks > 1, {}
         self._waiting.clear()
+        self._stall = None
         self._unstarted, self._asleep = [], []
         addresses = (given for given in arguments if isinstance(given, GlobalAddress))
         self._arrays = {a.region.name: (a.region, a.dtype, a.allocation) for a in addresses}
@@ -95,6 +97,8 @@ class Director(Scheduler):
         stored: Any = None,
     ) -> None:
         array, index = region and region.name, None
+        if stored is not None and stored != found:
+            self._stall = None
         if dtype:
             index = (start - region.start) // dtype.size
             self._touches.append(
@@ -128,6 +132,8 @@ class Director(Scheduler):
         while self._wake_one():
             pass
         ready = self._ready
+        if self._waiting and not ready:
+            self._try_a_sleeper()
         task = next((task for task in ready if task not in self._poised), None)
         if task is None and ready:
             task = self._latest = self._decide()
@@ -137,6 +143,12 @@ class Director(Scheduler):
         if task:
             ready.remove(task)
         return task
+
+    def _try_a_sleeper(self) -> None:
+        """If its trial ends in a deadlock after all, those many laps are not worth showing."""
+        steps, turns = self._stall = self._stall or (len(self.steps), len(self.turns))
+        if not self._wake_one(stalled=True):
+            del self.steps[steps:], self.turns[turns:]
 
     def _decide(self) -> Task:
         # Whoever ran last goes on, unless it is only polling; then whoever has waited longest.

@@ -117,7 +117,8 @@ class Kernel:
         allocations, regions = map_arrays(arrays)
         for name, array in arrays.items():
             region = regions[name]
-            place = (region, allocations[region.memory], region.start)
+            allocation = allocations[region.memory]
+            place = (region, allocation, allocation.data, region.start)
             values[name] = GlobalAddress(as_dtype(array.dtype), *place, array.flags.writeable)
         by_position = [values.pop(name) for name in positional[: len(args)]]
         return functools.partial(self._function, *by_position, **values), allocations

@@ -16,7 +16,8 @@ from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.thread import Thread
 from ascend_sim.sanitizer import thread_faults
 from ascend_sim.sanitizer.hearsay import News, joined
-from ascend_sim.sanitizer.threads import CallClock, History
+from ascend_sim.sanitizer.history import History
+from ascend_sim.sanitizer.threads import CallClock
 
 _CALL_STEPS = 60
 
@@ -47,12 +48,13 @@ class Team:
         self._scheduler.spawn([Task(body, block.index, index) for index in range(self.size)])
         self._scheduler.park()
         block.spend(0)
-        block.ordering.hearsay.hear(joined(*self._heard))
+        block.ordering.hear_in_call(self.call, joined(*self._heard))
         self._show_to_other_pipes()
 
     def meet(self, thread: Thread, site: Site) -> None:
         """Hold a thread until all have come."""
         index = thread.log.index
+        thread.makes_progress()
         other, there = self._barrier_of_warp.setdefault(index // WARP_THREADS, (index, site))
         if there is not site:
             finding = thread_faults.split_barrier(self.call, {other: there, index: site})

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from sys import _getframe
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.scalars import Scalar, converted, exactly, plain
-from ascend_sim.machine.source import Site
+from ascend_sim.machine.source import Site, result_is_used
 from ascend_sim.machine.thread_trace import (
     PLAIN,
     POLL,
@@ -41,14 +41,18 @@ _OPERATION_STEPS = 2
 _ACCESS_STEPS = 9
 _THREAD_STEPS = 12
 _READS_UNWATCHED = 4
+# A thread that goes on polling may be waiting for one that has yet to start.
+_TURNS_BETWEEN_LOOKS = 8
+_ACCESSES_LOOKED_AT = 24
+_ANY = object()
 
 
 class Thread(Actor):
     """An `address` here is a `GlobalAddress` or a `UbAddress`."""
 
     __slots__ = (
-        "_computed", "_patience", "_reads", "_scheduler", "_spins", "block", "block_index", "clock",
-        "device", "here", "log", "sanitize", "team",
+        "_computed", "_directed", "_reads", "_scheduler", "_spins", "_turns", "block",
+        "block_index", "clock", "device", "here", "log", "sanitize", "team",
     )  # fmt: skip
 
     def __init__(self, team: Team, index: int) -> None:
@@ -58,10 +62,11 @@ class Thread(Actor):
         self.block_index, self.sanitize, self.here = block.index, block.sanitize, block.here
         self.log = log = ThreadLog(team.call, index, [], [])
         self.clock = ThreadClock(log, team.clock)
-        self._scheduler = device.scheduler
+        self._scheduler = scheduler = device.scheduler
+        self._directed = scheduler.directed
         self._computed = False  # has it used a loaded value since its last access?
         self._reads = 0  # since it last changed memory
-        self._patience = 0 if device.scheduler.directed else _READS_UNWATCHED
+        self._turns = 0  # its atomic and volatile accesses
         self._spins: SpinWatch | None = None
         team.work.threads.append(log)
         device.steps_left -= _THREAD_STEPS
@@ -77,28 +82,24 @@ class Thread(Actor):
             self._out_of_steps()
 
     def load(self, address: Any, index: Any, site: Site) -> Scalar:
-        dtype, volatile = address.dtype, address.volatile
-        if volatile:
+        if address.volatile:
             access = self._access("volatile load", POLL, address, index, site)
         else:
             access = self._access("load", READ, address, index, site)
-        start, in_gm = access.start, access.region.memory != UB
-        data = address.allocation.data if in_gm else self.block.ub_bytes
+        dtype, start, data = address.dtype, access.start, address.data
         (value,) = dtype.layout.unpack_from(data, start)
-        if in_gm and not volatile:
-            line, at = (
-                self.block.data_cache.read(address.allocation, start),
-                start % SIMT_LINE_BYTES,
-            )
+        if access.mode == READ and access.region.memory != UB:
+            line = self.block.data_cache.read(address.allocation, start)
+            at = start % SIMT_LINE_BYTES
             (cached,) = dtype.layout.unpack_from(line, at)
             # A NaN differs from itself, so ask the bytes too.
             if cached != value and line[at : at + dtype.size] != data[start : start + dtype.size]:
                 self._report_stale(access, cached, value)
             value = cached
-        if self._scheduler.directed:
+        if self._directed:
             self._scheduler.note(access.op, site, access.region, start, dtype, value)
         self._reads += 1
-        if self._reads > self._patience:
+        if self._reads > _READS_UNWATCHED or self._directed:
             self._watch(access, data, value)
         return exactly(value, dtype)
 
@@ -115,39 +116,44 @@ class Thread(Actor):
             line = self.block.data_cache.find(address.allocation, start)
             if line is not None:
                 dtype.layout.pack_into(line, start % SIMT_LINE_BYTES, number)
-        if self._scheduler.directed:
+        if self._directed:
             self._scheduler.note(access.op, site, access.region, start, dtype, None, number)
 
     def update(
-        self,
-        op: str,
-        address: Any,
-        change: Change,
-        operand: Any,
-        expected: Any,
-        site: Site,
-        result_used: bool,
+        self, op: str, address: Any, change: Change, operand: Any, expected: Any = _ANY
     ) -> Scalar:
         """An atomic, which no cached copy learns of. Only a CAS has an `expected` value."""
+        dtype, caller = address.dtype, _getframe(2)
+        call = (id(caller.f_code), caller.f_lasti, dtype, address.region)
+        site, result_used = self.device.atomic_calls.get(call) or self._plan(op, address, call)
+        if expected is not _ANY:
+            expected = self.number(expected, dtype, op)
+        new = self.number(operand, dtype, op)
         self._computed = True
-        access = self._access(op, UPDATE, address, 0, site, expected)
-        access.result_used = result_used
-        start, dtype = access.start, address.dtype
-        data = self.block.ub_bytes if access.region.memory == UB else address.allocation.data
-        (old,) = dtype.layout.unpack_from(data, start)
-        new = None
-        if access.mode == UPDATE:
-            new = dtype.wrap(change(old, operand)) if change else operand
+        access = self._access(op, UPDATE, address, 0, site, expected, result_used)
+        start = access.start
+        (old,) = dtype.layout.unpack_from(address.data, start)
+        if access.mode == POLL:
+            new = None
+        elif change:
+            new = dtype.wrap(change(old, new))
         changes = new is not None and new != old
-        if changes:
-            self._write(address, start, new)
-        if self._scheduler.directed:
+        if new is not None:
+            self._write(address, start, new, changes)
+        if self._directed:
             self._scheduler.note(op, site, access.region, start, dtype, old, new)
         if not changes:
             self._reads += 1
-            if self._reads > self._patience:
-                self._watch(access, data, old)
+            if self._reads > _READS_UNWATCHED or self._directed:
+                self._watch(access, address.data, old)
         return exactly(old, dtype)
+
+    def makes_progress(self) -> None:
+        """Whatever it goes on to read again, it has not just been spinning."""
+        self._reads = 0
+        if self._spins:
+            self._spins.progress()
+            self._spins = None
 
     def mark(self, op: str, site: Site, region: Region = _NOWHERE, start: int = 0) -> None:
         """Record a barrier, a fence or a dcci."""
@@ -171,8 +177,22 @@ class Thread(Actor):
             )
         return converted(number, dtype)
 
+    def _plan(self, op: str, address: Any, call: tuple[object, ...]) -> tuple[Site, bool]:
+        """Check an atomic's types, once for each place in the code."""
+        if refusal := thread_faults.bad_atomic_type(op, address, self.block.chip):
+            self.fail("unsupported", *refusal)
+        plan = self.device.atomic_calls[call] = self.here(3), result_is_used(_getframe(3))
+        return plan
+
     def _access(
-        self, op: str, mode: int, address: Any, index: Any, site: Site, expected: Any = None
+        self,
+        op: str,
+        mode: int,
+        address: Any,
+        index: Any,
+        site: Site,
+        expected: Any = _ANY,
+        result_used: bool = True,
     ) -> Access:
         """Find the element, wait for a turn, record the access and judge it."""
         if type(index) is not int:
@@ -185,15 +205,20 @@ class Thread(Actor):
         allowed = address.writable or not mode & WRITES
         if not (region.start <= start <= region.stop - size and allowed) or start % size:
             self.fail(*thread_faults.bad_address(self.log, op, region, start, address.dtype))
-        if not mode & PLAIN or self._scheduler.directed:
+        if self._directed:
             self._scheduler.pause((memory, start))
-        if expected is not None:
-            data = self.block.ub_bytes if memory == UB else address.allocation.data
-            if address.dtype.layout.unpack_from(data, start)[0] != expected:
-                mode = POLL
+        elif mode > PLAIN:
+            self._turns += 1
+            if not self._turns % _TURNS_BETWEEN_LOOKS and self._is_polling():
+                self._scheduler.polls()
+            self._scheduler.pause()
+        if expected is not _ANY:
+            (found,) = address.dtype.layout.unpack_from(address.data, start)
+            mode = UPDATE if found == expected else POLL
+        log = self.log
         device.accesses = time = device.accesses + 1
-        access = Access(self.log, time, site, op, mode, region, start, size, self._computed)
-        self.log.accesses.append(access)
+        access = Access(log, time, site, op, mode, region, start, size, self._computed, result_used)
+        log.accesses.append(access)
         self._computed = False
         device.steps_left -= _ACCESS_STEPS
         if device.steps_left < 0:
@@ -203,32 +228,40 @@ class Thread(Actor):
         if not self.sanitize:
             return access
 
-        if not mode & PLAIN and (device.published or device.posted or self.clock.fenced):
+        if mode > PLAIN and (device.published or device.posted or self.clock.fenced):
             self._exchange_news(access)
         history = self.team.ub_history if memory == UB else device.histories[memory]
         rival = history.enter(access, self.clock)
         if rival and not device.has_reported("race", rival.site, site):
             self.report(thread_faults.race(rival, access))
-        if memory != UB and len(device.shadows[memory].cells) > 1:
-            self._order_after_pipes(access)
-        if (memory == UB or address.allocation.unwritten.edges) and not op.endswith("store"):
+        if memory == UB:
             self._check_defined(access, address)
+        else:
+            if len(device.shadows[memory].cells) > 1:
+                self._order_after_pipes(access)
+            if address.allocation.unwritten.edges:
+                self._check_defined(access, address)
         return access
 
-    def _write(self, address: Any, start: int, number: Any) -> None:
+    def _is_polling(self) -> bool:
+        """Does it keep asking for one element? Unlike a spin, it may write elsewhere meanwhile."""
+        recent = self.log.accesses[-_ACCESSES_LOOKED_AT:]
+        asked = [(a.region, a.start) for a in recent if a.mode == POLL or a.op == "atomic_exch"]
+        return len(asked) > len(set(asked))
+
+    def _write(self, address: Any, start: int, number: Any, changes: bool = True) -> None:
         dtype = address.dtype
+        dtype.layout.pack_into(address.data, start, number)
         if address.region.memory == UB:
-            dtype.layout.pack_into(self.block.ub_bytes, start, number)
             self.block.definedness.define(start, start + dtype.size)
-        else:
-            dtype.layout.pack_into(address.allocation.data, start, number)
-            if address.allocation.unwritten.edges:
-                address.allocation.unwritten.remove(start, start + dtype.size)
-        self._reads, self._spins = 0, None
+        elif address.allocation.unwritten.edges:
+            address.allocation.unwritten.remove(start, start + dtype.size)
+        if changes and self._reads:
+            self.makes_progress()
 
     def _watch(self, access: Access, data: memoryview, value: Any) -> None:
-        self._spins = self._spins or SpinWatch()
-        self._spins.read(self, access, data, value)
+        self._spins = self._spins or SpinWatch(self.device)
+        self._spins.read(access, data, value)
 
     def _exchange_news(self, access: Access) -> None:
         device, clock, memory = self.device, self.clock, access.region.memory
@@ -252,6 +285,8 @@ class Thread(Actor):
             self.report(device.coherence.bypassed(access.as_instruction(), self.clock))
 
     def _check_defined(self, access: Access, address: Any) -> None:
+        if access.op.endswith("store") or (access.op == "atomic_exch" and not access.result_used):
+            return
         region, start, stop = access.region, access.start, access.start + access.size
         if region.memory == UB:
             definedness = self.block.definedness
@@ -282,9 +317,3 @@ class Thread(Actor):
     def _finding(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines) -> Finding:
         also = (("called from", self.team.call.site), *also)
         return super()._finding(kind, problem, on_chip, cure, also)
-
-    def _out_of_steps(self) -> NoReturn:
-        if self._spins and (poll := self._spins.long_poll()):
-            self.device.spinning[self.log] = poll
-            self.device.deadlock()
-        super()._out_of_steps()

@@ -9,11 +9,12 @@ one's clock covers the earlier one, whatever values this particular run happened
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ascend_sim.machine.trace import PIPES, UB, Instruction, Region, S, Span, V
-from ascend_sim.sanitizer.hearsay import Fact, Hearsay, joined
+from ascend_sim.machine.trace import MTE2, MTE3, PIPES, UB, Instruction, Region, S, Span, V
+from ascend_sim.sanitizer.hearsay import Fact, Hearsay, News, joined
 from ascend_sim.sanitizer.shadow import Shadow
 
 _ALWAYS = 1 << 62
@@ -58,7 +59,10 @@ class Ordering:
             for pipe in PIPES
         ]
         self.others: Knowledge = {}
-        self.hearsay = Hearsay()  # what has come by way of SIMT threads
+        # What has come by way of SIMT threads. What this block's own threads heard reaches a pipe
+        # only once that has waited for their call.
+        self._hearsay = [Hearsay() for _ in PIPES]
+        self._after_calls: list[deque[tuple[int, News]]] = [deque() for _ in PIPES]
         self.fenced = -1  # the latest full barrier or cache flush, which completes scalar accesses
 
     def knows(self, pipe: int, earlier: Instruction) -> bool:
@@ -67,7 +71,24 @@ class Ordering:
             return earlier.serial <= self.clocks[pipe][earlier.pipe]
         if earlier.serial <= self.others.get(earlier.block, _NOTHING)[earlier.pipe]:
             return True
-        return self.hearsay.confirms(((earlier.block, earlier.pipe), earlier.serial))
+        return self.heard(pipe).confirms(((earlier.block, earlier.pipe), earlier.serial))
+
+    def heard(self, pipe: int) -> Hearsay:
+        hearsay, pending = self._hearsay[pipe], self._after_calls[pipe]
+        while pending and pending[0][0] <= self.clocks[pipe][V]:
+            hearsay.hear(pending.popleft()[1])
+        return hearsay
+
+    def hear(self, news: News | None) -> None:
+        """S has heard this, and so has all that it issues later."""
+        for hearsay in self._hearsay if news else ():
+            hearsay.hear(news)
+
+    def hear_in_call(self, call: Instruction, news: News | None) -> None:
+        if news:
+            self._hearsay[V].hear(news)
+            for pipe in (S, MTE2, MTE3):
+                self._after_calls[pipe].append((call.serial, news))
 
     def completed(self) -> tuple[int, ...]:
         """The work of this block that S has waited for, and so can tell another block about."""
@@ -234,10 +255,10 @@ def meet(members: dict[int, Ordering]) -> None:
     for others in {id(member.others): member.others for member in members.values()}.values():
         known = _merged(known, others)
     known = known | {block: member.completed() for block, member in members.items()}
-    heard = joined(*(member.hearsay.all for member in members.values()))
+    heard = joined(*(member.heard(S).all for member in members.values()))
     for member in members.values():
         member.others = known
-        member.hearsay.hear(heard)
+        member.hear(heard)
 
 
 def facts_of(known: Knowledge) -> tuple[Fact, ...]:

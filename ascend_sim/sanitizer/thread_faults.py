@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
+from ascend_sim.machine.chips import Chip
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.errors import HANG, Finding, numbered
 from ascend_sim.machine.memory import Bytes
@@ -132,10 +134,22 @@ def bad_index(index: object) -> tuple[str, str, str]:
     )
 
 
+def bad_atomic_type(op: str, address: Any, chip: Chip) -> tuple[str, str, str] | None:
+    dtype, in_ub = address.dtype, address.region.memory == UB
+    accepted = chip.types["simt_ub_atomic" if in_ub else "simt_gm_atomic"]
+    if dtype.name in accepted:
+        return None
+    cure = "use a 32-bit type."
+    if dtype.name in chip.types["simt_gm_atomic"]:
+        cure = "use a 32-bit type, or keep the array in GM, where atomics take 64 bits too."
+    problem = f"{op} in {'UB' if in_ub else 'GM'} takes {', '.join(sorted(accepted))}, not {dtype}."
+    return problem, NO_COMPILE, cure
+
+
 def bad_address(
     thread: ThreadLog, op: str, region: Region, start: int, dtype: DataType
 ) -> tuple[str, str, str, str]:
-    """The same, after the kind of fault, for an element that a thread cannot reach."""
+    """The kind of fault and the same three, for an element that a thread cannot reach."""
     verb = "reads" if op.endswith("load") else "writes"
     if not region.start <= start <= region.stop - dtype.size:
         return "bounds", *_outside(thread, verb, region, start, dtype)
@@ -205,24 +219,28 @@ def split_barrier(call: Instruction, waiting: Mapping[int, Site]) -> Finding:
     )
 
 
-def endless_spin(polls: Collection[Access], others: str) -> Finding:
-    """`others` says where the blocks are that might have ended the wait."""
-    first = min(polls, key=lambda poll: (poll.thread.call.block, poll.thread.index))
+def endless_spin(spins: Collection[list[Access]], others: str) -> Finding:
+    """Each spin is one thread's reads. `others` says where the blocks are that might end it."""
+    reads = min(spins, key=lambda reads: (reads[0].thread.call.block, reads[0].thread.index))
+    first, threads = reads[0], [reads[0].thread for reads in spins]
     call = first.thread.call
-    spinning = [poll.thread.index for poll in polls if poll.thread.call is call]
-    problem = (
-        f"a spin can never end: {first.op} keeps finding {element(first)} unchanged. Spinning: "
-        f"{numbered('thread', spinning)} of block {call.block}"
-    )
-    if more := {poll.thread.call.block for poll in polls} - {call.block}:
+    slots = len({read.start for read in reads if read.region is first.region})
+    what = f"{first.op} keeps finding {element(first)} unchanged"
+    cure = "have some thread write the value that the loop waits for, or bound the loop."
+    if slots > 1:
+        what = f"{first.op} goes round and round {slots:,} elements of {first.region}, unchanged"
+        cure = "bound the loop: a probe of a hash table must give up after `capacity` slots, and "
+        cure += "report that the table is full. If it waits for a value, have some thread write it."
+    elif first.mode == READ and first.region.memory != UB:
+        cure = f"poll through asc.simt.volatile(p), as a plain load sees only its cache. And {cure}"
+    spinning = numbered("thread", (thread.index for thread in threads if thread.call is call))
+    problem = f"a spin can never end: {what}. Spinning: {spinning} of block {call.block}"
+    if more := {thread.call.block for thread in threads} - {call.block}:
         problem += f", and threads of {numbered('block', more)}"
     problem += "."
     met = [t.index for t in call.work.threads if t.accesses and t.accesses[-1].op == "syncthreads"]
     if met:
         problem += f" At or past a syncthreads: {numbered('thread', met)}."
-    cure = "have some thread write the value that the loop waits for, or bound the loop: a probe "
-    cure += "of a hash table must give up after `capacity` slots."
-    if first.mode == READ and first.region.memory != UB:
-        cure = f"poll through asc.simt.volatile(p), as a plain load sees only its cache. And {cure}"
-    lines = tuple(("spins here", site) for site in dict.fromkeys(p.site for p in (first, *polls)))
+    sites = dict.fromkeys(read.site for spin in (reads, *spins) for read in spin)
+    lines = tuple(("spins here", site) for site in sites)
     return Finding("deadlock", call.block, problem + others, HANG, cure, lines)
