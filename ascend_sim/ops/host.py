@@ -19,7 +19,7 @@ from ascend_sim.runtime.settings import (
 __all__ = [
     "as_float32", "as_keys", "as_ordered_keys", "as_row_numbers", "as_summands", "as_table",
     "choose_cores", "choose_tiling", "finite_number", "largest_tile", "row_budget", "rows_that_fit",
-    "step_budget", "tile_budget", "ub_bytes", "whole_number",
+    "step_budget", "tile_budget", "ub_bytes", "ub_bytes_beside_threads", "whole_number",
 ]  # fmt: skip
 
 # One compare of 32-bit lanes.
@@ -135,6 +135,11 @@ def choose_cores(cores: Any, useful: int) -> int:
 
 def ub_bytes() -> int:
     return current_settings().chip.ub_bytes
+
+
+def ub_bytes_beside_threads() -> int:
+    chip = current_settings().chip
+    return chip.ub_bytes - chip.data_cache_min_bytes
 
 
 def rows_that_fit(bytes_per_row: int) -> int:
