@@ -2,67 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
 from ascend_sim.machine.chips import BLOCK_BYTES, CHIPS, KIB, MIB, REPEAT_BYTES, Chip
 from ascend_sim.machine.trace import MTE2, MTE3, PIPE_LABELS, S, V
 from ascend_sim.viz import style
+from ascend_sim.viz.sheet import Sheet
 from ascend_sim.viz.style import COLOURS, FONT_POINTS, INK, MUTED, SMALL_POINTS, Picture, tint
-
-_MEMORY = "#FBF6D9"
-_MEMORY_EDGE = "#B8A63A"
-Point = tuple[float, float]
-
-
-class _Sheet:
-    """A picture with one bare panel, measured in inches from its top left corner."""
-
-    def __init__(self, height: float) -> None:
-        self.picture = Picture(height)
-        self.axes = self.picture.panel(0, 0, style.WIDTH_INCHES, height)
-        self.axes.set(xlim=(0, style.WIDTH_INCHES), ylim=(height, 0))
-        self.axes.set_axis_off()
-
-    def text(self, x: float, y: float, text: str, **look: Any) -> None:
-        style.label(self.axes, x, y, text, **{"va": "center", "linespacing": 1.3, **look})
-
-    def title(self, x: float, y: float, text: str, **look: Any) -> None:
-        self.text(x, y, text, **{"fontsize": FONT_POINTS, "fontweight": "bold", **look})
-
-    def box(
-        self,
-        corner: Point,
-        size: Point,
-        fill: str,
-        title: str = "",
-        note: str = "",
-        edge: str = "none",
-    ) -> None:
-        shape = "round,pad=0,rounding_size=0.05"
-        self.axes.add_patch(FancyBboxPatch(corner, *size, boxstyle=shape, fc=fill, ec=edge))
-        x, y = corner[0] + size[0] / 2, corner[1] + size[1] / 2
-        ink, lines = style.ink_on(fill), len(note.splitlines())
-        if title:
-            self.title(x, y - 0.08 * lines, title, color=ink)
-        if note:
-            self.text(x, y + 0.1 * bool(title), note, color=ink)
-
-    def memory(self, corner: Point, size: Point, title: str, note: str = "") -> None:
-        self.box(corner, size, _MEMORY, title, note, _MEMORY_EDGE)
-
-    def arrow(self, *points: Point, colour: str = INK, both: bool = False, **look: Any) -> None:
-        look = {"color": colour, "linewidth": 1.6, **look}
-        if len(points) > 2:
-            self.axes.plot(*zip(*points[:-1], strict=True), **look)
-        heads = "<|-|>" if both else "-|>"
-        self.axes.add_patch(
-            FancyArrowPatch(
-                *points[-2:], arrowstyle=heads, mutation_scale=11, shrinkA=0, shrinkB=0, **look
-            )
-        )
 
 
 def chip_diagram(chip: str | Chip = "950") -> Picture:
@@ -71,13 +17,13 @@ def chip_diagram(chip: str | Chip = "950") -> Picture:
         if not isinstance(chip, str) or chip not in CHIPS:
             raise ValueError(f"chip must be {' or '.join(map(repr, CHIPS))} or a Chip: {chip!r}")
         chip = CHIPS[chip]
-    sheet = _Sheet(6.15)
+    sheet = Sheet(6.15)
     _draw_device(sheet, chip)
     _draw_vector_core(sheet, chip)
     return sheet.picture
 
 
-def _draw_device(sheet: _Sheet, chip: Chip) -> None:
+def _draw_device(sheet: Sheet, chip: Chip) -> None:
     sheet.box((0.12, 0.95), (1.05, 1.1), style.FAINT, "Host", "CPU and\nits memory")
     sheet.box((1.8, 0.1), (7.08, 2.5), "white", edge=MUTED)
     sheet.title(1.95, 0.28, f"The NPU (Ascend {chip.name})", ha="left")
@@ -107,7 +53,7 @@ def _draw_device(sheet: _Sheet, chip: Chip) -> None:
     )
 
 
-def _draw_vector_core(sheet: _Sheet, chip: Chip) -> None:
+def _draw_vector_core(sheet: Sheet, chip: Chip) -> None:
     sheet.box((1.8, 3.0), (7.08, 3.05), "white", edge=INK)
     sheet.title(1.95, 3.18, f"One vector core, at {chip.clock_mhz / 1000:g} GHz", ha="left")
     sheet.memory((0.12, 3.4), (1.05, 2.5), "GM", "reached\nthrough L2")
@@ -138,7 +84,7 @@ def _draw_vector_core(sheet: _Sheet, chip: Chip) -> None:
 
 def queue_diagram() -> Picture:
     """Draw a buffer's round trip through a VECIN queue and through a VECOUT queue."""
-    sheet = _Sheet(4.8)
+    sheet = Sheet(4.8)
     _draw_round_trip(
         sheet, 0.0, "VECIN", (MTE2, "data_copy\nfrom GM"), (V, "vector calls\nread it")
     )
@@ -149,7 +95,7 @@ def queue_diagram() -> Picture:
 
 
 def _draw_round_trip(
-    sheet: _Sheet, top: float, position: str, filling: tuple[int, str], using: tuple[int, str]
+    sheet: Sheet, top: float, position: str, filling: tuple[int, str], using: tuple[int, str]
 ) -> None:
     (producer, fill), (consumer, use) = filling, using
     first, second = PIPE_LABELS[producer], PIPE_LABELS[consumer]
@@ -183,7 +129,7 @@ def _draw_round_trip(
 
 def blocks_diagram() -> Picture:
     """Draw one 256 B repeat as eight 32 B blocks, its lanes, and where an operand may start."""
-    sheet, left, byte = _Sheet(3.75), 1.15, 7.6 / REPEAT_BYTES
+    sheet, left, byte = Sheet(3.75), 1.15, 7.6 / REPEAT_BYTES
     blocks, right = REPEAT_BYTES // BLOCK_BYTES, left + 7.6
     heading = (
         f"One repeat of the vector unit: {REPEAT_BYTES} B, or {blocks} blocks of {BLOCK_BYTES} B"
@@ -196,7 +142,7 @@ def blocks_diagram() -> Picture:
         sheet.axes.plot([x, x], [0.66, 3.45], color=style.GREY, lw=0.7, zorder=0)
         if block < blocks:
             cell = (BLOCK_BYTES * byte - 0.04, 0.36)
-            sheet.box((x + 0.02, 0.72), cell, _MEMORY, note="32 B", edge=_MEMORY_EDGE)
+            sheet.memory((x + 0.02, 0.72), cell, "", "32 B")
     sheet.title(left - 0.15, 0.9, "UB", ha="right")
 
     for y, name, size in ((1.25, "int64", 8), (1.8, "int32", 4)):

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ascend_sim.machine.chips import KIB
+from ascend_sim.machine.partition import STATIC
 from ascend_sim.machine.trace import MTE2, MTE3, PIPE_LABELS, Region, V
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz import style
@@ -15,6 +16,7 @@ from ascend_sim.viz.activity import NO_TILE, activity_of
 from ascend_sim.viz.holders import IDLE, STATE_COLOURS, Holder, holders_at
 from ascend_sim.viz.lanes import Lanes, time_axis
 from ascend_sim.viz.lettering import MONO, advance, cut, fit, many, percent, text_width, tick
+from ascend_sim.viz.partition_bar import draw_partition, partition_facts
 from ascend_sim.viz.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, Picture
 from ascend_sim.viz.subjects import (
     Subject,
@@ -38,6 +40,7 @@ _ROLE_COLOURS = {
     "VECOUT": COLOURS[MTE3],
     "VECCALC": COLOURS[V],
     "TBuf": COLOURS[V],
+    STATIC: style.BLUE,
 }
 _SHORT_ROLES = {"VECIN to VECOUT": "IN→OUT", "placed by hand": "by hand"}
 
@@ -45,37 +48,49 @@ _SHORT_ROLES = {"VECIN to VECOUT": "IN→OUT", "placed by hand": "by hand"}
 def ub_layout(run: Subject, block: int | None = None, at_us: float | None = None) -> Picture:
     """Draw one block's buffers in UB, to scale, with the free space and any overflow.
 
+    For a kernel with threads, static arrays or dynamic UB, it draws the whole partition, with the
+    Data Cache and its hit rate.
+
     `block` is 0 if left out, or the block at fault in a failed run. With `at_us`, a modelled time
     since the launch, each buffer takes the colour of the pipe that holds it at that moment.
     """
     run = as_run(run)
     block = choose_block(block, run)
     regions, limit = run.buffers.get(block, []), run.chip.ub_bytes
-    holders = None
+    holders, hybrid = None, run.partition.is_hybrid
     if at_us is None:
         colours = [_role_colour(region) for region in regions]
     else:
         holders = holders_at(run, activity_of(run, block), finite("at_us", at_us))
         colours = [STATE_COLOURS[holders[region].state] for region in regions]
+    blamed = _blamed(run)
+    if hybrid:
+        moved = {region: run.partition.on_chip(region) for region in regions}
+        regions, blamed = list(moved.values()), {moved[r] for r in blamed if r in moved}
+        holders = holders and {moved[region]: holder for region, holder in holders.items()}
 
     first = min((region.start for region in regions), default=0)
     last = max((region.stop for region in regions), default=0)
     magnified = 0 < last - first < _MAGNIFIED_BELOW * limit
     rows = len(regions) if len(regions) <= ONE_COLUMN else (min(len(regions), MOST_ROWS) + 1) // 2
     table = LINE * (rows + bool(rows) + (len(regions) > MOST_ROWS))
-    height = 1.85 + LINE * len(fault_lines(run)) + 0.75 * magnified + table
+    height = 1.85 + LINE * len(fault_lines(run)) + 0.75 * magnified + table + LINE * hybrid
     picture = Picture(height + 1.55 * (at_us is not None))
 
     _write_summary(picture, run, block, regions)
-    down = write_fault(picture, 0.2 + 2 * LINE, run) + 0.42
+    down = write_fault(picture, 0.2 + (2 + hybrid) * LINE, run) + 0.42
     axes = picture.panel_at(LEFT, down, WIDTH, BAR)
-    _draw_whole(axes, regions, colours, limit, last)
+    if hybrid:
+        limit = draw_partition(axes, run, WIDTH)
+        _draw_buffers(axes, regions, colours, limit / WIDTH)
+    else:
+        _draw_whole(axes, regions, colours, limit, last)
     down += BAR
     if magnified:
         closer = picture.panel_at(LEFT, down + 0.25, WIDTH, BAR)
         _draw_magnified(closer, regions, colours, (first, last), limit)
         down += 0.25 + BAR
-    _write_table(picture, down + 0.25, run, regions, colours, holders, rows)
+    _write_table(picture, down + 0.25, run, regions, colours, holders, rows, blamed)
     if at_us is not None:
         _draw_timeline(picture, down + 0.25 + table, run, block, at_us)
     return picture
@@ -98,6 +113,9 @@ def _write_summary(picture: Picture, run: Run, block: int, regions: list[Region]
         facts += f"  ·  {reached - limit:,} B over the limit"
     else:
         facts += f"  ·  {limit - used:,} B free"
+    if run.partition.is_hybrid:
+        facts, cache = partition_facts(run)
+        picture.write(MARGIN, 0.2 + 2 * LINE, cache)
     if used < sum(region.size for region in regions):
         facts += "  ·  some buffers share bytes"
     if block not in run.buffers:
@@ -190,9 +208,9 @@ def _write_table(
     colours: list[str],
     holders: dict[Region, Holder] | None,
     rows: int,
+    blamed: set[Region],
 ) -> None:
     wide, fault = len(regions) <= ONE_COLUMN, fault_of(run)
-    blamed = _blamed(run)
 
     def write_row(left: float, level: float, colour: str, *cells: str) -> None:
         name, slot, role, size, span, note = cells
