@@ -62,6 +62,7 @@ def volatile(address: _A) -> _A:
     """The same address, but every access through it goes to memory itself, past the cache."""
     if not isinstance(address, Address):
         _not_an_address("volatile", address)
+    current_actor()  # costs steps, so that a loop of nothing else ends
     return address.as_volatile()
 
 

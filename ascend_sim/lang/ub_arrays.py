@@ -28,7 +28,7 @@ class UbAddress(LocalTensor):
     """
 
     __slots__ = ("data", "offset", "volatile")
-    data: memoryview
+    data: memoryview | None
     offset: int
     volatile: bool
     writable = True
@@ -36,7 +36,8 @@ class UbAddress(LocalTensor):
     @classmethod
     def over(cls, region: Region, dtype: DataType, start: int, stop: int, lease: Lease) -> Self:
         address = super().over(region, dtype, start, stop, lease)
-        address.data, address.offset, address.volatile = lease.block.ub_bytes, start, False
+        address.data = getattr(lease.block, "ub_bytes", None)  # a finished block has none
+        address.offset, address.volatile = start, False
         return address
 
     @classmethod
@@ -69,12 +70,15 @@ class UbAddress(LocalTensor):
 
     def reinterpret_cast(self, dtype: Any) -> Self:
         """The same address, seen as another type. No data moves."""
+        current_actor()  # costs steps, so that a loop of nothing else ends
         return self._view(as_dtype(dtype), self.start)
 
     def as_volatile(self) -> Self:
         view = self._view(self.dtype, self.start)
         view.volatile = True
         return view
+
+    __len__ = LocalTensor._not_a_value
 
     def __repr__(self) -> str:
         return f"UbAddress({self.dtype}, {self.region} + {self.start - self.region.start} B)"

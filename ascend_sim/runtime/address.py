@@ -40,7 +40,10 @@ class GlobalAddress:
 
     def __add__(self, elements: Any) -> GlobalAddress:
         dtype, region = self.dtype, self.region
-        offset = self.offset + whole_offset(elements, region) * dtype.size
+        number = elements._value if type(elements) is Scalar else elements
+        if type(number) is not int:
+            number = whole_offset(elements, region)
+        offset = self.offset + number * dtype.size
         return GlobalAddress(
             dtype, region, self.allocation, self.data, offset, self.writable, self.volatile
         )
@@ -52,6 +55,8 @@ class GlobalAddress:
 
     def reinterpret_cast(self, dtype: Any) -> GlobalAddress:
         """The same address, seen as another type. No data moves."""
+        if actor := running_block.get():
+            actor.spend(4)
         return replace(self, dtype=as_dtype(dtype))
 
     def as_volatile(self) -> GlobalAddress:
@@ -88,7 +93,7 @@ class GlobalAddress:
 
 
 def whole_offset(elements: Any, region: Region) -> int:
-    number = elements._value if type(elements) is Scalar else plain(elements)
+    number = plain(elements)
     if not isinstance(number, int):
         current_actor().fail(
             "operand",

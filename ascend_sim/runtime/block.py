@@ -233,9 +233,10 @@ def current_block() -> Block:
         current_actor().fail(
             "unsupported",
             "a SIMT thread uses a call that belongs to the kernel's own code: a tensor, a queue, a "
-            "copy, a flag, a vector call or a scalar atomic.",
+            "copy, a flag, sync_all, a vector call or a scalar atomic.",
             "it does not compile.",
-            "make that call before or after vf_call. A thread has p[i], p[i] = v and asc.simt.",
+            "make that call before or after vf_call. A thread has p[i], p[i] = v, and calls of its "
+            "own such as asc.simt.atomic_add, asc.simt.atomic_cas and asc.simt.syncthreads.",
         )
     device = block.device
     device.steps_left -= CALL_STEPS

@@ -140,6 +140,8 @@ class Device:
             f"a spin can never end: {spins[0].op} keeps finding element {element} of "
             f"{span.region} unchanged. Spinning: {numbered('block', running)}."
         )
+        if stuck:
+            problem += f" Threads spin too, in {numbered('block', stuck)}."
         if waiting:
             problem += f" Waiting in sync_all: {numbered('block', waiting)}."
         if self.finished:
@@ -148,7 +150,8 @@ class Device:
         if unstarted := range(len(self.buffers), self.blocks):
             problem += f" Never started, as all cores are taken: {numbered('block', unstarted)}."
             cure = f"launch at most {self.settings.chip.cores} blocks, and {cure}"
-        lines = tuple(("spins here", site) for site in dict.fromkeys(spin.site for spin in spins))
+        sites = [spin.site for spin in spins] + [reads[0].site for reads in self.spinning.values()]
+        lines = tuple(("spins here", site) for site in dict.fromkeys(sites))
         self.report(Finding("deadlock", spins[0].block, problem, HANG, cure, lines), fatal=True)
 
     def deadlock(self) -> NoReturn:

@@ -8,6 +8,7 @@ schedules in order of how far they stray from the default, and the first to fail
 from __future__ import annotations
 
 import heapq
+import inspect
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ import numpy as np
 
 from ascend_sim.machine.errors import KernelError
 from ascend_sim.runtime.director import Director, Place
+from ascend_sim.runtime.launch import Kernel
 from ascend_sim.runtime.settings import Simulation, current_settings, using, whole_number
 from ascend_sim.runtime.steps import Interleaving
 
@@ -69,6 +71,7 @@ def explore(scenario: Scenario, preemptions: int = 2, max_schedules: int = 5000)
     It fails by that assertion, by returning False, or by any finding of the sanitizer. Two to
     four threads with a key or two each are enough to show a bug, and quick to search.
     """
+    _check(scenario)
     preemptions = whole_number("preemptions", preemptions, 0)
     search = _Search(scenario, preemptions, whole_number("max_schedules", max_schedules, 1))
     first, again = (_run(scenario, Director(lambda names, _: names[0], ())) for _ in range(2))
@@ -85,6 +88,7 @@ def replay(scenario: Scenario, schedule: str = "") -> Interleaving:
 
     Once the names run out, whoever is running goes on until it ends or has to wait.
     """
+    _check(scenario)
     if not isinstance(schedule, str):
         raise TypeError(f'schedule must be text such as "t0 t1 t0", not {schedule!r}')
     wanted = schedule.replace(",", " ").split()
@@ -164,12 +168,19 @@ class _Search:
         return _run(self._scenario, director), forks, director.conflicts()
 
 
-def _run(scenario: Scenario, director: Director) -> Interleaving:
+def _check(scenario: Scenario) -> None:
+    wanted = "scenario must be a function of no arguments that launches a kernel"
+    if isinstance(scenario, Kernel):
+        raise TypeError(f"{wanted}, not the kernel itself")
     if not callable(scenario):
-        raise TypeError(
-            f"scenario must be a function that launches a kernel, not {type(scenario).__name__}: "
-            "pass it with no brackets"
-        )
+        raise TypeError(f"{wanted}, not {type(scenario).__name__}: pass it with no brackets")
+    try:
+        inspect.signature(scenario).bind()
+    except TypeError as error:
+        raise TypeError(f"{wanted}: {error}") from None
+
+
+def _run(scenario: Scenario, director: Director) -> Interleaving:
     settings = current_settings()
     steps = settings.max_steps if settings.max_steps_chosen else _STEPS_PER_LAUNCH
     record, broken = Simulation(settings.chip), None
@@ -183,6 +194,10 @@ def _run(scenario: Scenario, director: Director) -> Interleaving:
         broken = str(error).strip() or traceback.extract_tb(error.__traceback__)[-1].line or "?"
     except KernelError as error:
         record.runs.append(error.run)
+    except Exception as error:
+        if director.turns:
+            error.add_note(f'(under the schedule "{" ".join(director.turns)}")')
+        raise
     if not director.launches:
         raise ValueError("the scenario launches no kernel, so there is nothing to schedule")
     findings = [finding for run in record.runs for finding in run.findings]

@@ -10,7 +10,7 @@ from ascend_sim.machine.context import running_block
 from ascend_sim.machine.scheduler import Task
 from ascend_sim.machine.source import Site
 from ascend_sim.machine.thread_trace import WRITES, Access, SimtWork, part_of
-from ascend_sim.machine.trace import SIMT, Instruction, Region, Span, V
+from ascend_sim.machine.trace import SIMT, UB, Instruction, Region, Span, V
 from ascend_sim.runtime import slips
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.thread import Thread
@@ -31,6 +31,7 @@ class Team:
         self.work = SimtWork(size, block.device.partition, block.device.locator)
         self.call = Instruction(block.index, V, SIMT, "vf_call", site, self.work)
         self.clock = CallClock(self.call, block.ordering)
+        self.memories = {UB: block.ub_bytes} | {a.index: a.data for a in block.device.allocations}
         self.ub_history = History()
         self.ub_accesses: list[Access] = []
         self._scheduler = block.device.scheduler

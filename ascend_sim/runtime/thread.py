@@ -51,8 +51,8 @@ class Thread(Actor):
     """An `address` here is a `GlobalAddress` or a `UbAddress`."""
 
     __slots__ = (
-        "_computed", "_directed", "_reads", "_scheduler", "_spins", "_turns", "block",
-        "block_index", "clock", "device", "here", "log", "sanitize", "team",
+        "_computed", "_directed", "_memories", "_reads", "_scheduler", "_spins", "_turns",
+        "block", "block_index", "clock", "device", "here", "log", "sanitize", "team",
     )  # fmt: skip
 
     def __init__(self, team: Team, index: int) -> None:
@@ -64,6 +64,7 @@ class Thread(Actor):
         self.clock = ThreadClock(log, team.clock)
         self._scheduler = scheduler = device.scheduler
         self._directed = scheduler.directed
+        self._memories = team.memories
         self._computed = False  # has it used a loaded value since its last access?
         self._reads = 0  # since it last changed memory
         self._turns = 0  # its atomic and volatile accesses
@@ -205,6 +206,8 @@ class Thread(Actor):
         allowed = address.writable or not mode & WRITES
         if not (region.start <= start <= region.stop - size and allowed) or start % size:
             self.fail(*thread_faults.bad_address(self.log, op, region, start, address.dtype))
+        if address.data is not self._memories.get(memory):
+            self.fail("operand", *thread_faults.foreign_address(region))
         if self._directed:
             self._scheduler.pause((memory, start))
         elif mode > PLAIN:
@@ -256,8 +259,10 @@ class Thread(Actor):
             self.block.definedness.define(start, start + dtype.size)
         elif address.allocation.unwritten.edges:
             address.allocation.unwritten.remove(start, start + dtype.size)
-        if changes and self._reads:
-            self.makes_progress()
+        if changes:
+            self._reads = 0
+            if self._spins:
+                self.makes_progress()
 
     def _watch(self, access: Access, data: memoryview, value: Any) -> None:
         self._spins = self._spins or SpinWatch(self.device)

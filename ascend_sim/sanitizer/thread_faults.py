@@ -13,7 +13,7 @@ from ascend_sim.machine.errors import HANG, Finding, numbered
 from ascend_sim.machine.memory import Bytes
 from ascend_sim.machine.partition import DYNAMIC
 from ascend_sim.machine.source import Site
-from ascend_sim.machine.thread_trace import PLAIN, READ, WRITE, WRITES, Access, ThreadLog
+from ascend_sim.machine.thread_trace import PLAIN, READ, UPDATE, WRITE, WRITES, Access, ThreadLog
 from ascend_sim.machine.trace import SCALAR, UB, Instruction, Region
 from ascend_sim.sanitizer.races import NAMES, OUTCOMES
 
@@ -51,12 +51,14 @@ def _cure(earlier: Access, later: Access, one_call: bool) -> str:
     wait = "put asc.simt.syncthreads() between the two"
     if not one_call:
         wait = "put the two in separate calls with asc.sync_all() between them, or in two launches"
-    if _changes_what_it_read(earlier) or _changes_what_it_read(later):
+    flag = _unfenced_flag(earlier)
+    unlocks = flag and flag.op != "atomic_add" and _has_asked_for(later.thread, flag)
+    if not unlocks and (_changes_what_it_read(earlier) or _changes_what_it_read(later)):
         return (
             "another thread can come between a thread's read and its write. Make the two one step: "
             "asc.simt.atomic_add for a total, asc.simt.atomic_cas to claim a slot."
         )
-    if _tried_to_publish(earlier):
+    if flag:
         return (
             f"{earlier.thread} has made an atomic or volatile write since, but that publishes only "
             "what came before a fence. Call asc.simt.threadfence() between the data and the flag, "
@@ -87,15 +89,18 @@ def _changes_what_it_read(access: Access) -> bool:
     return access.mode in (READ, WRITE) and "load store" in steps
 
 
-def _tried_to_publish(write: Access) -> bool:
-    if write.mode != WRITE:
-        return False
-    for access in write.thread.accesses:
+def _unfenced_flag(write: Access) -> Access | None:
+    """The atomic or volatile write that follows this plain one with no fence between."""
+    for access in write.thread.accesses if write.mode == WRITE else ():
         if access.time > write.time and access.op == "threadfence":
-            return False
-        if access.time > write.time and access.mode & WRITES and not access.mode & PLAIN:
-            return True
-    return False
+            return None
+        if access.time > write.time and access.mode == UPDATE:
+            return access
+    return None
+
+
+def _has_asked_for(thread: ThreadLog, flag: Access) -> bool:
+    return any(a.region is flag.region and a.start == flag.start for a in thread.accesses)
 
 
 def stale_load(
@@ -144,6 +149,14 @@ def bad_atomic_type(op: str, address: Any, chip: Chip) -> tuple[str, str, str] |
         cure = "use a 32-bit type, or keep the array in GM, where atomics take 64 bits too."
     problem = f"{op} in {'UB' if in_ub else 'GM'} takes {', '.join(sorted(accepted))}, not {dtype}."
     return problem, NO_COMPILE, cure
+
+
+def foreign_address(region: Region) -> tuple[str, str, str]:
+    return (
+        f"a thread uses an address in {region} of another block or an earlier launch.",
+        "each core has a UB of its own, and a kernel knows only the arrays that it is given.",
+        "pass the address to vf_call as an argument, and share data between blocks through GM.",
+    )
 
 
 def bad_address(
