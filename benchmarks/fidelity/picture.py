@@ -18,7 +18,7 @@ KINDS = (
     ("bank conflicts", NO_SIMT, ("bank", "nd2nz"), "#009E73", "^"),
     ("scalar unit, short calls", NO_SIMT, ("fma", "hist", "vloop"), "#CC79A7", "D"),
     ("launch (hollow: low confidence)", NO_SIMT, ("empty", "floor", "tiny"), "#333333", "v"),
-    ("SIMT gathers, empty calls", SIMT, ("gather", "emptyvf"), "#56B4E9", "P"),
+    ("SIMT gathers, calls, division", SIMT, ("gather", "emptyvf", "div"), "#56B4E9", "P"),
     ("SIMT atomics", SIMT, ("atomic",), "#E69F00", "X"),
     (HELD_OUT, HELD_OUT, ("",), "#7B3294", "*"),
 )

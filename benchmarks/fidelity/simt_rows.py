@@ -44,6 +44,7 @@ def _on_part(
     """A row for 1/`part` of the cores, with their share of all that cores have in common.
 
     Each does the work that it does in the published kernel, so the time needs no multiplying.
+    A lone core would find no backlog at HBM, so a row that HBM limits must keep several.
     """
     chip = replace(
         chip,
@@ -90,6 +91,12 @@ def _launch_rows() -> Iterator[Row]:
             yield _on_part(f"{family}-950-{blocks}", launch, 16 if blocks > 128 else 1, group=SIMT)
 
 
+def _division_rows() -> Iterator[Row]:
+    for name, function in (("plain", kernels.divide), ("magic", kernels.divide_by_magic)):
+        launch = partial(launches.divide, function=function)
+        yield _on_part(f"div-950-{name}", launch, 8, scale=4, group=SIMT)
+
+
 def _held_out_rows() -> Iterator[Row]:
     row = partial(_on_part, group=HELD_OUT)
     for threads in (1024, 2048):
@@ -99,13 +106,11 @@ def _held_out_rows() -> Iterator[Row]:
     for blocks, scale in ((2, 16), (8, 8)):
         launch = partial(launches.histogram, blocks=blocks)
         yield Row(f"hist-950-g{blocks}", A950, launch, scale, group=HELD_OUT)
-    for name, function in (("plain", kernels.divide), ("magic", kernels.divide_by_magic)):
-        yield row(f"div-950-{name}", partial(launches.divide, function=function), 8, scale=4)
     yield row("mod-950-simtub", launches.floor_mod, 16, scale=16)
 
 
 SIMT_ROWS = {
     row.id: row
-    for rows in (_gather_rows, _atomic_rows, _launch_rows, _held_out_rows)
+    for rows in (_gather_rows, _atomic_rows, _launch_rows, _division_rows, _held_out_rows)
     for row in rows()
 }
