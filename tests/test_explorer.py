@@ -187,6 +187,53 @@ def test_a_scalar_lock(flushes):
     assert result.passed if flushes else result.failure.broken
 
 
+@pytest.mark.parametrize("second_barrier", [True, False])
+def test_barriers_and_arrays_in_ub(second_barrier):
+    def rotate(out):
+        ring = asc.static_ub(asc.int32, 2)
+        t = simt.thread_idx()
+        for lap in range(2):
+            ring[t] = lap
+            simt.syncthreads()
+            out[32 * global_idx()] += ring[1 - t]
+            if second_barrier:
+                simt.syncthreads()
+
+    def scenario():
+        out = zeros(128)
+        launch(rotate, 2, out, blocks=2)
+        return (out[::32] == 1).all()
+
+    result = asc.explore(scenario, preemptions=1)
+    if second_barrier:
+        assert result.passed and result.schedules == 1
+    else:
+        assert result.failure.broken and "`ring`" in result.failure.findings[0].problem
+        assert repr(asc.replay(scenario, result.failure.schedule)) == repr(result.failure)
+
+
+def test_a_poller_that_also_writes_lets_the_other_thread_run():
+    def work(ready, laps):
+        if simt.thread_idx():
+            simt.atomic_exch(ready, 1)
+        while simt.volatile(ready)[0] == 0:
+            laps[0] += 1
+
+    assert asc.explore(lambda: launch(work, 2, zeros(), zeros()), preemptions=1).passed
+
+
+def test_a_flush_does_not_use_up_a_pre_emption():
+    @asc.jit
+    def kernel(counter):
+        for _ in range(2):
+            tickets.append((asc.get_block_idx(), int(asc.atomic_add(counter, 1))))
+            flush()
+
+    tickets = []
+    assert asc.explore(lambda: kernel[2](zeros()), preemptions=0).schedules == 2
+    assert [block for block, _ in tickets[-8:]] == [0, 0, 1, 1, 1, 1, 0, 0]
+
+
 def test_steps_show_memory_and_a_stale_cache():
     def work(x):
         x[1]
@@ -239,7 +286,7 @@ def orders(left, so_far=(), preemptions=0):
         yield from orders(rest, (*so_far, t), preemptions + cost)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(60), 162, 484, 651])
 def test_no_outcome_of_a_brute_force_enumeration_is_lost(seed):
     rng = random.Random(seed)
     blocks, threads = rng.choice([(1, 2), (2, 1), (1, 3), (3, 1)])
@@ -248,11 +295,18 @@ def test_no_outcome_of_a_brute_force_enumeration_is_lost(seed):
         [(rng.choice(ops), rng.randrange(3)) for _ in range(6 // (blocks * threads))]
         for _ in range(blocks * threads)
     ]
+    # Where each thread's barrier stands. Only the threads of one block can have one.
+    cuts = [rng.randrange(len(s) + 1) for s in scripts] if threads > 1 and seed % 2 else None
 
     def work(x, seen):
         t = global_idx()
-        for op, cell in scripts[t]:
-            if op == "store":
+        script = list(scripts[t])
+        if cuts:
+            script.insert(cuts[t], ("barrier", 0))
+        for op, cell in script:
+            if op == "barrier":
+                simt.syncthreads()
+            elif op == "store":
                 x[cell] = t + 1
             elif op == "dcci":
                 simt.dcci()
@@ -266,7 +320,11 @@ def test_no_outcome_of_a_brute_force_enumeration_is_lost(seed):
         launch(work, threads, x, seen, blocks=blocks)
         found.add((tuple(x.tolist()), tuple(map(tuple, seen))))
 
-    every = [(by_hand(scripts, threads, o), cost) for o, cost in orders([*map(len, scripts)])]
+    every = [
+        (by_hand(scripts, threads, order), cost)
+        for order, cost in orders([*map(len, scripts)])
+        if not cuts or all(order[: sum(cuts)].count(t) == cut for t, cut in enumerate(cuts))
+    ]
     for bound in (0, 1, 9):
         found = set()
         with asc.simulate(sanitize=False):

@@ -310,6 +310,31 @@ def test_threads_against_every_other_party(other, in_ub, auto_sync, thread_first
             diagnosis(lambda: kernel[1](zeros(8), zeros(16), False), "race", "", event)
 
 
+@pytest.mark.parametrize("atomic", [True, False])
+def test_threads_and_an_atomic_copy_add_up_in_one_place(atomic, seeded):
+    def add(total):
+        simt.atomic_add(total, 1)
+
+    @asc.jit
+    def kernel(total):
+        call(add, 4, total)
+        if asc.get_block_idx():
+            tens = asc.static_ub(asc.int32, 8)
+            asc.duplicate(tens, 10, 8)
+            flag(E.V_MTE3)
+            if atomic:
+                asc.set_atomic_add(asc.int32)
+            by_copy(total, tens)
+            asc.set_atomic_none()
+
+    total = zeros(8)
+    if atomic:
+        kernel[2](total)
+        assert total[0] == 18
+    else:
+        diagnosis(lambda: kernel[2](total), "race", "", "`total`")
+
+
 STEPS = {
     "scalar dcci": flush,
     "dsb": asc.data_sync_barrier,

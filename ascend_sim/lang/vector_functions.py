@@ -25,6 +25,7 @@ class VectorFunction:
     def __init__(self, function: Callable[..., Any], simt: bool) -> None:
         self.function = plain_function(function, "simt_vf" if simt else "simd_vf")
         self.simt = simt
+        self.signature = inspect.signature(function)
         self.__name__ = getattr(function, "__name__", "function")
         functools.update_wrapper(self, function, updated=())
 
@@ -137,7 +138,7 @@ def _as_threads_see_it(block: Block, argument: Any) -> Any:
 
 
 def _check_signature(function: VectorFunction, arguments: Any) -> None:
-    signature = inspect.signature(function.function)
+    signature = function.signature
     try:
         signature.bind(*arguments)
     except TypeError as error:

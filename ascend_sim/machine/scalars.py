@@ -118,7 +118,10 @@ def _shift(compute: Callable[[int, int], int], swap: bool = False) -> _Method:
         if (block := _running()) is not None:
             block.scalar_op("shift")
         value = compute(value, amount)
-        return exactly(value if dtype.low <= value <= dtype.high else dtype.wrap(value), dtype)
+        result = _new(Scalar)
+        result._value = value if dtype.low <= value <= dtype.high else dtype.wrap(value)
+        result.dtype = dtype
+        return result
 
     return method
 

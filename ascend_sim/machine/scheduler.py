@@ -72,7 +72,7 @@ class Scheduler:
         """Let another task run, before an access to `place`."""
         if self._ready or self._unstarted or self._waiting:
             self._ready.append(self.current)
-            self._pass_to(self._next())
+            self.park()
 
     def polls(self) -> None:
         """The task is waiting for another, which may be a thread that has yet to start."""
@@ -85,7 +85,13 @@ class Scheduler:
 
     def park(self) -> None:
         """Stop until another task passes this one to `wake`."""
-        self._pass_to(self._next())
+        task = self._next()
+        if task and (task.worker or self._idle):
+            self.current = task
+            task.worker = worker = task.worker or self._idle.pop()
+            worker.switch()
+        else:
+            self._home.switch(task)
 
     def wake(self, tasks: Iterable[Task]) -> None:
         self._ready += tasks
@@ -169,13 +175,4 @@ class Scheduler:
             while True:
                 self.current.function()
                 self._idle.append(getcurrent())
-                self._pass_to(self._next())
-
-    def _pass_to(self, task: Task | None) -> None:
-        if task and not task.worker and self._idle:
-            task.worker = self._idle.pop()
-        if task and task.worker:
-            self.current = task
-            task.worker.switch()
-        else:
-            self._home.switch(task)
+                self.park()

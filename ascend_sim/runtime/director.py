@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -21,6 +21,8 @@ Place = tuple[int, int, int]
 Chooser = Callable[[Sequence[str], bool], str]
 
 _SNAPSHOTS_KEPT = 500
+# A flush, a failed CAS or a repeated read is no spin until there have been more than this many.
+_SIGNS_OF_POLLING = 3
 
 
 class _Touch(NamedTuple):
@@ -28,6 +30,7 @@ class _Touch(NamedTuple):
     size: int
     task: Task
     op: str
+    phase: int
 
 
 class Director(Scheduler):
@@ -44,7 +47,9 @@ class Director(Scheduler):
         self._contended = contended
         self._poised: set[Task] = set()
         self._polling: set[Task] = set()
+        self._signs: Counter[Task] = Counter()  # of polling, since it took over from another
         self._last_turn: dict[Task, int] = {}
+        self._phases: Counter[int] = Counter()  # by block: its barriers and finished calls
         self._latest: Task | None = None
         self._touches: list[_Touch] = []
         self._blocks: dict[int, Block] = {}
@@ -82,9 +87,18 @@ class Director(Scheduler):
         self.turns.append(self._name(task))
 
     def polls(self) -> None:
-        self._polling.add(self.current)
+        self._signs[self.current] += 1
+        if self._signs[self.current] > _SIGNS_OF_POLLING:
+            self._polling.add(self.current)
 
     give_way = polls
+
+    def wake(self, tasks: Iterable[Task]) -> None:
+        if self.current.thread is not None:  # the last to reach a barrier, or the end of the call
+            self._phases[self.current.block] += 1
+            if self._latest and self._latest.block == self.current.block:
+                self._latest = None  # it has had to wait, so whoever goes first pre-empts nobody
+        super().wake(tasks)
 
     def note(
         self,
@@ -101,9 +115,8 @@ class Director(Scheduler):
             self._stall = None
         if dtype:
             index = (start - region.start) // dtype.size
-            self._touches.append(
-                _Touch(self._place(region.memory, start), dtype.size, self.current, op)
-            )
+            place, phase = self._place(region.memory, start), self._phases[self.current.block]
+            self._touches.append(_Touch(place, dtype.size, self.current, op, phase))
             if region.memory == UB:
                 array += f" of b{self.current.block}" * self._several_blocks
                 self._arrays.setdefault(array, (region, dtype, self._blocks[self.current.block]))
@@ -136,7 +149,9 @@ class Director(Scheduler):
             self._try_a_sleeper()
         task = next((task for task in ready if task not in self._poised), None)
         if task is None and ready:
-            task = self._latest = self._decide()
+            task = self._decide()
+            if task is not self._latest:
+                self._latest, self._signs[task] = task, 0
             self._last_turn[task] = len(self.turns)
             self._poised.remove(task)
             self._polling.discard(task)
@@ -185,7 +200,15 @@ def _writes(touch: _Touch) -> bool:
 
 
 def _shared_and_written(touches: list[_Touch]) -> bool:
-    return len({touch.task for touch in touches}) > 1 and any(map(_writes, touches))
+    """Within one block, only accesses between the same two barriers can change places."""
+    one_block = len({touch.task.block for touch in touches}) == 1
+    phases: defaultdict[int, list[_Touch]] = defaultdict(list)
+    for touch in touches:
+        phases[touch.phase if one_block else 0].append(touch)
+    return any(
+        len({touch.task for touch in phase}) > 1 and any(map(_writes, phase))
+        for phase in phases.values()
+    )
 
 
 def _may_go_stale(touches: list[_Touch]) -> bool:

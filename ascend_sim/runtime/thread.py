@@ -39,6 +39,7 @@ Change = Callable[[Any, Any], Any] | None  # from the old value and the operand;
 _NOWHERE = Region("", UB, 0, 0)
 _OPERATION_STEPS = 2
 _ACCESS_STEPS = 9
+_NEWS_STEPS = 12
 _THREAD_STEPS = 12
 _READS_UNWATCHED = 4
 # A thread that goes on polling may be waiting for one that has yet to start.
@@ -51,7 +52,7 @@ class Thread(Actor):
     """An `address` here is a `GlobalAddress` or a `UbAddress`."""
 
     __slots__ = (
-        "_computed", "_directed", "_memories", "_reads", "_scheduler", "_spins", "_turns",
+        "_computed", "_directed", "_reads", "_scheduler", "_spins", "_turns",
         "block", "block_index", "clock", "device", "here", "log", "sanitize", "team",
     )  # fmt: skip
 
@@ -64,7 +65,6 @@ class Thread(Actor):
         self.clock = ThreadClock(log, team.clock)
         self._scheduler = scheduler = device.scheduler
         self._directed = scheduler.directed
-        self._memories = team.memories
         self._computed = False  # has it used a loaded value since its last access?
         self._reads = 0  # since it last changed memory
         self._turns = 0  # its atomic and volatile accesses
@@ -75,7 +75,7 @@ class Thread(Actor):
     def scalar_op(self, op: str) -> None:
         """Charge one operation on a typed scalar to the code that called its operator."""
         caller = _getframe(2)
-        self.log.arithmetic += caller.f_code, caller.f_lasti, op
+        self.log.arithmetic.extend((caller.f_code, caller.f_lasti, op))
         self._computed = True
         device = self.device
         device.steps_left -= _OPERATION_STEPS
@@ -206,15 +206,14 @@ class Thread(Actor):
         allowed = address.writable or not mode & WRITES
         if not (region.start <= start <= region.stop - size and allowed) or start % size:
             self.fail(*thread_faults.bad_address(self.log, op, region, start, address.dtype))
-        if address.data is not self._memories.get(memory):
+        if address.data is not self.team.memories.get(memory):
             self.fail("operand", *thread_faults.foreign_address(region))
-        if self._directed:
-            self._scheduler.pause((memory, start))
-        elif mode > PLAIN:
+        if mode > PLAIN:
             self._turns += 1
             if not self._turns % _TURNS_BETWEEN_LOOKS and self._is_polling():
                 self._scheduler.polls()
-            self._scheduler.pause()
+        if mode > PLAIN or self._directed:
+            self._scheduler.pause((memory, start))
         if expected is not _ANY:
             (found,) = address.dtype.layout.unpack_from(address.data, start)
             mode = UPDATE if found == expected else POLL
@@ -272,6 +271,7 @@ class Thread(Actor):
         device, clock, memory = self.device, self.clock, access.region.memory
         element = (memory - self.block_index if memory == UB else memory, access.start)
         news = device.published.get(element)
+        device.steps_left -= _NEWS_STEPS
         if access.op != "volatile store":
             if news:
                 clock.hear(news)
