@@ -110,8 +110,42 @@ def test_the_profiler_diagnoses_each_patient(exercise_id, bottleneck):
     assert last_run().profile.verdict.bottleneck == bottleneck
 
 
+NO_FENCE = ["simt.threadfence()", "pass"]
+PUT_BACK = """if simt.atomic_add(budget, -cost) >= cost:
+            paid = 1
+        else:
+            simt.atomic_add(budget, cost)
+        while False:"""
 FILLER = "following.set_value(n - 1, 12345); "
 MISTAKES = [
+    ("11.1", ["my_elements(n)", "range(simt.thread_idx(), n, simt.block_dim())"], "same user"),
+    ("11.1", ["        scores[user] =", "            scores[user] ="], "never written"),
+    ("11.2", ["simt.syncthreads()", "t < half and simt.syncthreads()"], "[deadlock]"),
+    ("11.3", ["copy_rows, 2048", "copy_rows, 32"], "modelled cycles"),
+    ("11.4", ["hand_over(asc.HardEvent.MTE3_V)", "pass"], "MTE3_V"),
+    ("11.4", ["hand_over(asc.HardEvent.V_MTE2)", "pass"], "V_MTE2"),
+    ("12.1", ["for _ in range(capacity)", "while True"], "Give up after"),
+    ("12.1", ["(slot + 1) % capacity", "slot + 1"], "go round"),
+    ("12.1", ["found in (key, EMPTY)", "found == key"], "Stop at an empty slot"),
+    ("12.2", ["in (EMPTY, key)", "== EMPTY"], "the key 5 has 2 slots"),
+    (
+        "12.2",
+        ["simt.atomic_add(counts + slot, 1)", "simt.volatile(counts)[slot] += 1"],
+        "count is 1",
+    ),
+    ("12.3", ["found = simt.atomic_cas", "simt.atomic_cas"], "is not in the table"),
+    ("12.3", ["simt.volatile(table)[slot]", "table[slot]"], "volatile"),
+    ("12.4", ["while left >= cost and not paid:", PUT_BACK], "is refused, yet"),
+    ("12.4", ["while left >= cost and not paid", "if left >= cost"], "is refused, yet"),
+    ("13.1", NO_FENCE, "threadfence"),
+    ("13.1", ["simt.volatile(running)", "running"], "total is"),
+    ("13.2", ["limit >>= 1", "limit = 32"], "expected"),
+    ("13.3", ["asc.vf_call(forget, 1)", "pass"], "stale read"),
+    ("13.4", NO_FENCE, "threadfence"),
+    ("13.4", ["simt.volatile(row)", "row"], "sums["),
+    ("14.1", ["2 * cores", "2"], "cores = 2"),
+    ("14.2", ["asc.vf_call(forget, 1)", "pass"], "stale read"),
+    ("14.3", ["HOT_COUNTERS = 1024", "HOT_COUNTERS = 16"], "modelled cycles"),
     ("00.1", ["if row != 0:", "if True:"], "rows[2] is 100; expected 0"),
     ("00.1", ["row + offset", "int(row) + offset"], "plain number"),
     ("00.1", ["rows_gm.get_value", "rows.get_value"], "only an address"),
@@ -311,6 +345,10 @@ def test_the_specification_says_what_the_check_expects(exercise_id, monkeypatch)
     """Feed the notebook's specification the inputs of the check's own trials."""
     notebook, name = WHERE[exercise_id]
     specification = solved(notebook)[f"{name}_spec"]
+    if exercise_id == "14.1":  # its check refuses a loop in Python, so compare with the solution
+        for clicks, *sizes in ((np.arange(99) % 40, 1, 4), (np.arange(99) % 9, 5, 30_000)):
+            assert specification(clicks, *sizes) == answer(solved, "14.1")(clicks, *sizes) > 0
+        return
     if exercise_id == "04.1":
         assert check(exercise_id, specification).exercise == exercise_id
         return
@@ -321,7 +359,13 @@ def test_the_specification_says_what_the_check_expects(exercise_id, monkeypatch)
     assert len(seen) >= 2
     names = specification.__code__.co_varnames[: specification.__code__.co_argcount]
     for trial in seen:
-        results = specification(*(trial.arguments[name] for name in names))
+        arguments = {"threads": trial.threads, **trial.arguments}
+        results = specification(*(arguments[name] for name in names))
         results = results if isinstance(results, tuple) else (results,)
+        if trial.invariant:  # the specification gives one of the right outcomes
+            outputs = dict(zip([*trial.expected, *trial.workspaces], results, strict=False))
+            assert trial.invariant(arguments | outputs) is None
+            assert trial.invariant(arguments) is not None
+            results = results[: len(trial.expected)]
         for result, expected in zip(results, trial.expected.values(), strict=True):
             np.testing.assert_array_equal(result, expected, strict=True)

@@ -15,15 +15,21 @@ from numpy.typing import NDArray
 import ascend_sim as asc
 from ascend_sim.course.exercise import Budget, CheckFailed, Passed
 from ascend_sim.course.ready_made import ready_made_name
+from ascend_sim.lang.vector_functions import VectorFunction
+from ascend_sim.machine.trace import SIMT
+from ascend_sim.runtime.settings import Settings, using
+from ascend_sim.runtime.steps import Interleaving
 
 # An argument that the check allocates with `asc.empty`, for the kernel to fill.
 OUTPUT: Any = object()
 
 _MAX_STEPS = 4_000_000
+_MAX_SCHEDULES = 2000
 _SHOWN_ELEMENTS = 10
 _EDGE_KEYS = (1, -1, 0, 2**63 - 1, -(2**63), 2**32, 2**31, -(2**31) - 1)
 
 _latest: list[asc.Run] = []
+_latest_schedule: list[Interleaving] = []
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,11 @@ class Trial:
     blocks: int = 1
     chip: str = "950"
     workspaces: tuple[str, ...] = ()  # arrays that the kernel may leave in any state
+    # For threads: the answer is a SIMT function, which the check calls with this many.
+    threads: int | None = None
+    # Where several results are right: sees the arrays afterwards, and says what is wrong, if any.
+    invariant: Callable[[Mapping[str, Any]], str | None] | None = None
+    explored: bool = False  # under every schedule, and not just the seed's
 
     def size(self) -> tuple[int, int]:
         """Elements, then blocks. With no elements it goes last, as it would teach the least."""
@@ -43,7 +54,10 @@ class Trial:
 
     def __str__(self) -> str:
         numbers = [f"{k} = {v}" for k, v in self.arguments.items() if isinstance(v, int | float)]
-        return ", ".join([*numbers, f"{self.blocks} block{'s' * (self.blocks != 1)}"])
+        blocks = f"{self.blocks} block{'s' * (self.blocks != 1)}"
+        if self.threads:
+            blocks += f" of {self.threads} thread{'s' * (self.threads != 1)}"
+        return ", ".join([*numbers, blocks])
 
 
 # Looks at a right answer's trace, and says what is missing from it, if anything.
@@ -66,6 +80,13 @@ def last_run() -> asc.Run:
     return _latest[0]
 
 
+def last_schedule() -> Interleaving:
+    """The interleaving on which the latest check failed, for `viz.interleaving_explorer`."""
+    if not _latest_schedule:
+        raise RuntimeError("the latest check did not fail on a schedule, so there is none to show")
+    return _latest_schedule[0]
+
+
 def check_kernel(
     answer: Any,
     trials: Sequence[Trial],
@@ -81,24 +102,31 @@ def check_kernel(
     `faults` gives, for a kind of `KernelError`, its likely cause in this exercise.
     """
     _latest.clear()
+    _latest_schedule.clear()
     if name := ready_made_name(answer):
         raise CheckFailed(f"Your kernel uses {name}. Write the steps out yourself.")
-    kernel, trial = asc.jit(answer), trials[-1]
+    trial, schedules = trials[-1], 0
+    try:
+        inspect.signature(answer).bind(*trial.arguments)
+    except TypeError:
+        wanted = ", ".join(trial.arguments)
+        raise CheckFailed(f"Your kernel must take the arguments ({wanted}).") from None
     for number, each in enumerate(sorted(trials, key=Trial.size)):
-        launched = _launch(kernel, each, seed + number, explain, faults or {})
+        if each.explored:
+            schedules += _explore(answer, each)
+        launched = _launch(answer, each, seed + number, explain, faults or {})
         if each is trial:
             run = launched
     _latest[:] = [run]
     for technique in techniques:
         if complaint := technique(run, trial):
             raise _failure(f"Its results are right, but {complaint}", run)
-    summary = f"Right on {len(trials)} launches, with no fault found."
+    explored = f" and under {schedules:,} schedules" if schedules else ""
+    summary = f"Right on {len(trials)} launches{explored}, with no fault found."
     return Passed(summary) if budget is None else _medal(run, trial, budget, summary)
 
 
-def _launch(
-    kernel: Any, trial: Trial, seed: int, explain: Explanation | None, faults: Mapping[str, str]
-) -> asc.Run:
+def _fresh_arguments(trial: Trial) -> dict[str, Any]:
     arguments = {}
     for name, value in trial.arguments.items():
         if value is OUTPUT:
@@ -106,27 +134,67 @@ def _launch(
         elif isinstance(value, np.ndarray):
             value = value.copy()
         arguments[name] = value
+    return arguments
+
+
+def _start(answer: Any, trial: Trial, arguments: Mapping[str, Any]) -> asc.Run:
+    if trial.threads is None:
+        if isinstance(answer, VectorFunction):
+            raise CheckFailed("Give the check the kernel that calls this vector function.")
+        return asc.jit(answer)[trial.blocks](*arguments.values())
+    function = answer if isinstance(answer, VectorFunction) else asc.simt_vf(inspect.unwrap(answer))
+
+    def kernel(**addresses: Any) -> None:
+        asc.vf_call(function, trial.threads, *(addresses[name] for name in arguments))
+
+    kernel.__name__ = function.__name__
+    return asc.jit(kernel)[trial.blocks](**arguments)
+
+
+def _explore(answer: Any, trial: Trial) -> int:
+    def scenario() -> None:
+        arguments = _fresh_arguments(trial)
+        _start(answer, trial, arguments)
+        if complaint := trial.invariant and trial.invariant(arguments):
+            raise AssertionError(complaint)
+
+    given = {k: v for k, v in trial.arguments.items() if isinstance(v, np.ndarray)}
+    shown = ", ".join(f"{k} = {v.tolist()}" for k, v in given.items() if k not in trial.workspaces)
+    case = f"The smallest failing case is {trial}, with {shown}."
+    try:
+        with using(Settings()):
+            result = asc.explore(scenario, max_schedules=_MAX_SCHEDULES)
+    except NotImplementedError:
+        raise
+    except Exception as error:
+        raise CheckFailed(f"{case}\n{_python_error(error)}") from None
+    if result.failure:
+        _latest_schedule[:] = [result.failure]
+        advice = "To step through it: viz.interleaving_explorer(last_schedule())"
+        message = f"{case} This schedule fails:\n{result.failure!r}\n{advice}"
+        raise _failure(message, result.failure.runs[-1])
+    return result.schedules
+
+
+def _launch(
+    answer: Any, trial: Trial, seed: int, explain: Explanation | None, faults: Mapping[str, str]
+) -> asc.Run:
+    arguments = _fresh_arguments(trial)
     before = {name: value.copy() for name, value in arguments.items() if np.ndim(value)}
     for name in trial.workspaces:
         del before[name]
-    try:
-        inspect.signature(kernel).bind(*arguments)
-    except TypeError:
-        raise CheckFailed(
-            f"Your kernel must take the arguments ({', '.join(arguments)})."
-        ) from None
 
     case = f"The smallest failing case is {trial}."
     try:
         # Spelt out, so that an enclosing `simulate` cannot relax them.
         with asc.simulate(trial.chip, seed, True, True, True, _MAX_STEPS):
-            run: asc.Run = kernel[trial.blocks](*arguments.values())
+            run = _start(answer, trial, arguments)
     except asc.KernelError as error:
         message = str(error).partition(" If the work really is this large")[0]
         if error.kind in faults:
             message += f"\nLikely cause here: {faults[error.kind]}"
         raise _failure(f"{case}\n{message}", error.run) from None
-    except NotImplementedError:
+    except (NotImplementedError, CheckFailed):
         raise
     except Exception as error:
         raise CheckFailed(f"{case}\n{_python_error(error)}") from None
@@ -137,7 +205,7 @@ def _launch(
         raise _failure(
             f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
             "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
-            "on the value just as get_value gives it, with no int(...) or NumPy call around it.",
+            "on the value just as it was loaded, with no int(...) or NumPy call around it.",
             run,
         )
     for name, initial in before.items():
@@ -147,12 +215,14 @@ def _launch(
                 raise _failure(f"{case}\nYour kernel changed its input `{name}`.", run)
         elif text := _first_difference(name, got, initial, trial):
             advice = explain(got, trial) if explain else None
-            if not any(instruction.writes for instruction in run.trace):
+            if not any(instruction.writes or instruction.kind is SIMT for instruction in run.trace):
                 advice = (
                     "it writes nothing. A kernel returns no result, but stores it in its arrays."
                 )
             cause = f"\nLikely cause: {advice}" if advice else ""
             raise _failure(f"{case}\n{text}{cause}", run)
+    if complaint := trial.invariant and trial.invariant(arguments):
+        raise _failure(f"{case}\n{complaint}", run)
     return run
 
 

@@ -6,7 +6,8 @@ from collections import Counter
 
 import ascend_sim as asc
 from ascend_sim.course.kernel_checks import Technique, Trial
-from ascend_sim.machine.trace import COPY, MTE2, SCALAR, VECTOR
+from ascend_sim.machine.thread_trace import Access
+from ascend_sim.machine.trace import COPY, MTE2, SCALAR, SIMT, VECTOR
 
 
 def scalar_operations(per_element: int) -> Technique:
@@ -69,6 +70,27 @@ def every_block_helps(run: asc.Run, trial: Trial) -> str | None:
     if 2 * len(loading) > trial.blocks:
         return None
     return f"only {len(loading)} of the {trial.blocks} blocks load any data. Share the work out."
+
+
+def thread_accesses(run: asc.Run, array: str) -> list[Access]:
+    threads = (thread for i in run.trace if i.kind is SIMT for thread in i.work.threads)
+    return [a for thread in threads for a in thread.accesses if a.mode and a.region.name == array]
+
+
+def threads_share(array: str) -> Technique:
+    """Many threads, of most blocks, must touch this array."""
+
+    def technique(run: asc.Run, trial: Trial) -> str | None:
+        threads = {access.thread for access in thread_accesses(run, array)}
+        blocks = {thread.call.block for thread in threads}
+        if len(threads) >= 32 * len(blocks) and 2 * len(blocks) > trial.blocks:
+            return None
+        return (
+            f"`{array}` is touched by {len(threads)} threads, in {len(blocks)} of {trial.blocks} "
+            "blocks. Share the work out, among at least a warp of threads in each block."
+        )
+
+    return technique
 
 
 def one_atomic_per_block(run: asc.Run, trial: Trial) -> str | None:

@@ -52,7 +52,8 @@ def _cure(earlier: Access, later: Access, one_call: bool) -> str:
     if not one_call:
         wait = "put the two in separate calls with asc.sync_all() between them, or in two launches"
     flag = _unfenced_flag(earlier)
-    unlocks = flag and flag.op != "atomic_add" and _has_asked_for(later.thread, flag)
+    only_counts = flag and flag.op == "atomic_add" and _changes_what_it_read(later)
+    unlocks = flag and not only_counts and _has_asked_for(later.thread, flag)
     if not unlocks and (_changes_what_it_read(earlier) or _changes_what_it_read(later)):
         return (
             "another thread can come between a thread's read and its write. Make the two one step: "

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ascend_sim.machine.chips import SIMT_LINE_BYTES, Chip
 from ascend_sim.machine.trace import MTE2, CopyWork, Instruction
@@ -27,6 +27,8 @@ class Traffic:
     atomic_queue_ns: float = 0.0  # summed over cores: time in line behind other atomics
     data_cache_hits: int = 0  # in lines that a warp's plain load asked for
     data_cache_misses: int = 0
+    # The lines that warps fetched, by allocation and by whether L2 held them.
+    fetched_lines: Counter[tuple[int, bool]] = field(default_factory=Counter)
 
 
 class MemorySystem:
@@ -95,6 +97,7 @@ class MemorySystem:
             work = CopyWork(memory, line * size, size, 1, size, True)
             from_hbm, from_l2 = self._route(work, size, 0, not writes)
             hbm_bytes, l2_bytes = hbm_bytes + from_hbm, l2_bytes + from_l2
+            traffic.fetched_lines[memory, from_l2 > 0] += not writes
         if hbm_bytes:
             sent = max(sent, self._hbm(hbm_bytes, now))
         if l2_bytes:

@@ -7,6 +7,7 @@ from ascend_sim.viz.charts import curves, times
 from ascend_sim.viz.controls import explore
 from ascend_sim.viz.core_chart import core_load
 from ascend_sim.viz.diagrams import blocks_diagram, chip_diagram, queue_diagram
+from ascend_sim.viz.hit_chart import read_sources
 from ascend_sim.viz.interleaving_chart import interleaving, interleaving_explorer
 from ascend_sim.viz.line_chart import line_costs
 from ascend_sim.viz.network_chart import sort_network
@@ -41,6 +42,7 @@ __all__ = [
     "pipeline_explorer",
     "probe_lengths",
     "queue_diagram",
+    "read_sources",
     "roofline",
     "scan_steps",
     "sort_network",

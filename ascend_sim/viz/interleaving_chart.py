@@ -18,7 +18,7 @@ from ascend_sim.viz.style import FONT_POINTS, INK, LINE, MARGIN, MUTED, SMALL_PO
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS, MOST_ARRAYS = 18, 4, 16, 4
 _ROW, _CELL_ROW, _LEFT, _CELLS_LEFT = 0.235, 0.3, 0.5, 2.35
 _ACTOR_COLOURS = (style.SKY, style.ORANGE, style.GREEN, style.PURPLE)
-_STALE, _DIRTY = tint(style.FAULT, 0.55), tint(style.YELLOW, 0.8)
+_STALE, _DIRTY, _CHANGED = tint(style.FAULT, 0.55), tint(style.YELLOW, 0.8), tint(style.GREEN, 0.35)
 
 
 def interleaving(
@@ -40,7 +40,7 @@ def interleaving(
     outcome = wrap(shown.outcome.replace("`", ""), 8.7, FONT_POINTS, 3)
     cells_top = 1.1 + _ROW * rows + 0.1
     cells = sum(_CELL_ROW * len(names) + 0.25 for names in holders.values())
-    sheet = Sheet(cells_top + cells + 0.25 * caches + LINE * len(outcome) + 0.2)
+    sheet = Sheet(cells_top + cells + 0.25 + LINE * len(outcome) + 0.2)
     picture, now = sheet.picture, steps[at]
 
     title = f"Step {at} of {len(steps) - 1}: {now!r}" if at else "Before the first step"
@@ -57,13 +57,17 @@ def interleaving(
     _draw_steps(sheet, steps, at, rows)
     down = cells_top
     for array, names in holders.items():
-        down = _draw_array(sheet, down, array, names, now)
-    if caches:
-        entries = [("■", _STALE, "stale: GM has changed"), ("■", _DIRTY, "dirty: GM lacks it")]
-        picture.key(_CELLS_LEFT, down + 0.1, [*entries, ("·", MUTED, "not in this cache")])
+        down = _draw_array(sheet, down, array, names, now, steps[0])
+    entries = [("■", _CHANGED, "changed"), ("□", INK, "this step")]
+    copies = [
+        ("■", _STALE, "stale"),
+        ("■", _DIRTY, "dirty: not yet in GM"),
+        ("·", MUTED, "not cached"),
+    ]
+    picture.key(_CELLS_LEFT, down + 0.1, entries + copies * caches)
     for number, line in enumerate(outcome if at == len(steps) - 1 else ()):
         colour = style.FAULT if shown.failed else INK
-        picture.write(MARGIN, down + 0.25 * caches + 0.17 + LINE * number, line, color=colour)
+        picture.write(MARGIN, down + 0.42 + LINE * number, line, color=colour)
     return picture
 
 
@@ -156,9 +160,15 @@ def _spelt_out(actor: str) -> str:
     return text if "thread" in text else f"{text}, MainScalar"
 
 
-def _draw_array(sheet: Sheet, down: float, array: str, holders: list[str], now: Step) -> float:
+def _draw_array(
+    sheet: Sheet, down: float, array: str, holders: list[str], now: Step, first: Step
+) -> float:
     copies = now.memory.get(array, {})
     home = copies[holders[0]].values[:MOST_CELLS] if copies else ()
+    initial = (
+        first.memory[array][holders[0]].values if array in first.memory else (None,) * len(home)
+    )
+    initial += (None,) * len(home)  # a later launch may bring a longer array of that name
     width = min((style.WIDTH_INCHES - _CELLS_LEFT - MARGIN) / max(len(home), 1), 0.8)
     for index in range(len(home)):
         sheet.text(_CELLS_LEFT + (index + 0.5) * width, down + 0.1, str(index), color=MUTED)
@@ -178,6 +188,8 @@ def _draw_array(sheet: Sheet, down: float, array: str, holders: list[str], now: 
                     if repr(value) != repr(true)
                     else state
                 )
+            elif value is not None and not row and repr(value) != repr(initial[index]):
+                state = "changed"
             corner = (left + 0.02, left + width - 0.02, y - 0.125, y + 0.125)
             cells.setdefault(state, []).append(corner)
             if (now.array, now.index, row) == (array, index, 0):
@@ -186,6 +198,7 @@ def _draw_array(sheet: Sheet, down: float, array: str, holders: list[str], now: 
     looks: dict[str, dict[str, Any]] = {
         "absent": {"facecolor": style.PALE},
         "held": {"facecolor": style.FAINT},
+        "changed": {"facecolor": _CHANGED},
         "stale": {"facecolor": _STALE},
         "dirty": {"facecolor": _DIRTY},
         "touched": {"facecolor": "none", "edgecolor": INK, "linewidth": 1.5, "zorder": 2},

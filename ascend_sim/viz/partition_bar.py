@@ -26,7 +26,7 @@ def partition_facts(run: Run) -> tuple[str, str]:
     return facts, cache
 
 
-def draw_partition(axes: Axes, run: Run, inches: float) -> int:
+def draw_partition(axes: Axes, run: Run, inches: float, has_buffers: bool) -> int:
     """Draw all but the buffers themselves, and return the address at the right-hand end."""
     sizes, chip = run.ub_partition, run.chip
     top, used = chip.ub_bytes + chip.ub_reserved_bytes, sizes["static"] + sizes["dynamic"]
@@ -49,7 +49,9 @@ def draw_partition(axes: Axes, run: Run, inches: float) -> int:
         text, room = f"{name}\n{(stop - start) / KIB:.4g} KiB", (stop - start) / end * inches
         if name == "reserved" and room > 0.15:
             style.label(axes, (start + stop) / 2, 0.5, name, rotation=90, va="center", fontsize=7)
-        elif name != "dynamic" and text_width(name, SMALL_POINTS) + 0.1 < room:
+        elif (
+            not (name == "dynamic" and has_buffers) and text_width(name, SMALL_POINTS) + 0.1 < room
+        ):
             style.label(axes, (start + stop) / 2, 0.5, text, va="center")
     if used > run.partition.limit:
         look = {"facecolor": "none", "edgecolor": style.FAULT, "hatch": "////", "linewidth": 1.5}

@@ -81,7 +81,7 @@ def ub_layout(run: Subject, block: int | None = None, at_us: float | None = None
     down = write_fault(picture, 0.2 + (2 + hybrid) * LINE, run) + 0.42
     axes = picture.panel_at(LEFT, down, WIDTH, BAR)
     if hybrid:
-        limit = draw_partition(axes, run, WIDTH)
+        limit = draw_partition(axes, run, WIDTH, any(r.role != STATIC for r in regions))
         _draw_buffers(axes, regions, colours, limit / WIDTH)
     else:
         _draw_whole(axes, regions, colours, limit, last)

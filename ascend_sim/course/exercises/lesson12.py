@@ -1,0 +1,237 @@
+"""Exercises for the hash table. The small cases of the concurrent ones go to the explorer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ascend_sim as asc
+from ascend_sim.course.exercise import Budget, Exercise, Passed
+from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
+from ascend_sim.course.techniques import thread_accesses, threads_share
+
+EMPTY = -1
+_COOLED = Budget(6_009, bronze=3, silver=1.6, gold=1.15)
+
+
+def _filled(keys: Any, capacity: int) -> NDArray[np.int64]:
+    """The exercises' keys are never negative, and their home is `key % capacity`."""
+    table = np.full(capacity, EMPTY)
+    for key in keys:
+        slot = key % capacity
+        while table[slot] not in (EMPTY, key):
+            slot = (slot + 1) % capacity
+        table[slot] = key
+    return table
+
+
+def _stops_early(run: asc.Run, trial: Trial) -> str | None:
+    probes, n = len(thread_accesses(run, "table")), trial.arguments["n"]
+    if probes <= 12 * n:
+        return None
+    return f"it makes {probes / n:.0f} loads of the table for each key. Stop at an empty slot."
+
+
+def _find(answer: Any, seed: int) -> Passed:
+    rng = np.random.default_rng(seed)
+    many = rng.integers(0, 2**62, 400)
+    cases: list[Any] = [
+        ([1, 9], [9], 8, 1),
+        ([7, 15], [15, 23], 8, 1),
+        ([1, 2, 3, 4], [4, 5, 1], 4, 1),
+    ]
+    trials = []
+    for stored, keys, capacity, blocks in [*cases, (many[:200], rng.permutation(many), 509, 3)]:
+        table = _filled(stored, capacity)
+        where = {key: slot for slot, key in enumerate(table.tolist())}
+        arguments = {"keys": np.array(keys), "table": table, "slots": OUTPUT}
+        expected = {"slots": np.array([where.get(key, -1) for key in keys])}
+        sizes = {"n": len(keys), "capacity": capacity}
+        trials.append(Trial(arguments | sizes, expected, blocks, threads=32))
+    faults = {
+        "deadlock": "a full table has no empty slot to stop at. Give up after `capacity` probes.",
+        "bounds": "the walk must go round from the last slot to the first.",
+    }
+    return check_kernel(answer, trials, seed, techniques=[_stops_early], faults=faults)
+
+
+def _table_fault(before: NDArray[Any], arrays: Mapping[str, Any]) -> str | None:
+    table, keys = arrays["table"].tolist(), set(arrays["keys"].tolist())
+    stored = Counter(key for key in table if key != EMPTY)
+    if twice := [key for key, times in stored.items() if times > 1]:
+        return f"the key {twice[0]} has {stored[twice[0]]} slots."
+    if lost := (keys | set(before.tolist())) - {EMPTY} - stored.keys():
+        return f"the key {min(lost)} is not in the table."
+    for slot, key in enumerate(table):
+        walk = range(key % len(table), key % len(table) + (slot - key) % len(table))
+        if key != EMPTY and any(table[step % len(table)] == EMPTY for step in walk):
+            return f"the key {key} lies beyond an empty slot, where no search would find it."
+    return None
+
+
+def _counting_trial(keys: Any, capacity: int, blocks: int, threads: int, explored: bool) -> Trial:
+    empty = np.full(capacity, EMPTY)
+
+    def invariant(arrays: Mapping[str, Any]) -> str | None:
+        wanted = Counter(arrays["keys"].tolist())
+        wrong = (
+            f"the key {key} occurs {wanted[key]} times, but its count is {count}."
+            for key, count in zip(arrays["table"].tolist(), arrays["counts"].tolist(), strict=True)
+            if count != wanted[key]
+        )
+        return _table_fault(empty, arrays) or next(wrong, None)
+
+    arrays = {"keys": np.array(keys), "table": empty, "counts": np.zeros(capacity, np.int32)}
+    arguments = arrays | {"n": len(keys), "capacity": capacity}
+    return Trial(arguments, {}, blocks, "950", ("table", "counts"), threads, invariant, explored)
+
+
+def _count_keys(answer: Any, seed: int) -> Passed:
+    rng = np.random.default_rng(seed)
+    trials = [
+        _counting_trial([5, 5], 4, 1, 2, True),
+        _counting_trial([1, 5], 4, 2, 1, True),
+        _counting_trial([3, 7, 7], 4, 1, 3, True),
+        _counting_trial(rng.choice(rng.integers(0, 2**62, 100), 500), 211, 4, 64, False),
+    ]
+    return check_kernel(answer, trials, seed, techniques=[threads_share("table")])
+
+
+def _booking_trial(items: Any, costs: Any, stock: Any, blocks: int, threads: int) -> Trial:
+    budgets = np.array(stock, np.int32)
+
+    def invariant(arrays: Mapping[str, Any]) -> str | None:
+        left, shown = arrays["budgets"], arrays["shown"]
+        if not np.isin(shown, (0, 1)).all():
+            return "every element of `shown` must become 0 or 1."
+        spent = np.bincount(items, shown * np.asarray(costs), len(left)).astype(int)
+        for ad in range(len(left)):
+            if left[ad] != budgets[ad] - spent[ad] or left[ad] < 0:
+                return f"ad {ad} had {budgets[ad]}, was shown for {spent[ad]}, and has {left[ad]}."
+        for i, (ad, cost) in enumerate(zip(items, costs, strict=True)):
+            if not shown[i] and cost <= left[ad]:
+                return f"request {i} costs {cost} and is refused, yet ad {ad} has {left[ad]} left."
+        return None
+
+    arguments = {
+        "ads": np.array(items),
+        "costs": np.array(costs, np.int32),
+        "budgets": budgets,
+        "shown": np.full(len(items), -1, np.int32),
+        "n": len(items),
+    }
+    return Trial(
+        arguments, {}, blocks, "950", ("budgets", "shown"), threads, invariant, len(items) < 4
+    )
+
+
+def _spend(answer: Any, seed: int) -> Passed:
+    rng = np.random.default_rng(seed)
+    large = rng.integers(0, 24, 200), rng.integers(1, 9, 200), rng.integers(0, 60, 24)
+    trials = [
+        _booking_trial([0, 0], [3, 3], [5], 1, 2),
+        _booking_trial([0, 0], [2, 3], [5], 2, 1),
+        _booking_trial([0, 0], [9, 3], [5], 1, 2),
+        _booking_trial([0, 0, 0], [2, 4, 1], [5], 1, 3),
+        _booking_trial(*large, 2, 64),
+    ]
+    return check_kernel(answer, trials, seed, techniques=[threads_share("budgets")])
+
+
+def _inserting_trial(old: Any, keys: Any, capacity: int, blocks: int, threads: int) -> Trial:
+    before = _filled(old, capacity)
+
+    def invariant(arrays: Mapping[str, Any]) -> str | None:
+        table, slots = arrays["table"], arrays["slots"]
+        if fault := _table_fault(before, arrays):
+            return fault
+        for key, slot in zip(keys, slots.tolist(), strict=True):
+            if not 0 <= slot < capacity or table[slot] != key:
+                return f"the key {key} is given the slot {slot}, where it is not."
+        return None
+
+    arrays = {"keys": np.array(keys), "table": before, "slots": np.full(len(keys), -1)}
+    arguments = arrays | {"n": len(keys), "capacity": capacity}
+    return Trial(
+        arguments, {}, blocks, "950", ("table", "slots"), threads, invariant, len(keys) < 4
+    )
+
+
+def _cool_insert(answer: Any, seed: int) -> Passed:
+    # The homes are the same for every seed, so that a medal does not depend on luck.
+    fixed, capacity = np.random.default_rng(0), 2048
+    ids = fixed.integers(0, 2**40, 600) + capacity * np.random.default_rng(seed).integers(0, 2**20)
+    batch = ids[np.minimum(fixed.zipf(1.3, 2048) - 1, fixed.integers(0, 600, 2048))]
+    trials = [
+        _inserting_trial([], [5, 5], 4, 1, 2),
+        _inserting_trial([], [1, 5], 4, 2, 1),
+        _inserting_trial([3], [3, 7, 7], 4, 1, 3),
+        _inserting_trial(ids[:500], batch, capacity, 8, 256),
+    ]
+    return check_kernel(answer, trials, seed, budget=_COOLED)
+
+
+EXERCISES = [
+    Exercise(
+        "12.1",
+        "Find",
+        core=True,
+        minutes=8,
+        hints=(
+            "Take the walk that an insert would take. Nobody writes the table, so plain loads do.",
+            "The walk can end in three ways: at the key, at an empty slot, or after `capacity` "
+            "probes.",
+            "Start with result = NO_SLOT. In `for _ in range(capacity)`, break on either of the "
+            "first two, setting result only for the key. Store it after the loop.",
+        ),
+        judge=_find,
+    ),
+    Exercise(
+        "12.2",
+        "Count each ID",
+        core=True,
+        minutes=12,
+        hints=(
+            "Run the check, and step through its schedule. What does the second thread do "
+            "between the first one's CAS and its store?",
+            "The winner is not the first to reach the counter, only the first to reach the slot. "
+            "And a loser must look at what the CAS returned.",
+            "The counters start at 0, so everybody can just add 1. Stop when the CAS returns "
+            "EMPTY or the key.",
+        ),
+        judge=_count_keys,
+    ),
+    Exercise(
+        "12.3",
+        "Cool a hot key",
+        core=True,
+        minutes=10,
+        hints=(
+            "Nearly all the keys are in the table already. Do they need an atomic?",
+            "Look first, through simt.volatile(table), and CAS only a slot that looks empty.",
+            "If the slot looked empty, let the CAS's result replace what you saw. Then one test, "
+            "for EMPTY or the key, serves both cases.",
+        ),
+        judge=_cool_insert,
+        budget=_COOLED,
+    ),
+    Exercise(
+        "12.4",
+        "Never overspend",
+        core=False,
+        minutes=15,
+        hints=(
+            "No atomic subtracts only if there is enough. Subtracting and then putting it back "
+            "lets others see too little meanwhile.",
+            "Read the budget, work out the new one, and CAS it in: that succeeds only if nobody "
+            "has changed it since you read it.",
+            "Loop while left >= cost. If atomic_cas(p, left, left - cost) returns `left`, you have "
+            "paid. Otherwise its result is the new `left`: try again with that.",
+        ),
+        judge=_spend,
+    ),
+]

@@ -1,0 +1,175 @@
+"""Exercises for coherence: fences, flushes, stale copies, and publishing a row."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+import ascend_sim as asc
+from ascend_sim.course.exercise import Budget, Exercise, Passed
+from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
+from ascend_sim.course.techniques import thread_accesses, threads_share
+from ascend_sim.machine.thread_trace import WRITES
+
+WIDTH = 4
+_CALM = Budget(17_040, bronze=1.4, silver=1.2, gold=1.08)
+
+
+def _last_one_sums(answer: Any, seed: int) -> Passed:
+    rng, trials = np.random.default_rng(seed), []
+    for blocks in (1, 2, 3, 20):
+        losses, before = rng.integers(1, 99, blocks), rng.integers(100, 999, blocks)
+        wanted = int((losses + before).sum())
+
+        def invariant(arrays: Mapping[str, Any], wanted: int = wanted) -> str | None:
+            total = arrays["total"][0]
+            return None if total == wanted else f"total is {total}; expected {wanted}."
+
+        scratch = {"arrived": np.zeros(1, np.int32), "total": np.zeros(1, np.int64)}
+        arguments = {"losses": losses, "running": before, **scratch}
+        expected, free = {"running": losses + before}, ("total", "arrived")
+        trials.append(Trial(arguments, expected, blocks, "950", free, 1, invariant, blocks < 4))
+    return check_kernel(answer, trials, seed)
+
+
+def _falling_threshold(answer: Any, seed: int) -> Passed:
+    rng, trials = np.random.default_rng(seed), []
+    for n, rounds in ((2, 1), (8, 2), (200, 4)):
+        scores = rng.integers(0, 64, n, np.int32)
+        limits = 64 >> np.arange(1, rounds + 1)
+        arguments = {
+            "scores": scores,
+            "threshold": np.array([64], np.int32),
+            "passed": np.zeros(rounds, np.int32),
+            "n": n,
+            "rounds": rounds,
+        }
+        passed = (scores >= limits[:, None]).sum(axis=1).astype(np.int32)
+        trials.append(
+            Trial(arguments, {"threshold": limits[-1:].astype(np.int32), "passed": passed})
+        )
+    return check_kernel(answer, trials, seed, techniques=[threads_share("scores")])
+
+
+def _calm_lookups(answer: Any, seed: int) -> Passed:
+    rng, trials = np.random.default_rng(seed), []
+    for n, size, blocks in ((2, 2, 2), (70, 64, 1), (8192, 2048, 2)):
+        weights, steps = rng.integers(-99, 99, (2, size)).astype(np.float32)
+        # The same rows for every seed, so that a medal does not depend on luck.
+        rows = (
+            np.random.default_rng(n).integers(0, size, n, np.int32)
+            if n > 2
+            else np.ones(2, np.int32)
+        )
+        arrays = {
+            "weights": weights,
+            "steps": steps,
+            "rows": rows,
+            "before": OUTPUT,
+            "after": OUTPUT,
+        }
+        expected = {
+            "weights": weights + steps,
+            "before": weights[rows],
+            "after": (weights + steps)[rows],
+        }
+        trials.append(Trial(arrays | {"n": n, "size": size}, expected, blocks))
+    return check_kernel(answer, trials, seed, techniques=[threads_share("weights")], budget=_CALM)
+
+
+def _made_once(run: asc.Run, trial: Trial) -> str | None:
+    written = sum(bool(access.mode & WRITES) for access in thread_accesses(run, "rows"))
+    needed = WIDTH * len(set(trial.arguments["slots"].tolist()))
+    if written != needed:
+        return f"it stores {written} elements of `rows`, where {needed} are new. Let a CAS choose."
+    if len(thread_accesses(run, "rows")) < written + WIDTH * trial.arguments["n"] - needed:
+        return "a thread that has not made a row must read it from `rows`."
+    return None
+
+
+def _rows_on_demand(answer: Any, seed: int) -> Passed:
+    rng, trials = np.random.default_rng(seed), []
+    cases = [([1, 1], 1, 2), ([1, 1], 2, 1), ([0, 1, 1], 2, 1), (rng.integers(0, 24, 300), 3, 64)]
+    for chosen, blocks, threads in cases:
+        slots = np.array(chosen)
+        made = np.isin(np.arange(slots.max() + 1), slots)
+        rows = (10 * np.arange(1, len(made) + 1)[:, None] + np.arange(WIDTH)) * made[:, None]
+        sums = rows[slots].sum(axis=1)
+
+        def invariant(arrays: Mapping[str, Any], sums: Any = sums) -> str | None:
+            wrong = (
+                f"sums[{i}] is {arrays['sums'][i]}; expected {sums[i]}."
+                for i in np.flatnonzero(arrays["sums"] != sums)
+            )
+            return next(wrong, None)
+
+        arrays = {"states": np.zeros(len(rows), np.int32), "rows": 0 * rows, "sums": 0 * sums}
+        arguments = {"slots": slots, **arrays, "n": len(slots)}
+        expected = {"rows": rows, "states": 2 * made.astype(np.int32)}
+        trials.append(
+            Trial(arguments, expected, blocks, "950", ("sums",), threads, invariant, len(slots) < 4)
+        )
+    return check_kernel(answer, trials, seed, techniques=[_made_once])
+
+
+EXERCISES = [
+    Exercise(
+        "13.1",
+        "The last one sums",
+        core=True,
+        minutes=10,
+        hints=(
+            "There are two faults: one of order, and one of visibility. The check shows one at a "
+            "time.",
+            "The counter is a flag that says `my total is there`. What must come between data and "
+            "flag?",
+            "Fence before the atomic_add. And the last block has loaded its own element, so its "
+            "cache holds an old copy of the neighbours': read them through volatile.",
+        ),
+        judge=_last_one_sums,
+    ),
+    Exercise(
+        "13.2",
+        "A falling threshold",
+        core=True,
+        minutes=10,
+        hints=(
+            "The threshold goes from MainScalar to the threads through GM, past two caches.",
+            "That way takes four steps, and the next round's store must wait for the threads too.",
+            "Or go round the caches: pass the value itself to vf_call, and let the threads never "
+            "touch `threshold`.",
+        ),
+        judge=_falling_threshold,
+    ),
+    Exercise(
+        "13.3",
+        "A nervous kernel",
+        core=True,
+        minutes=10,
+        hints=(
+            "At how many moments do the weights change? How often need the cache be dropped?",
+            "Plain loads are right for the whole first lookup. They are right for the second too, "
+            "once the old lines have gone.",
+            "After the second sync_all, make one call of a single thread that does simt.dcci(), "
+            "and take the volatile and the fence out of `fetch`.",
+        ),
+        judge=_calm_lookups,
+        budget=_CALM,
+    ),
+    Exercise(
+        "13.4",
+        "Rows on demand",
+        core=False,
+        minutes=20,
+        hints=(
+            "Lock, write, fence, publish, with states[slot] in the place of the key.",
+            "Loop until atomic_cas(states + slot, BLANK, BUSY) returns READY. Whoever gets BLANK "
+            "makes the row, inside that loop.",
+            "After the row, call threadfence, and store READY through volatile. Read the row "
+            "through volatile too: four rows share a line.",
+        ),
+        judge=_rows_on_demand,
+    ),
+]

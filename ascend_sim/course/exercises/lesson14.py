@@ -1,0 +1,121 @@
+"""Exercises for hot and cold rows: sizing the hot set, keeping it true, and writing to it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ascend_sim as asc
+from ascend_sim.course.exercise import Budget, Exercise, Passed
+from ascend_sim.course.function_checks import check_function
+from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
+from ascend_sim.course.techniques import thread_accesses
+
+HOT = 64
+_COUNTED = Budget(26_268, bronze=2.5, silver=1.5, gold=1.15)
+
+
+def _ranked_rows(rng: np.random.Generator, n: int, rows: int) -> NDArray[np.int32]:
+    """Zipf traffic on a table that has been reordered."""
+    popularity = 1 / np.arange(1, rows + 1)
+    return rng.choice(rows, n, p=popularity / popularity.sum()).astype(np.int32)
+
+
+def _count_up(clicks: NDArray[Any], cores: int, row_bytes: int) -> int:
+    earning = sum(times >= 2 * cores for times in Counter(clicks.tolist()).values())
+    return min(earning, 120 * 1024 // row_bytes)
+
+
+def _size_the_hot_set(answer: Any, seed: int) -> Passed:
+    rng = np.random.default_rng(seed)
+    rows = [
+        ([7, 7, 3], 1, 4),
+        ([7, 7, 7, 3, 3], 2, 4),
+        ([5, 5, -(2**62), -(2**62)], 1, 70_000),
+        ([], 1, 4),
+    ]
+    for cores, row_bytes in ((1, 4), (8, 4), (2, 1024), (1, 4000)):
+        rows.append(((rng.zipf(1.2, 5000) * 977).tolist(), cores, row_bytes))
+    cases = [{"clicks": np.array(c, np.int64), "cores": k, "row_bytes": b} for c, k, b in rows]
+    check_function(answer, _count_up, cases, shrink=["clicks"], whole_arrays=True)
+    return Passed(f"Right on {len(cases)} batches.")
+
+
+def _hot_rows_from_ub(run: asc.Run, trial: Trial) -> str | None:
+    cold = int((trial.arguments["rows"] >= HOT).sum())
+    needed = 2 * cold + 2 * trial.arguments["size"]
+    if len(thread_accesses(run, "table")) <= needed:
+        return None
+    return "it reads hot rows from GM. Both lookups must take them from UB."
+
+
+def _refresh_the_copy(answer: Any, seed: int) -> Passed:
+    rng, trials = np.random.default_rng(seed), []
+    for n, size, blocks in ((2, 72, 1), (40, 96, 2), (1000, 256, 4)):
+        table: Any = rng.integers(1, 99, size).astype(np.float32) * 2
+        rows = _ranked_rows(rng, n, size)
+        rows[:2] = 0, size - 1
+        arguments = {"table": table, "rows": rows, "before": OUTPUT, "after": OUTPUT}
+        expected = {"table": table / 2, "before": table[rows], "after": table[rows] / 2}
+        trials.append(Trial(arguments | {"n": n, "size": size}, expected, blocks))
+    return check_kernel(answer, trials, seed, techniques=[_hot_rows_from_ub])
+
+
+def _hot_counters(answer: Any, seed: int) -> Passed:
+    rng, trials = np.random.default_rng(seed), []
+    for n, blocks in ((1, 1), (50, 2), (8192, 4)):
+        # The same large batch for every seed, so that a medal does not depend on luck.
+        rows = _ranked_rows(np.random.default_rng(0) if n > 50 else rng, n, 2**16)
+        clicks = rng.integers(0, 2**40, 2**16)
+        expected = {"clicks": clicks + np.bincount(rows, minlength=clicks.size)}
+        trials.append(Trial({"clicks": clicks, "rows": rows, "n": n}, expected, blocks))
+    return check_kernel(answer, trials, seed, budget=_COUNTED)
+
+
+EXERCISES = [
+    Exercise(
+        "14.1",
+        "Size the hot set",
+        core=True,
+        minutes=5,
+        hints=(
+            "np.unique(clicks, return_counts=True) gives each ID's count.",
+            "Each core gets its share of an ID's clicks, so the ID needs 2 * cores of them.",
+            "Count the IDs that have that many, and take the smaller of this and "
+            "120 * 1024 // row_bytes.",
+        ),
+        judge=_size_the_hot_set,
+    ),
+    Exercise(
+        "14.2",
+        "A copy out of date",
+        core=True,
+        minutes=12,
+        hints=(
+            "The hot rows in UB are a cache that you manage yourself. Who refreshes it?",
+            "Copy them again after the second sync_all, when all the blocks have done their part.",
+            "The cold rows have old copies too, in the Data Cache. Drop them, in a call of one "
+            "thread, before the second lookup.",
+        ),
+        judge=_refresh_the_copy,
+    ),
+    Exercise(
+        "14.3",
+        "Hot counters",
+        core=True,
+        minutes=15,
+        hints=(
+            "The time is the length of the line at the first sector. Let each block count the "
+            "rows below some HOT in UB, in int32.",
+            "Clear the counters, syncthreads, count, syncthreads, and add them to GM. Try a few "
+            "sizes of HOT.",
+            "The final additions stand in line too, one for each counter of each block. Skip the "
+            "counters that are still 0.",
+        ),
+        judge=_hot_counters,
+        budget=_COUNTED,
+    ),
+]
