@@ -102,6 +102,19 @@ class Chip:
     simt_atomic_trip_ns: float = 430  # to L2 and back, for a GM atomic
     simt_blind_atomic_ns: float = 60  # in place of `atomic_ns`, for 32 bits and no result
 
+    # The AI CPU. Only the number of cores is published; all the rest are guesses.
+    aicpu_cores: int = 6
+    aicpu_clock_mhz: float = 2000
+    aicpu_launch_ns: float = 15_000
+    aicpu_dispatch_ns: float = 200  # for each shard, on the calling core
+    aicpu_wake_ns: float = 2000  # of the first sleeping core; the last takes nearly twice as long
+    aicpu_mispredict_cycles: float = 14
+    aicpu_cache_bytes: int = 512 * KIB  # of each core
+    aicpu_gb_s: float = 10  # for one core, streaming from GM
+    aicpu_miss_ns: float = 120
+    aicpu_transfer_ns: float = 25  # of a line that another core has written
+    aicpu_atomic_ns: float = 8
+
     launch_ns: float
     block_dispatch_ns: float
     block_switch_ns: float = 550

@@ -27,6 +27,7 @@ class Finding:
     lines: tuple[tuple[str, Site], ...]  # each with its part in the fault, or ""
     instructions: tuple[Instruction, ...] = ()  # those at fault that reached the trace
     tentative: bool = False  # it may be the symptom of a race with a block that has yet to run
+    who: str = ""  # in place of the block, on the AI CPU
 
     @property
     def message(self) -> str:
@@ -34,7 +35,7 @@ class Finding:
             f"  {site}{f' ({part})' if part else ''}:  {site.text}".rstrip(": ")
             for part, site in self.lines
         ]
-        head = f"[{self.kind}] block {self.block}: {self.problem}"
+        head = f"[{self.kind}] {self.who or f'block {self.block}'}: {self.problem}"
         return "\n".join([head, *lines, f"On the chip: {self.on_chip}", f"Cure: {self.cure}"])
 
     def __repr__(self) -> str:

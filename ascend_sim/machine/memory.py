@@ -60,6 +60,15 @@ def empty(n: Any, dtype: Any) -> NDArray[Any]:
     return array
 
 
+def unwritten_part(array: NDArray[Any]) -> IntervalSet:
+    """The bytes of a whole array from `empty` that neither the host nor a kernel has written."""
+    if id(array) not in _unwritten:
+        return IntervalSet()
+    allocation = Allocation(0, 0, _bytes_of(array).data, _unwritten[id(array)])
+    _forget_host_writes(allocation, word=max(array.itemsize, 4))
+    return allocation.unwritten
+
+
 @dataclass(eq=False)
 class Allocation:
     """One stretch of GM. Arguments that share host memory share an allocation."""

@@ -18,12 +18,13 @@ _CALLS_MIXED = 4
 
 @dataclass(eq=False, slots=True)
 class Task:
-    """A block's own code, or one of its SIMT threads."""
+    """A block's own code or one of its SIMT threads; or an AI CPU kernel or one of its shards."""
 
     function: Callable[[], None]
     block: int
     thread: int | None = None
     worker: greenlet | None = None
+    name: str = ""
 
 
 class Scheduler:
@@ -115,10 +116,13 @@ class Scheduler:
         unstarted = (task for threads in self._unstarted for task in threads)
         return [self.current, *self._ready, *unstarted]
 
-    # Only the explorer's scheduler listens to these four.
+    # Only the explorer's scheduler listens to these five.
 
     def launching(self, name: str, blocks: int, arguments: Iterable[object]) -> None:
         """A launch begins."""
+
+    def allocated(self, region: Any, dtype: Any, allocation: Any) -> None:
+        """An AI CPU kernel has another array."""
 
     def starting(self, block: Any) -> None:
         """A block starts."""

@@ -7,10 +7,11 @@ from ascend_sim.ops.hashing import hash_bucket
 from ascend_sim.ops.hot_cold import hot_cold_lookup, reorder_rows
 from ascend_sim.ops.lookup import embedding_lookup
 from ascend_sim.ops.scan import cumsum
+from ascend_sim.ops.selection import masked_select
 from ascend_sim.ops.sorting import sort
 from ascend_sim.ops.update import sparse_update
 
 __all__ = [
     "DynamicEmbedding", "HashTable", "TableFull", "cumsum", "embedding_lookup", "hash_bucket",
-    "hot_cold_lookup", "reorder_rows", "sort", "sparse_update", "unique",
+    "hot_cold_lookup", "masked_select", "reorder_rows", "sort", "sparse_update", "unique",
 ]  # fmt: skip

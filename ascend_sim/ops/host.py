@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ascend_sim.machine.chips import Chip
 from ascend_sim.runtime.settings import (
     DEFAULT_MAX_STEPS,
     current_settings,
@@ -18,10 +20,12 @@ from ascend_sim.runtime.settings import (
 
 __all__ = [
     "as_float32", "as_keys", "as_ordered_keys", "as_row_numbers", "as_summands", "as_table",
+    "as_selection", "chip",
     "choose_cores", "choose_tiling", "finite_number", "largest_tile", "row_budget", "rows_that_fit",
     "step_budget", "tile_budget", "ub_bytes", "ub_bytes_beside_threads", "whole_number",
 ]  # fmt: skip
 
+_MOST_SELECTED = 1 << 28
 # One compare of 32-bit lanes.
 _SMALLEST_TILE = 64
 # A shorter tile is mostly start-up time, so a short input is not spread any thinner.
@@ -90,6 +94,29 @@ def as_table(table: Any) -> NDArray[Any]:
     return np.ascontiguousarray(array)
 
 
+def as_selection(x: Any, mask: Any) -> tuple[NDArray[Any], NDArray[np.bool_], tuple[int, ...]]:
+    """Contiguous values and a bool mask, and the shape that the two broadcast to."""
+    values, chosen = _as_array(x, "x"), _as_array(mask, "mask")
+    if values.dtype.kind not in "biuf" or values.itemsize > 8:
+        raise TypeError(
+            f"x must hold bools, integers or floats of up to 64 bits, not {values.dtype}"
+        )
+    if chosen.dtype != bool and (chosen.size or not isinstance(mask, list | tuple)):
+        raise TypeError(f"mask must be bool, not {chosen.dtype}: compare it, as in mask != 0")
+    try:
+        shape = np.broadcast_shapes(values.shape, chosen.shape)
+    except ValueError:
+        raise ValueError(
+            f"mask has the shape {chosen.shape}, which does not broadcast with x's {values.shape}: "
+            "from the last axis back, their extents must be equal or 1"
+        ) from None
+    if math.prod(shape) > _MOST_SELECTED:
+        raise ValueError(
+            f"x and mask broadcast to {shape}, and the limit is {_MOST_SELECTED:,} elements"
+        )
+    return np.asarray(values, order="C"), np.asarray(chosen, bool, order="C"), shape
+
+
 def as_float32(values: Any, name: str) -> NDArray[np.float32]:
     """A list has no type of its own, so it is converted; an array is never rounded in silence."""
     array = _as_array(values, name)
@@ -131,6 +158,10 @@ def choose_cores(cores: Any, useful: int) -> int:
     if cores is None:
         return max(min(useful, available), 1)
     return whole_number("cores", cores, 1, available)
+
+
+def chip() -> Chip:
+    return current_settings().chip
 
 
 def ub_bytes() -> int:

@@ -23,6 +23,12 @@ class Actor:
     device: Device
     block_index: int
     sanitize: bool
+    # For a call that only a block can make: who has made it, and the cure.
+    wrong_unit = (
+        "a SIMT thread uses a call that belongs to the kernel's own code",
+        "make that call before or after vf_call. A thread has p[i], p[i] = v, and calls of its "
+        "own such as asc.simt.atomic_add, asc.simt.atomic_cas and asc.simt.syncthreads.",
+    )
 
     def spend(self, steps: int) -> None:
         self.device.steps_left -= steps

@@ -230,14 +230,11 @@ def current_block() -> Block:
     """The running block. Asking costs steps, so no loop round a call can run for ever."""
     block: Block = running_block.get()
     if type(block) is not Block:
-        current_actor().fail(
-            "unsupported",
-            "a SIMT thread uses a call that belongs to the kernel's own code: a tensor, a queue, a "
-            "copy, a flag, sync_all, a vector call or a scalar atomic.",
-            "it does not compile.",
-            "make that call before or after vf_call. A thread has p[i], p[i] = v, and calls of its "
-            "own such as asc.simt.atomic_add, asc.simt.atomic_cas and asc.simt.syncthreads.",
-        )
+        actor = current_actor()
+        problem, cure = actor.wrong_unit
+        problem += ": a tensor, a queue, a copy, a flag, sync_all, a vector call or a scalar "
+        problem += "atomic."
+        actor.fail("unsupported", problem, "it does not compile.", cure)
     device = block.device
     device.steps_left -= CALL_STEPS
     if device.steps_left < 0:

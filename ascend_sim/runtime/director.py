@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
@@ -66,6 +67,10 @@ class Director(Scheduler):
         addresses = (given for given in arguments if isinstance(given, GlobalAddress))
         self._arrays = {a.region.name: (a.region, a.dtype, a.allocation) for a in addresses}
         self.steps.append(Step(HOST, f"launches {name}", memory=self._snapshot()))
+
+    def allocated(self, region: Any, dtype: Any, allocation: Any) -> None:
+        self._arrays[region.name] = region, dtype, allocation
+        self.steps[-1] = replace(self.steps[-1], memory=self._snapshot())
 
     def starting(self, block: Block) -> None:
         self._blocks[block.index] = block
@@ -180,6 +185,8 @@ class Director(Scheduler):
         return self.launches, memory - self.current.block if memory == UB else memory, start
 
     def _name(self, task: Task) -> str:
+        if task.name:
+            return task.name
         if task.thread is None:
             return f"b{task.block}"
         return f"b{task.block}." * self._several_blocks + f"t{task.thread}"

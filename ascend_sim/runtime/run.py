@@ -23,6 +23,8 @@ class Run:
     uncharged            lines that turned a typed scalar into a plain number, whose work is free
     """
 
+    unit = "aicore"
+
     def __init__(self, name: str, device: Device, error: Finding | None = None) -> None:
         self.name = name
         self.chip = device.settings.chip

@@ -33,7 +33,10 @@ Snapshot = Mapping[str, Mapping[str, Copy]]
 
 @dataclass(frozen=True, repr=False)
 class Step:
-    """One access. `actor` is "t1" for a thread, "b1" for a block's own code, or "b1.t0"."""
+    """One access. `actor` is "t1" for a thread, "b1" for a block's own code, or "b1.t0".
+
+    On the AI CPU it is "s1" for a shard, and "main" for the kernel's own code.
+    """
 
     actor: str
     op: str
@@ -49,7 +52,7 @@ class Step:
         element, volatile = f"{self.array}[{self.index}]", " (volatile)" * ("volatile" in self.op)
         if self.index is None:
             return f"{self.op} of {self.array}" if self.array else self.op
-        if self.op.startswith("atomic"):
+        if self.op.startswith(("atomic", "fetch")) and self.op != "atomic_load":
             stores = "nothing" if self.stored is None else _short(self.stored)
             return f"{self.op} {element}: finds {_short(self.found)}, stores {stores}"
         if self.stored is None:

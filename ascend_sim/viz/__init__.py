@@ -17,11 +17,13 @@ from ascend_sim.viz.probe_chart import probe_lengths
 from ascend_sim.viz.roofs import roofline
 from ascend_sim.viz.run_widgets import pipeline_explorer, ub_explorer
 from ascend_sim.viz.scan_chart import scan_steps
+from ascend_sim.viz.shard_chart import shard_timeline
 from ascend_sim.viz.simt_diagrams import paths_diagram, warp_lines
 from ascend_sim.viz.trade_chart import trade_off
 from ascend_sim.viz.ub_map import ub_layout
 from ascend_sim.viz.unique_chart import unique_stages
 from ascend_sim.viz.unique_widget import unique_explorer
+from ascend_sim.viz.waterfall_chart import waterfall
 
 __all__ = [
     "avalanche",
@@ -45,6 +47,7 @@ __all__ = [
     "read_sources",
     "roofline",
     "scan_steps",
+    "shard_timeline",
     "sort_network",
     "times",
     "trade_off",
@@ -53,4 +56,5 @@ __all__ = [
     "unique_explorer",
     "unique_stages",
     "warp_lines",
+    "waterfall",
 ]

@@ -148,7 +148,7 @@ def _far_apart(places: NDArray[np.float64], characters: int) -> bool:
 
 def _time(name: object, result: Subject | float) -> tuple[float, str]:
     if isinstance(result, Run | Exception):
-        run = as_run(result)
+        run = as_run(result, unit=None)
         return run.duration_us, run.error.kind if run.error else ""
     value = finite(f"results[{name!r}], unless it is a run,", result)
     if value < 0:

@@ -153,11 +153,11 @@ def _draw_steps(sheet: Sheet, steps: list[Step], at: int, rows: int) -> None:
 
 
 def _spelt_out(actor: str) -> str:
-    words = {"b": "block ", "t": "thread "}
-    if actor[0] not in words:
+    words = {"b": "block ", "t": "thread ", "s": "shard "}
+    if actor in ("main", "steps"):
         return actor
     text = ", ".join(words[part[0]] + part[1:] for part in actor.split("."))
-    return text if "thread" in text else f"{text}, MainScalar"
+    return f"{text}, MainScalar" if actor[0] == "b" and "." not in actor else text
 
 
 def _draw_array(

@@ -19,10 +19,15 @@ from ascend_sim.viz.style import FONT_POINTS, LINE, MARGIN, Picture
 Subject = Run | Exception
 Subjects = Subject | Mapping[Any, Subject]
 
+_UNITS = {"aicore": ("AI Core", "pipeline"), "aicpu": ("AI CPU", "shard_timeline")}
 
-def as_run(subject: object, argument: str = "run") -> Run:
+
+def as_run(subject: object, argument: str = "run", unit: str | None = "aicore") -> Run:
     run = getattr(subject, "run", None) if isinstance(subject, Exception) else subject
     if isinstance(run, Run):
+        if unit not in (None, run.unit):
+            where, picture = _UNITS[run.unit]
+            raise ValueError(f"{run.name} ran on the {where}: draw it with viz.{picture}")
         return run
     if isinstance(subject, Exception):
         raise ValueError(
@@ -83,8 +88,9 @@ def fault_lines(run: Run) -> list[str]:
         return []
     others = "" if run.error or len(run.findings) < 2 else f" (first of {len(run.findings)})"
     place = f", {fault.lines[0][1]}" if fault.lines else ""
+    who = fault.who or f"block {fault.block}"
     verb = "Stopped by" if run.error else "Went on after"
-    text = f"✖ {verb} [{fault.kind}]{others} in block {fault.block}{place}: {fault.problem}"
+    text = f"✖ {verb} [{fault.kind}]{others} in {who}{place}: {fault.problem}"
     return wrap(text.replace("`", ""), style.WIDTH_INCHES - 2 * MARGIN, FONT_POINTS, 3)
 
 

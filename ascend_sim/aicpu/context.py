@@ -1,0 +1,146 @@
+"""What a kernel is given: its tensors, its attributes, and the cores."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ascend_sim.aicpu.pointers import Pointer, whole
+from ascend_sim.aicpu.prototype import MOST_ELEMENTS, UNKNOWN_DIM, Status
+from ascend_sim.aicpu.sharding import Pool, Work, check_work, shards
+from ascend_sim.aicpu.worker import Array, current_worker
+from ascend_sim.machine.dtypes import DataType
+
+
+@dataclass(eq=False)
+class TensorShape:
+    name: str
+    bounds: list[tuple[int, int]]
+    dims: list[int]
+
+    def get_dim_sizes(self) -> list[int]:
+        """The extents. One that the kernel has yet to set is `UNKNOWN_DIM` (GetDimSizes)."""
+        return list(self.dims)
+
+    def set_dim_sizes(self, dims: Sequence[Any]) -> None:
+        """Say how much of an output was used. It allocates nothing (SetDimSizes)."""
+        worker = current_worker()
+        listed = isinstance(dims, list | tuple)
+        sizes = [whole(worker, dim, "an extent") for dim in dims] if listed else []
+        fits = all(
+            low <= size <= high for size, (low, high) in zip(sizes, self.bounds, strict=False)
+        )
+        if not (listed and fits and len(sizes) == len(self.bounds)):
+            allowed = ", ".join(
+                str(low) if low == high else f"{low} to {high}" for low, high in self.bounds
+            )
+            worker.fail(
+                "operand",
+                f"`{self.name}` is given the shape {sizes if listed else dims}, but must be "
+                f"[{allowed}].",
+                "the next operator reads past the memory that the host allocated, or is refused.",
+                "pass a list of extents, and let infer_shape's range cover every case, from an "
+                "empty result to the largest.",
+            )
+        self.dims = sizes
+
+
+@dataclass(eq=False)
+class Tensor:
+    array: Array
+    shape: TensorShape
+
+    def get_data(self, broadcast_to: Sequence[int] | None = None) -> Pointer:
+        """A pointer to the elements in row-major order (GetData).
+
+        With `broadcast_to`, an input is seen in that shape, by strides of zero and with no copy.
+        """
+        worker, array, dims = current_worker(), self.array, self.shape.dims
+        if broadcast_to is None or list(broadcast_to) == dims:
+            return Pointer(array)
+        try:
+            if array.writable or math.prod(broadcast_to) > MOST_ELEMENTS:
+                raise ValueError
+            seen = np.broadcast_to(array.elements.reshape(dims), broadcast_to).ravel()
+        except ValueError:
+            problem = f"{array.region}, of shape {dims}, cannot be seen as {list(broadcast_to)}."
+            cure = "broadcast only inputs, to the shape that np.broadcast_shapes gives for them."
+            worker.fail("operand", problem, "its strides would reach other data.", cure)
+        worker.spend(seen.size >> 7)
+        return Pointer(
+            replace(array, elements=seen, repeats=max(seen.size // max(array.elements.size, 1), 1))
+        )
+
+    def num_elements(self) -> int:
+        """How many it has; for an output of unknown extent, how many there is room for."""
+        dims = self.shape.dims
+        return self.array.elements.size if UNKNOWN_DIM in dims else math.prod(dims)
+
+    def get_data_type(self) -> DataType:
+        """The element type. A bool is held as uint8 (GetDataType)."""
+        return self.array.dtype
+
+    def get_tensor_shape(self) -> TensorShape:
+        return self.shape
+
+
+@dataclass(eq=False)
+class Context:
+    """The one argument of a kernel (CpuKernelContext)."""
+
+    inputs: list[Tensor]
+    outputs: list[Tensor]
+    attrs: Mapping[str, Any]
+
+    def input(self, index: int) -> Tensor:
+        return _choose("input", self.inputs, index)
+
+    def output(self, index: int) -> Tensor:
+        return _choose("output", self.outputs, index)
+
+    def get_attr(self, name: str) -> Any:
+        if name not in self.attrs:
+            cure = f"declare it in the prototype, which has: {', '.join(self.attrs) or 'none'}."
+            current_worker().fail("operand", f"there is no attribute {name!r}.", _NULL, cure)
+        return self.attrs[name]
+
+
+_NULL = "the call returns a null pointer."
+
+
+def _choose(kind: str, tensors: list[Tensor], index: Any) -> Tensor:
+    worker = current_worker()
+    if not 0 <= (number := whole(worker, index, f"an {kind}'s number")) < len(tensors):
+        names = ", ".join(f"{k} is {tensor.array.region}" for k, tensor in enumerate(tensors))
+        worker.fail("operand", f"there is no {kind} {number}.", _NULL, f"count from 0: {names}.")
+    return tensors[number]
+
+
+def get_cpu_num(ctx: Context) -> int:
+    """How many cores the AI CPU has (CpuKernelUtils::GetCPUNum)."""
+    return current_worker().chip.aicpu_cores
+
+
+def parallel_for(ctx: Context, total: Any, per_unit_size: Any, work: Work) -> Status:
+    """Call `work(start, end)` on each of `shards(total, per_unit_size)`, and wait for them all.
+
+    They run side by side and finish in any order (CpuKernelUtils::ParallelFor).
+    """
+    worker = current_worker()
+    if worker.stretch.shard is not None:
+        worker.fail(
+            "unsupported",
+            "parallel_for is called from inside a shard.",
+            "the cores are all taken, so the inner shards gain nothing.",
+            "make one parallel_for after another, from the kernel's own code.",
+        )
+    check_work(worker, work)
+    cores = worker.chip.aicpu_cores
+    sizes = whole(worker, total, "total"), whole(worker, per_unit_size, "per_unit_size")
+    if ranges := shards(*sizes, cores):
+        Pool(worker, ranges, cores, work).run()
+    return Status.OK
