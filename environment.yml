@@ -10,6 +10,7 @@ dependencies:
   - matplotlib-base>=3.9
   - nbval>=0.11
   - numpy>=2.0
+  - psutil>=5.9
   - pip
   - pip:
       - --editable .

@@ -82,11 +82,11 @@ def test_a_second_start_adds_only_what_is_missing(course, work, hard_links, monk
 
 
 def test_a_file_saved_during_the_copy_wins(course, work, monkeypatch):
-    def save_meanwhile(path):
+    def save_meanwhile(path, _):
         put(work / path.relative_to(course), "mine")
         return b"the course's"
 
-    monkeypatch.setattr(workfolder, "_fresh_copy", save_meanwhile)
+    monkeypatch.setattr(workfolder, "fresh_copy", save_meanwhile)
     assert prepare(work, course).kept == FILES
     assert {contents(work)[name] for name in FILES} == {b"mine"}
 

@@ -1,16 +1,20 @@
-"""`check` and `hint`, the two calls that an exercise notebook makes."""
+"""`check`, `hint` and `progress`, the calls that an exercise notebook makes."""
 
 from __future__ import annotations
 
 import importlib
+import os
 import pkgutil
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ascend_sim.course import exercises
 from ascend_sim.course.exercise import CheckFailed, Exercise
+
+if TYPE_CHECKING:
+    from ascend_sim.course.standing import Standing
 
 _hints_shown: Counter[str] = Counter()
 
@@ -71,6 +75,18 @@ def hint(exercise_id: str, step: int | None = None) -> None:
         print(f"Hint {number} of {last}: {text}")
     if step < last:
         print("Run this cell again for the next hint.")
+
+
+def progress(folder: str | os.PathLike[str] | None = None) -> Standing:
+    """What has passed in the saved notebooks of this work folder, lesson by lesson."""
+    from ascend_sim.course.standing import standing  # the grader is slow to import
+
+    def show(done: int, total: int) -> None:
+        line = f"Checking the notebooks that have changed: {done} of {total}" * (done < total)
+        if total:
+            print(f"\r{line:<60}", end="", flush=True)
+
+    return standing(folder, show)
 
 
 def _find(exercise_id: str) -> Exercise:

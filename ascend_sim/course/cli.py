@@ -1,17 +1,18 @@
-"""The `ascend-sim` command."""
+"""The `ascend-sim` command. Its parts are imported late, so that `doctor` runs without them."""
 
 from __future__ import annotations
 
 import argparse
 import io
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from ascend_sim.course import lab, workfolder
-
-_DEFAULT_FOLDER = "ascend-work"
+from ascend_sim.course.errors import CommandError
+from ascend_sim.course.grading.limits import Limits
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(words, argparse.Namespace(flags=flags))
     try:
         args.run(args)
-    except workfolder.WorkFolderError as error:
+    except CommandError as error:
         print(f"ascend-sim: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -42,28 +43,167 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("ascend-sim"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    command = commands.add_parser(
-        "lab",
-        help="open the course in JupyterLab",
-        usage="%(prog)s [DIR] [JupyterLab flags]",
-        description="Copy the course into a work folder and open its first lesson in JupyterLab. "
-        "A file that is already there is never overwritten.",
-        epilog="Other flags, such as --port 8899 or --no-browser, go to JupyterLab.",
+    def command(
+        name: str, run: Callable[[argparse.Namespace], None], summary: str, more: str
+    ) -> argparse.ArgumentParser:
+        description = f"{summary[0].upper()}{summary[1:]}. {more}"
+        added = commands.add_parser(name, help=summary, description=description)
+        added.set_defaults(run=run)
+        return added
+
+    more = "It is copied into a work folder first. A file already there is never overwritten."
+    _lab_arguments(command("lab", _lab, "open the course in JupyterLab", more))
+
+    more = "It runs the saved exercise notebooks that have changed since last time."
+    _folder_argument(command("progress", _progress, "show what you have passed", more))
+
+    more = "It lists what went in, and when each notebook was saved."
+    _submit_arguments(command("submit", _submit, "pack your exercises into one zip", more))
+
+    more = "Yours is kept beside it, as NAME.mine-1.ipynb."
+    restore = command("restore", _restore, "get a fresh copy of one notebook", more)
+    restore.add_argument(
+        "notebook", metavar="NOTEBOOK", help="03 for its exercises, notebooks/03 for the lesson"
     )
+    _folder_argument(restore)
+
+    command("doctor", _doctor, "check the installation", "Each failure comes with its cure.")
+
+    more = "Learners open it with `ascend-sim lab DIR`, which then adds no solutions either."
+    handout = command("handout", _handout, "copy the course without its solutions", more)
+    handout.add_argument("target", metavar="DIR", type=_path, help="a new folder, or NAME.zip")
+
+    more = "This runs the learners' code with your rights. It is not a sandbox."
+    _grade_arguments(command("grade", _grade, "grade a class", more))
+    return parser
+
+
+def _lab_arguments(command: argparse.ArgumentParser) -> None:
+    command.usage = "%(prog)s [DIR] [JupyterLab flags]"
+    command.epilog = "Other flags, such as --port 8899 or --no-browser, go to JupyterLab."
     command.add_argument(
         "folder",
         metavar="DIR",
         nargs="?",
-        default=_DEFAULT_FOLDER,
+        default=workfolder.DEFAULT,
         help="the work folder (default: %(default)s)",
     )
-    command.set_defaults(run=_lab)
-    return parser
+
+
+def _folder_argument(command: argparse.ArgumentParser) -> None:
+    default = f"{workfolder.DEFAULT}, or the one that you are in"
+    command.add_argument(
+        "folder", metavar="DIR", nargs="?", help=f"the work folder (default: {default})"
+    )
+
+
+def _submit_arguments(command: argparse.ArgumentParser) -> None:
+    _folder_argument(command)
+    command.add_argument("--name", required=True, help="your name, as your instructor lists it")
+    command.add_argument(
+        "--out", type=_path, default=".", help="a folder for NAME.zip, or a zip (default: here)"
+    )
+
+
+def _grade_arguments(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("submissions", metavar="SUBMISSIONS", type=_path, help="has a folder or zip per learner")
+    add("--out", metavar="DIR", type=_path, required=True, help="the folder for the results")
+    add(
+        "--seed",
+        metavar="N",
+        type=_whole(0, 2**31),
+        default=1,
+        help="makes the checks' inputs; learners practise on 0 (default: %(default)s)",
+    )
+    add(
+        "--only",
+        metavar="WHAT",
+        action="append",
+        default=[],
+        help="core, lessons or exercises, with commas: core,00-05,07 or 03.2 (default: all)",
+    )
+    add("--roster", metavar="FILE", type=_path, help="the class list: a name a line, or CSV")
+    add("--jobs", metavar="N", type=_whole(1, 256), help="notebooks at once (default: one a core)")
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=_whole(1, 86400),
+        default=Limits.seconds,
+        help="for one cell or check (default: %(default)s)",
+    )
+    add(
+        "--memory",
+        metavar="MB",
+        type=_whole(256, 2**20),
+        default=Limits.memory_mb,
+        help="for one notebook (default: %(default)s)",
+    )
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+def _path(text: str) -> Path:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("it is empty; give a path")
+    return Path(os.path.expanduser(text))
 
 
 def _lab(args: argparse.Namespace) -> None:
     if not args.folder.strip():
-        raise workfolder.WorkFolderError(f"DIR is empty; leave it out to use {_DEFAULT_FOLDER}")
+        raise CommandError(f"DIR is empty; leave it out to use {workfolder.DEFAULT}")
     prepared = workfolder.prepare(Path(args.folder))
     print(prepared.summary(), flush=True)
     lab.serve(prepared.folder, prepared.first_lesson, args.flags)
+
+
+def _progress(args: argparse.Namespace) -> None:
+    from ascend_sim.course.grading.marking import ProgressBar
+    from ascend_sim.course.standing import standing
+
+    print(standing(args.folder, ProgressBar()))
+
+
+def _submit(args: argparse.Namespace) -> None:
+    from ascend_sim.course.submit import submit
+
+    print(submit(workfolder.locate(args.folder), args.name, args.out))
+
+
+def _restore(args: argparse.Namespace) -> None:
+    from ascend_sim.course.restore import restore
+
+    print(restore(args.notebook, args.folder))
+
+
+def _doctor(_: argparse.Namespace) -> None:
+    from ascend_sim.course.doctor import doctor
+
+    doctor()
+
+
+def _handout(args: argparse.Namespace) -> None:
+    from ascend_sim.course.handout import hand_out
+
+    print(hand_out(args.target))
+
+
+def _grade(args: argparse.Namespace) -> None:
+    from ascend_sim.course.grading.command import grade
+
+    grade(
+        args.submissions,
+        args.out,
+        seed=args.seed,
+        only=args.only,
+        roster=args.roster,
+        jobs=args.jobs,
+        limits=Limits(args.timeout, args.memory),
+    )

@@ -4,18 +4,31 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import secrets
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-PARTS = ("notebooks", "exercises", "solutions", "docs")
+from ascend_sim.course.errors import CommandError
 
+PARTS = ("notebooks", "exercises", "solutions", "docs")
+DEFAULT = "ascend-work"
+NO_SOLUTIONS = "NO-SOLUTIONS.txt"
+
+_NO_SOLUTIONS_TEXT = (
+    b"This copy of the course comes without solutions.\n"
+    b"While this file is here, `ascend-sim lab` does not add them.\n"
+)
+# Most lessons give the link in brackets, which go with it.
+_SOLUTION_LINK = re.compile(
+    r" ?\(\[[^\]]*\]\(\.\./solutions/[^)]*\)\)|\[([^\]]*)\]\(\.\./solutions/[^)]*\)"
+)
 _IGNORE_HEADING = "# Keeps the ascend-sim course out of git. To commit it, keep only this line."
 _IGNORE_ALL = f"{_IGNORE_HEADING}\n*\n".encode()
 
 
-class WorkFolderError(Exception):
+class WorkFolderError(CommandError):
     """The work folder cannot be made. The message gives the cause and the cure."""
 
 
@@ -37,7 +50,7 @@ class Prepared:
         if self.kept:
             lines.append(
                 f"Kept {_files(self.kept)} that you already had. "
-                "For a fresh copy of one, rename it and start again."
+                "For a fresh copy of a notebook, use `ascend-sim restore`."
             )
         return "\n".join(lines)
 
@@ -51,8 +64,31 @@ def course_root() -> Path:
     return here / "material" if (here / "material").is_dir() else here.parents[1]
 
 
-def prepare(folder: Path, source: Path | None = None) -> Prepared:
-    """Copy into `folder` each file of the course that it lacks, with outputs cleared."""
+def locate(given: str | os.PathLike[str] | None) -> Path:
+    """The work folder that is named, or else the default one, or the one that we are in."""
+    if given is not None:
+        folder = Path(os.path.realpath(os.path.expanduser(given)))
+        if not os.fspath(given).strip() or not folder.is_dir():
+            raise WorkFolderError(f"there is no folder {os.fspath(given)!r}; name your work folder")
+        return folder.parent if folder.name in PARTS and _is_work(folder.parent) else folder
+    here = Path.cwd()
+    for folder in (here / DEFAULT, here, *here.parents):
+        if _is_work(folder):
+            return folder
+    raise WorkFolderError(
+        f"there is no work folder in or around {here}. Name yours, or make one with ascend-sim lab"
+    )
+
+
+def has_solutions(folder: Path, source: Path) -> bool:
+    return (source / "solutions").is_dir() and not (folder / NO_SOLUTIONS).exists()
+
+
+def prepare(folder: Path, source: Path | None = None, *, solutions: bool = True) -> Prepared:
+    """Copy into `folder` each file of the course that it lacks, with outputs cleared.
+
+    A folder that was once prepared without `solutions` stays so.
+    """
     source = (source or course_root()).resolve()
     names = _course_files(source)
     lessons = [name for name in names if name.startswith("notebooks/") and name.endswith(".ipynb")]
@@ -62,14 +98,18 @@ def prepare(folder: Path, source: Path | None = None) -> Prepared:
     kept: list[str] = []
     try:
         folder = Path(os.path.realpath(os.path.expanduser(folder)))
-        _refuse_unsuitable(folder, source)
+        refuse_unsuitable(folder, source)
         folder.mkdir(parents=True, exist_ok=True)
         # Even with nothing to copy, learn now that work could not be saved here.
         _try_writing(folder)
+        solutions = solutions and has_solutions(folder, source)
+        names = [name for name in names if solutions or not name.startswith("solutions/")]
         _hide_from_git(folder, names)
+        if not solutions:
+            add_file(folder / NO_SOLUTIONS, _NO_SOLUTIONS_TEXT)
         for name in names:
-            is_new = not os.path.lexists(folder / name) and _add(
-                folder / name, _fresh_copy(source / name)
+            is_new = not os.path.lexists(folder / name) and add_file(
+                folder / name, fresh_copy(source / name, solutions)
             )
             (copied if is_new else kept).append(name)
     except OSError as error:
@@ -86,9 +126,20 @@ def _course_files(source: Path) -> list[str]:
     return sorted(name for name in names if "/." not in name and "/__pycache__/" not in name)
 
 
-def _refuse_unsuitable(folder: Path, source: Path) -> None:
-    is_checkout = (folder / "ascend_sim" / "course" / "workfolder.py").is_file()
-    if is_checkout or folder == source or any(folder.is_relative_to(source / p) for p in PARTS):
+def _is_checkout(folder: Path) -> bool:
+    return (folder / "ascend_sim" / "course" / "workfolder.py").is_file()
+
+
+def _is_work(folder: Path) -> bool:
+    return not _is_checkout(folder) and any(folder.glob("exercises/*.ipynb"))
+
+
+def refuse_unsuitable(folder: Path, source: Path) -> None:
+    if (
+        _is_checkout(folder)
+        or folder == source
+        or any(folder.is_relative_to(source / p) for p in PARTS)
+    ):
         raise WorkFolderError(
             f"{folder} holds the course's originals, which an update replaces. "
             "Name a folder of your own, or leave DIR out."
@@ -111,7 +162,7 @@ def _hide_from_git(folder: Path, names: list[str]) -> None:
     """Ignore the whole of a new folder; in one with other things in it, only the course."""
     ignore = folder / ".gitignore"
     if not any(folder.iterdir()):
-        _add(ignore, _IGNORE_ALL)
+        add_file(ignore, _IGNORE_ALL)
     if ignore.is_file() and ignore.read_bytes().startswith(_IGNORE_HEADING.encode()):
         return
     for part in PARTS:
@@ -119,10 +170,11 @@ def _hide_from_git(folder: Path, names: list[str]) -> None:
         if ours:
             listed = "\n".join([_IGNORE_HEADING, "/.gitignore", ".ipynb_checkpoints/", *ours, ""])
             shared = (folder / part).exists()
-            _add(folder / part / ".gitignore", listed.encode() if shared else _IGNORE_ALL)
+            add_file(folder / part / ".gitignore", listed.encode() if shared else _IGNORE_ALL)
 
 
-def _fresh_copy(path: Path) -> bytes:
+def fresh_copy(path: Path, with_solutions: bool) -> bytes:
+    """A file of the course as a learner gets it: no outputs, and no link that leads nowhere."""
     try:
         if path.suffix != ".ipynb":
             return path.read_bytes()
@@ -130,6 +182,9 @@ def _fresh_copy(path: Path) -> bytes:
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
                 cell.update(outputs=[], execution_count=None)
+            elif not with_solutions:
+                text = _SOLUTION_LINK.sub(r"\1", "".join(cell["source"]))
+                cell["source"] = text.splitlines(keepends=True)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise WorkFolderError(
             f"the course's own {path} cannot be read ({error}); restore it or install again"
@@ -137,7 +192,7 @@ def _fresh_copy(path: Path) -> bytes:
     return (json.dumps(notebook, ensure_ascii=False, indent=1) + "\n").encode()
 
 
-def _add(path: Path, content: bytes) -> bool:
+def add_file(path: Path, content: bytes) -> bool:
     """Create `path` whole or not at all. Return False, changing nothing, if it exists."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = _spare_name(path.parent)

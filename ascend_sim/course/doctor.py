@@ -1,0 +1,151 @@
+"""`ascend-sim doctor`: try each thing that the course needs, and give a cure for what fails."""
+
+from __future__ import annotations
+
+import platform
+import re
+import sys
+from collections.abc import Callable
+from importlib import metadata
+from threading import Event
+
+from ascend_sim.course.errors import CommandError
+
+_KERNEL = """
+import numpy as np
+import ascend_sim as asc
+
+@asc.jit
+def double(x):
+    x_gm = asc.GlobalTensor()
+    x_gm.set_global_buffer(x, 8)
+    for i in range(8):
+        x_gm.set_value(i, x_gm.get_value(i) * 2)
+
+x = np.arange(8)
+run = double[1](x)
+assert x.tolist() == list(range(0, 16, 2)) and run.cycles > 0, "the kernel's results are wrong"
+"""
+_WIDGET = """
+import io, ipywidgets, matplotlib.figure
+from ascend_sim import viz
+
+moves, slider = [], ipywidgets.IntSlider()
+slider.observe(moves.append, "value")
+slider.value = 5
+assert moves, "a slider does not report its moves"
+figure = matplotlib.figure.Figure()
+figure.text(0, 0, "text")
+figure.savefig(io.BytesIO(), format="png")
+"""
+
+
+class _Unwell(Exception):
+    """What is wrong, and then its cure."""
+
+
+def doctor() -> None:
+    examinations: dict[str, Callable[[], str]] = {
+        "Python": _python,
+        "Packages": _packages,
+        "Course": _course,
+        "Widgets": _widgets,
+        "Simulator": _simulator,
+        "Notebook": _notebook,
+    }
+    failed = []
+    for name, examine in examinations.items():
+        try:
+            print(f"ok    {name:<10} {examine()}", flush=True)
+        except Exception as error:  # a broken install can raise anything
+            problem, cure = f"{type(error).__name__}: {error}", _start_afresh()
+            if isinstance(error, _Unwell):
+                problem, cure = error.args
+            print(f"FAIL  {name:<10} {problem}\n{'':<17}Cure: {cure}", flush=True)
+            failed.append(name)
+    if failed:
+        raise CommandError(f"{', '.join(failed)} failed. Start with the first cure above.")
+    print("All is well. Open the course with: ascend-sim lab")
+
+
+def _pip(arguments: str) -> str:
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f"{python} -m pip install {arguments}"
+
+
+def _start_afresh() -> str:
+    return "install ascend-sim again in a new virtual environment, as docs/install.md shows"
+
+
+def _python() -> str:
+    if sys.maxsize < 2**32:
+        raise _Unwell("this is a 32-bit Python", "install a 64-bit Python 3.11 or newer")
+    return f"{platform.python_version()} on {platform.system()}, {sys.executable}"
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
+
+
+def _packages() -> str:
+    found, lacking = [f"ascend-sim {metadata.version('ascend-sim')}"], {}
+    for requirement in metadata.requires("ascend-sim") or ():
+        if needed := re.fullmatch(r"([\w-]+)>=([\d.]+)", requirement):
+            try:
+                installed = metadata.version(needed[1])
+            except metadata.PackageNotFoundError:
+                lacking[requirement] = f"{needed[1]} is missing"
+                continue
+            found.append(f"{needed[1]} {installed}")
+            if _numbers(installed) < _numbers(needed[2]):
+                lacking[requirement] = f"{needed[1]} {installed} is too old"
+    if lacking:
+        raise _Unwell(", ".join(lacking.values()), _pip(" ".join(f'"{r}"' for r in lacking)))
+    return ", ".join(found)
+
+
+def _course() -> str:
+    from ascend_sim.course.grading.syllabus import lessons
+
+    return f"{len(lessons())} lessons, {sum(len(each.tasks) for each in lessons())} exercises"
+
+
+def _widgets() -> str:
+    from jupyter_core.paths import jupyter_path
+    from jupyterlab_server.config import get_federated_extensions, get_page_config
+
+    name, folders = "@jupyter-widgets/jupyterlab-manager", jupyter_path("labextensions")
+    extension = get_federated_extensions(folders).get(name)
+    if not extension:
+        cure = _pip("--force-reinstall jupyterlab_widgets")
+        raise _Unwell("JupyterLab lacks the extension that draws widgets", cure)
+    if name in get_page_config(folders).get("disabledExtensions", ()):
+        cure = f"jupyter labextension enable {name}"
+        raise _Unwell("JupyterLab's extension for widgets is switched off", cure)
+    if _numbers(extension["version"]) < [5]:
+        cure = f"remove the folder {extension['ext_path']}, then {_pip('-U jupyterlab_widgets')}"
+        raise _Unwell(f"JupyterLab's extension for widgets, {extension['version']}, is old", cure)
+    return f"JupyterLab has their extension, version {extension['version']}"
+
+
+def _simulator() -> str:
+    exec(compile(_KERNEL, "<doctor>", "exec"), {"__name__": "doctor"})
+    return "a small kernel gives the right numbers"
+
+
+def _notebook() -> str:
+    from ascend_sim.course.grading.kernel import Kernel, Stopped
+    from ascend_sim.course.grading.limits import Limits
+
+    try:
+        # Matplotlib's first import can take minutes, to list the fonts.
+        with Kernel(Limits(seconds=300), Event()) as kernel:
+            error = kernel.run(_KERNEL + _WIDGET, 1)
+    except (CommandError, Stopped) as failure:
+        raise _Unwell(
+            str(failure).removesuffix(" Run `ascend-sim doctor`."),
+            f"let Python use 127.0.0.1 in your firewall, or {_pip('--force-reinstall ipykernel')}",
+        ) from failure
+    if error:
+        raise _Unwell(error, _pip("--force-reinstall ipywidgets matplotlib"))
+    return "a Jupyter kernel starts, runs the simulator, moves a slider and draws"

@@ -1,0 +1,22 @@
+"""File names that every system accepts, and that replace nothing."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+def safe_stem(name: str) -> str:
+    """A person's name, less what Windows forbids or a shell would take for a flag."""
+    stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[:60].strip(" .-") or "learner"
+    return f"_{stem}" if _DEVICE.match(stem) else stem
+
+
+def first_free(numbered: Callable[[int], Path]) -> Path:
+    """The first of `numbered(1)`, `numbered(2)`, ... that does not exist."""
+    return next(path for path in map(numbered, itertools.count(1)) if not os.path.lexists(path))

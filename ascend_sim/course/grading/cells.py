@@ -1,0 +1,88 @@
+"""A notebook as its cells' text, and what can be told from that text without running it."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import re
+from dataclasses import dataclass
+
+from ascend_sim.course.grading import limits
+
+_CHECK = re.compile(
+    r"""^[^#\n]*?\bcheck\(\s*["'](\d\d\.\d+)["']\s*(?:,\s*(?:answer\s*=\s*)?(\w+)\s*[,)])?""",
+    re.MULTILINE,
+)
+_HEADING = re.compile(r"^#{1,4} +(\d\d\.\d+)\b", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+
+
+class Unreadable(Exception):
+    """A file is no usable notebook. The message follows its name: "is empty"."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`number` counts the code cells from 1, as Run All does. Text has none."""
+
+    source: str
+    number: int | None = None
+    tags: tuple[str, ...] = ()
+
+    def checks(self) -> list[tuple[str, str]]:
+        """The exercise and the answer's name, if it is a plain name, of each call of `check`."""
+        return _CHECK.findall(self.source) if self.number else []
+
+    def headings(self) -> list[str]:
+        """The exercises whose statements start here."""
+        return [] if self.number else _HEADING.findall(self.source)
+
+    def names(self) -> set[str]:
+        """What it appears to define. No parser is used, as the cell may have a syntax error."""
+        return {a or b for a, b in _DEFINITION.findall(self.source)} if self.number else set()
+
+
+def read_cells(content: bytes) -> tuple[Cell, ...]:
+    """Forgives all that does not touch the cells' text: encoding, kernel, outputs, ids."""
+    if not content.strip():
+        raise Unreadable("is empty")
+    try:
+        listed = json.loads(_decoded(content))["cells"]
+        cells: list[Cell] = []
+        count = 0
+        for cell in listed:
+            source = "".join(cell.get("source") or "").replace("\r\n", "\n")
+            source = printable(source).lstrip("\ufeff")
+            is_code = cell["cell_type"] == "code" and bool(source.strip())
+            count += is_code
+            metadata = cell.get("metadata")
+            tags = metadata.get("tags") if isinstance(metadata, dict) else None
+            tags = tuple(map(str, tags)) if isinstance(tags, list) else ()
+            cells.append(Cell(source, count if is_code else None, tags))
+    except (ValueError, RecursionError):
+        raise Unreadable("is cut short or damaged (it is not valid JSON)") from None
+    except (KeyError, TypeError, AttributeError):
+        raise Unreadable("is not a Jupyter notebook of format 4") from None
+    if count > limits.CODE_CELLS:
+        raise Unreadable(f"has {count:,} code cells, and the limit is {limits.CODE_CELLS}")
+    if sum(len(cell.source) for cell in cells if cell.number) > limits.CODE_CHARACTERS:
+        raise Unreadable(f"has over {limits.CODE_CHARACTERS:,} characters of code")
+    return tuple(cells)
+
+
+def code_of(cells: tuple[Cell, ...]) -> list[str]:
+    return [cell.source.strip() for cell in cells if cell.number]
+
+
+def printable(text: str) -> str:
+    """Without the lone surrogates of undecodable names, which UTF-8 cannot hold."""
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")
+
+
+def _decoded(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode("gb18030", "replace")  # Notepad's "ANSI" on a Chinese Windows

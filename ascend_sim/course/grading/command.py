@@ -1,0 +1,80 @@
+"""`ascend-sim grade`: from a folder of submissions to a folder of results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+
+from ascend_sim.course.errors import CommandError
+from ascend_sim.course.grading import results, syllabus
+from ascend_sim.course.grading.feedback import feedback_page
+from ascend_sim.course.grading.limits import Limits
+from ascend_sim.course.grading.marking import ProgressBar, default_jobs, mark_all
+from ascend_sim.course.grading.outcomes import Marked
+from ascend_sim.course.grading.report import report_page
+from ascend_sim.course.grading.roster import absentees, read_roster
+from ascend_sim.course.grading.submissions import find_learners, read_submission
+from ascend_sim.course.grading.tables import grades_csv, summary_csv, without_controls
+
+
+def grade(
+    folder: Path,
+    out: Path,
+    *,
+    seed: int,
+    only: Sequence[str],
+    roster: Path | None,
+    jobs: int | None,
+    limits: Limits,
+) -> None:
+    lessons = syllabus.select(only)
+    people = read_roster(roster) if roster else []
+    try:
+        learners, strays = find_learners(folder)
+    except OSError as error:
+        raise CommandError(f"cannot read {folder}: {error.strerror}. Check its rights.") from error
+    results.make_folder(out, folder)
+    submissions = [read_submission(name, source) for name, source in learners.items()]
+    submissions += absentees(people, submissions) if roster else []
+    submissions.sort(key=lambda submission: submission.learner.casefold())
+    strays = [name for name in strays if not (roster and name == roster.name)]
+
+    # What the instructor may want to mend is said before the long wait.
+    if strays:
+        _say(f"Not graded, as neither a folder nor a zip: {', '.join(strays)}")
+    if absent := [each.learner for each in submissions if not each.handed_in]:
+        _say(f"Not submitted: {', '.join(absent)}")
+    jobs = jobs or default_jobs(limits)
+    exercises = sum(len(lesson.tasks) for lesson in lessons)
+    _say(f"Learners: {len(learners)}. Exercises: {exercises}. Seed: {seed}. Jobs: {jobs}.")
+    marked = mark_all(submissions, lessons, seed, limits, jobs, ProgressBar())
+
+    feedback = results.feedback_paths(each.learner for each in submissions)
+    settings = (
+        f"Graded on {datetime.now():%Y-%m-%d at %H:%M} by ascend-sim {version('ascend-sim')}, with "
+        f"seed {seed} and limits of {limits.seconds:g} s and {limits.memory_mb:,} MB."
+    )
+    files = {
+        "grades.csv": grades_csv(marked),
+        "summary.csv": summary_csv(marked, feedback),
+        "report.html": report_page(marked, lessons, feedback, settings, strays),
+        **{feedback[m.submission.learner]: feedback_page(m, lessons, seed) for m in marked},
+    }
+    if earlier := results.write(out, files):
+        _say(f"Moved the earlier results to {earlier}")
+    _sum_up(marked)
+    _say(f"Wrote grades.csv, summary.csv and feedback/ to {out}. Start with {out / 'report.html'}")
+
+
+def _sum_up(marked: Sequence[Marked]) -> None:
+    marks = [each.mark for each in marked if each.submission.handed_in]
+    _say(f"Marks out of 100: lowest {min(marks):g}, median {median(marks):g}, top {max(marks):g}.")
+    if noted := [each.submission.learner for each in marked if each.submission.notes]:
+        _say(f"The report has notes to look into on: {', '.join(noted)}")
+
+
+def _say(line: str) -> None:
+    print(without_controls(line), flush=True)

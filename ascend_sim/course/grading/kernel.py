@@ -1,0 +1,169 @@
+"""One of nbval's kernels in a scratch folder, watched for its time, its memory and its death."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty
+from threading import Event
+from typing import Any
+
+import psutil
+from nbval.kernel import CURRENT_ENV_KERNEL_NAME, start_new_kernel
+
+import ascend_sim
+from ascend_sim.course.errors import CommandError
+from ascend_sim.course.grading.cells import printable
+from ascend_sim.course.grading.limits import MB, Limits
+
+_INSIDE = "__import__('importlib').import_module('ascend_sim.course.grading.inside')"
+_POLL_SECONDS = 0.05
+_START_SECONDS = 120
+_START_ATTEMPTS = 3  # another process can take a port between its choice and its use
+
+
+class Stopped(Exception):
+    """The kernel is of no more use. The message follows "The cell": "ran for over 30 s"."""
+
+
+class Cancelled(Exception):
+    """The whole run is being given up."""
+
+
+class Kernel:
+    """Use it in a `with`, which ends its processes and removes its folder."""
+
+    def __init__(
+        self, limits: Limits, cancel: Event, modules: Sequence[tuple[str, bytes]] = ()
+    ) -> None:
+        self._limits, self._cancel, self._modules = limits, cancel, modules
+        self._manager: Any = None
+
+    def __enter__(self) -> Kernel:
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="ascend-sim-", ignore_cleanup_errors=True
+        )
+        self._home = Path(self._scratch.name)
+        try:
+            (self._home / "work").mkdir()
+            self._start()
+            for name, content in self._modules:
+                with suppress(OSError):  # a name that this system forbids
+                    (self._home / "work" / name).write_bytes(content)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+        self._scratch.cleanup()
+
+    def run(self, source: str, number: int) -> str:
+        """Run a learner's cell. Returns its error, such as "NameError: ...", or ""."""
+        self._execute(f"{_INSIDE}.number_next_cell({number})")
+        reply = self._execute(source, store_history=True)
+        if reply["status"] == "ok":
+            return ""
+        return printable(f"{reply.get('ename', 'Error')}: {str(reply.get('evalue'))[:300]}")
+
+    def judge(self, exercise_id: str, name: str, seed: int) -> dict[str, str]:
+        """The verdict of the course's check. Without one, the exercise has not passed."""
+        file = self._home / f"{secrets.token_hex(8)}.json"
+        self._execute(f"{_INSIDE}.judge{(exercise_id, name, seed, str(file))!a}")
+        try:
+            return {k: printable(v) for k, v in json.loads(file.read_bytes()).items()}
+        except (OSError, ValueError):
+            raise Stopped("ended without a verdict") from None
+
+    def _start(self) -> None:
+        for _ in range(_START_ATTEMPTS):
+            try:
+                self._manager, self._client = start_new_kernel(
+                    startup_timeout=_START_SECONDS,
+                    kernel_name=CURRENT_ENV_KERNEL_NAME,
+                    extra_arguments=["--HistoryManager.enabled=False"],
+                    cwd=str(self._home / "work"),
+                    env=self._environment(),
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
+                # With nobody listening, outputs are dropped in the kernel and cannot pile up here.
+                self._client.iopub_channel.stop()
+                self._process = psutil.Process(self._manager.provisioner.pid)
+                reply = self._execute(f"{_INSIDE}.prepare()", seconds=_START_SECONDS)
+                if reply["status"] == "ok":
+                    return
+                cause = f"{reply.get('ename')}: {reply.get('evalue')}"
+            except (RuntimeError, OSError, psutil.Error, Stopped) as error:
+                cause = str(error)
+            self._stop()
+        cure = "Raise --memory" if "memory" in cause else "Run `ascend-sim doctor`"
+        raise CommandError(f"a Python kernel could not start: {cause}. {cure}.")
+
+    def _environment(self) -> dict[str, str]:
+        # The kernel must import this very package, from a folder that is not the current one.
+        paths = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+        here = Path(ascend_sim.__file__).parents[1]
+        ours = [] if here.name.endswith("-packages") else [str(here)]
+        return {
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join([*ours, *map(os.path.abspath, paths)]),
+            "IPYTHONDIR": str(self._home / "ipython"),  # none of the instructor's start-up files
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+            "OMP_NUM_THREADS": "1",
+        }
+
+    def _execute(self, code: str, store_history: bool = False, seconds: float = 0) -> Any:
+        seconds = seconds or self._limits.seconds
+        deadline = time.monotonic() + seconds
+        request = self._client.execute(
+            code, store_history=store_history, allow_stdin=False, stop_on_error=False
+        )
+        while not self._cancel.is_set():
+            try:
+                message = self._client.get_shell_msg(timeout=_POLL_SECONDS)
+            except Empty:
+                message = None
+            if self._memory() > self._limits.memory_mb * MB:
+                raise Stopped(f"used over {self._limits.memory_mb:,} MB of memory")
+            if message and message["parent_header"].get("msg_id") == request:
+                return message["content"]
+            if not self._manager.is_alive():
+                raise Stopped("killed the Python kernel")
+            if time.monotonic() > deadline:
+                raise Stopped(f"ran for over {seconds:g} s")
+        raise Cancelled
+
+    def _family(self) -> list[Any]:
+        """On Windows, even the kernel itself is a child, of a virtual environment's launcher."""
+        try:
+            return [self._process, *self._process.children(recursive=True)]
+        except psutil.Error:
+            return []
+
+    def _memory(self) -> int:
+        used = 0
+        for process in self._family():
+            with suppress(psutil.Error):
+                used += process.memory_info().rss
+        return used
+
+    def _stop(self) -> None:
+        if self._manager is None:
+            return
+        manager, self._manager = self._manager, None
+        for process in self._family()[1:] if hasattr(self, "_process") else ():
+            with suppress(psutil.Error):
+                process.kill()
+        self._client.stop_channels()
+        manager.shutdown_kernel(now=True)

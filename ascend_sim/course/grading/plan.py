@@ -1,0 +1,72 @@
+"""Where, among a learner's cells, each of the course's checks is run."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ascend_sim.course.grading.cells import Cell
+from ascend_sim.course.grading.syllabus import Lesson, Task
+
+_PLACES = 3  # for one exercise, however often its check cell was copied
+
+
+@dataclass(frozen=True)
+class Check:
+    """The course's check of `task`, on the function called `answer`."""
+
+    task: Task
+    answer: str
+
+
+def plan(cells: tuple[Cell, ...], lesson: Lesson) -> list[Cell | Check]:
+    """The learner's code cells in their order, with the checks in between."""
+    after: dict[int, list[Check]] = defaultdict(list)
+    for task in lesson.tasks:
+        for index, answer in _places(cells, task, lesson):
+            after[index].append(Check(task, answer))
+    steps: list[Cell | Check] = [*after[-1]]
+    for index, cell in enumerate(cells):
+        steps += [cell, *after[index]] if cell.number else after[index]
+    return steps
+
+
+def answer_cells(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[Cell]:
+    """Those that define the answer, but not for another exercise that uses the same name."""
+    calls = (call for cell in lesson.cells for call in cell.checks())
+    rivals = {name for name, answer in calls if answer == task.answer and name != task.id}
+    found, section = [], ""
+    for cell in cells:
+        section = [section, *cell.headings()][-1]
+        if task.answer in cell.names() and section not in rivals:
+            found.append(cell)
+    return found
+
+
+def _places(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[tuple[int, str]]:
+    """After each of the learner's own calls of the check, and after an answer below them all."""
+    places: list[tuple[int, str]] = []
+    for index, cell in enumerate(cells):
+        for exercise, answer in cell.checks():
+            if exercise == task.id:
+                places.append((index, task.answer))
+                # A second attempt under a name of its own is an answer too.
+                if answer != task.answer and any(
+                    answer in each.names() and not any(answer in c.names() for c in lesson.cells)
+                    for each in cells
+                ):
+                    places.append((index, answer))
+    defining = [cells.index(cell) for cell in answer_cells(cells, task, lesson)]
+    if defining and (not places or places[-1][0] < defining[-1]):
+        places.append((_end_of_section(cells, defining[-1]), task.answer))
+    places = list(dict.fromkeys(places))
+    # The first stays: it is the course's own cell, unless that was moved.
+    return places[:1] + places[1:][-_PLACES:] or [(len(cells) - 1, task.answer)]
+
+
+def _end_of_section(cells: tuple[Cell, ...], start: int) -> int:
+    """The last cell before the next exercise, which may give a helper another meaning."""
+    for index in range(start + 1, len(cells)):
+        if cells[index].headings() or cells[index].checks():
+            return index - 1
+    return len(cells) - 1

@@ -1,0 +1,134 @@
+"""What there is to grade, read from the catalogue and the course's own exercise notebooks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from ascend_sim.course.checking import catalogue
+from ascend_sim.course.errors import CommandError
+from ascend_sim.course.grading.cells import Cell, Unreadable, read_cells
+from ascend_sim.course.workfolder import course_root
+
+
+@dataclass(frozen=True)
+class Task:
+    """An exercise, with the name of the function that its check cell passes to `check`."""
+
+    id: str
+    title: str
+    core: bool
+    timed: bool
+    answer: str
+
+    def check_line(self, seed: int, answer: str = "") -> str:
+        return f'check("{self.id}", {answer or self.answer}, seed={seed})'
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`cells` are those of its untouched exercise notebook; `heading` opens the lesson itself."""
+
+    stem: str
+    heading: str
+    cells: tuple[Cell, ...]
+    tasks: tuple[Task, ...]
+
+    @property
+    def number(self) -> str:
+        return self.stem[:2]
+
+    @property
+    def title(self) -> str:
+        return re.sub(r"^#+\s*(Lesson\s*)?\d*\W*", "", self.heading) or self.stem
+
+    def setup(self) -> list[str]:
+        """The code above the first exercise: its imports and helpers."""
+        first = next((i for i, cell in enumerate(self.cells) if cell.headings()), 0)
+        return [cell.source for cell in self.cells[:first] if cell.number]
+
+
+@cache
+def lessons() -> tuple[Lesson, ...]:
+    root, known, found = course_root(), catalogue(), []
+    for path in sorted((root / "exercises").glob("[0-9][0-9]_*.ipynb")):
+        cells = _course_cells(path)
+        calls = dict(call for cell in cells if "check" in cell.tags for call in cell.checks())
+        tasks = tuple(
+            Task(name, known[name].title, known[name].core, bool(known[name].budget), answer)
+            for name, answer in calls.items()
+            if name in known
+        )
+        taught = root / "notebooks" / path.name
+        heading = _first_line(_course_cells(taught)) if taught.exists() else ""
+        if tasks:
+            found.append(Lesson(path.stem, heading, cells, tasks))
+    if not found:
+        raise CommandError(f"there are no exercises in {root}; install ascend-sim again")
+    return tuple(found)
+
+
+def select(only: Sequence[str]) -> list[Lesson]:
+    """The lessons, cut down to what `--only` names: core, 03, 00-05 or 03.2, with commas."""
+    words = [word for given in only for word in re.split(r"[,，\s]+", given.lower()) if word]
+    wanted = {name for word in words if word != "core" for name in _named_by(word)}
+
+    def is_wanted(task: Task) -> bool:
+        return (task.core or "core" not in words) and (task.id in wanted or not wanted)
+
+    cut = (replace(each, tasks=tuple(filter(is_wanted, each.tasks))) for each in lessons())
+    if chosen := [lesson for lesson in cut if lesson.tasks]:
+        return chosen
+    raise CommandError(f"--only {','.join(words)} picks no core exercise; leave out `core`")
+
+
+def lesson_of(cells: tuple[Cell, ...], file_name: str) -> Lesson | None:
+    """Whose exercises a notebook holds: by their ids, else its name, else what it defines."""
+    if _first_line(cells) in {lesson.heading for lesson in lessons() if lesson.heading}:
+        return None  # a lesson itself, which has the same file name
+    ids = {name for cell in cells for name in (*cell.headings(), *dict(cell.checks()))}
+    names = {name for cell in cells for name in cell.names()}
+
+    def likeness(lesson: Lesson) -> tuple[int, int, bool]:
+        named = lesson is lesson_named(file_name)
+        defined = sum((t.answer in names) + (f"{t.answer}_spec" in names) for t in lesson.tasks)
+        # One name alone, such as `find`, could be anybody's.
+        return sum(t.id in ids for t in lesson.tasks), defined * (named or defined > 1), named
+
+    best = max(lessons(), key=likeness)
+    return best if any(likeness(best)) else None
+
+
+def lesson_named(file_name: str) -> Lesson | None:
+    return next((lesson for lesson in lessons() if lesson.stem in file_name.lower()), None)
+
+
+def _named_by(word: str) -> list[str]:
+    ids = [task.id for lesson in lessons() for task in lesson.tasks]
+    found: list[str] = []
+    if span := re.fullmatch(r"(\d\d?)(?:-(\d\d?)|_[\w.]+)?", word):
+        found = [name for name in ids if int(span[1]) <= int(name[:2]) <= int(span[2] or span[1])]
+    elif re.fullmatch(r"\d\d?\.\d+", word):
+        found = [name for name in ids if name in (word, f"0{word}")]
+    if not found:
+        raise CommandError(
+            f"--only {word} names nothing in the course. Give `core`, lessons from {ids[0][:2]} "
+            f"to {ids[-1][:2]}, or exercises, with commas: --only core,00-05,07 or --only 03.2"
+        )
+    return found
+
+
+def _first_line(cells: tuple[Cell, ...]) -> str:
+    return cells[0].source.strip().partition("\n")[0] if cells else ""
+
+
+def _course_cells(path: Path) -> tuple[Cell, ...]:
+    try:
+        return read_cells(path.read_bytes())
+    except (OSError, Unreadable) as error:
+        raise CommandError(
+            f"the course's own {path} cannot be read ({error}); restore it or install again"
+        ) from error

@@ -1,0 +1,43 @@
+"""`ascend-sim handout`: a work folder without solutions, as a folder or a zip."""
+
+from __future__ import annotations
+
+import io
+import os
+import tempfile
+import zipfile
+from pathlib import Path
+
+from ascend_sim.course import workfolder
+from ascend_sim.course.errors import CommandError
+
+
+def hand_out(target: Path) -> str:
+    """Only into a new place: an old one might hold solutions, or somebody's answers."""
+    is_zip = target.suffix.lower() == ".zip"
+    try:
+        if os.path.lexists(target) and (is_zip or not target.is_dir() or any(target.iterdir())):
+            raise CommandError(f"{target} already exists. Name a new folder or zip.")
+        if is_zip:
+            workfolder.add_file(target, _zipped())
+        else:
+            workfolder.prepare(target, solutions=False)
+    except OSError as error:
+        raise CommandError(f"cannot write {target}: {error.strerror}. Name another.") from error
+    use = "unpack it and run `ascend-sim lab`" if is_zip else "copy it and run `ascend-sim lab DIR`"
+    return (
+        f"Wrote the course without solutions to {target}\nLearners {use}.\n"
+        f"To add the solutions later, they delete {workfolder.NO_SOLUTIONS} and run that again."
+    )
+
+
+def _zipped() -> bytes:
+    content = io.BytesIO()
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        folder = workfolder.prepare(Path(scratch, workfolder.DEFAULT), solutions=False).folder
+        for path in sorted(folder.rglob("*")):
+            archive.write(path, path.relative_to(folder.parent))
+    return content.getvalue()
