@@ -69,9 +69,11 @@ def standing(folder: str | os.PathLike[str] | None, show: Callable[[int, int], N
     work, _ = read_work_folder(root)
     known, limits = memory.recall(root), Limits()
     jobs = min(_MOST_JOBS, default_jobs(limits))
-    (marked,) = mark_all([work], lessons(), 0, limits, jobs, show, known)
-    current = (
-        fingerprint(n, each) for each in lessons() for n in work.notebooks.get(each.stem, ())
-    )
-    memory.remember(root, {key: known[key] for key in current})
+    try:
+        (marked,) = mark_all([work], lessons(), 0, limits, jobs, show, known)
+    finally:
+        keys = (
+            fingerprint(n, each) for each in lessons() for n in work.notebooks.get(each.stem, ())
+        )
+        memory.remember(root, {key: known[key] for key in keys if key in known})
     return Standing(marked)

@@ -81,7 +81,7 @@ def locate(given: str | os.PathLike[str] | None) -> Path:
 
 
 def has_solutions(folder: Path, source: Path) -> bool:
-    return (source / "solutions").is_dir() and not (folder / NO_SOLUTIONS).exists()
+    return any(source.glob("solutions/*.ipynb")) and not (folder / NO_SOLUTIONS).exists()
 
 
 def prepare(folder: Path, source: Path | None = None, *, solutions: bool = True) -> Prepared:

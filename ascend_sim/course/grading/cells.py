@@ -6,6 +6,7 @@ import codecs
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from ascend_sim.course.grading import limits
 
@@ -29,14 +30,17 @@ class Cell:
     number: int | None = None
     tags: tuple[str, ...] = ()
 
+    @cached_property
     def checks(self) -> list[tuple[str, str]]:
         """The exercise and the answer's name, if it is a plain name, of each call of `check`."""
         return _CHECK.findall(self.source) if self.number else []
 
+    @cached_property
     def headings(self) -> list[str]:
         """The exercises whose statements start here."""
         return [] if self.number else _HEADING.findall(self.source)
 
+    @cached_property
     def names(self) -> set[str]:
         """What it appears to define. No parser is used, as the cell may have a syntax error."""
         return {a or b for a, b in _DEFINITION.findall(self.source)} if self.number else set()
@@ -48,6 +52,8 @@ def read_cells(content: bytes) -> tuple[Cell, ...]:
         raise Unreadable("is empty")
     try:
         listed = json.loads(_decoded(content))["cells"]
+        if len(listed) > limits.CELLS:
+            raise Unreadable(f"has {len(listed):,} cells, and the limit is {limits.CELLS:,}")
         cells: list[Cell] = []
         count = 0
         for cell in listed:
@@ -63,8 +69,6 @@ def read_cells(content: bytes) -> tuple[Cell, ...]:
         raise Unreadable("is cut short or damaged (it is not valid JSON)") from None
     except (KeyError, TypeError, AttributeError):
         raise Unreadable("is not a Jupyter notebook of format 4") from None
-    if count > limits.CODE_CELLS:
-        raise Unreadable(f"has {count:,} code cells, and the limit is {limits.CODE_CELLS}")
     if sum(len(cell.source) for cell in cells if cell.number) > limits.CODE_CHARACTERS:
         raise Unreadable(f"has over {limits.CODE_CHARACTERS:,} characters of code")
     return tuple(cells)

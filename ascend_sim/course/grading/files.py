@@ -56,6 +56,8 @@ def files_in(source: Path, open_zips: bool = True) -> list[File]:
     try:
         if source.is_dir():
             return list(reader.read(_folder_entries(source), open_zips))
+        if not source.is_file():
+            raise Refused("is neither a folder nor a file")
         if source.stat().st_size > limits.SUBMISSION_BYTES:
             raise Refused(_over(limits.SUBMISSION_BYTES))
         with zipfile.ZipFile(source) as archive:

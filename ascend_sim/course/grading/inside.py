@@ -30,6 +30,9 @@ class _Sink(io.TextIOBase):
             raise TooMuchOutput(f"it printed over {limits.PRINTED_CHARACTERS:,} characters")
         return len(text)
 
+    def close(self) -> None:
+        """The kernel flushes it after each cell, and would fail on a closed one."""
+
 
 _sink = _Sink()
 
@@ -78,7 +81,7 @@ def judge(exercise_id: str, name: str, seed: int, verdict_file: str) -> None:
 def _verdict(exercise_id: str, name: str, seed: int) -> dict[str, str]:
     namespace = _shell().user_ns
     if name not in namespace:
-        return {"status": "undefined", "message": f"`{name}` is not defined."}
+        return {"status": "missing", "message": f"`{name}` is not defined."}
     try:
         result = check(exercise_id, namespace[name], seed=seed)
     except course.CheckFailed as failure:

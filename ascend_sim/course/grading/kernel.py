@@ -45,6 +45,7 @@ class Kernel:
     ) -> None:
         self._limits, self._cancel, self._modules = limits, cancel, modules
         self._manager: Any = None
+        self._process: Any = None
 
     def __enter__(self) -> Kernel:
         self._scratch = tempfile.TemporaryDirectory(
@@ -65,6 +66,10 @@ class Kernel:
     def __exit__(self, *_: object) -> None:
         self._stop()
         self._scratch.cleanup()
+
+    def set_up(self, source: str) -> None:
+        """Run the course's own code, with time to spare: a first import can be very slow."""
+        self._execute(source, seconds=_START_SECONDS)
 
     def run(self, source: str, number: int) -> str:
         """Run a learner's cell. Returns its error, such as "NameError: ...", or ""."""
@@ -147,7 +152,7 @@ class Kernel:
     def _family(self) -> list[Any]:
         """On Windows, even the kernel itself is a child, of a virtual environment's launcher."""
         try:
-            return [self._process, *self._process.children(recursive=True)]
+            return [self._process, *self._process.children(recursive=True)] if self._process else []
         except psutil.Error:
             return []
 
@@ -162,7 +167,7 @@ class Kernel:
         if self._manager is None:
             return
         manager, self._manager = self._manager, None
-        for process in self._family()[1:] if hasattr(self, "_process") else ():
+        for process in self._family()[1:]:
             with suppress(psutil.Error):
                 process.kill()
         self._client.stop_channels()

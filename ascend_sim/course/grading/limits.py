@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 MB = 2**20
 
-NOTEBOOK_BYTES = 25 * MB
-SUBMISSION_BYTES = 200 * MB  # read from one folder or zip, once unpacked
+NOTEBOOK_BYTES = 100 * MB  # with its outputs
+SUBMISSION_BYTES = 400 * MB  # read from one folder or zip, once unpacked
 FILES = 5000
-CODE_CELLS = 500
+CELLS = 1000
 CODE_CHARACTERS = 1_000_000  # in a notebook, and in a .py file beside it
 COPIES = 4  # of one lesson's notebook
 PRINTED_CHARACTERS = 10_000_000  # by one cell or check

@@ -31,7 +31,7 @@ def default_jobs(limits: Limits) -> int:
 
 def fingerprint(notebook: Notebook, lesson: Lesson) -> str:
     """Equal for notebooks that must get equal outcomes, so that one run serves them all."""
-    cells = [cell.source if cell.number else cell.headings() for cell in notebook.cells]
+    cells = [cell.source if cell.number else cell.headings for cell in notebook.cells]
     return hashlib.sha256(ascii((lesson.tasks, cells, notebook.modules)).encode()).hexdigest()
 
 

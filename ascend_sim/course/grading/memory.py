@@ -32,7 +32,10 @@ def recall(folder: Path) -> Known:
             return {
                 key: by_id
                 for key, by_id in known.items()
-                if all(outcome.status != "stopped" for outcome in by_id.values())
+                if all(
+                    outcome.status in ("passed", "failed", "not started", "missing")
+                    for outcome in by_id.values()
+                )
             }
     return {}
 

@@ -33,12 +33,12 @@ def plan(cells: tuple[Cell, ...], lesson: Lesson) -> list[Cell | Check]:
 
 def answer_cells(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[Cell]:
     """Those that define the answer, but not for another exercise that uses the same name."""
-    calls = (call for cell in lesson.cells for call in cell.checks())
+    calls = (call for cell in lesson.cells for call in cell.checks)
     rivals = {name for name, answer in calls if answer == task.answer and name != task.id}
     found, section = [], ""
     for cell in cells:
-        section = [section, *cell.headings()][-1]
-        if task.answer in cell.names() and section not in rivals:
+        section = [section, *cell.headings][-1]
+        if task.answer in cell.names and section not in rivals:
             found.append(cell)
     return found
 
@@ -47,12 +47,12 @@ def _places(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[tuple[i
     """After each of the learner's own calls of the check, and after an answer below them all."""
     places: list[tuple[int, str]] = []
     for index, cell in enumerate(cells):
-        for exercise, answer in cell.checks():
+        for exercise, answer in cell.checks:
             if exercise == task.id:
                 places.append((index, task.answer))
                 # A second attempt under a name of its own is an answer too.
                 if answer != task.answer and any(
-                    answer in each.names() and not any(answer in c.names() for c in lesson.cells)
+                    answer in each.names and not any(answer in c.names for c in lesson.cells)
                     for each in cells
                 ):
                     places.append((index, answer))
@@ -67,6 +67,6 @@ def _places(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[tuple[i
 def _end_of_section(cells: tuple[Cell, ...], start: int) -> int:
     """The last cell before the next exercise, which may give a helper another meaning."""
     for index in range(start + 1, len(cells)):
-        if cells[index].headings() or cells[index].checks():
+        if cells[index].headings or cells[index].checks:
             return index - 1
     return len(cells) - 1

@@ -37,6 +37,7 @@ _ID_HEADINGS = (
     "工号",
     "用户名",
 )
+_PADDING = ' \t\u00a0\u3000,;"'
 _SHAPE = "Give one name a line, or a CSV file with a column headed `name` or `id`."
 
 
@@ -86,6 +87,8 @@ def absentees(roster: Sequence[Person], submissions: Sequence[Submission]) -> li
 
 def _owner(submission: Submission, roster: Sequence[Person]) -> Person | None:
     """The one person with the longest alias among the words of its name: `li-lei_2024 (1)`."""
+    if exact := [person for person in roster if person.name == submission.learner]:
+        return exact[0]
     for name in (submission.learner, submission.signed):
         words = _words(name)
         runs = {"".join(words[a : b + 1]) for b in range(len(words)) for a in range(b + 1)}
@@ -106,25 +109,34 @@ def _words(text: str) -> list[str]:
 
 
 def _people(lines: list[str]) -> list[Person]:
-    tables = [
-        [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=separator)]
-        for separator in ",;\t|，"
+    tables = [_rows(lines, separator) for separator in ",;\t|，"]
+    # A title may stand above the headings, and may itself read like one.
+    headed = [
+        (len(row), rows[index:], columns)
+        for rows in tables
+        for index, row in enumerate(rows[:10])
+        if (columns := _name_columns(row))
     ]
-    for rows in sorted(tables, key=lambda rows: -sum(map(len, rows))):
-        for index, row in enumerate(rows[:10]):  # a title may stand above the headings
-            headings = [" ".join(_words(cell)) for cell in row]
-            columns = [headings.index(h) for h in _NAME_HEADINGS + _ID_HEADINGS if h in headings]
-            if columns:
-                below = (each for each in rows[index + 1 :] if each != row)
-                named = ([r[c] for c in columns if c < len(r) and r[c]] for r in below)
-                return _nonempty([Person(cells[0], tuple(cells)) for cells in named if cells])
-    if any(sum(map(bool, row)) > 1 for rows in tables for row in rows):
+    if headed:
+        width, (headings, *rows), columns = max(headed, key=lambda found: found[0])
+        if width == 1:  # then the comma in `Li, Lei` is part of the name
+            rows = [[line.strip(_PADDING)] for line in lines[len(lines) - len(rows) :]]
+        cells = ([row[c] for c in columns if c < len(row)] for row in rows if row != headings)
+        named = [tuple(filter(None, aliases)) for aliases in cells if any(aliases)]
+    elif any(sum(map(bool, row)) > 1 for rows in tables for row in rows):
         raise ValueError(f"it has several columns, and no heading says which has names. {_SHAPE}")
-    names = (line.strip(' \t,;"') for line in lines)
-    return _nonempty([Person(name, (name,)) for name in names])
-
-
-def _nonempty(people: list[Person]) -> list[Person]:
-    if not people:
+    else:
+        named = [(line.strip(_PADDING),) for line in lines]
+    if not named:
         raise ValueError(f"it holds no names. {_SHAPE}")
-    return people
+    return [Person(aliases[0], aliases) for aliases in named]
+
+
+def _rows(lines: list[str], separator: str) -> list[list[str]]:
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def _name_columns(row: list[str]) -> list[int]:
+    headings = [" ".join(_words(cell)) for cell in row]
+    return [headings.index(known) for known in _NAME_HEADINGS + _ID_HEADINGS if known in headings]

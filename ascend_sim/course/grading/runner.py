@@ -43,6 +43,7 @@ class _Sitting:
         self._errors: dict[Cell, str] = {}  # what became of each cell that went wrong
         self._fatal: set[Cell] = set()
         self._verdicts: dict[tuple[int, Check], Outcome] = {}  # by the step's place in the plan
+        self._lacked_a_name: list[Check] = []
         self._seconds_left = TIMEOUTS_PER_NOTEBOOK * limits.seconds
 
     def run(self, cancel: Event) -> dict[str, Outcome]:
@@ -53,7 +54,7 @@ class _Sitting:
                     self._run_steps(kernel)
                 break
             except Stopped:
-                if not any(self._is_due(*step) for step in self._checks()):
+                if self._is_finished():
                     break
             except _OutOfTime:
                 seconds = TIMEOUTS_PER_NOTEBOOK * self._limits.seconds
@@ -64,33 +65,28 @@ class _Sitting:
     def _run_steps(self, kernel: Kernel) -> None:
         # The course's imports and helpers come first, in case their cell was lost or moved.
         for source in self._lesson.setup():
-            kernel.run(source, 1)
+            kernel.set_up(source)
         for place, step in enumerate(self._steps):
-            if not any(self._is_due(*check) for check in self._checks()):
+            if self._is_finished():
                 return
             if isinstance(step, Check):
                 self._check(kernel, place, step)
             else:
                 self._run_cell(kernel, step)
         # A cell that stands above what it needs did work for the learner, who ran it later.
-        if any(self._is_due(*check) for check in self._checks()):
-            for cell, error in list(self._errors.items()):
-                if "NameError" in error:
-                    self._run_cell(kernel, cell)
+        for cell, error in list(self._errors.items()):
+            if "NameError" in error and not self._is_finished():
+                self._run_cell(kernel, cell)
         for place, check in self._checks():
             self._check(kernel, place, check)
 
     def _checks(self) -> list[tuple[int, Check]]:
         """Those of the plan, and one at the very end for each that lacked a name."""
         planned = [(n, step) for n, step in enumerate(self._steps) if isinstance(step, Check)]
-        again = [
-            (len(self._steps), check)
-            for place, check in planned
-            if (verdict := self._verdicts.get((place, check)))
-            and not verdict.passed
-            and re.search("is not defined", verdict.message + self._accidents(check.task))
-        ]
-        return planned + again
+        return planned + [(len(self._steps), check) for check in self._lacked_a_name]
+
+    def _is_finished(self) -> bool:
+        return not any(self._is_due(place, check) for place, check in self._checks())
 
     def _is_due(self, place: int, check: Check) -> bool:
         settled = any(o.passed and o.medal in ("", "gold") for o in self._attempts(check.task))
@@ -129,9 +125,11 @@ class _Sitting:
             raise
         finally:
             self._seconds_left -= time.monotonic() - started
-        status = cast(Status, verdict["status"].replace("undefined", "missing"))
+        status = cast(Status, verdict["status"])
         medal = verdict.get("medal", "")
         self._verdicts[place, check] = Outcome(status, verdict["message"], medal, check.answer)
+        if "is not defined" in verdict["message"] + self._accidents(check.task):
+            self._lacked_a_name.append(check)
 
     def _start_clock(self) -> float:
         if self._seconds_left <= 0:
@@ -147,7 +145,7 @@ class _Sitting:
         return "".join(
             f"Code cell {cell.number} {error}\n"
             for cell, error in self._errors.items()
-            if cell in own or lacking in cell.names()
+            if cell in own or lacking in cell.names
         )
 
     def _outcome(self, task: Task, unreached: str) -> Outcome:

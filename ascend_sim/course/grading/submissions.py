@@ -117,11 +117,14 @@ def _sorted(learner: str, files: list[File]) -> Submission:
 
 
 def _note_unusable(submission: Submission, file: File, problem: str) -> None:
-    cure = "Clear its outputs, save it" if "limit of" in problem else "Save it"
     note = f"{file.path} {problem}."
+    if "MB" in problem and ".ipynb" in file.path.name:
+        note += " Clear its outputs, and save it again."
+    elif "JSON" in problem or "empty" in problem:
+        note += " An earlier save may be in the folder .ipynb_checkpoints beside the original."
     submission.notes.append(note)
     if lesson := lesson_named(file.path.name):
-        submission.unusable.setdefault(lesson.stem, f"{note} {cure} and hand it in again.")
+        submission.unusable.setdefault(lesson.stem, note)
 
 
 def _modules_beside(notebook: File, files: list[File]) -> tuple[tuple[str, bytes], ...]:

@@ -47,7 +47,7 @@ class Lesson:
 
     def setup(self) -> list[str]:
         """The code above the first exercise: its imports and helpers."""
-        first = next((i for i, cell in enumerate(self.cells) if cell.headings()), 0)
+        first = next((i for i, cell in enumerate(self.cells) if cell.headings), 0)
         return [cell.source for cell in self.cells[:first] if cell.number]
 
 
@@ -56,14 +56,14 @@ def lessons() -> tuple[Lesson, ...]:
     root, known, found = course_root(), catalogue(), []
     for path in sorted((root / "exercises").glob("[0-9][0-9]_*.ipynb")):
         cells = _course_cells(path)
-        calls = dict(call for cell in cells if "check" in cell.tags for call in cell.checks())
+        calls = dict(call for cell in cells if "check" in cell.tags for call in cell.checks)
         tasks = tuple(
             Task(name, known[name].title, known[name].core, bool(known[name].budget), answer)
             for name, answer in calls.items()
             if name in known
         )
         taught = root / "notebooks" / path.name
-        heading = _first_line(_course_cells(taught)) if taught.exists() else ""
+        heading = _first_line(_course_cells(taught)[0]) if taught.exists() else ""
         if tasks:
             found.append(Lesson(path.stem, heading, cells, tasks))
     if not found:
@@ -87,10 +87,11 @@ def select(only: Sequence[str]) -> list[Lesson]:
 
 def lesson_of(cells: tuple[Cell, ...], file_name: str) -> Lesson | None:
     """Whose exercises a notebook holds: by their ids, else its name, else what it defines."""
-    if _first_line(cells) in {lesson.heading for lesson in lessons() if lesson.heading}:
+    taught = {lesson.heading for lesson in lessons() if lesson.heading}
+    if any(_first_line(cell) in taught for cell in cells):
         return None  # a lesson itself, which has the same file name
-    ids = {name for cell in cells for name in (*cell.headings(), *dict(cell.checks()))}
-    names = {name for cell in cells for name in cell.names()}
+    ids = {name for cell in cells for name in (*cell.headings, *dict(cell.checks))}
+    names = {name for cell in cells for name in cell.names}
 
     def likeness(lesson: Lesson) -> tuple[int, int, bool]:
         named = lesson is lesson_named(file_name)
@@ -121,8 +122,8 @@ def _named_by(word: str) -> list[str]:
     return found
 
 
-def _first_line(cells: tuple[Cell, ...]) -> str:
-    return cells[0].source.strip().partition("\n")[0] if cells else ""
+def _first_line(cell: Cell) -> str:
+    return "" if cell.number else cell.source.strip().partition("\n")[0]
 
 
 def _course_cells(path: Path) -> tuple[Cell, ...]:
