@@ -41,7 +41,7 @@ class Standing:
             "div",
             markup.tag("p", markup.tag("b", total)),
             markup.lesson_table(self._marked, lessons()),
-            markup.legend(),
+            markup.legend(self._marked),
             [markup.tag("p", remark) for remark in self._remarks()],
             class_="ascend",
         )

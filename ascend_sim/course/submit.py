@@ -11,8 +11,7 @@ from pathlib import Path
 
 from ascend_sim.course import workfolder
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.file_names import first_free, safe_stem
-from ascend_sim.course.grading.cells import printable
+from ascend_sim.course.file_names import as_text, first_free, on_disk, safe_stem
 from ascend_sim.course.grading.files import MANIFEST, File
 from ascend_sim.course.grading.submissions import Submission, read_work_folder
 from ascend_sim.course.grading.syllabus import lessons
@@ -20,7 +19,7 @@ from ascend_sim.course.grading.syllabus import lessons
 
 def submit(folder: Path, name: str, out: Path) -> str:
     """Write NAME.zip into `out`, and return an account of it."""
-    name = " ".join(printable(name).split())
+    name = " ".join(as_text(name).split())
     if not any(map(str.isalnum, name)):
         raise CommandError('--name needs your name as your instructor lists it: --name "NAME"')
     work, files = read_work_folder(folder)
@@ -28,7 +27,7 @@ def submit(folder: Path, name: str, out: Path) -> str:
     paths = {each.path for each in notebooks}
     modules = {module for each in notebooks for module in each.modules}
     packed = [f for f in files if str(f.path) in paths or (f.path.name, f.content) in modules]
-    target = out if out.suffix.lower() == ".zip" else out / f"{safe_stem(name)}.zip"
+    target = out if out.suffix.lower() == ".zip" else out / on_disk(f"{safe_stem(name)}.zip")
     lines = [f"From {folder}:", *_contents(work, packed), *work.notes]
     try:
         if target.is_file():

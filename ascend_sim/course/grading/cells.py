@@ -79,7 +79,7 @@ def code_of(cells: tuple[Cell, ...]) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """Without the lone surrogates of undecodable names, which UTF-8 cannot hold."""
+    """Without lone surrogates, which JSON can hold and UTF-8 cannot."""
     return text.encode("utf-8", "backslashreplace").decode("utf-8")
 
 

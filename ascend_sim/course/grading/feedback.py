@@ -19,7 +19,7 @@ def feedback_page(marked: Marked, lessons: Sequence[Lesson], seed: int) -> str:
         tag("p", marked.rule, class_="muted"),
         [tag("p", note) for note in marked.submission.notes],
         lesson_table(marked, lessons, linked=unpassed),
-        legend(),
+        legend(marked),
     ]
     if begun:
         body += [

@@ -15,8 +15,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from ascend_sim.course.file_names import as_text
 from ascend_sim.course.grading import limits
-from ascend_sim.course.grading.cells import printable
 
 MANIFEST = "ascend-sim-submission.json"
 
@@ -123,7 +123,7 @@ def _folder_entries(root: Path) -> list[_Entry]:
         below[:] = sorted(name for name in below if not _is_clutter(name))
         for path in (Path(folder, name) for name in sorted(names) if not _is_clutter(name)):
             status = path.lstat()
-            label = PurePosixPath(printable(path.relative_to(root).as_posix()))
+            label = PurePosixPath(as_text(path.relative_to(root).as_posix()))
             is_plain = path.is_file() and not path.is_symlink()
             saved = datetime.fromtimestamp(max(status.st_mtime, 86400))
             opener = partial(_open_file, path) if is_plain else None

@@ -20,11 +20,13 @@ from nbval.kernel import CURRENT_ENV_KERNEL_NAME, start_new_kernel
 
 import ascend_sim
 from ascend_sim.course.errors import CommandError
+from ascend_sim.course.file_names import on_disk
 from ascend_sim.course.grading.cells import printable
 from ascend_sim.course.grading.limits import MB, Limits
 
 _INSIDE = "__import__('importlib').import_module('ascend_sim.course.grading.inside')"
 _POLL_SECONDS = 0.05
+_CENSUS_SECONDS = 0.5  # finding children reads every process of the machine, so it is done less
 _START_SECONDS = 120
 _START_ATTEMPTS = 3  # another process can take a port between its choice and its use
 
@@ -45,7 +47,8 @@ class Kernel:
     ) -> None:
         self._limits, self._cancel, self._modules = limits, cancel, modules
         self._manager: Any = None
-        self._process: Any = None
+        self._family: list[Any] = []  # the kernel's process, then its descendants
+        self._next_census = 0.0
 
     def __enter__(self) -> Kernel:
         self._scratch = tempfile.TemporaryDirectory(
@@ -57,7 +60,7 @@ class Kernel:
             self._start()
             for name, content in self._modules:
                 with suppress(OSError):  # a name that this system forbids
-                    (self._home / "work" / name).write_bytes(content)
+                    (self._home / "work" / on_disk(name)).write_bytes(content)
         except BaseException:
             self.__exit__()
             raise
@@ -102,7 +105,7 @@ class Kernel:
                 )
                 # With nobody listening, outputs are dropped in the kernel and cannot pile up here.
                 self._client.iopub_channel.stop()
-                self._process = psutil.Process(self._manager.provisioner.pid)
+                self._family = [psutil.Process(self._manager.provisioner.pid)]
                 reply = self._execute(f"{_INSIDE}.prepare()", seconds=_START_SECONDS)
                 if reply["status"] == "ok":
                     return
@@ -149,16 +152,17 @@ class Kernel:
                 raise Stopped(f"ran for over {seconds:g} s")
         raise Cancelled
 
-    def _family(self) -> list[Any]:
+    def _find_children(self) -> None:
         """On Windows, even the kernel itself is a child, of a virtual environment's launcher."""
-        try:
-            return [self._process, *self._process.children(recursive=True)] if self._process else []
-        except psutil.Error:
-            return []
+        self._next_census = time.monotonic() + _CENSUS_SECONDS
+        with suppress(psutil.Error, IndexError):
+            self._family[1:] = self._family[0].children(recursive=True)
 
     def _memory(self) -> int:
+        if time.monotonic() > self._next_census:
+            self._find_children()
         used = 0
-        for process in self._family():
+        for process in self._family:
             with suppress(psutil.Error):
                 used += process.memory_info().rss
         return used
@@ -167,7 +171,8 @@ class Kernel:
         if self._manager is None:
             return
         manager, self._manager = self._manager, None
-        for process in self._family()[1:]:
+        self._find_children()
+        for process in self._family[1:]:
             with suppress(psutil.Error):
                 process.kill()
         self._client.stop_channels()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from html import escape
+from itertools import compress
 
 from ascend_sim.course.grading.outcomes import Marked, Outcome
 from ascend_sim.course.grading.syllabus import Lesson, Task
@@ -42,12 +43,13 @@ section{border-left:3px solid #c44f00;padding:2px 14px;margin:18px 0;break-insid
 .figures b{display:block;font-size:26px;line-height:1.2}
 .scroll{overflow-x:auto}
 .map :is(th,td){padding:0;white-space:nowrap;text-align:center;font-weight:400}
-.map .first{padding-left:7px}.map thead,.map tfoot{font-size:11px}
+.map .first{padding-left:7px}.map thead{font-size:11px}.map tfoot td{font-size:9.5px}
 .map .lesson{font-size:13px;font-weight:600;padding-left:7px}
 .map .who{position:sticky;left:0;background:#fff;text-align:left;padding-right:10px;
  max-width:200px;overflow:hidden;text-overflow:ellipsis}
 .map .mark{text-align:right;padding-right:6px;font-weight:600}
 .map tbody tr:hover>*{background:#eef5fa}
+table.failures td:not(:last-child){white-space:nowrap}table.failures td:last-child{width:100%}
 .bar{display:inline-block;height:10px;background:#c44f00;margin-left:8px}
 """
 _SIGNS = {
@@ -87,15 +89,15 @@ def page(title: str, *body: object, wide: bool = False) -> str:
     )
 
 
-def listing(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> Html:
+def listing(headings: Iterable[str], rows: Iterable[Iterable[object]], kind: str = "") -> Html:
     """A plain table. A heading that starts with # stands over numbers."""
-    kinds = {heading.lstrip("#"): "number" * heading.startswith("#") for heading in headings}
-    head = tag("tr", (tag("th", heading, class_=kind) for heading, kind in kinds.items()))
+    looks = {heading.lstrip("#"): "number" * heading.startswith("#") for heading in headings}
+    head = tag("tr", (tag("th", heading, class_=look) for heading, look in looks.items()))
     body = (
-        tag("tr", (tag("td", c, class_=kind) for c, kind in zip(row, kinds.values(), strict=True)))
+        tag("tr", (tag("td", c, class_=look) for c, look in zip(row, looks.values(), strict=True)))
         for row in rows
     )
-    return tag("table", tag("thead", head), tag("tbody", body), class_="list")
+    return tag("table", tag("thead", head), tag("tbody", body), class_=f"list {kind}".strip())
 
 
 def figures(named: dict[str, object]) -> Html:
@@ -108,24 +110,29 @@ def chip(task: Task, outcome: Outcome, href: str = "") -> Html:
     return _chip(kind, task.core, title=f"{task.id} {task.title}: {kind}", href=href)
 
 
-def legend() -> Html:
-    entries = [tag("span", _chip(kind), f" {kind}") for kind in _SIGNS]
-    entries.append(tag("span", _chip("not started", core=False), " round: an extra exercise"))
+def legend(*marked: Marked) -> Html:
+    """Of the signs that are in use."""
+    used = {o.medal or o.status for each in marked for o in each.outcomes.values()}
+    entries = [tag("span", _chip(kind), f" {kind}") for kind in _SIGNS if kind in used]
+    if not all(task.core for task in marked[0].outcomes):
+        entries.append(tag("span", _chip("missing", core=False), " round: extra"))
     return tag("p", entries, class_="legend")
 
 
 def lesson_table(marked: Marked, lessons: Iterable[Lesson], linked: Iterable[Task] = ()) -> Html:
     """A row for each lesson. The chips of `linked` lead to their places on the page."""
     anchors = {task: f"#{task.id}" for task in linked}
-    rows = (
+    rows = [
         (
             f"{lesson.number} {lesson.title}",
             [chip(task, marked.outcomes[task], anchors.get(task, "")) for task in lesson.tasks],
             *marked.tally(lesson),
         )
         for lesson in lessons
-    )
-    return listing(("Lesson", "Exercises", "#Core", "#Extra", "Medals"), rows)
+    ]
+    headings = ("Lesson", "Exercises", "#Core", "#Extra", "Medals")
+    filled = [any(column) for column in zip(*rows, strict=True)]
+    return listing(compress(headings, filled), (compress(row, filled) for row in rows))
 
 
 def _chip(kind: str, core: bool = True, title: str = "", href: str = "") -> Html:

@@ -43,7 +43,7 @@ def report_page(
     present = [each for each in marked if each.submission.handed_in]
     totals = {
         "handed in": f"{len(present)} of {len(marked)}",
-        "median mark of those": f"{median(each.mark for each in present):g}",
+        "their median mark": f"{median(each.mark for each in present):g}",
         "exercises graded": len(marked[0].outcomes),
         "medals": sum(sum(each.medals().values()) for each in marked),
     }
@@ -53,7 +53,7 @@ def report_page(
         figures(totals),
         tag("h2", "Who passed what"),
         tag("p", marked[0].rule, " A name leads to that learner's feedback."),
-        legend(),
+        legend(*marked),
         tag("div", _heat_map(marked, present, lessons, feedback), class_="scroll"),
         _attention(marked, strays),
         tag("h2", "Commonest failures"),
@@ -80,7 +80,7 @@ def _heat_map(
         name = each.submission.learner
         link = quote(feedback[name])
         chips = {t: chip(t, o, f"{link}#{t.id}") for t, o in each.outcomes.items()}
-        mark = f"{each.mark:.0f}" if each.submission.handed_in else "–"
+        mark = f"{each.mark:.0f}" if each.submission.handed_in else "absent"
         return row(tag("a", name, href=link, title=name), mark, chips)
 
     spans = (
@@ -93,7 +93,7 @@ def _heat_map(
         "table",
         tag("thead", tag("tr", tag("th", "", colspan=2), spans), row("Learner", "Mark", numbers)),
         tag("tbody", map(learner, marked)),
-        tag("tfoot", row("% passed, of those handed in", "", shares)),
+        tag("tfoot", row("% of those handed in", "", shares)),
         class_="map",
     )
 
@@ -130,7 +130,8 @@ def _failures(marked: Sequence[Marked]) -> Html:
         bar = tag("span", class_="bar", style=f"width:{80 * len(cases) // len(ranked[0][1])}px")
         detail = tag("details", tag("summary", cause), tag("p", names), example)
         rows.append((f"{task.id} {task.title}", (len(cases), bar), detail))
-    return listing(("Exercise", "Learners", "Failure (open it for names and an example)"), rows)
+    headings = ("Exercise", "Learners", "Failure (open it for names and an example)")
+    return listing(headings, rows, "failures")
 
 
 def _medals(marked: Sequence[Marked]) -> Html:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.file_names import first_free, safe_stem
+from ascend_sim.course.file_names import first_free, on_disk, safe_stem
 
 _OURS = ("grades.csv", "summary.csv", "report.html", "feedback")
 
@@ -51,7 +51,7 @@ def write(out: Path, files: Mapping[str, str]) -> Path | None:
     try:
         (new / "feedback").mkdir(parents=True)
         for name, text in files.items():
-            (new / name).write_text(text, encoding="utf-8", newline="")
+            (new / on_disk(name)).write_text(text, encoding="utf-8", newline="")
     except OSError as error:
         raise CommandError(
             f"cannot write to {out}: {error.strerror}. Make room, or give --out another folder."

@@ -37,7 +37,7 @@ _ID_HEADINGS = (
     "工号",
     "用户名",
 )
-_PADDING = ' \t\u00a0\u3000,;"'
+_PADDING = ' \t\u3000,;"'
 _SHAPE = "Give one name a line, or a CSV file with a column headed `name` or `id`."
 
 
@@ -55,7 +55,7 @@ def read_roster(path: Path) -> list[Person]:
             content = stream.read(MB + 1)
         if len(content) > MB:
             raise ValueError(f"it is over 1 MB. {_SHAPE}")
-        lines = [printable(line) for line in decode_lines(content)[0]]
+        lines = [printable(line).replace("\u00a0", " ") for line in decode_lines(content)[0]]
         people = _people([line for line in lines if _words(line) and not line.startswith("#")])
     except OSError as error:
         raise CommandError(f"cannot read the roster {path}: {error.strerror}. {_SHAPE}") from error
@@ -110,15 +110,15 @@ def _words(text: str) -> list[str]:
 
 def _people(lines: list[str]) -> list[Person]:
     tables = [_rows(lines, separator) for separator in ",;\t|，"]
-    # A title may stand above the headings, and may itself read like one.
+    # A title may stand above the headings. The separator is the one that splits them most.
     headed = [
-        (len(row), rows[index:], columns)
+        (-index, len(row), rows[index:], columns)
         for rows in tables
         for index, row in enumerate(rows[:10])
         if (columns := _name_columns(row))
     ]
     if headed:
-        width, (headings, *rows), columns = max(headed, key=lambda found: found[0])
+        _, width, (headings, *rows), columns = max(headed, key=lambda found: found[:2])
         if width == 1:  # then the comma in `Li, Lei` is part of the name
             rows = [[line.strip(_PADDING)] for line in lines[len(lines) - len(rows) :]]
         cells = ([row[c] for c in columns if c < len(row)] for row in rows if row != headings)
@@ -134,7 +134,8 @@ def _people(lines: list[str]) -> list[Person]:
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in rows]
+    # pandas writes the ID 1001 as 1001.0 if its column has a gap.
+    return [[re.sub(r"^(\d+)\.0$", r"\1", cell.strip()) for cell in row] for row in rows]
 
 
 def _name_columns(row: list[str]) -> list[int]:

@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
+from ascend_sim.course.file_names import as_text
 from ascend_sim.course.grading import limits
 from ascend_sim.course.grading.cells import Cell, Unreadable, code_of, printable, read_cells
 from ascend_sim.course.grading.files import MANIFEST, File, Refused, files_in
@@ -61,10 +62,10 @@ def find_learners(folder: Path) -> tuple[dict[str, Path], list[str]]:
         if path.name.startswith(".") or path.name in ("__MACOSX", "Thumbs.db", "desktop.ini"):
             continue
         if path.is_dir() or path.suffix.lower() == ".zip":
-            name = printable(path.name if path.is_dir() else path.stem)
-            learners[printable(path.name) if name in learners else name] = path
+            name = as_text(path.name if path.is_dir() else path.stem)
+            learners[as_text(path.name) if name in learners else name] = path
         else:
-            strays.append(printable(path.name))
+            strays.append(as_text(path.name))
     if not learners:
         raise CommandError(f"{folder} holds no folder and no zip. {shape}")
     return learners, strays
@@ -74,7 +75,7 @@ def read_submission(learner: str, source: Path) -> Submission:
     try:
         return _sorted(learner, files_in(source))
     except Refused as refused:
-        refusal = f"{printable(source.name)} {refused}. Make a new zip with `ascend-sim submit`."
+        refusal = f"{as_text(source.name)} {refused}. Make a new zip with `ascend-sim submit`."
         return Submission(learner, refusal=refusal, notes=[refusal])
 
 
