@@ -118,6 +118,38 @@ PUT_BACK = """if simt.atomic_add(budget, -cost) >= cost:
         while False:"""
 FILLER = "following.set_value(n - 1, 12345); "
 MISTAKES = [
+    (
+        "13.1",
+        [
+            "running[me] = running[me] + losses[me]",
+            "simt.atomic_add(running + me, losses[me])",
+            *NO_FENCE,
+        ],
+        "threadfence",
+    ),
+    (
+        "13.1",
+        [
+            "simt.volatile(running)",
+            "running",
+            "everything = 0",
+            "everything = 0; simt.dcci(running)",
+        ],
+        "running",
+    ),
+    ("13.4", ["row[column] =", "simt.volatile(row)[column] =", *NO_FENCE], "threadfence"),
+    ("12.1", ["range(capacity)", "range(capacity - 1)"], "expected"),
+    ("15.1", ["[(0, math", "[(1, math"], "must be [1 to 2, 2]"),
+    ("15.1", ["[found, len(shape)]", "[found]"], "is given the shape [1]"),
+    ("15.2", ["+ start - before[piece]", "+ before[piece]"], "y"),
+    ("15.2", ["len(pieces), 1, copy", "len(pieces), 99, copy"], "written by shards"),
+    ("15.3", ["APART = 8", "APART = 4"], "modelled cycles"),
+    ("16.1", ["(table, rows, grads", "(table, inverse, grads"], "table["),
+    ("16.1", ["ops.embedding_lookup(table, distinct)", "table[distinct]"], "picks elements"),
+    ("16.1", ["ops.unique(rows)", "np.unique(rows, False, True, True)"], "uses np.unique"),
+    ("16.2", ["if mask[entry]:", "if ids[entry] != 0:"], "expected"),
+    ("16.3", ["in (FREE, row)", "!= FREE"], "table["),
+    ("16.3", ["simt.syncthreads()", "pass"], "[race]"),
     ("11.1", ["my_elements(n)", "range(simt.thread_idx(), n, simt.block_dim())"], "same user"),
     ("11.1", ["        scores[user] =", "            scores[user] ="], "never written"),
     ("11.2", ["simt.syncthreads()", "t < half and simt.syncthreads()"], "[deadlock]"),
@@ -354,8 +386,11 @@ def test_the_specification_says_what_the_check_expects(exercise_id, monkeypatch)
         return
     seen = []
     module = f"ascend_sim.course.exercises.lesson{exercise_id[:2]}"
-    monkeypatch.setattr(f"{module}.check_kernel", lambda _, trials, *a, **k: seen.extend(trials))
-    catalogue()[exercise_id].judge(None, 3)
+    for judge in ("check_kernel", "check_launches"):
+        monkeypatch.setattr(
+            f"{module}.{judge}", lambda _, trials, *a, **k: seen.extend(trials), raising=False
+        )
+    catalogue()[exercise_id].judge(answer(solved, exercise_id), 3)
     assert len(seen) >= 2
     names = specification.__code__.co_varnames[: specification.__code__.co_argcount]
     for trial in seen:

@@ -101,12 +101,12 @@ class Worker(Actor):
             scheduler.pause((array.region.memory, start))
         self.spend(_ACCESS_STEPS)
         self.judge(array, index, 1, op, site, writes, atomic)
-        byte = array.region.start + index // array.repeats * size
-        self.charge(*self.launch.caches.element(self.stretch.core, array.allocation, byte, writes))
-        self.charge("compute", self.cycle_ns * (1 + 2 * (array.repeats > 1)))
         if atomic:
             self.stretch.atomics.append(self.stretch.end)
             self.charge("sharing", self.chip.aicpu_atomic_ns)
+        byte = array.region.start + index // array.repeats * size
+        self.charge(*self.launch.caches.element(self.stretch.core, array.allocation, byte, writes))
+        self.charge("compute", self.cycle_ns * (1 + 2 * (array.repeats > 1)))
         return start
 
     def branch_on(self, site: Site, taken: bool) -> None:

@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ _MAX_SCHEDULES = 2000
 _SHOWN_ELEMENTS = 10
 _EDGE_KEYS = (1, -1, 0, 2**63 - 1, -(2**63), 2**32, 2**31, -(2**31) - 1)
 
-_latest: list[asc.Run] = []
+_latest: list[Any] = []
 _latest_schedule: list[Interleaving] = []
 
 
@@ -73,8 +74,8 @@ def awkward_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
     return keys
 
 
-def last_run() -> asc.Run:
-    """The launch on which the latest check of a kernel failed, or else its main one."""
+def last_run() -> Any:
+    """The launch on which the latest check failed, or else its main one; or a chain of them."""
     if not _latest:
         raise RuntimeError("no check has launched a kernel yet: run an exercise's check cell first")
     return _latest[0]
@@ -85,6 +86,16 @@ def last_schedule() -> Interleaving:
     if not _latest_schedule:
         raise RuntimeError("the latest check did not fail on a schedule, so there is none to show")
     return _latest_schedule[0]
+
+
+def forget_latest() -> None:
+    _latest.clear()
+    _latest_schedule.clear()
+
+
+def remember(run: Any) -> Any:
+    _latest[:] = [run]
+    return run
 
 
 def check_kernel(
@@ -101,8 +112,7 @@ def check_kernel(
 
     `faults` gives, for a kind of `KernelError`, its likely cause in this exercise.
     """
-    _latest.clear()
-    _latest_schedule.clear()
+    forget_latest()
     if name := ready_made_name(answer):
         raise CheckFailed(f"Your kernel uses {name}. Write the steps out yourself.")
     trial, schedules = trials[-1], 0
@@ -113,17 +123,19 @@ def check_kernel(
         raise CheckFailed(f"Your kernel must take the arguments ({wanted}).") from None
     for number, each in enumerate(sorted(trials, key=Trial.size)):
         if each.explored:
-            schedules += _explore(answer, each)
+            schedules += explore(partial(_scenario, answer, each), each)
         launched = _launch(answer, each, seed + number, explain, faults or {})
         if each is trial:
             run = launched
     _latest[:] = [run]
     for technique in techniques:
         if complaint := technique(run, trial):
-            raise _failure(f"Its results are right, but {complaint}", run)
+            raise failure(f"Its results are right, but {complaint}", run)
     explored = f" and under {schedules:,} schedules" if schedules else ""
     summary = f"Right on {len(trials)} launches{explored}, with no fault found."
-    return Passed(summary) if budget is None else _medal(run, trial, budget, summary)
+    if budget is None:
+        return Passed(summary)
+    return award(run, str(trial), budget, summary, "viz.line_costs(last_run())")
 
 
 def _fresh_arguments(trial: Trial) -> dict[str, Any]:
@@ -151,28 +163,30 @@ def _start(answer: Any, trial: Trial, arguments: Mapping[str, Any]) -> asc.Run:
     return asc.jit(kernel)[trial.blocks](**arguments)
 
 
-def _explore(answer: Any, trial: Trial) -> int:
-    def scenario() -> None:
-        arguments = _fresh_arguments(trial)
-        _start(answer, trial, arguments)
-        if complaint := trial.invariant and trial.invariant(arguments):
-            raise AssertionError(complaint)
+def _scenario(answer: Any, trial: Trial) -> None:
+    arguments = _fresh_arguments(trial)
+    _start(answer, trial, arguments)
+    if complaint := trial.invariant and trial.invariant(arguments):
+        raise AssertionError(complaint)
 
+
+def explore(scenario: Callable[[], None], trial: Trial) -> int:
+    """Fail if any schedule does; otherwise say how many there were."""
     given = {k: v for k, v in trial.arguments.items() if isinstance(v, np.ndarray)}
     shown = ", ".join(f"{k} = {v.tolist()}" for k, v in given.items() if k not in trial.workspaces)
-    case = f"The smallest failing case is {trial}, with {shown}."
+    case = f"The smallest failing case has {shown}{f', and {trial}' if trial.threads else ''}."
     try:
         with using(Settings()):
             result = asc.explore(scenario, max_schedules=_MAX_SCHEDULES)
     except NotImplementedError:
         raise
     except Exception as error:
-        raise CheckFailed(f"{case}\n{_python_error(error)}") from None
+        raise CheckFailed(f"{case}\n{python_error(error)}") from None
     if result.failure:
         _latest_schedule[:] = [result.failure]
         advice = "To step through it: viz.interleaving_explorer(last_schedule())"
         message = f"{case} This schedule fails:\n{result.failure!r}\n{advice}"
-        raise _failure(message, result.failure.runs[-1])
+        raise failure(message, result.failure.runs[-1])
     return result.schedules
 
 
@@ -193,26 +207,19 @@ def _launch(
         message = str(error).partition(" If the work really is this large")[0]
         if error.kind in faults:
             message += f"\nLikely cause here: {faults[error.kind]}"
-        raise _failure(f"{case}\n{message}", error.run) from None
+        raise failure(f"{case}\n{message}", error.run) from None
     except (NotImplementedError, CheckFailed):
         raise
     except Exception as error:
-        raise CheckFailed(f"{case}\n{_python_error(error)}") from None
+        raise CheckFailed(f"{case}\n{python_error(error)}") from None
     _latest[:] = [run]
 
-    if run.uncharged:
-        site = run.uncharged[0]
-        raise _failure(
-            f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
-            "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
-            "on the value just as it was loaded, with no int(...) or NumPy call around it.",
-            run,
-        )
+    refuse_uncharged(run)
     for name, initial in before.items():
         got = arguments[name]
         if name not in trial.expected:
             if got.tobytes() != initial.tobytes():
-                raise _failure(f"{case}\nYour kernel changed its input `{name}`.", run)
+                raise failure(f"{case}\nYour kernel changed its input `{name}`.", run)
         elif text := _first_difference(name, got, initial, trial):
             advice = explain(got, trial) if explain else None
             if not any(instruction.writes or instruction.kind is SIMT for instruction in run.trace):
@@ -220,10 +227,21 @@ def _launch(
                     "it writes nothing. A kernel returns no result, but stores it in its arrays."
                 )
             cause = f"\nLikely cause: {advice}" if advice else ""
-            raise _failure(f"{case}\n{text}{cause}", run)
+            raise failure(f"{case}\n{text}{cause}", run)
     if complaint := trial.invariant and trial.invariant(arguments):
-        raise _failure(f"{case}\n{complaint}", run)
+        raise failure(f"{case}\n{complaint}", run)
     return run
+
+
+def refuse_uncharged(run: asc.Run) -> None:
+    if run.uncharged:
+        site = run.uncharged[0]
+        raise failure(
+            f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
+            "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
+            "on the value just as it was loaded, with no int(...) or NumPy call around it.",
+            run,
+        )
 
 
 def _first_difference(name: str, got: NDArray[Any], initial: NDArray[Any], trial: Trial) -> str:
@@ -251,7 +269,7 @@ def _first_difference(name: str, got: NDArray[Any], initial: NDArray[Any], trial
     return "\n".join(lines)
 
 
-def _python_error(error: Exception) -> str:
+def python_error(error: Exception) -> str:
     frames = traceback.walk_tb(error.__traceback__)
     own = [
         traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name)
@@ -263,22 +281,23 @@ def _python_error(error: Exception) -> str:
     return f"Your kernel raised {type(error).__name__}: {error}{where}{cures}"
 
 
-def _medal(run: asc.Run, trial: Trial, budget: Budget, summary: str) -> Passed:
+def award(run: Any, case: str, budget: Budget, summary: str, picture: str) -> Passed:
     limits = {
         medal: int(getattr(budget, medal) * budget.reference_cycles)
         for medal in ("gold", "silver", "bronze")
     }
     medal = next((medal for medal, limit in limits.items() if run.cycles <= limit), None)
     needs = ", ".join(f"{medal} {limit:,}" for medal, limit in reversed(limits.items()))
-    time = f"{run.cycles:,} modelled cycles with {trial}.\nThe limits are: {needs}."
+    time = f"{run.cycles:,} modelled cycles with {case}.\nThe limits are: {needs}."
     if medal is None:
-        advice = "To see where the time goes, try viz.line_costs(last_run())."
-        raise _failure(f"Its results are right, but it takes {time} {advice}", run)
+        advice = f"To see where the time goes, try {picture}."
+        if getattr(run, "trace", None) and run.partition.first_simt_call:
+            advice += f"\n{run.profile.verdict}"
+        raise failure(f"Its results are right, but it takes {time} {advice}", run)
     return Passed(f"{summary}\nIt takes {time}", medal)
 
 
-def _failure(message: str, run: asc.Run) -> CheckFailed:
-    failure = CheckFailed(message)
-    failure.run = run
-    _latest[:] = [run]
-    return failure
+def failure(message: str, run: Any) -> CheckFailed:
+    error = CheckFailed(message)
+    error.run = remember(run)
+    return error

@@ -18,6 +18,7 @@ from ascend_sim.machine.trace import UB, Region
 from ascend_sim.runtime import ub_limits
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import whole_offset
+from ascend_sim.runtime.block import current_block
 from ascend_sim.runtime.thread import Thread
 
 
@@ -96,7 +97,7 @@ def static_ub(dtype: Any, count: Any, align: Any = BLOCK_BYTES) -> UbAddress:
     whichever thread asks. Its address is a multiple of `align` bytes (`__align__`).
     """
     actor, element, caller = current_actor(), as_dtype(dtype), sys._getframe(1)
-    block: Any = actor.block if type(actor) is Thread else actor
+    block: Any = actor.block if type(actor) is Thread else current_block()
     require_simt(actor, "static_ub")
     size = whole(actor, count, "count", 1) * element.size
     partition, call = block.device.partition, (caller.f_code, caller.f_lasti)
@@ -130,7 +131,7 @@ def dynamic_ub(dtype: Any) -> UbAddress:
     Every call gives the same address. To keep two arrays there, add an offset for the second.
     """
     actor, element = current_actor(), as_dtype(dtype)
-    block: Any = actor.block if type(actor) is Thread else actor
+    block: Any = actor.block if type(actor) is Thread else current_block()
     require_simt(actor, "dynamic_ub")
     partition = block.device.partition
     if partition.dynamic_array is None:

@@ -46,6 +46,11 @@ class Simulation:
         """The modelled time of all the launches, one after another."""
         return sum((run.duration_us for run in self.runs), 0.0)
 
+    @property
+    def cycles(self) -> int:
+        """`duration_us` in cycles of the chip's clock."""
+        return round(self.duration_us * self.chip.clock_mhz)
+
     def __repr__(self) -> str:
         launches = f"{len(self.runs)} launch{'' if len(self.runs) == 1 else 'es'}"
         return f"{launches} on the {self.chip.name}: {self.duration_us:,.2f} µs modelled"

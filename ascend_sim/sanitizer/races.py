@@ -109,8 +109,9 @@ def _cure_in_a_block(hazard: Hazard, trace: Sequence[Instruction]) -> str:
     flags = f"put asc.set_flag({event}, id) after {first}, and its asc.wait_flag before {second}."
     if _round_the_loop(hazard, trace):
         flags += (
-            " They are in different rounds of a loop, so give each buffer an id of its own, set "
-            "the flag once before the loop, and wait for it once after."
+            " They are in different rounds of a loop, so the two calls can go at its end. To keep "
+            "several buffers busy, give each an id of its own, set the flag once before the loop, "
+            "and wait for it once after."
         )
     if S in (earlier.pipe, later.pipe):
         if region.memory != UB:

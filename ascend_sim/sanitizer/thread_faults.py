@@ -32,6 +32,8 @@ def element(access: Access) -> str:
 def race(earlier: Access, later: Access) -> Finding:
     writes = bool(earlier.mode & WRITES), bool(later.mode & WRITES)
     did, does = ("writes" if write else "reads" for write in writes)
+    # Which of two threads the simulator ran first says nothing about which was meant to be.
+    outcome = OUTCOMES[writes] if all(writes) else "the read may see the old value or the new one"
     one_call = earlier.thread.call is later.thread.call
     first, second = (f"thread {a.thread.index}" if one_call else a.thread for a in (earlier, later))
     return Finding(
@@ -39,8 +41,8 @@ def race(earlier: Access, later: Access) -> Finding:
         later.thread.call.block,
         f"{NAMES[writes]} on {element(later)}: {second} {does} it ({later.op}), and nothing makes "
         f"it wait for {first}, which {did} it ({earlier.op}).",
-        f"threads run side by side, in no fixed order, so {OUTCOMES[writes]}. It may pass many "
-        "tests and then fail under load.",
+        f"threads run side by side, in no fixed order, so {outcome}. It may pass many tests and "
+        "then fail under load.",
         _cure(earlier, later, one_call),
         ((f"{first} {did}", earlier.site), (f"{second} {does}", later.site)),
         (earlier.as_instruction(), later.as_instruction()),
@@ -75,7 +77,7 @@ def _cure(earlier: Access, later: Access, one_call: bool) -> str:
             "give each thread its own elements, using asc.simt.thread_idx() and "
             f"asc.get_block_idx(), or let just one thread do this. If the later should win, {wait}."
         )
-    return f"{wait}. {_PUBLISH}"
+    return f"{wait}." if earlier.region.memory == UB else f"{wait}. {_PUBLISH}"
 
 
 def _changes_what_it_read(access: Access) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from operator import is_
 from typing import Any
 
 import ipywidgets as widgets
@@ -70,7 +71,8 @@ def _control(name: str, spec: Any) -> Any:
     common = {"description": name.replace("_", " "), "style": {"description_width": "initial"}}
     if isinstance(options, dict):
         label = next(iter(options)) if start is None else start
-        return widgets.Dropdown(options=list(options.items()), label=label, **common)
+        # The values may be arrays, which == cannot compare.
+        return widgets.Dropdown(options=list(options.items()), label=label, equals=is_, **common)
     common["value"] = options[0] if start is None else start
     if all(isinstance(option, int | float) for option in options):
         labelled = [(f"{option:,}", option) for option in options]

@@ -40,7 +40,7 @@ _ROLE_COLOURS = {
     "VECOUT": COLOURS[MTE3],
     "VECCALC": COLOURS[V],
     "TBuf": COLOURS[V],
-    STATIC: style.BLUE,
+    STATIC: style.PURPLE,
 }
 _SHORT_ROLES = {"VECIN to VECOUT": "IN→OUT", "placed by hand": "by hand"}
 
@@ -59,7 +59,8 @@ def ub_layout(run: Subject, block: int | None = None, at_us: float | None = None
     regions, limit = run.buffers.get(block, []), run.chip.ub_bytes
     holders, hybrid = None, run.partition.is_hybrid
     if at_us is None:
-        colours = [_role_colour(region) for region in regions]
+        statics = [region for region in regions if region.role == STATIC]
+        colours = [_role_colour(region, region in statics[1::2]) for region in regions]
     else:
         holders = holders_at(run, activity_of(run, block), finite("at_us", at_us))
         colours = [STATE_COLOURS[holders[region].state] for region in regions]
@@ -96,9 +97,9 @@ def ub_layout(run: Subject, block: int | None = None, at_us: float | None = None
     return picture
 
 
-def _role_colour(region: Region) -> str:
+def _role_colour(region: Region, paler: bool) -> str:
     colour = _ROLE_COLOURS.get(region.role, style.SKY)
-    return style.tint(colour, 0.55) if (region.slot or 0) % 2 else colour
+    return style.tint(colour, 0.55) if paler or (region.slot or 0) % 2 else colour
 
 
 def _write_summary(picture: Picture, run: Run, block: int, regions: list[Region]) -> None:

@@ -12,7 +12,7 @@ from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
 from ascend_sim.course.techniques import thread_accesses, threads_share
 from ascend_sim.machine.trace import VECTOR
 
-_COALESCED = Budget(8_018, bronze=3, silver=1.5, gold=1.1)
+_COALESCED = Budget(8_018, bronze=3, silver=1.7, gold=1.1)
 
 
 def _score_histories(answer: Any, seed: int) -> Passed:
@@ -47,6 +47,12 @@ def _best_of_block(answer: Any, seed: int) -> Passed:
     return check_kernel(answer, trials, seed, techniques=[_reduces_in_ub])
 
 
+def _by_threads(run: asc.Run, trial: Trial) -> str | None:
+    if len(thread_accesses(run, "table")) >= trial.expected["out"].nbytes // 8:
+        return None
+    return "the table must be read by threads, and not by copies."
+
+
 def _whole_rows(answer: Any, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []
     for n, blocks in ((1, 1), (3, 2), (70, 1), (512, 2)):
@@ -55,9 +61,7 @@ def _whole_rows(answer: Any, seed: int) -> Passed:
         rows = np.random.default_rng(n).permutation(4096)[:n].astype(np.int32)
         arguments = {"table": table, "rows": rows, "out": OUTPUT, "n": n}
         trials.append(Trial(arguments, {"out": table[rows]}, blocks))
-    return check_kernel(
-        answer, trials, seed, techniques=[threads_share("table")], budget=_COALESCED
-    )
+    return check_kernel(answer, trials, seed, techniques=[_by_threads], budget=_COALESCED)
 
 
 def _is_hybrid(run: asc.Run, trial: Trial) -> str | None:

@@ -42,7 +42,7 @@ def _find(answer: Any, seed: int) -> Passed:
     cases: list[Any] = [
         ([1, 9], [9], 8, 1),
         ([7, 15], [15, 23], 8, 1),
-        ([1, 2, 3, 4], [4, 5, 1], 4, 1),
+        ([1, 2, 3, 5], [5, 4, 1], 4, 1),
     ]
     trials = []
     for stored, keys, capacity, blocks in [*cases, (many[:200], rng.permutation(many), 509, 3)]:
@@ -196,10 +196,10 @@ EXERCISES = [
         core=True,
         minutes=12,
         hints=(
-            "Run the check, and step through its schedule. What does the second thread do "
-            "between the first one's CAS and its store?",
-            "The winner is not the first to reach the counter, only the first to reach the slot. "
-            "And a loser must look at what the CAS returned.",
+            "Step through the check's schedule. The loser's CAS returned a key: what should that "
+            "tell it?",
+            "The other bug is in the counting. The winner is the first to reach the slot, but need "
+            "not be the first to reach the counter.",
             "The counters start at 0, so everybody can just add 1. Stop when the CAS returns "
             "EMPTY or the key.",
         ),

@@ -9,12 +9,52 @@ import numpy as np
 
 import ascend_sim as asc
 from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
+from ascend_sim.course.kernel_checks import OUTPUT, Technique, Trial, check_kernel
 from ascend_sim.course.techniques import thread_accesses, threads_share
-from ascend_sim.machine.thread_trace import WRITES
+from ascend_sim.machine.chips import SIMT_LINE_BYTES
+from ascend_sim.machine.thread_trace import READ, WRITES
 
 WIDTH = 4
 _CALM = Budget(17_040, bronze=1.4, silver=1.2, gold=1.08)
+
+
+def _fenced(data: str, flag: str) -> Technique:
+    """Volatile and atomic writes never race, but without a fence they too may be overtaken."""
+
+    def technique(run: asc.Run, trial: Trial) -> str | None:
+        for thread in {access.thread for access in thread_accesses(run, data)}:
+            pending = False
+            for access in thread.accesses:
+                writes = access.mode & WRITES and access.region.name
+                if pending and writes == flag:
+                    return (
+                        f"a thread writes `{data}` and then `{flag}` with no threadfence between. "
+                        "On the chip the flag may arrive first, even if both writes are volatile."
+                    )
+                pending = writes == data or (pending and access.op != "threadfence")
+        return None
+
+    return technique
+
+
+def _reads_afresh(run: asc.Run, trial: Trial) -> str | None:
+    """This many blocks are too many to explore, so look for what an unlucky order would need."""
+    for thread in {access.thread for access in thread_accesses(run, "total")}:
+        own = 8 * thread.call.block
+        lines = {
+            a.start // SIMT_LINE_BYTES
+            for a in thread.accesses
+            if a.mode == READ and a.region.name == "running" and a.start != own
+        }
+        dropped = {a.start // SIMT_LINE_BYTES for a in thread.accesses if a.op == "dcci"}
+        cached = any(
+            a.mode == READ and a.region.name == "running" and a.start == own
+            for a in thread.accesses
+            if a.time < max(b.time for b in thread.accesses if b.region.name == "arrived")
+        )
+        if cached and lines - dropped and not any(a.op == "dcci all" for a in thread.accesses):
+            return "any line of `running` may be stale in the last block; dcci(p) drops only one."
+    return None
 
 
 def _last_one_sums(answer: Any, seed: int) -> Passed:
@@ -31,7 +71,9 @@ def _last_one_sums(answer: Any, seed: int) -> Passed:
         arguments = {"losses": losses, "running": before, **scratch}
         expected, free = {"running": losses + before}, ("total", "arrived")
         trials.append(Trial(arguments, expected, blocks, "950", free, 1, invariant, blocks < 4))
-    return check_kernel(answer, trials, seed)
+    return check_kernel(
+        answer, trials, seed, techniques=[_fenced("running", "arrived"), _reads_afresh]
+    )
 
 
 def _falling_threshold(answer: Any, seed: int) -> Passed:
@@ -111,7 +153,7 @@ def _rows_on_demand(answer: Any, seed: int) -> Passed:
         trials.append(
             Trial(arguments, expected, blocks, "950", ("sums",), threads, invariant, len(slots) < 4)
         )
-    return check_kernel(answer, trials, seed, techniques=[_made_once])
+    return check_kernel(answer, trials, seed, techniques=[_made_once, _fenced("rows", "states")])
 
 
 EXERCISES = [

@@ -110,10 +110,8 @@ EXERCISES = [
         hints=(
             "The time is the length of the line at the first sector. Let each block count the "
             "rows below some HOT in UB, in int32.",
-            "Clear the counters, syncthreads, count, syncthreads, and add them to GM. Try a few "
-            "sizes of HOT.",
-            "The final additions stand in line too, one for each counter of each block. Skip the "
-            "counters that are still 0.",
+            "Clear the counters, syncthreads, count, syncthreads, and add them to GM.",
+            "With a small HOT the line only moves to the first sector beyond it. Try about 1,000.",
         ),
         judge=_hot_counters,
         budget=_COUNTED,

@@ -1,0 +1,148 @@
+"""Exercises for the capstone: wiring the operators, serving in one launch, and tuning."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ascend_sim import datasets, hashing
+from ascend_sim.course.exercise import Budget, Exercise, Passed
+from ascend_sim.course.host_checks import check_launches
+from ascend_sim.course.host_work import on_device, refuse_host_arithmetic
+from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.techniques import threads_share
+from ascend_sim.runtime.settings import Simulation
+
+ROWS, WIDTH, LR = 16_384, 8, 0.5
+_TUNED = Budget(16_298, bronze=5, silver=2.6, gold=1.2)
+
+
+def _table(rng: np.random.Generator) -> Any:
+    return rng.integers(-50, 51, (ROWS, WIDTH)).astype(np.float32)
+
+
+def _step(rng: np.random.Generator, lengths: Any, length: int, clicks: Any) -> Trial:
+    mask = np.arange(length) < np.reshape(lengths, (-1, 1))
+    ids, table = np.zeros(mask.shape, np.int64), _table(rng)
+    ids[mask] = clicks[: mask.sum()]
+    grads = rng.integers(-4, 5, (mask.sum(), WIDTH)).astype(np.float32)
+    rows, updated = hashing.fmix64(ids[mask]) % ROWS, table.copy()
+    np.add.at(updated, rows, -LR * grads)
+    arguments = {"ids": ids, "mask": mask, "table": table, "grads": grads}
+    return Trial(arguments, {"out": table[rows], "table": updated}, workspaces=("table",))
+
+
+def _small_steps(rng: np.random.Generator) -> list[Trial]:
+    """A real ID of 0, repeats, no clicks at all, extreme IDs, and one very hot ID."""
+    return [
+        _step(rng, [2, 1], 2, np.array([5, 0, 9])),
+        _step(rng, [1, 3], 3, np.array([9, 5, 9, 9])),
+        _step(rng, [0, 0], 2, np.zeros(0, np.int64)),
+        _step(rng, [32, 32, 3], 32, awkward_keys(rng, 67)),
+        _step(rng, [30] * 5, 32, datasets.zipf_ids(150, 50, 2, seed=int(rng.integers(99)))),
+    ]
+
+
+def _on_the_device(launches: Simulation, trial: Trial) -> str | None:
+    traffic = [run.timeline.traffic for run in launches.runs if run.unit == "aicore"]
+    if (
+        sum(each.loaded_bytes for each in traffic) > trial.arguments["grads"].nbytes
+        and sum(each.stored_bytes for each in traffic) >= trial.expected["out"].nbytes
+    ):
+        return None
+    return "its kernels move too few bytes to have done the work. Leave none of it to the host."
+
+
+def _front_end(answer: Any, trials: list[Trial], seed: int, budget: Budget | None = None) -> Passed:
+    refuse_host_arithmetic(answer)
+    return check_launches(
+        answer, trials, seed, techniques=[_on_the_device], budget=budget, wrap=on_device
+    )
+
+
+def _rewire(answer: Any, seed: int) -> Passed:
+    return _front_end(answer, _small_steps(np.random.default_rng(seed)), seed)
+
+
+def _serve(answer: Any, seed: int) -> Passed:
+    rng, trials = np.random.default_rng(seed), []
+    for users, length, blocks, threads in (
+        (1, 2, 1, 8),
+        (3, 4, 1, 32),
+        (5, 3, 2, 8),
+        (20, 8, 2, 64),
+    ):
+        ids, table = awkward_keys(rng, users * length).reshape(users, length), _table(rng)
+        mask = rng.random(ids.shape) < 0.6
+        mask[0], mask[1:2] = True, False
+        rows = table[hashing.fmix64(ids.ravel()) % ROWS].reshape(users, length, WIDTH)
+        arguments = {
+            "ids": ids,
+            "mask": mask,
+            "table": table,
+            "out": OUTPUT,
+            "n": users,
+            "length": length,
+        }
+        trials.append(
+            Trial(arguments, {"out": (rows * mask[..., None]).sum(axis=1)}, blocks, threads=threads)
+        )
+    return check_kernel(answer, trials, seed, techniques=[threads_share("out")])
+
+
+def _tune(answer: Any, seed: int) -> Passed:
+    # The timed batch has the lesson's IDs for every seed, so that a medal does not depend on luck.
+    rng, lengths = np.random.default_rng(seed), np.random.default_rng(0).integers(4, 33, 96)
+    timed = _step(rng, lengths, 32, datasets.zipf_ids(96 * 32, 10**6, 1.1))
+    return _front_end(answer, [*_small_steps(rng), timed], seed, _TUNED)
+
+
+EXERCISES = [
+    Exercise(
+        "16.1",
+        "Crossed wires",
+        core=True,
+        minutes=10,
+        hints=(
+            "There are three faults. Put the function beside its specification, and ask of each "
+            "array whether it has an element for each click or for each distinct row.",
+            "The model must see the rows as they were before the step, and `fetched` has one row "
+            "for each distinct row number.",
+            "Look up before you update; gather from `fetched` by `inverse`; and update by `rows`, "
+            "since `inverse` numbers the rows of `fetched` and not those of the table.",
+        ),
+        judge=_rewire,
+    ),
+    Exercise(
+        "16.2",
+        "Serve in one launch",
+        core=True,
+        minutes=15,
+        hints=(
+            "Give a thread one element of `out`: a user and a column.",
+            "Loop over that user's history. Where the mask is true, hash the ID and add the "
+            "table's element in your column.",
+            "for e in my_elements(n * WIDTH): user, column = divmod(e, WIDTH). Entry k of the "
+            "history is at user * length + k. Store the total once, even if it is 0.",
+        ),
+        judge=_serve,
+    ),
+    Exercise(
+        "16.3",
+        "Tune to gold",
+        core=True,
+        minutes=55,
+        hints=(
+            "Replace ops.sparse_update by a launch of your own, with a thread for each element of "
+            "grads: atomic_add(table + row * WIDTH + column, -LR * gradient). That is silver.",
+            "Let each block keep a small hash table in UB, of int32 row numbers with WIDTH sums "
+            "beside each. A thread claims slot row % SLOTS by CAS, and adds there if it is its "
+            "row's; otherwise it adds to GM as before.",
+            "After a syncthreads, add each claimed slot's sums to the table. Fewer blocks mean a "
+            "shorter line at the hottest row, but more work for each: try 8 to 16.",
+        ),
+        judge=_tune,
+        budget=_TUNED,
+    ),
+]
