@@ -80,14 +80,14 @@ class CpuRun(Run):
 
     def __repr__(self) -> str:
         shards, costs = len(self.shards), self.costs_us
+        work = f"{shards} shards" if shards > 1 else "one core"
         total = sum(costs.values()) or 1
         parts = ", ".join(
             f"{cause} {us / total:.0%}" for cause, us in costs.items() if us > total / 200
         )
         return "\n".join(
             [
-                f"{self.name}, {shards} shard{'s' * (shards != 1)} on the AI CPU: "
-                f"{self.duration_us:,.1f} µs estimated",
+                f"{self.name}, {work} on the AI CPU: {self.duration_us:,.1f} µs estimated",
                 f"  launch {self.chip.aicpu_launch_ns / 1000:g} µs; then {parts or 'no work'}",
                 *self._notes(),
             ]

@@ -107,10 +107,9 @@ EXERCISES = [
         hints=(
             "There are three faults. Put the function beside its specification, and ask of each "
             "array whether it has an element for each click or for each distinct row.",
-            "The model must see the rows as they were before the step, and `fetched` has one row "
-            "for each distinct row number.",
-            "Look up before you update; gather from `fetched` by `inverse`; and update by `rows`, "
-            "since `inverse` numbers the rows of `fetched` and not those of the table.",
+            "The model must see the rows as they were before the step. And `inverse` numbers the "
+            "rows of `fetched`, not those of the table.",
+            "Look up before you update; look up by `distinct`; and update by `rows`.",
         ),
         judge=_rewire,
     ),
