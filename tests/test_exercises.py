@@ -143,7 +143,7 @@ MISTAKES = [
     ("15.1", ["[found, len(shape)]", "[found]"], "is given the shape [1]"),
     ("15.2", ["+ start - before[piece]", "+ before[piece]"], "y"),
     ("15.2", ["len(pieces), 1, copy", "len(pieces), 99, copy"], "written by shards"),
-    ("15.3", ["APART = 8", "APART = 4"], "modelled cycles"),
+    ("15.3", ["2000)", "20_000)"], "modelled cycles"),
     ("16.1", ["(table, rows, grads", "(table, inverse, grads"], "table["),
     ("16.1", ["ops.embedding_lookup(table, distinct)", "table[distinct]"], "picks elements"),
     ("16.1", ["ops.unique(rows)", "np.unique(rows, False, True, True)"], "uses np.unique"),
