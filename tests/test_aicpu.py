@@ -45,6 +45,7 @@ def fault(kind, words, call, *args, **kwargs):
     with pytest.raises(asc.KernelError) as caught:
         call(*args, **kwargs)
     assert caught.value.kind == kind and words in str(caught.value), caught.value
+    assert {site.place for _, site in caught.value.finding.lines} <= {"test_aicpu.py"}
     assert viz.shard_timeline(caught.value).png()
     return caught.value
 
@@ -215,6 +216,11 @@ def set_shape(ctx, dims):
         ),
         ("unsupported", "no UB", lambda ctx, x, y, n: asc.TPipe()),
         ("unsupported", "no UB", lambda ctx, x, y, n: asc.static_ub(asc.int32, 8)),
+        (
+            "operand",
+            "a shard returns a status",
+            lambda ctx, x, y, n: aicpu.parallel_for(ctx, n, 1, lambda *_: Status.INNER_ERROR),
+        ),
         ("unsupported", "no blocks", lambda ctx, x, y, n: asc.get_block_idx()),
         (
             "unsupported",

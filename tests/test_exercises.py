@@ -139,6 +139,8 @@ MISTAKES = [
     ),
     ("13.4", ["row[column] =", "simt.volatile(row)[column] =", *NO_FENCE], "threadfence"),
     ("12.1", ["range(capacity)", "range(capacity - 1)"], "expected"),
+    ("15.1", ["(0, math.prod(x_shape))", "(0, 9 * math.prod(x_shape))"], "could say more"),
+    ("16.1", ["ops.embedding_lookup(fetched, inverse)", "fetched[inverse]"], "NumPy on the host"),
     ("15.1", ["[(0, math", "[(1, math"], "must be [1 to 2, 2]"),
     ("15.1", ["[found, len(shape)]", "[found]"], "is given the shape [1]"),
     ("15.2", ["+ start - before[piece]", "+ before[piece]"], "y"),

@@ -1,6 +1,6 @@
 """The AI CPU: ordinary processor cores on the device, for operators that suit no vector unit.
 
-Nobody has published timings of it, so every time here is an estimate.
+We know of no published timings of it, so every time here is an estimate.
 """
 
 from ascend_sim.aicpu.context import Context, get_cpu_num, parallel_for

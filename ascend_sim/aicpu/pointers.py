@@ -146,7 +146,9 @@ def checked_pointer(worker: Worker, op: str, pointer: Any) -> Pointer:
 def whole(worker: Worker, value: Any, name: str) -> int:
     number = plain(value)
     if not isinstance(number, int):
-        cure = "divide with // rather than /. For the pointer n elements on, write p + n."
+        cure = "divide with // rather than /." if isinstance(number, float) else "pass an integer."
+        if isinstance(number, slice):
+            cure = "take one element at a time. For the pointer n elements on, write p + n."
         worker.fail("operand", f"{name} must be a whole number, not {value!r}.", NO_COMPILE, cure)
     return number
 
@@ -160,5 +162,6 @@ def _read(array: Array, index: int) -> Any:
 def _number(worker: Worker, array: Array, value: Any) -> Any:
     if not isinstance(plain(value), int | float):
         problem = f"{value!r} is stored in {array.region}, but is no number."
-        worker.fail("operand", problem, NO_COMPILE, "read an element first, as in p[i].")
+        cure = "store one number at a time; from a pointer, read it first, as in p[i]."
+        worker.fail("operand", problem, NO_COMPILE, cure)
     return int(bool(plain(value))) if array.is_mask else converted(plain(value), array.dtype)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ascend_sim.aicpu.cores import EarliestFirst
+from ascend_sim.aicpu.prototype import Status
 from ascend_sim.aicpu.races import ON_CHIP, ShardClocks
 from ascend_sim.aicpu.run import Stretch
 from ascend_sim.aicpu.worker import NO_COMPILE, Worker
@@ -103,12 +104,15 @@ class Pool:
         worker.begin(stretch)
         worker.spend(_SHARD_STEPS)
         try:
-            self._work(start, end)
+            result = self._work(start, end)
         except Exception as error:
             slips.annotate(error, f"shard {shard}, for items {start} to {end - 1},")
             if not isinstance(error, KernelError | NotImplementedError):
                 error.add_note("The chip would only log this, and parallel_for would return OK.")
             raise
+        if isinstance(result, Status):
+            cure = "note the trouble in a vector, and let the kernel return the status afterwards."
+            worker.fail("operand", "a shard returns a status.", "nobody receives it.", cure)
         self._free[core], self._end = stretch.end, max(self._end, stretch.end)
         self._left -= 1
         if not self._left:

@@ -3,6 +3,6 @@
 from ascend_sim.course.checking import check, hint, progress
 from ascend_sim.course.exercise import CheckFailed
 from ascend_sim.course.expected_errors import expect_error
-from ascend_sim.course.kernel_checks import last_run, last_schedule
+from ascend_sim.course.verdicts import last_run, last_schedule
 
 __all__ = ["CheckFailed", "check", "expect_error", "hint", "last_run", "last_schedule", "progress"]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import ascend_sim as asc
-from ascend_sim.course import kernel_checks
+from ascend_sim.course import verdicts
 from ascend_sim.course.exercise import Budget, CheckFailed, Passed
 from ascend_sim.course.kernel_checks import Trial
 from ascend_sim.runtime.settings import Settings, Simulation, using
@@ -32,11 +32,11 @@ def check_launches(
     Arrays and what `wrap` makes of them go by position, and numbers by keyword. Only the trial's
     `workspaces` may be changed. Techniques and time are judged on the last trial.
     """
-    kernel_checks.forget_latest()
+    verdicts.forget_latest()
     schedules = 0
     for number, trial in enumerate(trials):
         if trial.explored:
-            schedules += kernel_checks.explore(partial(_call, answer, trial, wrap), trial)
+            schedules += verdicts.explore(partial(_call, answer, trial, wrap), trial.in_full())
         case = f"The smallest failing case is {_describe(trial)}."
         try:
             # The timed launch has one seed, so that a medal does not depend on luck.
@@ -48,28 +48,25 @@ def check_launches(
             ):
                 _call(answer, trial, wrap)
         except asc.KernelError as error:
-            raise kernel_checks.failure(f"{case}\n{error}", error.run) from None
+            raise verdicts.failure(f"{case}\n{error}", error.run) from None
         except (NotImplementedError, CheckFailed):
             raise
         except _Wrong as error:
-            raise kernel_checks.failure(f"{case}\n{error}", _subject(launches)) from None
+            raise verdicts.failure(f"{case}\n{error}", _subject(launches)) from None
         except Exception as error:
-            raise CheckFailed(f"{case}\n{kernel_checks.python_error(error)}") from None
+            raise CheckFailed(f"{case}\n{verdicts.python_error(error)}") from None
         for run in launches.runs:
-            kernel_checks.refuse_uncharged(run)
-    subject = kernel_checks.remember(_subject(launches))
+            verdicts.refuse_uncharged(run)
+    subject = verdicts.remember(_subject(launches))
     for technique in techniques:
         if complaint := technique(launches, trial):
-            raise kernel_checks.failure(f"Its results are right, but {complaint}", subject)
-    explored = f" and under {schedules:,} schedules" if schedules else ""
-    summary = f"Right on {len(trials)} inputs{explored}, with no fault found."
+            raise verdicts.failure(f"Its results are right, but {complaint}", subject)
+    summary = verdicts.right_on(len(trials), "inputs", schedules)
     if budget is None:
         return Passed(summary)
     on_cpu = isinstance(subject, asc.Run) and subject.unit == "aicpu"
     picture = "viz.shard_timeline(last_run())" if on_cpu else 'viz.waterfall({"mine": last_run()})'
-    return kernel_checks.award(
-        subject, f"{_describe(trial)}, or {subject.duration_us:,.1f} µs", budget, summary, picture
-    )
+    return verdicts.award(subject, _describe(trial), budget, summary, picture)
 
 
 class _Wrong(AssertionError):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import sys
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,21 +15,25 @@ from numpy.typing import NDArray
 import ascend_sim as asc
 from ascend_sim.course.exercise import Budget, CheckFailed, Passed
 from ascend_sim.course.ready_made import ready_made_name
+from ascend_sim.course.verdicts import (
+    award,
+    explore,
+    failure,
+    forget_latest,
+    python_error,
+    refuse_uncharged,
+    remember,
+    right_on,
+)
 from ascend_sim.lang.vector_functions import VectorFunction
 from ascend_sim.machine.trace import SIMT
-from ascend_sim.runtime.settings import Settings, using
-from ascend_sim.runtime.steps import Interleaving
 
 # An argument that the check allocates with `asc.empty`, for the kernel to fill.
 OUTPUT: Any = object()
 
 _MAX_STEPS = 4_000_000
-_MAX_SCHEDULES = 2000
 _SHOWN_ELEMENTS = 10
 _EDGE_KEYS = (1, -1, 0, 2**63 - 1, -(2**63), 2**32, 2**31, -(2**31) - 1)
-
-_latest: list[Any] = []
-_latest_schedule: list[Interleaving] = []
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,12 @@ class Trial:
         n = self.arguments.get("n", sum(output.size for output in self.expected.values()))
         return n or sys.maxsize, self.blocks
 
+    def in_full(self) -> str:
+        """With its inputs, for a case that is small enough to follow by hand."""
+        given = {k: v for k, v in self.arguments.items() if isinstance(v, np.ndarray)}
+        shown = [f"{k} = {v.tolist()}" for k, v in given.items() if k not in self.workspaces]
+        return ", ".join(shown + [str(self)] * bool(self.threads))
+
     def __str__(self) -> str:
         numbers = [f"{k} = {v}" for k, v in self.arguments.items() if isinstance(v, int | float)]
         blocks = f"{self.blocks} block{'s' * (self.blocks != 1)}"
@@ -72,30 +81,6 @@ def awkward_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
     keys = rng.integers(-(2**63), 2**63, n, dtype=np.int64)
     keys[: min(n // 2, len(_EDGE_KEYS))] = _EDGE_KEYS[: n // 2]
     return keys
-
-
-def last_run() -> Any:
-    """The launch on which the latest check failed, or else its main one; or a chain of them."""
-    if not _latest:
-        raise RuntimeError("no check has launched a kernel yet: run an exercise's check cell first")
-    return _latest[0]
-
-
-def last_schedule() -> Interleaving:
-    """The interleaving on which the latest check failed, for `viz.interleaving_explorer`."""
-    if not _latest_schedule:
-        raise RuntimeError("the latest check did not fail on a schedule, so there is none to show")
-    return _latest_schedule[0]
-
-
-def forget_latest() -> None:
-    _latest.clear()
-    _latest_schedule.clear()
-
-
-def remember(run: Any) -> Any:
-    _latest[:] = [run]
-    return run
 
 
 def check_kernel(
@@ -123,16 +108,15 @@ def check_kernel(
         raise CheckFailed(f"Your kernel must take the arguments ({wanted}).") from None
     for number, each in enumerate(sorted(trials, key=Trial.size)):
         if each.explored:
-            schedules += explore(partial(_scenario, answer, each), each)
+            schedules += explore(partial(_scenario, answer, each), each.in_full())
         launched = _launch(answer, each, seed + number, explain, faults or {})
         if each is trial:
             run = launched
-    _latest[:] = [run]
+    remember(run)
     for technique in techniques:
         if complaint := technique(run, trial):
             raise failure(f"Its results are right, but {complaint}", run)
-    explored = f" and under {schedules:,} schedules" if schedules else ""
-    summary = f"Right on {len(trials)} launches{explored}, with no fault found."
+    summary = right_on(len(trials), "launches", schedules)
     if budget is None:
         return Passed(summary)
     return award(run, str(trial), budget, summary, "viz.line_costs(last_run())")
@@ -170,26 +154,6 @@ def _scenario(answer: Any, trial: Trial) -> None:
         raise AssertionError(complaint)
 
 
-def explore(scenario: Callable[[], None], trial: Trial) -> int:
-    """Fail if any schedule does; otherwise say how many there were."""
-    given = {k: v for k, v in trial.arguments.items() if isinstance(v, np.ndarray)}
-    shown = ", ".join(f"{k} = {v.tolist()}" for k, v in given.items() if k not in trial.workspaces)
-    case = f"The smallest failing case has {shown}{f', and {trial}' if trial.threads else ''}."
-    try:
-        with using(Settings()):
-            result = asc.explore(scenario, max_schedules=_MAX_SCHEDULES)
-    except NotImplementedError:
-        raise
-    except Exception as error:
-        raise CheckFailed(f"{case}\n{python_error(error)}") from None
-    if result.failure:
-        _latest_schedule[:] = [result.failure]
-        advice = "To step through it: viz.interleaving_explorer(last_schedule())"
-        message = f"{case} This schedule fails:\n{result.failure!r}\n{advice}"
-        raise failure(message, result.failure.runs[-1])
-    return result.schedules
-
-
 def _launch(
     answer: Any, trial: Trial, seed: int, explain: Explanation | None, faults: Mapping[str, str]
 ) -> asc.Run:
@@ -212,7 +176,7 @@ def _launch(
         raise
     except Exception as error:
         raise CheckFailed(f"{case}\n{python_error(error)}") from None
-    _latest[:] = [run]
+    remember(run)
 
     refuse_uncharged(run)
     for name, initial in before.items():
@@ -231,17 +195,6 @@ def _launch(
     if complaint := trial.invariant and trial.invariant(arguments):
         raise failure(f"{case}\n{complaint}", run)
     return run
-
-
-def refuse_uncharged(run: asc.Run) -> None:
-    if run.uncharged:
-        site = run.uncharged[0]
-        raise failure(
-            f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
-            "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
-            "on the value just as it was loaded, with no int(...) or NumPy call around it.",
-            run,
-        )
 
 
 def _first_difference(name: str, got: NDArray[Any], initial: NDArray[Any], trial: Trial) -> str:
@@ -267,37 +220,3 @@ def _first_difference(name: str, got: NDArray[Any], initial: NDArray[Any], trial
             if value.size <= _SHOWN_ELEMENTS
         ]
     return "\n".join(lines)
-
-
-def python_error(error: Exception) -> str:
-    frames = traceback.walk_tb(error.__traceback__)
-    own = [
-        traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name)
-        for frame, line in frames
-        if not frame.f_globals.get("__name__", "").startswith(("ascend_sim", "numpy"))
-    ]
-    where = "".join(f"\n  in {f.name}, line {f.lineno}:  {f.line}" for f in reversed(own[-4:]))
-    cures = "".join(f"\n{note}" for note in getattr(error, "__notes__", ()) if "Cure:" in note)
-    return f"Your kernel raised {type(error).__name__}: {error}{where}{cures}"
-
-
-def award(run: Any, case: str, budget: Budget, summary: str, picture: str) -> Passed:
-    limits = {
-        medal: int(getattr(budget, medal) * budget.reference_cycles)
-        for medal in ("gold", "silver", "bronze")
-    }
-    medal = next((medal for medal, limit in limits.items() if run.cycles <= limit), None)
-    needs = ", ".join(f"{medal} {limit:,}" for medal, limit in reversed(limits.items()))
-    time = f"{run.cycles:,} modelled cycles with {case}.\nThe limits are: {needs}."
-    if medal is None:
-        advice = f"To see where the time goes, try {picture}."
-        if getattr(run, "trace", None) and run.partition.first_simt_call:
-            advice += f"\n{run.profile.verdict}"
-        raise failure(f"Its results are right, but it takes {time} {advice}", run)
-    return Passed(f"{summary}\nIt takes {time}", medal)
-
-
-def failure(message: str, run: Any) -> CheckFailed:
-    error = CheckFailed(message)
-    error.run = remember(run)
-    return error

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from types import CodeType, FrameType
 
-_PARTS = ("lang", "machine", "runtime", "sanitizer")
+_PARTS = ("aicpu", "lang", "machine", "runtime", "sanitizer")
 SIMULATOR = tuple(f"ascend_sim.{part}." for part in _PARTS)
 _SIMULATOR_FOLDERS = tuple(str(PurePath(__file__).parents[1] / part) for part in _PARTS)
 

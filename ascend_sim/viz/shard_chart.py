@@ -106,11 +106,12 @@ def _draw_output(picture: Picture, down: float, run: CpuRun, name: str, writers:
     axes = picture.panel_at(_LEFT, down + 0.23, _WIDTH, 1.14)
     axes.set(xlim=(0, 1), ylim=(1, 0))
     axes.set_axis_off()
+    ranges = {stretch.of_items for stretch, *_ in pieces}
     pieces = pieces[:: 1 + len(pieces) // _MOST_PIECES]
     sources = {
         s.items: (s, s.items[0] / s.of_items, s.items[1] / s.of_items)
-        for s, *_ in pieces
-        if s.of_items
+        for s in run.shards
+        if s.of_items in ranges
     }
     for gid, top, bottom, bars in (
         ("items", 0, 0.22, list(sources.values())),

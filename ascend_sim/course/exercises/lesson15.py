@@ -32,7 +32,7 @@ def _in_parallel(launches: Simulation, trial: Trial) -> str | None:
     writers = {run.stretches[tag] for tag in np.unique(run.writers["y"])}
     if len(writers) >= 4 and all(stretch.shard is not None for stretch in writers):
         return None
-    return "too little of `y` is written by shards. Keep the copying inside a parallel_for."
+    return "`y` must be written by shards alone, and by at least four. Share all the copying out."
 
 
 def _non_zero(answer: Any, seed: int) -> Passed:
@@ -40,7 +40,13 @@ def _non_zero(answer: Any, seed: int) -> Passed:
     inputs = [[0, 5], [[0, 7, 0], [3, 0, -4]], [[0, 0]], [[1], [2], [3]], np.zeros((0, 3))]
     arrays = [np.array(x, np.int32) for x in inputs] + [rng.integers(-1, 2, (4, 5, 6), np.int32)]
     trials = [Trial({"x": x}, {"y": np.argwhere(x)}) for x in arrays]
-    return check_launches(_operator(answer), trials, seed)
+    passed = check_launches(_operator(answer), trials, seed)
+    if (bounds := answer.prototype.infer_shape((4, 5)).bounds("y")) != [(0, 20), (2, 2)]:
+        raise CheckFailed(
+            "Its results are right, but shape inference could say more. For an x of shape (4, 5), "
+            f"it lets y's extents be {' and '.join(f'{low} to {high}' for low, high in bounds)}."
+        )
+    return passed
 
 
 def _split(answer: Any, seed: int) -> Passed:

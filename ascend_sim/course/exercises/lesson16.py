@@ -11,7 +11,8 @@ from ascend_sim.course.exercise import Budget, Exercise, Passed
 from ascend_sim.course.host_checks import check_launches
 from ascend_sim.course.host_work import on_device, refuse_host_arithmetic
 from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
-from ascend_sim.course.techniques import threads_share
+from ascend_sim.machine.thread_trace import WRITES
+from ascend_sim.machine.trace import SIMT, UB
 from ascend_sim.runtime.settings import Simulation
 
 ROWS, WIDTH, LR = 16_384, 8, 0.5
@@ -45,13 +46,19 @@ def _small_steps(rng: np.random.Generator) -> list[Trial]:
 
 
 def _on_the_device(launches: Simulation, trial: Trial) -> str | None:
-    traffic = [run.timeline.traffic for run in launches.runs if run.unit == "aicore"]
-    if (
-        sum(each.loaded_bytes for each in traffic) > trial.arguments["grads"].nbytes
-        and sum(each.stored_bytes for each in traffic) >= trial.expected["out"].nbytes
-    ):
+    """Some kernel must have written an array of each result's size."""
+    written: set[int] = set()
+    for record in (record for run in launches.runs for record in run.trace):
+        regions = {span.region for span in record.writes}
+        if record.kind is SIMT:
+            regions |= {
+                a.region for t in record.work.threads for a in t.accesses if a.mode & WRITES
+            }
+        written |= {region.size for region in regions if region.memory != UB}
+    out, table = (array.nbytes for array in trial.expected.values())
+    if table in written and any(out <= size < 2 * out for size in written):
         return None
-    return "its kernels move too few bytes to have done the work. Leave none of it to the host."
+    return "NumPy on the host has made some of them. Have kernels, or `ops`, write both arrays."
 
 
 def _front_end(answer: Any, trials: list[Trial], seed: int, budget: Budget | None = None) -> Passed:
@@ -88,7 +95,7 @@ def _serve(answer: Any, seed: int) -> Passed:
         trials.append(
             Trial(arguments, {"out": (rows * mask[..., None]).sum(axis=1)}, blocks, threads=threads)
         )
-    return check_kernel(answer, trials, seed, techniques=[threads_share("out")])
+    return check_kernel(answer, trials, seed)
 
 
 def _tune(answer: Any, seed: int) -> Passed:
