@@ -93,7 +93,8 @@ def award(run: Any, case: str, budget: Budget, summary: str, picture: str) -> Pa
         f"{medal} {limit:,} ({limit / run.chip.clock_mhz:,.1f} µs)"
         for medal, limit in reversed(limits.items())
     )
-    time = f"{run.cycles:,} modelled cycles ({run.duration_us:,.1f} µs) with {case}.\nThe limits are: {needs}."
+    time = f"{run.cycles:,} modelled cycles ({run.duration_us:,.1f} µs) with {case}.\n"
+    time += f"The limits are: {needs}."
     if medal is None:
         advice = f"To see where the time goes, try {picture}."
         if getattr(run, "trace", None) and run.partition.first_simt_call:

@@ -118,7 +118,7 @@ def _draw_output(picture: Picture, down: float, run: CpuRun, name: str, writers:
         ("output", 0.78, 1, pieces),
     ):
         colours = [_colour(stretch) for stretch, *_ in bars]
-        lefts, rights = ([bar[k] for bar in bars] for k in (1, 2))
+        lefts, rights = [bar[1] for bar in bars], [bar[2] for bar in bars]
         style.boxes(axes, lefts, rights, top, bottom, facecolor=colours, gid=gid)
         for (stretch, left, right), colour in zip(bars, colours, strict=True):
             if stretch.shard is not None and right - left > 0.02:
