@@ -79,6 +79,7 @@ CLASS = {
         *(1, 1, ""),
     ),
     # Cells that raise
+    "stub at the top": (notebook(f"raise NotImplementedError\n{RIGHT_1}"), 0, 1, "not start"),
     "syntax error": (notebook(RIGHT_1 + "\nif if"), 0, 1, "cell 2 raised SyntaxError"),
     "input": (notebook(f"name = input()\n{RIGHT_1}"), 0, 1, "asks for input"),
     "exit in the answer": (notebook(first_with("raise SystemExit(0)")), 0, 1, "SystemExit"),
@@ -189,6 +190,7 @@ def test_the_summary_has_one_mark_for_each_learner(graded):
     assert len(rows) == len(CLASS) + 1
     assert {r["learner"].lstrip("'"): float(r["mark"]) for r in rows} == {**expected, "litter": 100}
     assert all((graded[0] / row["feedback"]).is_file() for row in rows)
+    assert [row["learner"] for row in rows if "course's solutions" in row["notes"]] == ["solution"]
 
 
 def test_the_line_in_the_feedback_reproduces_the_failure(graded):
@@ -215,7 +217,7 @@ def test_learners_text_stays_text(graded):
 
 def test_the_report_groups_failures_and_a_feedback_page_names_nobody_else(graded):
     report = (graded[0] / "report.html").read_text(encoding="utf-8")
-    assert "<summary>killed the kernel</summary><p>dead in a cell, dead in the answer</p>" in report
+    assert "<summary>killed Python</summary><p>dead in a cell, dead in the answer</p>" in report
     assert "<summary>ran out of time</summary><p>endless answer, endless cell</p>" in report
     assert "张三" in report
     assert "张三" not in (graded[0] / "feedback" / "wrong.html").read_text(encoding="utf-8")

@@ -17,7 +17,7 @@ _FAILURES_SHOWN = 15
 _CAUSES = {
     r"ran for over": "ran out of time",
     r"MB of memory": "ran out of memory",
-    r"killed the Python kernel": "killed the kernel",
+    r"killed the Python kernel": "killed Python",
     r"printed over": "printed without end",
     r"asks for input|StdinNotImplementedError": "asks for input",
     r"(?m)^\[([a-z-]+)\] block": r"kernel error: \1",

@@ -156,6 +156,8 @@ class _Sitting:
         if outcome.passed:
             return outcome
         own = self._answer_cells(task)
+        if any(self._errors.get(cell, "").startswith("raised NotImplementedError") for cell in own):
+            return _not_started(task)
         lacking = re.search(r"name '(\w+)' is not defined", outcome.message)
         if accidents := self._accidents(task, lacking[1] if lacking else ""):
             status: Status = "stopped" if self._fatal.intersection(own) else "failed"

@@ -112,6 +112,12 @@ def _sorted(learner: str, files: list[File]) -> Submission:
     for lesson in lessons():
         if lesson in found:
             submission.notebooks[lesson.stem] = _worth_running(found[lesson], lesson, submission)
+    if copied := [
+        stem[:2]
+        for stem, copies in submission.notebooks.items()
+        if any("solution" in cell.tags for copy in copies for cell in copy.cells)
+    ]:
+        submission.notes.append(f"Cells from the course's solutions are in {', '.join(copied)}.")
     if not found and not submission.notes:
         submission.notes.append("It holds no exercise notebook.")
     return submission
@@ -151,9 +157,4 @@ def _worth_running(copies: list[Notebook], lesson: Lesson, into: Submission) -> 
             f"Lesson {lesson.number} has {len(worked)} different notebooks. Each exercise counts "
             f"at its best in {', '.join(copy.path for copy in kept)}."
         )
-    into.notes += [
-        f"{copy.path} has cells from the course's solutions."
-        for copy in kept
-        if any("solution" in cell.tags for cell in copy.cells)
-    ]
     return kept
