@@ -4,11 +4,13 @@ PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 
 NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11))
 RUN = .venv/bin/python -m
 
-.PHONY: help lab test lint notebooks
+.PHONY: help lab test test-full test-slow lint notebooks
 
 help:
 	@echo 'make lab        open the course in JupyterLab (ARGS="my-folder --port 8899")'
 	@echo 'make test       run the tests, the lessons and the solutions'
+	@echo 'make test-full  the same, then the hub, the installs and each lesson in a browser'
+	@echo 'make test-slow  only what test-full adds (ARGS="-k hub")'
 	@echo 'make lint       check style and types'
 	@echo 'make notebooks  save fresh outputs and generate exercises/ (ARGS="FILES")'
 
@@ -19,10 +21,22 @@ test: .venv/ready-to-develop
 	$(RUN) pytest -ra tests
 	$(RUN) pytest --nbval-lax --nbval-current-env --nbval-cell-timeout 120 notebooks solutions
 
+test-full: export ASCEND_SIM_REQUIRE_BROWSER = 1
+test-full: export ASCEND_SIM_REQUIRE_ALL = 1
+test-full: test
+	$(MAKE) test-slow
+
+# Without npm, the hub's tests say what is missing.
+test-slow: .venv/ready-for-slow-tests
+	@export PATH="$$PATH:$$PWD/.venv/node_modules/.bin"; \
+	command -v configurable-http-proxy >/dev/null || ! command -v npm >/dev/null || \
+		npm install --silent --no-audit --prefix .venv configurable-http-proxy; \
+	$(RUN) pytest -ra --durations 5 tests/slow $(ARGS)
+
 lint: .venv/ready-to-develop
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
-	$(RUN) mypy ascend_sim
+	$(RUN) mypy
 
 notebooks: .venv/ready-to-develop
 	.venv/bin/python tools/refresh_notebooks.py $(ARGS)
@@ -30,11 +44,12 @@ notebooks: .venv/ready-to-develop
 # A stamp is written last, so an interrupted install is tried again. It holds this folder's
 # path, because an editable install stops working when the folder is moved. A first install
 # that never finished starts afresh, because pip takes a half-unpacked package for a whole one.
-STAMPS = .venv/ready-to-learn .venv/ready-to-develop
+STAMPS = .venv/ready-to-learn .venv/ready-to-develop .venv/ready-for-slow-tests
 .PHONY: $(shell for stamp in $(STAMPS); do \
 	[ -x .venv/bin/python ] && [ "$$(cat $$stamp 2>/dev/null)" = "$$(pwd -P)" ] || echo $$stamp; done)
 
 .venv/ready-to-develop: EXTRAS = [dev]
+.venv/ready-for-slow-tests: EXTRAS = [dev,slow-tests]
 $(STAMPS): pyproject.toml
 	@[ ! -e .venv/unfinished ] && .venv/bin/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || { \
 		"$(PYTHON)" -c '$(NEW_ENOUGH)' 2>/dev/null || { \

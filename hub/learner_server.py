@@ -1,0 +1,37 @@
+"""What the hub runs under a learner's account: fill their work folder, then serve it."""
+
+import os
+import resource
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+from ascend_sim.course import workfolder
+
+
+def main() -> None:
+    home = Path.home()
+    os.umask(0o077)
+    home.chmod(0o700)  # many systems make a home that everyone can read
+    limit = int(os.environ["LEARNER_PROCESS_MB"]) << 20
+    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+
+    folder = home / workfolder.DEFAULT
+    may_see_solutions = os.access(workfolder.course_root() / "solutions", os.R_OK)
+    try:
+        prepared = workfolder.prepare(folder, solutions=may_see_solutions)
+        folder, page = prepared.folder, f"/lab/tree/{quote(prepared.first_lesson)}"
+    except workfolder.WorkFolderError as error:
+        # The server is the learner's only way in, so it must start for them to mend this.
+        print(f"ascend-sim: {error}", file=sys.stderr, flush=True)
+        folder, page = home, "/lab"
+    os.chdir(folder)
+    os.environ["JUPYTERHUB_ROOT_DIR"] = str(folder)
+    os.environ["JUPYTERHUB_DEFAULT_URL"] = page
+    # The kernels' sockets go here, and a socket's path may have only 107 bytes.
+    os.environ["JUPYTER_RUNTIME_DIR"] = str(home / ".run")
+    os.execv(sys.executable, [sys.executable, "-I", "-m", "jupyterhub.singleuser", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

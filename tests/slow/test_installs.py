@@ -1,0 +1,69 @@
+"""Installed outside the checkout, from wheels with no index or from git, the commands work."""
+
+import shutil
+import sys
+
+import pytest
+from lab_browser import opened, run_all, running_lab
+from rig import EXERCISES, ROOT, SOLVED, linux, marks, no_index, outside, require, run
+
+PYTHON = "{}.{}".format(*sys.version_info)
+# Text that is read or written in the locale's encoding, ASCII here, fails.
+ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+
+
+@pytest.fixture(scope="module", params=["offline", "git"])
+def venv(request, wheels, tmp_path_factory):
+    """The `bin` folder of a new environment that has the course."""
+    folder = tmp_path_factory.mktemp(request.param) / "my venv"
+    pip = [folder / "bin" / "python", "-m", "pip", "install", "--no-compile"]
+    if request.param == "offline":
+        requirements = wheels(linux(), PYTHON, "--hub") / "requirements.txt"
+        words, env = ["--no-index", "-r", requirements], no_index()
+    else:
+        require(shutil.which("git") and (ROOT / ".git").exists(), "there is no git, or no clone")
+        commit = run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
+        words, env = [f"git+{ROOT.as_uri()}@{commit}"], outside()
+    run(sys.executable, "-m", "venv", folder)
+    run(*pip, *words, env=env, cwd=folder)
+    run(*pip[:3], "check")
+    where = run(pip[0], "-c", "import ascend_sim; print(ascend_sim.__file__)", cwd=folder)
+    assert where.startswith(str(folder))
+    yield folder / "bin"
+    shutil.rmtree(folder)
+
+
+def test_lab_serves_the_whole_course_and_runs_a_lesson(venv, expect, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", str(venv / "python"))
+        with running_lab(["课程"], tmp_path) as server, opened(server) as page:
+            assert run_all(page) == []
+            expect(page.locator(".noUi-handle, .widget-dropdown").first).to_be_attached()
+    for part in ("notebooks", "exercises", "solutions", "docs"):
+        copied = {path.name for path in (tmp_path / "课程" / part).glob("[!.]*.*")}
+        assert copied == {path.name for path in (ROOT / part).glob("[!.]*.*")}
+
+
+def test_submit_and_grade_need_no_utf8_locale(venv, tmp_path):
+    def command(*words):
+        return run(venv / "ascend-sim", *words, cwd=tmp_path, env={**outside(), **ASCII})
+
+    command("doctor")
+    command("handout", "work")
+    command("submit", "work", "--name", "stub", "--out", "class")
+    shutil.copy(SOLVED, tmp_path / "work" / EXERCISES)
+    command("submit", "work", "--name", "solved", "--out", "class")
+    command("grade", "class", "--out", "marks", "--only", "00")
+    grades = (tmp_path / "marks" / "grades.csv").read_text(encoding="utf-8")
+    assert marks(grades) == {"solved": {"1"}, "stub": {"0"}}
+
+
+def test_a_damaged_wheel_is_refused(wheels, tmp_path):
+    folder = shutil.copytree(wheels(linux(), PYTHON, "--hub"), tmp_path / "wheels")
+    with next(folder.glob("ascend_sim-*.whl")).open("ab") as wheel:
+        wheel.write(b"\0")
+    pip = [sys.executable, "-m", "pip", "install", "--dry-run", "--ignore-installed"]
+    said = run(*pip, "-r", folder / "requirements.txt", env=no_index(), ok=False)
+    assert "DO NOT MATCH THE HASHES" in said
