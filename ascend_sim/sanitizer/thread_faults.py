@@ -69,8 +69,8 @@ def _cure(earlier: Access, later: Access, one_call: bool) -> str:
         )
     if not earlier.mode & PLAIN or not later.mode & PLAIN:
         return (
-            "atomic and volatile accesses are safe only among themselves. Make the plain one "
-            f"through asc.simt.volatile(p) too, or {wait}."
+            "atomic and volatile accesses are safe only among themselves. If one must come first, "
+            f"{wait}. If either order will do, make the plain one through asc.simt.volatile(p)."
         )
     if earlier.mode == later.mode == WRITE:
         return (

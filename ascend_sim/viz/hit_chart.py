@@ -53,6 +53,7 @@ def read_sources(runs: Subjects, table: str, copy_in_ub: str = "", title: str = 
     colours = [style.INK if time == times.min() else style.GREY for time in times]
     style.boxes(right, 0, times, rows - 0.3, rows + 0.3, facecolor=colours, gid="times")
     right.set(xlim=(0, 1.22 * times.max()), xlabel="modelled time (µs)")
+    right.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
     for row, (name, time) in enumerate(zip(chosen, times, strict=True)):
         picture.write(
             1.8, 0.72 + _ROW * (row + 0.5), fit(name, 1.8 - MARGIN, FONT_POINTS), ha="right"
