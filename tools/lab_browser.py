@@ -120,11 +120,17 @@ def opened(server: Server, notebook: str | None = None) -> Iterator[Page]:
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         path = f"lab/tree/{quote(notebook)}" if notebook else ""
         page.goto(f"{server.url}{path}?token={server.token}")
-        page.wait_for_function(
-            """() => window.jupyterapp?.shell.currentWidget?.sessionContext
-                ?.kernelDisplayStatus === 'idle'"""
-        )
+        page.wait_for_function("() => window.jupyterapp")
         page.evaluate("async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft() }")
+        # The tabs of an earlier visit are restored first, and one of them may be ready sooner.
+        page.wait_for_function(
+            """path => {
+                const shown = jupyterapp.shell.currentWidget;
+                return shown?.sessionContext?.kernelDisplayStatus === 'idle'
+                    && (!path || shown.context.path === path);
+            }""",
+            arg=notebook,
+        )
         yield page
         browser.close()
 
