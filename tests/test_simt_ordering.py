@@ -89,7 +89,7 @@ def test_each_cure_fits_its_race():
 
     diagnosis(lambda: launch(increment, 2, zeros()), "race", "", "atomic_add")
     diagnosis(lambda: launch(put, 2, zeros(), 1), "race", "write", "its own elements")
-    diagnosis(lambda: launch(mixed, 2, zeros(2)), "race", "read", "volatile(p) too")
+    diagnosis(lambda: launch(mixed, 2, zeros(2)), "race", "read", "make the plain one")
 
 
 @pytest.mark.parametrize(("narrow", "races"), [(7, False), (8, True), (15, True), (16, False)])
