@@ -48,7 +48,7 @@ section{border-left:3px solid #c44f00;padding:2px 14px;margin:18px 0;break-insid
 .map .who{position:sticky;left:0;background:#fff;text-align:left;padding-right:10px;
  max-width:200px;overflow:hidden;text-overflow:ellipsis}
 .map .mark{text-align:right;padding-right:6px;font-weight:600}
-@media (max-width:1500px){.ascend .map .chip{width:17px}}
+@media (max-width:1500px){.ascend .map .chip{width:17px}.map tfoot td{font-size:8px}}
 .map tbody tr:hover>*{background:#eef5fa}
 table.failures td:not(:last-child){white-space:nowrap}table.failures td:last-child{width:100%}
 .bar{display:inline-block;height:10px;background:#c44f00;margin-left:8px}
