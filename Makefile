@@ -21,7 +21,6 @@ test: .venv/ready-to-develop
 	$(RUN) pytest -ra tests
 	$(RUN) pytest --nbval-lax --nbval-current-env --nbval-cell-timeout 120 notebooks solutions
 
-test-full: export ASCEND_SIM_REQUIRE_BROWSER = 1
 test-full: export ASCEND_SIM_REQUIRE_ALL = 1
 test-full: test
 	$(MAKE) test-slow

@@ -1,26 +1,7 @@
 """The course as a learner meets it: `ascend-sim lab`, in a real browser."""
 
-import os
-
 import pytest
-from lab_browser import NO_BROWSER, find_browser, opened, run_all, running_lab
-
-
-def unavailable(reason):
-    if os.environ.get("ASCEND_SIM_REQUIRE_BROWSER"):
-        pytest.fail(f"ASCEND_SIM_REQUIRE_BROWSER is set, but there is {reason}")
-    pytest.skip(reason)
-
-
-@pytest.fixture(scope="module")
-def expect():
-    if find_browser() is None:
-        unavailable(NO_BROWSER)
-    try:
-        from playwright.sync_api import expect
-    except ImportError:
-        unavailable('no playwright; pip install -e ".[dev]"')
-    return expect
+from lab_browser import opened, run_all, running_lab
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Page
+    from playwright.sync_api import Browser, Page
 
 WIDTH, HEIGHT = 1100, 1500
 PATIENCE_SECONDS = 120
@@ -110,12 +110,19 @@ def _wait_until_up(process: subprocess.Popen[bytes], runtime: Path, log: Path) -
 
 
 @contextmanager
-def opened(server: Server, notebook: str | None = None) -> Iterator[Page]:
-    """A page that shows `notebook`, or whatever the server opens first, with its kernel ready."""
+def chromium() -> Iterator[Browser]:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser(), args=_QUIET_BROWSER)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def opened(server: Server, notebook: str | None = None) -> Iterator[Page]:
+    """A page that shows `notebook`, or whatever the server opens first, with its kernel ready."""
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         path = f"lab/tree/{quote(notebook)}" if notebook else ""
@@ -132,7 +139,6 @@ def opened(server: Server, notebook: str | None = None) -> Iterator[Page]:
             arg=notebook,
         )
         yield page
-        browser.close()
 
 
 def run_all(page: Page) -> list[str]:

@@ -24,6 +24,10 @@ ROOT = Path(__file__).resolve().parents[1]
 CELL_SECONDS = 120
 
 
+def lessons_and_solutions() -> list[Path]:
+    return [*sorted(ROOT.glob("notebooks/*.ipynb")), *sorted(ROOT.glob("solutions/*.ipynb"))]
+
+
 def refresh(path: Path) -> list[Path]:
     """Run one notebook and return the files that changed."""
     if path.parent.name == "exercises":
@@ -31,7 +35,7 @@ def refresh(path: Path) -> list[Path]:
     before = path.read_bytes()
     notebook = tidied(read(path))
     exercise = exercise_from(notebook) if path.parent.name == "solutions" else None
-    _execute(notebook, path.parent)
+    execute(notebook, path.parent)
     if path.read_bytes() != before:
         raise ValueError("it was edited while it ran; refresh it again")
     results = {path: tidied(notebook)}
@@ -40,7 +44,7 @@ def refresh(path: Path) -> list[Path]:
     return [target for target, result in results.items() if _save(result, target)]
 
 
-def _execute(notebook: NotebookNode, folder: Path) -> None:
+def execute(notebook: NotebookNode, folder: Path) -> None:
     # With no folders to search, `python3` can only mean the Python that runs this tool.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, km=manager, timeout=CELL_SECONDS, record_timing=False)
@@ -65,9 +69,7 @@ def _save(notebook: NotebookNode, path: Path) -> bool:
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="default: every lesson and solution")
-    paths = parser.parse_args(argv).files or [
-        path for name in ("notebooks", "solutions") for path in sorted(ROOT.glob(f"{name}/*.ipynb"))
-    ]
+    paths = parser.parse_args(argv).files or lessons_and_solutions()
     failed = False
     for path in paths:
         name, start = f"{path.resolve().parent.name}/{path.name}", time.perf_counter()

@@ -1,22 +1,11 @@
 import functools
-import importlib.util
 import sys
 
 import pytest
-from lab_browser import NO_BROWSER, find_browser
 
 pytest.register_assert_rewrite("rig")
 
-from rig import ROOT, require, run  # noqa: E402
-
-
-@pytest.fixture(scope="session")
-def expect():
-    require(find_browser(), f"there is {NO_BROWSER}")
-    require(importlib.util.find_spec("playwright"), 'there is no playwright; pip install ".[dev]"')
-    from playwright.sync_api import expect
-
-    return expect
+from rig import ROOT, run  # noqa: E402
 
 
 @pytest.fixture(scope="session")

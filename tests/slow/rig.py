@@ -60,8 +60,3 @@ def linux():
     """This machine, as `wheel_folder.py --system` names it."""
     require(platform.system() == "Linux", "this is not Linux")
     return "linux-arm" if platform.machine() == "aarch64" else "linux"
-
-
-def peak_mb(status):
-    """The peak resident memory in the text of a /proc/PID/status."""
-    return int(status.partition("VmHWM:")[2].split()[0]) // 1024

@@ -11,9 +11,10 @@ import time
 from contextlib import suppress
 
 import pytest
-from lab_browser import _QUIET_BROWSER, find_browser, free_port
+from lab_browser import chromium, free_port
+from measure_memory import peak_mb
 from private_machine import private_machine
-from rig import EXERCISES, ROOT, SOLVED, linux, marks, peak_mb, require, run
+from rig import EXERCISES, ROOT, SOLVED, linux, marks, require, run
 
 HOME = "/srv/ascend-sim"
 PYTHON, CONFIG = f"{HOME}/venv/bin/python", f"{HOME}/hub/jupyterhub_config.py"
@@ -91,8 +92,6 @@ def url(machine, passwords, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def log_in(expect, url):
-    from playwright.sync_api import sync_playwright
-
     def log_in(name, password):
         page = browser.new_context(ignore_https_errors=True).new_page()
         page.set_default_timeout(120_000)
@@ -102,10 +101,8 @@ def log_in(expect, url):
         page.click("#login_submit")
         return page
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser(), args=_QUIET_BROWSER)
+    with chromium() as browser:
         yield log_in
-        browser.close()
 
 
 @pytest.fixture(scope="module")

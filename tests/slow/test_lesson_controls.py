@@ -7,7 +7,8 @@ from pathlib import Path
 import psutil
 import pytest
 from lab_browser import opened, run_all, running_lab
-from rig import ROOT, peak_mb
+from measure_memory import peak_mb
+from rig import ROOT
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 KERNEL_MB = 400  # what docs/hub.md allows for one
