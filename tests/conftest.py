@@ -3,6 +3,8 @@ import os
 import pytest
 from lab_browser import NO_BROWSER, find_browser
 
+pytest.register_assert_rewrite("tests.support")
+
 
 def unavailable(reason):
     for flag in ("ASCEND_SIM_REQUIRE_BROWSER", "ASCEND_SIM_REQUIRE_ALL"):

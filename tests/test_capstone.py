@@ -9,7 +9,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import datasets
-from solutions import ROOT, run_source, solution
+from tests.support.solutions import ROOT, run_source, solution
 
 
 @cache

@@ -9,7 +9,7 @@ import pytest
 from ascend_sim import hashing
 from ascend_sim.course import CheckFailed, check
 from ascend_sim.course.function_checks import check_function
-from solutions import exercise, solution
+from tests.support.solutions import exercise, solution
 
 NAMES = {"01.1": "rotate_left", "01.2": "splitmix_bucket", "01.3": "collided", "01.4": "unmix"}
 SOLVED = solution("01_hash_functions")

@@ -5,11 +5,11 @@ import random
 
 import numpy as np
 import pytest
-from kernel_parts import flush, gm
-from thread_parts import global_idx, launch, zeros
 
 import ascend_sim as asc
 from ascend_sim import simt
+from tests.support.kernel_parts import flush, gm
+from tests.support.thread_parts import global_idx, launch, zeros
 
 EMPTY = -1
 SHAPES = pytest.mark.parametrize("across_blocks", [False, True])

@@ -2,9 +2,21 @@
 
 import numpy as np
 import pytest
-from kernel_parts import VECIN, VECOUT, E, P, diagnosis, drain, flag, gm, placed, rows, scratch
 
 import ascend_sim as asc
+from tests.support.kernel_parts import (
+    VECIN,
+    VECOUT,
+    E,
+    P,
+    diagnosis,
+    drain,
+    flag,
+    gm,
+    placed,
+    rows,
+    scratch,
+)
 
 pytestmark = pytest.mark.usefixtures("chip")
 I32 = asc.int32

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from kernel_parts import E, diagnosis, drain, flag, flush, gm, marks, placed, rows
 
 import ascend_sim as asc
+from tests.support.kernel_parts import E, diagnosis, drain, flag, flush, gm, marks, placed, rows
 
 pytestmark = pytest.mark.usefixtures("chip")
 I32 = asc.int32

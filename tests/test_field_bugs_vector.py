@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from kernel_parts import diagnosis, drain, gm, placed, rows
 
 import ascend_sim as asc
+from tests.support.kernel_parts import diagnosis, drain, gm, placed, rows
 
 pytestmark = pytest.mark.usefixtures("chip")
 F32, I32, U16 = asc.float32, asc.int32, asc.uint16

@@ -7,7 +7,9 @@ import tempfile
 
 import psutil
 import pytest
-from classroom import (
+
+from ascend_sim.course import CheckFailed, cli
+from tests.support.classroom import (
     CHECK_1,
     CHECK_2,
     FIRST,
@@ -28,9 +30,7 @@ from classroom import (
     table,
     zipped,
 )
-
-from ascend_sim.course import CheckFailed, cli
-from solutions import ROOT, run_source
+from tests.support.solutions import ROOT, run_source
 
 SEED = 41
 GOOD, STUBS = notebook(), (ROOT / "exercises" / NAME).read_bytes()

@@ -14,7 +14,17 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from classroom import (
+
+from ascend_sim.course import cli
+from ascend_sim.course.checking import catalogue
+from ascend_sim.course.errors import CommandError
+from ascend_sim.course.grading import limits, results, runner, syllabus, tables
+from ascend_sim.course.grading.cells import Cell, read_cells
+from ascend_sim.course.grading.outcomes import Marked, Outcome, best
+from ascend_sim.course.grading.plan import Check, plan
+from ascend_sim.course.grading.roster import absentees, read_roster
+from ascend_sim.course.grading.submissions import Notebook, Submission, read_submission
+from tests.support.classroom import (
     FIRST,
     NAME,
     RIGHT_1,
@@ -26,17 +36,7 @@ from classroom import (
     table,
     zipped,
 )
-
-from ascend_sim.course import cli
-from ascend_sim.course.checking import catalogue
-from ascend_sim.course.errors import CommandError
-from ascend_sim.course.grading import limits, results, runner, syllabus, tables
-from ascend_sim.course.grading.cells import Cell, read_cells
-from ascend_sim.course.grading.outcomes import Marked, Outcome, best
-from ascend_sim.course.grading.plan import Check, plan
-from ascend_sim.course.grading.roster import absentees, read_roster
-from ascend_sim.course.grading.submissions import Notebook, Submission, read_submission
-from solutions import ROOT
+from tests.support.solutions import ROOT
 
 STUBS = (ROOT / "exercises" / NAME).read_bytes()  # graded without a kernel, so at once
 

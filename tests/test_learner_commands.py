@@ -9,12 +9,12 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
-from classroom import NAME, WRONG_1, notebook, put_all, snapshot, table
 
 from ascend_sim import course
 from ascend_sim.course import cli, doctor, workfolder
 from ascend_sim.course.grading import kernel, marking, memory
-from solutions import ROOT
+from tests.support.classroom import NAME, WRONG_1, notebook, put_all, snapshot, table
+from tests.support.solutions import ROOT
 
 TIMED = "02_scalar_kernel.ipynb"
 

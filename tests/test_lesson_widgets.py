@@ -6,7 +6,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import viz
-from solutions import ROOT, run_source
+from tests.support.solutions import ROOT, run_source
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 WITH_CONTROLS = ("explore", "ub_explorer", "pipeline_explorer")

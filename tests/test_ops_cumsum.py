@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from id_patterns import SMALL_UB, assert_same, clean, read_only
-from vector_rig import sample
 
 import ascend_sim as asc
 from ascend_sim import ops
+from tests.support.id_patterns import SMALL_UB, assert_same, clean, read_only
+from tests.support.vector_rig import sample
 
 TYPES = ["int32", "int64", "float32"]
 

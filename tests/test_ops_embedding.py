@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from id_patterns import PATTERNS, SMALL_UB, assert_same, clean, ids_of, read_only
-from vector_rig import EVERY_TYPE
 
 import ascend_sim as asc
 from ascend_sim import ops
+from tests.support.id_patterns import PATTERNS, SMALL_UB, assert_same, clean, ids_of, read_only
+from tests.support.vector_rig import EVERY_TYPE
 
 ROWS = 211
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from vector_rig import sample, types
 
 import ascend_sim as asc
 from ascend_sim import ops
+from tests.support.vector_rig import sample, types
 
 BUCKETS = [1, 1000, 1024, 2**31 - 1, 2**31]
 

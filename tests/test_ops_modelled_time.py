@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from id_patterns import ids_of, modelled_us
 
 import ascend_sim as asc
 from ascend_sim import ops
 from ascend_sim.ops.tiles import copy, drain, in_gm, scratch
+from tests.support.id_patterns import ids_of, modelled_us
 
 # The cost of 64-bit lanes is a guess, so no conclusion may rest on it.
 CHIPS = [replace(asc.CHIPS["950"], vector_64bit_factor=factor) for factor in (1, 2, 4)]

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from id_patterns import HIGH, LOW, PATTERNS, SMALL_UB, assert_same, clean, ids_of
-from vector_rig import sample, types
 
 import ascend_sim as asc
 from ascend_sim import ops
 from ascend_sim.ops.sorting import network
+from tests.support.id_patterns import HIGH, LOW, PATTERNS, SMALL_UB, assert_same, clean, ids_of
+from tests.support.vector_rig import sample, types
 
 
 def check_sort(keys, cores=None, **settings):

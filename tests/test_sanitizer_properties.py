@@ -8,10 +8,10 @@ import random
 
 import numpy as np
 import pytest
-from kernel_parts import VECIN, VECOUT, flush, gm, placed, queue, rows
 
 import ascend_sim as asc
 from ascend_sim.machine.intervals import IntervalSet
+from tests.support.kernel_parts import VECIN, VECOUT, flush, gm, placed, queue, rows
 
 PIPES = ("S", "V", "MTE2", "MTE3")
 SIZE = 48  # elements of UB and of GM: small, so that accesses meet often

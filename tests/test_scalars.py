@@ -9,9 +9,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from vector_rig import sample, types
 
 import ascend_sim as asc
+from tests.support.vector_rig import sample, types
 
 INTEGERS = types("i8 u8 i16 u16 i32 u32 i64 u64")
 ARITHMETIC = {

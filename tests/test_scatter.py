@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from vector_rig import EVERY_TYPE, fault, on_ub, sample, types
 
 import ascend_sim as asc
 from ascend_sim.machine.trace import VECTOR
+from tests.support.vector_rig import EVERY_TYPE, fault, on_ub, sample, types
 
 ONCE = asc.GatherMaskParams(1, 1, 8, 0)
 SCATTER_TYPES = {"950": types("i8 u8 i16 u16 i32 u32 i64 u64 f16 f32"), "A2": []}

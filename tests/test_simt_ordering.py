@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from kernel_parts import E, diagnosis, drain, flag, flush, gm, marks
-from thread_parts import call, global_idx, kinds, launch, zeros
 
 import ascend_sim as asc
 from ascend_sim import simt
+from tests.support.kernel_parts import E, diagnosis, drain, flag, flush, gm, marks
+from tests.support.thread_parts import call, global_idx, kinds, launch, zeros
 
 
 @pytest.fixture(params=range(3))

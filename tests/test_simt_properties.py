@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
-from thread_parts import global_idx, kinds, launch, zeros
 
 import ascend_sim as asc
 from ascend_sim import simt
+from tests.support.thread_parts import global_idx, kinds, launch, zeros
 
 CELLS = 6
 

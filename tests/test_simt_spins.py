@@ -5,11 +5,11 @@ import types
 
 import numpy as np
 import pytest
-from kernel_parts import diagnosis
-from thread_parts import call, global_idx, launch, zeros
 
 import ascend_sim as asc
 from ascend_sim import simt
+from tests.support.kernel_parts import diagnosis
+from tests.support.thread_parts import call, global_idx, launch, zeros
 
 
 def polls(ready, notes):

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from kernel_parts import VECIN, VECOUT, E, diagnosis, flag, gm, queue, scratch
-from thread_parts import call, global_idx, kinds, launch, zeros
 
 import ascend_sim as asc
 from ascend_sim import simt
+from tests.support.kernel_parts import VECIN, VECOUT, E, diagnosis, flag, gm, queue, scratch
+from tests.support.thread_parts import call, global_idx, kinds, launch, zeros
 
 
 @pytest.mark.parametrize("page", ["simt.md", "explorer.md"])

@@ -1,12 +1,12 @@
 """Endless kernels end, and nothing that ends a launch spoils the next."""
 
-import endless_kernels
 import numpy as np
 import pytest
-from kernel_parts import gm
 
 import ascend_sim as asc
 from ascend_sim.runtime.settings import DEFAULT_MAX_STEPS
+from tests.support import endless_kernels
+from tests.support.kernel_parts import gm
 
 
 @pytest.mark.parametrize("blocks", [1, 64])

@@ -3,11 +3,11 @@
 import itertools
 
 import pytest
-from kernel_parts import diagnosis, placed, scratch
-from thread_parts import call, launch, zeros
 
 import ascend_sim as asc
 from ascend_sim import simt
+from tests.support.kernel_parts import diagnosis, placed, scratch
+from tests.support.thread_parts import call, launch, zeros
 
 KIB = 1024
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from vector_rig import EVERY_TYPE, fault, on_ub, sample, types
 
 import ascend_sim as asc
+from tests.support.vector_rig import EVERY_TYPE, fault, on_ub, sample, types
 
 
 def pairs(text):

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from vector_rig import EVERY_TYPE, fault, on_ub, sample, types, wrapped
 
 import ascend_sim as asc
+from tests.support.vector_rig import EVERY_TYPE, fault, on_ub, sample, types, wrapped
 
 SIGNED, FLOATS, WIDE = "i16 i32 f16 f32", "f16 f32", "i16 u16 i32 u32"
 # The calls, their types on the A2, and those that the 950 adds.

@@ -5,9 +5,9 @@ import operator
 
 import numpy as np
 import pytest
-from vector_rig import EVERY_TYPE, fault, on_ub, sample, types, wrapped
 
 import ascend_sim as asc
+from tests.support.vector_rig import EVERY_TYPE, fault, on_ub, sample, types, wrapped
 
 LANES, FLOATS = types("i16 u16 i32 u32 f16 f32"), types("f16 f32")
 ON_950 = LANES + types("i8 u8 i64 u64")

@@ -10,7 +10,7 @@ from test_viz_subjects import assert_nothing_is_clipped, rectangles, words
 
 from ascend_sim import viz
 from ascend_sim.viz import controls
-from solutions import ROOT, run_source
+from tests.support.solutions import ROOT, run_source
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -3,9 +3,7 @@ import sys
 
 import pytest
 
-pytest.register_assert_rewrite("rig")
-
-from rig import ROOT, run  # noqa: E402
+from tests.support.rig import ROOT, run
 
 
 @pytest.fixture(scope="session")

@@ -13,8 +13,9 @@ from contextlib import suppress
 import pytest
 from lab_browser import chromium, free_port
 from measure_memory import peak_mb
-from private_machine import private_machine
-from rig import EXERCISES, ROOT, SOLVED, linux, marks, require, run
+
+from tests.support.private_machine import private_machine
+from tests.support.rig import EXERCISES, ROOT, SOLVED, linux, marks, require, run
 
 HOME = "/srv/ascend-sim"
 PYTHON, CONFIG = f"{HOME}/venv/bin/python", f"{HOME}/hub/jupyterhub_config.py"

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 from lab_browser import opened, run_all, running_lab
-from rig import EXERCISES, ROOT, SOLVED, linux, marks, no_index, outside, require, run
+
+from tests.support.rig import EXERCISES, ROOT, SOLVED, linux, marks, no_index, outside, require, run
 
 PYTHON = "{}.{}".format(*sys.version_info)
 # Text that is read or written in the locale's encoding, ASCII here, fails.

@@ -8,7 +8,8 @@ import psutil
 import pytest
 from lab_browser import opened, run_all, running_lab
 from measure_memory import peak_mb
-from rig import ROOT
+
+from tests.support.rig import ROOT
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 KERNEL_MB = 400  # what docs/hub.md allows for one

@@ -7,9 +7,10 @@ import zipfile
 
 import pytest
 from packaging.requirements import Requirement
-from rig import ROOT, no_index, require, run
 from wheel_folder import WheelFolderError, complete
 from wheel_targets import SYSTEMS
+
+from tests.support.rig import ROOT, no_index, require, run
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from rig import require, run
+from tests.support.rig import require, run
 
 _SET_UP = """
 set -e

@@ -1,9 +1,9 @@
 """One round of each kind of endless loop. `for_ever` repeats it."""
 
 import numpy as np
-from kernel_parts import E, P, gm, placed, queue, rows, scratch
 
 import ascend_sim as asc
+from tests.support.kernel_parts import E, P, gm, placed, queue, rows, scratch
 
 ALL = asc.CacheLine.ENTIRE_DATA_CACHE
 LT, BY_MASK = asc.CMPMODE.LT, asc.SelMode.VSEL_TENSOR_TENSOR_MODE

@@ -4,7 +4,7 @@ import json
 import linecache
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def solution(name):

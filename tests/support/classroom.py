@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 
-from solutions import ROOT
+from tests.support.solutions import ROOT
 
 NAME = "00_tour.ipynb"
 FIRST, SECOND = "00.1", "00.2"

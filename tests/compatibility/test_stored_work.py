@@ -1,0 +1,45 @@
+"""What a release wrote for its users still opens whole, and earns the same marks."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from ascend_sim.course.cli import main
+from tests.support.classroom import table
+
+RELEASES = [path.parent for path in sorted(Path(__file__).parent.glob("*/submission.zip"))]
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+
+def assert_same_marks(release, submissions, out):
+    grades = table(release / "grades.csv")
+    only = ",".join(row["exercise"] for row in grades)
+    assert main(["grade", str(submissions), "--out", str(out), "--only", only]) == 0
+    for name, words in (("grades.csv", "message"), ("summary.csv", "notes")):
+        then, now = table(release / name), table(out / name)
+        assert list(now[0])[: len(then[0])] == list(then[0])
+        kept = [column for column in then[0] if column != words]
+        assert [[row[c] for c in kept] for row in now] == [[row[c] for c in kept] for row in then]
+
+
+def test_its_submission_gets_the_same_marks(release, tmp_path):
+    (learner,) = table(release / "summary.csv")
+    handed_in = tmp_path / "class" / f"{learner['learner']}.zip"
+    handed_in.parent.mkdir()
+    handed_in.write_bytes((release / "submission.zip").read_bytes())
+    assert_same_marks(release, handed_in.parent, tmp_path / "results")
+
+
+def test_its_work_folder_keeps_its_answers_and_its_passes(release, tmp_path, capsys):
+    (learner,) = table(release / "summary.csv")
+    work, submissions = tmp_path / "ascend-work", tmp_path / "class"
+    with zipfile.ZipFile(release / "work-folder.zip") as archive:
+        archive.extractall(work)
+    notebooks = {path: path.read_bytes() for path in work.rglob("*.ipynb")}
+
+    assert main(["progress", str(work)]) == 0
+    assert f"{learner['core_passed']} of 50" in capsys.readouterr().out
+    assert main(["submit", str(work), "--name", learner["learner"], "--out", str(submissions)]) == 0
+    assert_same_marks(release, submissions, tmp_path / "results")
+    assert {path: path.read_bytes() for path in notebooks} == notebooks

@@ -1,0 +1,1 @@
+"""Code that several tests share. A test module never imports another."""
