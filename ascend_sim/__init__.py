@@ -2,6 +2,8 @@
 
 import builtins as _builtins
 
+from ascend_sim.diagnostics.findings import KernelError
+from ascend_sim.explorer.search import explore, replay
 from ascend_sim.lang import adv, simt
 from ascend_sim.lang.atomics import (
     atomic_add,
@@ -12,10 +14,7 @@ from ascend_sim.lang.atomics import (
     set_atomic_none,
 )
 from ascend_sim.lang.basics import ConstExpr, ceildiv, get_block_idx, get_block_num, number, printf
-from ascend_sim.lang.buffers import TBuf, TPipe, get_tpipe_ptr
-from ascend_sim.lang.casts import cast
-from ascend_sim.lang.compaction import GatherMaskParams, gather_mask
-from ascend_sim.lang.copies import (
+from ascend_sim.lang.copy.calls import (
     DataCopyExtParams,
     DataCopyPadExtParams,
     DataCopyParams,
@@ -33,11 +32,11 @@ from ascend_sim.lang.enums import (
     SelMode,
     TPosition,
 )
-from ascend_sim.lang.gather import gather, scatter
-from ascend_sim.lang.lanes import BinaryRepeatParams, UnaryRepeatParams
-from ascend_sim.lang.masks import compare, compare_scalar, select
-from ascend_sim.lang.queues import TQue, TQueBind
-from ascend_sim.lang.reductions import reduce_max, reduce_min, reduce_sum
+from ascend_sim.lang.memory.buffers import TBuf, TPipe, get_tpipe_ptr
+from ascend_sim.lang.memory.queues import TQue, TQueBind
+from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor
+from ascend_sim.lang.memory.ub_arrays import UbAddress, dynamic_ub, static_ub
+from ascend_sim.lang.simt.vector_functions import simd_vf, simt_vf, vf_call
 from ascend_sim.lang.sync import (
     data_cache_clean_and_invalid,
     data_sync_barrier,
@@ -46,9 +45,7 @@ from ascend_sim.lang.sync import (
     sync_all,
     wait_flag,
 )
-from ascend_sim.lang.tensors import GlobalTensor, LocalTensor
-from ascend_sim.lang.ub_arrays import UbAddress, dynamic_ub, static_ub
-from ascend_sim.lang.vector import (
+from ascend_sim.lang.vector.arithmetic import (
     abs,
     add,
     adds,
@@ -74,7 +71,12 @@ from ascend_sim.lang.vector import (
     sqrt,
     sub,
 )
-from ascend_sim.lang.vector_functions import simd_vf, simt_vf, vf_call
+from ascend_sim.lang.vector.casts import cast
+from ascend_sim.lang.vector.compaction import GatherMaskParams, gather_mask
+from ascend_sim.lang.vector.gather import gather, scatter
+from ascend_sim.lang.vector.lanes import BinaryRepeatParams, UnaryRepeatParams
+from ascend_sim.lang.vector.masks import compare, compare_scalar, select
+from ascend_sim.lang.vector.reductions import reduce_max, reduce_min, reduce_sum
 from ascend_sim.machine.chips import CHIPS, Chip
 from ascend_sim.machine.dtypes import (
     float16,
@@ -89,13 +91,11 @@ from ascend_sim.machine.dtypes import (
     uint32,
     uint64,
 )
-from ascend_sim.machine.errors import KernelError
 from ascend_sim.machine.memory import empty
 from ascend_sim.runtime.address import GlobalAddress
-from ascend_sim.runtime.explorer import explore, replay
+from ascend_sim.runtime.autotune import search
 from ascend_sim.runtime.launch import jit
 from ascend_sim.runtime.run import Run
-from ascend_sim.runtime.search import search
 from ascend_sim.runtime.settings import simulate
 
 half = float16

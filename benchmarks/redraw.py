@@ -63,8 +63,8 @@ def in_python() -> Timings:
     exec(SET_UP, names)
     for widget, (call, sliders) in WIDGETS.items():
         with (
-            mock.patch("ascend_sim.viz.controls.display") as display,
-            mock.patch("ascend_sim.viz.run_widgets.display"),
+            mock.patch("ascend_sim.viz.widgets.controls.display") as display,
+            mock.patch("ascend_sim.viz.widgets.run_widgets.display"),
         ):
             exec(call, names)
         controls = {c.description: c for c in display.call_args_list[0].args[0].children}

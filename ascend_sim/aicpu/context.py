@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ascend_sim.aicpu.pointers import Pointer, whole
+from ascend_sim.aicpu.pointers import Pointer, require_int
 from ascend_sim.aicpu.prototype import MOST_ELEMENTS, UNKNOWN_DIM, Status
 from ascend_sim.aicpu.sharding import Pool, Work, check_work, shards
 from ascend_sim.aicpu.worker import Array, current_worker
@@ -30,7 +30,7 @@ class TensorShape:
         """Say how much of an output was used. It allocates nothing (SetDimSizes)."""
         worker = current_worker()
         listed = isinstance(dims, list | tuple)
-        sizes = [whole(worker, dim, "an extent") for dim in dims] if listed else []
+        sizes = [require_int(worker, dim, "an extent") for dim in dims] if listed else []
         fits = all(
             low <= size <= high for size, (low, high) in zip(sizes, self.bounds, strict=False)
         )
@@ -114,7 +114,7 @@ _NULL = "the call returns a null pointer."
 
 def _choose(kind: str, tensors: list[Tensor], index: Any) -> Tensor:
     worker = current_worker()
-    if not 0 <= (number := whole(worker, index, f"an {kind}'s number")) < len(tensors):
+    if not 0 <= (number := require_int(worker, index, f"an {kind}'s number")) < len(tensors):
         names = ", ".join(f"{k} is {tensor.array.region}" for k, tensor in enumerate(tensors))
         worker.fail("operand", f"there is no {kind} {number}.", _NULL, f"count from 0: {names}.")
     return tensors[number]
@@ -140,7 +140,7 @@ def parallel_for(ctx: Context, total: Any, per_unit_size: Any, work: Work) -> St
         )
     check_work(worker, work)
     cores = worker.chip.aicpu_cores
-    sizes = whole(worker, total, "total"), whole(worker, per_unit_size, "per_unit_size")
+    sizes = require_int(worker, total, "total"), require_int(worker, per_unit_size, "per_unit_size")
     if ranges := shards(*sizes, cores):
         Pool(worker, ranges, cores, work).run()
     return Status.OK

@@ -14,7 +14,7 @@ import numpy as np
 
 from ascend_sim.machine.chips import CACHE_LINE_BYTES, Chip
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.machine.scheduler import Scheduler, Task
+from ascend_sim.runtime.scheduler import Scheduler, Task
 
 # A core may run this far ahead of the others before it must let them catch up.
 _LEAD_NS = 20

@@ -17,12 +17,12 @@ from ascend_sim.aicpu.pointers import new_array
 from ascend_sim.aicpu.prototype import UNKNOWN_DIM, Prototype, Status, StatusError
 from ascend_sim.aicpu.run import CpuRun, Stretch
 from ascend_sim.aicpu.worker import Launch, Worker
-from ascend_sim.machine.context import running_block
-from ascend_sim.machine.errors import KernelError
+from ascend_sim.diagnostics.findings import KernelError
+from ascend_sim.machine.context import running_actor
 from ascend_sim.machine.memory import empty, unwritten_part
-from ascend_sim.machine.scheduler import Task
-from ascend_sim.runtime import slips
+from ascend_sim.runtime import error_hints
 from ascend_sim.runtime.device import Device
+from ascend_sim.runtime.scheduler import Task
 from ascend_sim.runtime.settings import current_settings
 
 
@@ -38,7 +38,7 @@ class CpuOperator:
         return f"<AI CPU kernel {self.__name__} for {self.prototype.name}>"
 
     def __call__(self, *given: Any, **given_attrs: Any) -> tuple[Any, ...]:
-        if (actor := running_block.get()) is not None:
+        if (actor := running_actor.get()) is not None:
             problem, cure = (
                 f"{self.__name__} is launched from inside a kernel.",
                 "call it from the host.",
@@ -92,7 +92,7 @@ class CpuOperator:
             kernel: Any = self._kernel() if inspect.isclass(self._kernel) else self._kernel
             status = getattr(kernel, "compute", kernel)(context)
         except Exception as error:
-            slips.annotate(error, "the AI CPU's own thread")
+            error_hints.annotate(error, "the AI CPU's own thread")
             raise
         if not isinstance(status, int) or isinstance(status, bool) or status not in list(Status):
             worker.fail(
@@ -139,7 +139,7 @@ def _require_finished(worker: Worker, output: Tensor) -> None:
     used = output.num_elements() * array.dtype.size
     if used and (gaps := array.allocation.unwritten.within(0, used)):
         missing = sum(stop - start for start, stop in gaps) // array.dtype.size
-        worker.flag(
+        worker.report_fault(
             "uninitialised",
             f"{array.region} has the shape {shape.dims}, but nothing has written {missing:,} of "
             f"its elements, from element {gaps[0][0] // array.dtype.size} on.",

@@ -15,8 +15,8 @@ from ascend_sim.aicpu.prototype import MOST_ELEMENTS
 from ascend_sim.aicpu.worker import NO_COMPILE, Array, Worker, current_worker
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.machine.scalars import Scalar, converted, plain
-from ascend_sim.machine.trace import Region
+from ascend_sim.machine.scalars import Scalar, converted, unwrap
+from ascend_sim.trace.records import Region
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,7 +28,7 @@ class Pointer:
 
     def __getitem__(self, index: Any) -> Scalar:
         worker, array = current_worker(), self.array
-        site, at = worker.here(), self.index + whole(worker, index, "an index")
+        site, at = worker.here(), self.index + require_int(worker, index, "an index")
         start = worker.touch(array, at, "load", site, writes=False)
         value = _read(array, at)
         if array.is_mask:
@@ -39,19 +39,21 @@ class Pointer:
 
     def __setitem__(self, index: Any, value: Any) -> None:
         worker, array = current_worker(), self.array
-        site, at = worker.here(), self.index + whole(worker, index, "an index")
+        site, at = worker.here(), self.index + require_int(worker, index, "an index")
         number = _number(worker, array, value)
         start = worker.touch(array, at, "store", site, writes=True)
         array.dtype.layout.pack_into(array.allocation.data, start, number)
         worker.device.scheduler.note("store", site, array.region, start, array.dtype, None, number)
 
     def __add__(self, elements: Any) -> Pointer:
-        return Pointer(self.array, self.index + whole(current_worker(), elements, "an offset"))
+        return Pointer(
+            self.array, self.index + require_int(current_worker(), elements, "an offset")
+        )
 
     __radd__ = __add__
 
     def __sub__(self, elements: Any) -> Pointer:
-        return self + -whole(current_worker(), elements, "an offset")
+        return self + -require_int(current_worker(), elements, "an offset")
 
     def __repr__(self) -> str:
         return f"Pointer({self.array.dtype}, {self.array.region} + {self.index})"
@@ -71,7 +73,7 @@ class Pointer:
 def vector(dtype: Any, n: Any) -> Pointer:
     """`n` zeroed elements of scratch memory, from a 64 B boundary (std::vector)."""
     worker, element = current_worker(), as_dtype(dtype)
-    count = whole(worker, n, "the length")
+    count = require_int(worker, n, "the length")
     if not 0 <= count <= MOST_ELEMENTS:
         problem = f"a vector of {count:,} elements is asked for."
         worker.fail("operand", problem, "it throws.", f"ask for 0 to {MOST_ELEMENTS:,}.")
@@ -143,8 +145,8 @@ def checked_pointer(worker: Worker, op: str, pointer: Any) -> Pointer:
     return pointer
 
 
-def whole(worker: Worker, value: Any, name: str) -> int:
-    number = plain(value)
+def require_int(worker: Worker, value: Any, name: str) -> int:
+    number = unwrap(value)
     if not isinstance(number, int):
         cure = "divide with // rather than /." if isinstance(number, float) else "pass an integer."
         if isinstance(number, slice):
@@ -160,8 +162,8 @@ def _read(array: Array, index: int) -> Any:
 
 
 def _number(worker: Worker, array: Array, value: Any) -> Any:
-    if not isinstance(plain(value), int | float):
+    if not isinstance(unwrap(value), int | float):
         problem = f"{value!r} is stored in {array.region}, but is no number."
         cure = "store one number at a time; from a pointer, read it first, as in p[i]."
         worker.fail("operand", problem, NO_COMPILE, cure)
-    return int(bool(plain(value))) if array.is_mask else converted(plain(value), array.dtype)
+    return int(bool(unwrap(value))) if array.is_mask else converted(unwrap(value), array.dtype)

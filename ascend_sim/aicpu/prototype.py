@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ascend_sim.arguments import whole_number
 from ascend_sim.machine.dtypes import DataType, as_dtype
-from ascend_sim.runtime.settings import whole_number
 
 UNKNOWN_DIM = -1
 UNKNOWN_RANK = (-2,)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.source import Site
-from ascend_sim.machine.trace import Region
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.frontend.python import Site
 from ascend_sim.sanitizer.races import NAMES, OUTCOMES
 from ascend_sim.sanitizer.shadow import Shadow
+from ascend_sim.trace.records import Region
 
 ON_CHIP = "shards run side by side, in no fixed order, so {}. In C++ that is undefined behaviour."
 

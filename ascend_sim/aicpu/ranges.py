@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.aicpu.pointers import Pointer, checked_pointer, whole
+from ascend_sim.aicpu.pointers import Pointer, checked_pointer, require_int
 from ascend_sim.aicpu.worker import NO_COMPILE, Worker, current_worker
 from ascend_sim.machine.dtypes import int64
 from ascend_sim.machine.scalars import Scalar
@@ -71,7 +71,11 @@ def copy(dst: Pointer, src: Pointer, n: Any) -> None:
 class _Call:
     def __init__(self, op: str, n: Any) -> None:
         self.worker: Worker = current_worker()
-        self.op, self.site, self.n = op, self.worker.here(2), whole(self.worker, n, "the count")
+        self.op, self.site, self.n = (
+            op,
+            self.worker.here(2),
+            require_int(self.worker, n, "the count"),
+        )
         if self.n < 0:
             cure = "clamp the end of a range to no less than its start."
             self.worker.fail(

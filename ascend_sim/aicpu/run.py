@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 
 from numpy.typing import NDArray
 
-from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.trace import PIPE_NAMES
+from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.runtime.device import Device
 from ascend_sim.runtime.run import Run
+from ascend_sim.trace.records import PIPE_NAMES
 
 CAUSES = ("compute", "branches", "memory", "sharing", "dispatch")
 

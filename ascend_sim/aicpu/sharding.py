@@ -13,10 +13,11 @@ from ascend_sim.aicpu.prototype import Status
 from ascend_sim.aicpu.races import ON_CHIP, ShardClocks
 from ascend_sim.aicpu.run import Stretch
 from ascend_sim.aicpu.worker import NO_COMPILE, Worker
-from ascend_sim.machine.errors import KernelError
-from ascend_sim.machine.scheduler import Task
-from ascend_sim.runtime import slips
-from ascend_sim.runtime.settings import current_settings, whole_number
+from ascend_sim.arguments import whole_number
+from ascend_sim.diagnostics.findings import KernelError
+from ascend_sim.runtime import error_hints
+from ascend_sim.runtime.scheduler import Task
+from ascend_sim.runtime.settings import current_settings
 
 Work = Callable[[int, int], object]
 
@@ -106,7 +107,7 @@ class Pool:
         try:
             result = self._work(start, end)
         except Exception as error:
-            slips.annotate(error, f"shard {shard}, for items {start} to {end - 1},")
+            error_hints.annotate(error, f"shard {shard}, for items {start} to {end - 1},")
             if not isinstance(error, KernelError | NotImplementedError):
                 error.add_note("The chip would only log this, and parallel_for would return OK.")
             raise
@@ -148,7 +149,7 @@ def _refuse_shared_variables(caller: Worker, work: Work) -> None:
 
 
 def _shared_variable(caller: Worker, doing: str) -> None:
-    caller.flag(
+    caller.report_fault(
         "race",
         f"the shards all {doing}.",
         ON_CHIP.format("some of the changes may be lost"),

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from ascend_sim.aicpu import races
 from ascend_sim.aicpu.cores import Caches, EarliestFirst
 from ascend_sim.aicpu.run import Stretch
-from ascend_sim.machine.context import running_block
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.frontend.python import Site
+from ascend_sim.machine.context import running_actor
 from ascend_sim.machine.dtypes import DataType
-from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.machine.source import Site
-from ascend_sim.machine.trace import Region
 from ascend_sim.runtime.actor import CALL_STEPS, Actor, Lines
 from ascend_sim.runtime.device import Device
 from ascend_sim.timing.costs import DIVISIONS
+from ascend_sim.trace.records import Region
 
 NO_COMPILE = "it does not compile."
 
@@ -72,7 +72,7 @@ class Worker(Actor):
     def begin(self, stretch: Stretch) -> None:
         self.stretch, self.tag = stretch, len(self.launch.stretches)
         self.launch.stretches.append(stretch)
-        running_block.set(self)
+        running_actor.set(self)
 
     @property
     def block_index(self) -> NoReturn:  # type: ignore[override]
@@ -167,7 +167,7 @@ class Worker(Actor):
             cure = "write it first. If another shard does that, read it after parallel_for."
             on_chip = "there is no error. The result depends on whatever the memory held before."
             problem = f"{op} reads element {first} of {array.region}, which nothing has written."
-            self.flag("uninitialised", problem, on_chip, cure)
+            self.report_fault("uninitialised", problem, on_chip, cure)
         if writes:
             unwritten.remove(start, stop)
             if array.writers is not None:
@@ -184,7 +184,7 @@ class Worker(Actor):
 
 
 def current_worker() -> Worker:
-    worker = running_block.get()
+    worker = running_actor.get()
     if type(worker) is not Worker:
         if worker is not None:
             cure = "an AI Core kernel cannot call the AI CPU: make that a separate operator."

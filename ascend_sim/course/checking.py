@@ -11,10 +11,10 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ascend_sim.course import exercises
-from ascend_sim.course.exercise import CheckFailed, Exercise
+from ascend_sim.course.checks.exercise import CheckFailed, Exercise
 
 if TYPE_CHECKING:
-    from ascend_sim.course.standing import Standing
+    from ascend_sim.course.commands.progress import Standing
 
 _hints_shown: Counter[str] = Counter()
 
@@ -79,7 +79,7 @@ def hint(exercise_id: str, step: int | None = None) -> None:
 
 def progress(folder: str | os.PathLike[str] | None = None) -> Standing:
     """What has passed in the saved notebooks of this work folder, lesson by lesson."""
-    from ascend_sim.course.standing import standing  # the grader is slow to import
+    from ascend_sim.course.commands.progress import standing  # the grader is slow to import
 
     def show(done: int, total: int) -> None:
         line = f"Checking the notebooks that have changed: {done} of {total}" * (done < total)

@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from ascend_sim.course import lab, workfolder
+from ascend_sim.course import workfolder
+from ascend_sim.course.commands import lab
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading.limits import Limits
 
@@ -165,38 +166,38 @@ def _lab(args: argparse.Namespace) -> None:
 
 
 def _progress(args: argparse.Namespace) -> None:
+    from ascend_sim.course.commands.progress import standing
     from ascend_sim.course.grading.marking import ProgressBar
-    from ascend_sim.course.standing import standing
 
     print(standing(args.folder, ProgressBar()))
 
 
 def _submit(args: argparse.Namespace) -> None:
-    from ascend_sim.course.submit import submit
+    from ascend_sim.course.commands.submit import submit
 
     print(submit(workfolder.locate(args.folder), args.name, args.out))
 
 
 def _restore(args: argparse.Namespace) -> None:
-    from ascend_sim.course.restore import restore
+    from ascend_sim.course.commands.restore import restore
 
     print(restore(args.notebook, args.folder))
 
 
 def _doctor(_: argparse.Namespace) -> None:
-    from ascend_sim.course.doctor import doctor
+    from ascend_sim.course.commands.doctor import doctor
 
     doctor()
 
 
 def _handout(args: argparse.Namespace) -> None:
-    from ascend_sim.course.handout import hand_out
+    from ascend_sim.course.commands.handout import hand_out
 
     print(hand_out(args.target))
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from ascend_sim.course.grading.command import grade
+    from ascend_sim.course.commands.grade import grade
 
     grade(
         args.submissions,

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from ascend_sim.course.exercise import CheckFailed
-from ascend_sim.machine.errors import KernelError
+from ascend_sim.course.checks.exercise import CheckFailed
+from ascend_sim.diagnostics.findings import KernelError
 
 _BOX = (
     "border-left:4px solid #D55E00;background-color:rgba(213,94,0,0.07);padding:8px 12px;"

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ascend_sim.lang.elementwise import Operation, apply
-from ascend_sim.lang.tensors import LocalTensor, local
+from ascend_sim.lang.memory.tensors import LocalTensor, require_local
+from ascend_sim.lang.vector.elementwise import Operation, apply
 from ascend_sim.runtime.block import current_block
 
 __all__ = ["xor"]
@@ -29,7 +29,7 @@ def xor(
     """
     block = current_block()
     if count is None:
-        count = local(block, "xor", src0).get_size()
+        count = require_local(block, "xor", src0).get_size()
     apply(_XOR, (dst, src0, src1), count)
     if temp_buffer is not None:
-        block.definedness.forget(local(block, "xor", temp_buffer).start, temp_buffer.stop)
+        block.definedness.forget(require_local(block, "xor", temp_buffer).start, temp_buffer.stop)

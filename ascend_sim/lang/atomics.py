@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.frontend.python import Site
+from ascend_sim.lang.memory.scalar_access import require_element_aligned, require_written
+from ascend_sim.lang.memory.tensors import tensor_at
 from ascend_sim.lang.operands import gm_span, require_type, scalar_operand
-from ascend_sim.lang.scalar_access import require_element_aligned, require_written
-from ascend_sim.lang.tensors import tensor_at
 from ascend_sim.machine.dtypes import DataType, as_dtype
-from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.scalars import Scalar
-from ascend_sim.machine.source import Site
-from ascend_sim.machine.trace import ATOMIC, Instruction, S
 from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.trace.records import ATOMIC, Instruction, S
 
 _ATOMIC_STEPS = 24
 

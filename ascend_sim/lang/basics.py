@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ascend_sim.machine.dtypes import as_dtype
-from ascend_sim.machine.scalars import Scalar, converted, plain
+from ascend_sim.machine.scalars import Scalar, converted, unwrap
 from ascend_sim.runtime.actor import current_actor
 
 
@@ -23,10 +23,10 @@ def number(value: Any, dtype: Any) -> Scalar:
     """A typed scalar, which wraps as `dtype` does and whose arithmetic costs scalar time."""
     if isinstance(value, Scalar):
         return value.cast(dtype)
-    if not isinstance(plain(value), int | float):
+    if not isinstance(unwrap(value), int | float):
         raise TypeError(f"value must be a number, not {value!r}")
     element = as_dtype(dtype)
-    return Scalar(converted(plain(value), element), element)
+    return Scalar(converted(unwrap(value), element), element)
 
 
 def ceildiv(x: Any, y: Any) -> Any:
@@ -36,7 +36,7 @@ def ceildiv(x: Any, y: Any) -> Any:
 
 def printf(format: str, *values: Any) -> None:
     """Print with C's % codes (printf). Python's `print` works in a kernel too. Both are free."""
-    print(format % tuple(map(plain, values)), end="")
+    print(format % tuple(map(unwrap, values)), end="")
 
 
 class ConstExpr:

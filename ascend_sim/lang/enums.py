@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import TypeVar
 
-from ascend_sim.machine.trace import MTE2, MTE3, S, V
+from ascend_sim.trace.records import MTE2, MTE3, S, V
 
 _E = TypeVar("_E", bound=Enum)
 
@@ -97,7 +97,7 @@ class CacheMode(Enum):
     CACHE_MODE_NORMAL = auto()
 
 
-def member(enum: type[_E], value: object, name: str) -> _E:
+def require_enum(enum: type[_E], value: object, name: str) -> _E:
     """Check that an argument is one of an enumeration's constants."""
     if not isinstance(value, enum):
         choices = ", ".join(enum.__members__)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from ascend_sim.frontend.python import Site
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.intervals import IntervalSet
 from ascend_sim.machine.memory import Bytes
-from ascend_sim.machine.source import Site
-from ascend_sim.machine.trace import Instruction, Span
 from ascend_sim.runtime.block import Block
-from ascend_sim.sanitizer.definedness import Origin, junk_finding
+from ascend_sim.sanitizer.undefined import Origin, junk_finding
+from ascend_sim.trace.records import Instruction, Span
 
 # Tracking bits costs the simulator far more than tracking ranges.
 _MASK_STEPS = 16
@@ -24,13 +24,13 @@ def mask(block: Block, span: Span) -> Bytes:
 
 def lanes(bits: Bytes, dtype: DataType) -> np.ndarray:
     """Which elements hold any junk."""
-    spoilt: np.ndarray = bits.view(f"u{dtype.size}") != 0
-    return spoilt
+    undefined: np.ndarray = bits.view(f"u{dtype.size}") != 0
+    return undefined
 
 
-def bits_of(spoilt: np.ndarray, dtype: DataType) -> Bytes:
+def bits_of(undefined: np.ndarray, dtype: DataType) -> Bytes:
     """The mask in which each spoilt element is junk throughout."""
-    return (-spoilt.astype(f"i{dtype.size}")).view(np.uint8)
+    return (-undefined.astype(f"i{dtype.size}")).view(np.uint8)
 
 
 def decided_by(op: str, values: np.ndarray, bits: np.ndarray) -> np.ndarray:

@@ -9,14 +9,14 @@ import numpy as np
 
 from ascend_sim.machine.chips import BLOCK_BYTES, CHIPS
 from ascend_sim.machine.dtypes import DataType
-from ascend_sim.machine.partition import DYNAMIC, STATIC
-from ascend_sim.machine.scalars import converted, plain
-from ascend_sim.machine.trace import Span
+from ascend_sim.machine.scalars import converted, unwrap
 from ascend_sim.runtime.actor import Actor
 from ascend_sim.runtime.block import Block
+from ascend_sim.trace.partition import DYNAMIC, STATIC
+from ascend_sim.trace.records import Span
 
 if TYPE_CHECKING:
-    from ascend_sim.lang.tensors import GlobalTensor, LocalTensor
+    from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor
 
 NO_COMPILE = "it does not compile."
 
@@ -41,9 +41,9 @@ _NOT_WHOLE = {
 }
 
 
-def whole(block: Actor, value: Any, name: str, low: int | None = 0) -> int:
+def require_int(block: Actor, value: Any, name: str, low: int | None = 0) -> int:
     """An integer operand: a Python int, or a typed or NumPy integer."""
-    number = value if type(value) is int else plain(value)
+    number = value if type(value) is int else unwrap(value)
     if not isinstance(number, int):
         cure = _NOT_WHOLE.get(type(number).__name__, "pass an integer.")
         block.fail("operand", f"{name} must be a whole number, not {value!r}.", NO_COMPILE, cure)
@@ -59,7 +59,7 @@ def whole(block: Actor, value: Any, name: str, low: int | None = 0) -> int:
 
 def scalar_operand(block: Block, value: Any, dtype: DataType, op: str) -> Any:
     """A number, as the operation's element type holds it."""
-    number = plain(value)
+    number = unwrap(value)
     if not isinstance(number, int | float):
         block.fail(
             "operand",
@@ -129,7 +129,7 @@ def require_same_type(block: Block, op: str, *tensors: LocalTensor | GlobalTenso
 def require_aligned(block: Block, op: str, tensor: LocalTensor) -> None:
     if tensor.start % BLOCK_BYTES:
         size = tensor.dtype.size
-        block.flag(
+        block.report_fault(
             "alignment",
             f"{op} gets {tensor.region} from element {(tensor.start - tensor.region.start) // size}"
             f", which is {tensor.start % BLOCK_BYTES} B into a {BLOCK_BYTES} B block of UB.",
@@ -145,7 +145,7 @@ def require_apart(block: Block, op: str, dst: Span, src: Span, may_coincide: boo
     if dst.start < src.stop and src.start < dst.stop and not (coincide and may_coincide):
         base = dst.region.start
         rule = "coincide exactly or not at all" if may_coincide else "not overlap at all"
-        block.flag(
+        block.report_fault(
             "operand",
             f"the operands of {op} overlap in {dst.region}: it writes bytes {dst.start - base} to "
             f"{dst.stop - base - 1} and reads bytes {src.start - base} to {src.stop - base - 1}.",
@@ -187,7 +187,7 @@ def ub_span(
         )
     floor = block.device.partition.static_base if region.role == STATIC else 0
     inside_ub = floor <= start and stop <= floor + block.chip.ub_bytes
-    (block.flag if inside_ub else block.fail)(
+    (block.report_fault if inside_ub else block.fail)(
         "bounds",
         problem,
         "nothing guards a buffer's ends, so the neighbour is silently read or overwritten.",
@@ -225,7 +225,7 @@ def gm_span(
             cure += f". Lengths and gaps in GM count bytes, {size} for each element."
         else:
             cure += ", and use data_copy_pad if that is no multiple of 32 B."
-    (block.flag if in_array else block.fail)(
+    (block.report_fault if in_array else block.fail)(
         "bounds",
         f"{op} {'writes' if writes else 'reads'} {_elements(first, last)} of {region}, but "
         f"{limit} {_count(length, tensor.dtype)}.",

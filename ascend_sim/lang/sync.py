@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from ascend_sim.lang.enums import CacheLine, DcciDst, HardEvent, PipeID, member
-from ascend_sim.lang.operands import NO_COMPILE, gm_span, ub_span, whole
-from ascend_sim.lang.tensors import local, tensor_at
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.lang.enums import CacheLine, DcciDst, HardEvent, PipeID, require_enum
+from ascend_sim.lang.memory.tensors import require_local, tensor_at
+from ascend_sim.lang.operands import NO_COMPILE, gm_span, require_int, ub_span
 from ascend_sim.machine.chips import BLOCK_BYTES
-from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.trace import SCALAR, Instruction, S, ScalarWork
 from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.trace.records import SCALAR, Instruction, S, ScalarWork
 
 
 def set_flag(event: HardEvent, event_id: Any = 0) -> None:
@@ -18,7 +18,7 @@ def set_flag(event: HardEvent, event_id: Any = 0) -> None:
     block = current_block()
     flag = _flag(block, event, event_id)
     if flag in block.raised_flags:
-        block.flag(
+        block.report_fault(
             "flag",
             f"{event.name} with id {flag[1]} is set again, with no wait_flag in between.",
             "a flag is one bit, so one of the signals is lost and the kernel may hang.",
@@ -49,7 +49,7 @@ def pipe_barrier(pipe: PipeID) -> None:
     """Make later work on a pipe wait for its earlier work; PIPE_ALL drains all (PipeBarrier)."""
     block = current_block()
     site = block.here()
-    if member(PipeID, pipe, "pipe") is PipeID.PIPE_S:
+    if require_enum(PipeID, pipe, "pipe") is PipeID.PIPE_S:
         cure = "leave it out: the scalar pipe is always in order."
         block.fail("operand", "pipe_barrier does not take PIPE_S.", NO_COMPILE, cure)
     if pipe is PipeID.PIPE_ALL:
@@ -65,7 +65,7 @@ def sync_all(gm_workspace: Any = None, ub_workspace: Any = None, used_cores: Any
     and of UB, and can be limited to the first `used_cores` blocks.
     """
     block = current_block()
-    members = whole(block, used_cores, "used_cores") or block.device.blocks
+    members = require_int(block, used_cores, "used_cores") or block.device.blocks
     if not block.index < members <= block.device.blocks:
         block.fail(
             "deadlock",
@@ -89,8 +89,8 @@ def data_cache_clean_and_invalid(
     if scheduler.directed:
         scheduler.pause()
     if dcci_dst is not None:
-        member(DcciDst, dcci_dst, "dcci_dst")
-    if member(CacheLine, entire_type, "entire_type") is CacheLine.ENTIRE_DATA_CACHE:
+        require_enum(DcciDst, dcci_dst, "dcci_dst")
+    if require_enum(CacheLine, entire_type, "entire_type") is CacheLine.ENTIRE_DATA_CACHE:
         lines = block.cache.lines()
     else:
         tensor = tensor_at(block, dst, op)
@@ -116,8 +116,8 @@ def data_sync_barrier() -> None:
 
 
 def _flag(block: Block, event: HardEvent, event_id: Any) -> tuple[HardEvent, int]:
-    member(HardEvent, event, "event")
-    number = whole(block, event_id, "event_id", None)
+    require_enum(HardEvent, event, "event")
+    number = require_int(block, event_id, "event_id", None)
     if not 0 <= number < block.chip.event_ids:
         block.fail(
             "flag",
@@ -145,11 +145,14 @@ def _no_flag_left_up(block: Block) -> None:
 
 
 def _check_workspaces(block: Block, gm_workspace: Any, ub_workspace: Any, size: int) -> None:
-    gm, ub = tensor_at(block, gm_workspace, "sync_all"), local(block, "sync_all", ub_workspace)
+    gm, ub = (
+        tensor_at(block, gm_workspace, "sync_all"),
+        require_local(block, "sync_all", ub_workspace),
+    )
     ub_span(block, "sync_all", ub, ub.start, ub.start + size)
     span = gm_span(block, "sync_all", gm, gm.start, gm.start + size, writes=True)
     if any(gm.address.allocation.data[span.start : span.stop]):
-        block.flag(
+        block.report_fault(
             "uninitialised",
             f"the workspace {gm.region} of sync_all is not zeroed.",
             "the barrier counts from whatever is there, so it hangs or lets blocks through early.",

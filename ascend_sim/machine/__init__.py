@@ -1,1 +1,1 @@
-"""The simulated hardware: chips, memories, typed scalars, the trace and the scheduler."""
+"""The hardware and nothing else: chip tables, element types, typed scalars, memories and caches."""

@@ -6,4 +6,4 @@ from contextvars import ContextVar
 from typing import Any
 
 # A `runtime.block.Block`, a `runtime.thread.Thread`, or None on the host.
-running_block: ContextVar[Any] = ContextVar("running_block", default=None)
+running_actor: ContextVar[Any] = ContextVar("running_block", default=None)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.intervals import IntervalSet
-from ascend_sim.machine.trace import Region
+from ascend_sim.trace.records import Region
 
 Bytes = NDArray[np.uint8]
 

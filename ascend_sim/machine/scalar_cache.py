@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ascend_sim.machine.chips import CACHE_LINE_BYTES
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.machine.trace import Instruction
+from ascend_sim.trace.records import Instruction
 
 
 @dataclass(eq=False, slots=True)

@@ -13,15 +13,15 @@ from typing import Any
 
 import numpy as np
 
-from ascend_sim.machine.context import running_block
+from ascend_sim.machine.context import running_actor
 from ascend_sim.machine.dtypes import DataType, as_dtype, common_type, float32
 
 _Method = Callable[["Scalar", Any], Any]
-_running, _new = running_block.get, object.__new__
+_running, _new = running_actor.get, object.__new__
 
 
 def _refuse(problem: str, on_chip: str, cure: str) -> Any:
-    block = running_block.get()
+    block = running_actor.get()
     if block is None:
         raise ValueError(problem)
     block.fail("operand", problem, on_chip, cure)
@@ -103,7 +103,7 @@ def _shift(compute: Callable[[int, int], int], swap: bool = False) -> _Method:
         if type(other) is not int:
             if not isinstance(other, int | Scalar | np.integer):
                 return NotImplemented
-            amount = plain(other)
+            amount = unwrap(other)
         if swap:
             dtype = as_dtype(other.dtype) if isinstance(other, np.integer) else dtype
             value, amount = dtype.wrap(amount), value
@@ -148,7 +148,7 @@ def _unary(op: str, compute: Callable[[Any], Any]) -> Callable[[Scalar], Scalar]
     def method(self: Scalar) -> Scalar:
         if op == "not" and self.dtype.is_float:
             _refuse_float(op)
-        if (block := running_block.get()) is not None:
+        if (block := running_actor.get()) is not None:
             block.scalar_op(op)
         return Scalar(compute(self._value), self.dtype)
 
@@ -182,7 +182,7 @@ class Scalar:
         target = as_dtype(dtype)
         # Between integer types of one width only the compiler's view of the bits changes.
         free = target.size == self.dtype.size and target.is_float == self.dtype.is_float
-        if not free and (block := running_block.get()) is not None:
+        if not free and (block := running_actor.get()) is not None:
             block.scalar_op("cast")
         return Scalar(converted(self._value, target), target)
 
@@ -269,7 +269,7 @@ class Scalar:
 
     def _leave_the_chip(self) -> Any:
         """What Python goes on to do with a plain number costs no modelled time."""
-        if (block := running_block.get()) is not None:
+        if (block := running_actor.get()) is not None:
             block.note_uncharged()
         return self._value
 
@@ -282,7 +282,7 @@ def exactly(value: Any, dtype: DataType) -> Scalar:
     return scalar
 
 
-def plain(value: Any) -> Any:
+def unwrap(value: Any) -> Any:
     """The Python number in a typed or NumPy scalar, for the simulator's own use."""
     if type(value) is Scalar:
         return value._value

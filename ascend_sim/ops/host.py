@@ -10,13 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ascend_sim.arguments import whole_number
 from ascend_sim.machine.chips import Chip
-from ascend_sim.runtime.settings import (
-    DEFAULT_MAX_STEPS,
-    current_settings,
-    simulate,
-    whole_number,
-)
+from ascend_sim.runtime.settings import DEFAULT_MAX_STEPS, current_settings, simulate
 
 __all__ = [
     "as_float32", "as_keys", "as_ordered_keys", "as_row_numbers", "as_summands", "as_table",

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NoReturn
 
-from ascend_sim.machine.context import running_block
-from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.source import Site
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.frontend.python import Site
+from ascend_sim.machine.context import running_actor
 from ascend_sim.runtime.device import Device
 
 Lines = Sequence[tuple[str, Site]]
@@ -44,7 +44,9 @@ class Actor:
             self.device.report(finding)
             self.spend(_FAULT_STEPS)
 
-    def flag(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()) -> None:
+    def report_fault(
+        self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()
+    ) -> None:
         """Report a fault on the running line after which the chip would carry on."""
         if self.sanitize:
             self.device.report(self._finding(kind, problem, on_chip, cure, also))
@@ -74,7 +76,7 @@ class Actor:
 
 def current_actor() -> Actor:
     """The running block or thread. Asking costs steps, so no loop round a call runs for ever."""
-    actor: Actor | None = running_block.get()
+    actor: Actor | None = running_actor.get()
     if actor is None:
         raise RuntimeError(
             "this call works only inside a running kernel: put it in a function marked @asc.jit, "

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from ascend_sim.machine.context import running_block
+from ascend_sim.machine.context import running_actor
 from ascend_sim.machine.dtypes import DataType, as_dtype
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.machine.scalars import Scalar, plain
-from ascend_sim.machine.trace import Region
+from ascend_sim.machine.scalars import Scalar, unwrap
 from ascend_sim.runtime.actor import current_actor
-from ascend_sim.runtime.thread import Thread
+from ascend_sim.runtime.simt.thread import Thread
+from ascend_sim.trace.records import Region
 
 
 @dataclass(repr=False, eq=False, slots=True)
@@ -27,13 +27,13 @@ class GlobalAddress:
     volatile: bool = False
 
     def __getitem__(self, index: Any) -> Scalar:
-        thread = running_block.get()
+        thread = running_actor.get()
         if type(thread) is not Thread:
             self._not_an_array()
         return thread.load(self, index, thread.here())
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        thread = running_block.get()
+        thread = running_actor.get()
         if type(thread) is not Thread:
             self._not_an_array()
         thread.store(self, index, value, thread.here())
@@ -55,7 +55,7 @@ class GlobalAddress:
 
     def reinterpret_cast(self, dtype: Any) -> GlobalAddress:
         """The same address, seen as another type. No data moves."""
-        if actor := running_block.get():
+        if actor := running_actor.get():
             actor.spend(4)
         return replace(self, dtype=as_dtype(dtype))
 
@@ -81,7 +81,7 @@ class GlobalAddress:
         )
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(plain(other), int | float):
+        if isinstance(unwrap(other), int | float):
             self._not_an_array()
         return isinstance(other, GlobalAddress) and repr(self) == repr(other)
 
@@ -93,7 +93,7 @@ class GlobalAddress:
 
 
 def whole_offset(elements: Any, region: Region) -> int:
-    number = plain(elements)
+    number = unwrap(elements)
     if not isinstance(number, int):
         current_actor().fail(
             "operand",

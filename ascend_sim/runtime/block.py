@@ -7,13 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from ascend_sim.machine.context import running_block
+from ascend_sim.frontend.python import Site
+from ascend_sim.machine.context import running_actor
 from ascend_sim.machine.data_cache import DataCache
 from ascend_sim.machine.memory import fill_with_junk
 from ascend_sim.machine.scalar_cache import ScalarCache
-from ascend_sim.machine.source import Site
-from ascend_sim.machine.thread_trace import WRITES
-from ascend_sim.machine.trace import (
+from ascend_sim.runtime.actor import CALL_STEPS, Actor, current_actor
+from ascend_sim.runtime.device import Device
+from ascend_sim.sanitizer import races
+from ascend_sim.sanitizer.happens_before import Hazard, Ordering
+from ascend_sim.sanitizer.simt.happens_before import hazards_with_threads
+from ascend_sim.sanitizer.undefined import Definedness
+from ascend_sim.trace.records import (
     MTE2,
     MTE3,
     SCALAR,
@@ -27,12 +32,7 @@ from ascend_sim.machine.trace import (
     Span,
     V,
 )
-from ascend_sim.runtime.actor import CALL_STEPS, Actor, current_actor
-from ascend_sim.runtime.device import Device
-from ascend_sim.sanitizer import races
-from ascend_sim.sanitizer.definedness import Definedness
-from ascend_sim.sanitizer.ordering import Hazard, Ordering
-from ascend_sim.sanitizer.threads import hazards_with_threads
+from ascend_sim.trace.threads import WRITES
 
 _PLANS_KEPT = 4096
 
@@ -228,7 +228,7 @@ class Block(Actor):
 
 def current_block() -> Block:
     """The running block. Asking costs steps, so no loop round a call can run for ever."""
-    block: Block = running_block.get()
+    block: Block = running_actor.get()
     if type(block) is not Block:
         actor = current_actor()
         problem, cure = actor.wrong_unit

@@ -7,19 +7,20 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
-from ascend_sim.machine.errors import HANG, Finding, KernelError, numbered
+from ascend_sim.diagnostics.findings import HANG, Finding, KernelError, numbered
+from ascend_sim.frontend.python import Locator, Site
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.machine.partition import Partition
-from ascend_sim.machine.scheduler import Scheduler, Task
-from ascend_sim.machine.source import Locator, Site
-from ascend_sim.machine.thread_trace import Access, ThreadLog
-from ascend_sim.machine.trace import MEET, Instruction, Meeting, Region, S
+from ascend_sim.runtime.scheduler import Scheduler, Task
 from ascend_sim.runtime.settings import Settings
-from ascend_sim.sanitizer import ordering, thread_faults
+from ascend_sim.sanitizer import happens_before
 from ascend_sim.sanitizer.coherence import Coherence
-from ascend_sim.sanitizer.hearsay import News
-from ascend_sim.sanitizer.history import History
+from ascend_sim.sanitizer.release_acquire import News
 from ascend_sim.sanitizer.shadow import Shadow
+from ascend_sim.sanitizer.simt import faults
+from ascend_sim.sanitizer.simt.shadow import History
+from ascend_sim.trace.partition import Partition
+from ascend_sim.trace.records import MEET, Instruction, Meeting, Region, S
+from ascend_sim.trace.threads import Access, ThreadLog
 
 if TYPE_CHECKING:
     from ascend_sim.runtime.block import Block
@@ -33,7 +34,7 @@ _SPIN_STEPS = 1000
 
 class _Barrier(NamedTuple):
     meeting: Meeting
-    waiting: dict[int, tuple[ordering.Ordering, Site]]
+    waiting: dict[int, tuple[happens_before.Ordering, Site]]
 
 
 class Device:
@@ -57,7 +58,7 @@ class Device:
         self.coherence = Coherence(self.shadows)
         self.finished: set[int] = set()
         # What scalar atomics have made known at each element, by allocation and byte.
-        self.posted: dict[tuple[int, int], ordering.Knowledge] = {}
+        self.posted: dict[tuple[int, int], happens_before.Knowledge] = {}
         # The threads' side: their count of accesses, their history in GM, their news, their spins.
         self.accesses = 0
         self.histories: defaultdict[int, History] = defaultdict(History)
@@ -100,7 +101,7 @@ class Device:
         block.commit(record, _MEET_STEPS)
         barrier.waiting[block.index] = (block.ordering, site)
         if len(barrier.waiting) == members:
-            ordering.meet({index: clocks for index, (clocks, _) in barrier.waiting.items()})
+            happens_before.meet({index: clocks for index, (clocks, _) in barrier.waiting.items()})
             del self._barriers[members]
             self.scheduler.wake_all()
         while self._barriers.get(members) is barrier:
@@ -167,7 +168,7 @@ class Device:
             "Never started, as all cores are taken": range(len(self.buffers), self.blocks),
         }
         others = (f" {name}: {numbered('block', who)}." for name, who in groups.items() if who)
-        return thread_faults.endless_spin(self.spinning.values(), "".join(others))
+        return faults.endless_spin(self.spinning.values(), "".join(others))
 
     def _endless_barrier(self) -> Finding:
         members = max(self._barriers)

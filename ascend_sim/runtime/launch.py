@@ -11,19 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from ascend_sim.machine.context import running_block
+from ascend_sim.arguments import whole_number
+from ascend_sim.diagnostics.findings import KernelError
+from ascend_sim.machine.context import running_actor
 from ascend_sim.machine.dtypes import DataType, as_dtype
-from ascend_sim.machine.errors import KernelError
 from ascend_sim.machine.memory import Allocation, map_arrays
-from ascend_sim.machine.scalars import Scalar, plain
-from ascend_sim.machine.scheduler import Task
-from ascend_sim.runtime import slips, ub_limits
+from ascend_sim.machine.scalars import Scalar, unwrap
+from ascend_sim.runtime import error_hints, ub_limits
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.device import Device
 from ascend_sim.runtime.run import Run
-from ascend_sim.runtime.settings import current_settings, whole_number
+from ascend_sim.runtime.scheduler import Task
+from ascend_sim.runtime.settings import current_settings
 
 _BLOCK_STEPS = 100
 
@@ -44,7 +45,7 @@ class Kernel:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Inside another kernel, this is an ordinary call of a helper."""
-        if running_block.get() is None:
+        if running_actor.get() is None:
             raise TypeError(
                 f"a kernel is launched with a number of blocks: write {self.__name__}[1](...)"
             )
@@ -57,7 +58,7 @@ class Kernel:
         return f"<kernel {self.__name__}>"
 
     def _launch(self, blocks: Any, /, *args: Any, **kwargs: Any) -> Run:
-        if running_block.get() is not None:
+        if running_actor.get() is not None:
             current_actor().fail(
                 "unsupported",
                 f"{self.__name__} is launched from inside a kernel.",
@@ -108,7 +109,7 @@ class Kernel:
         for name, value in values.items():
             parameter = signature.parameters.get(name)
             annotation = parameter and parameter.annotation
-            if annotation in (int, "int") and not isinstance(plain(value), int | None):
+            if annotation in (int, "int") and not isinstance(unwrap(value), int | None):
                 raise TypeError(f"{name} is declared an int, but gets a {type(value).__name__}")
             if isinstance(value, np.ndarray) or "GlobalAddress" in str(annotation):
                 arrays[name] = _checked_array(name, value)
@@ -182,13 +183,13 @@ def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
     def run_block(index: int) -> None:
         block = Block(device, index)
         started.append(block)
-        running_block.set(block)
+        running_actor.set(block)
         device.scheduler.starting(block)
         try:
             ub_limits.check(block)
             call()
         except Exception as error:
-            slips.annotate(error, f"block {index}")
+            error_hints.annotate(error, f"block {index}")
             raise
         for check in list(block.exit_checks):
             check(block)

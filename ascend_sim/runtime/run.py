@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from ascend_sim.machine.errors import Finding
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.display import run_summary
+from ascend_sim.profiler.profile import Profile
 from ascend_sim.runtime.device import Device
-from ascend_sim.timing import report
-from ascend_sim.timing.profile import Profile
 from ascend_sim.timing.replay import Timeline, replay
 
 
@@ -64,10 +64,10 @@ class Run:
         return self.profile.ratios
 
     def __repr__(self) -> str:
-        return report.as_text(self._headline(), self.ratios, self._notes())
+        return run_summary.as_text(self._headline(), self.ratios, self._notes())
 
     def _repr_html_(self) -> str:
-        return report.as_html(self._headline(), self.ratios, self._notes())
+        return run_summary.as_html(self._headline(), self.ratios, self._notes())
 
     def _headline(self) -> str:
         blocks = f"{self.blocks} block{'' if self.blocks == 1 else 's'}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ascend_sim.arguments import whole_number
 from ascend_sim.machine.chips import ASCEND_950, CHIPS, Chip
-from ascend_sim.machine.scheduler import Scheduler
+from ascend_sim.runtime.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from ascend_sim.runtime.run import Run
@@ -108,20 +108,6 @@ def using(settings: Settings) -> Iterator[None]:
         yield
     finally:
         _settings.reset(token)
-
-
-def whole_number(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
-    """Check a host argument, naming it if it is wrong."""
-    try:
-        number = operator.index(value)
-    except TypeError:
-        number = None
-    if number is None or isinstance(value, bool):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
-    if (low is not None and number < low) or (high is not None and number > high):
-        wanted = f"{low} or more" if high is None else f"from {low} to {high}"
-        raise ValueError(f"{name} must be {wanted}, not {number}")
-    return number
 
 
 def _as_chip(chip: Any) -> Chip:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ascend_sim.machine.chips import KIB
-from ascend_sim.machine.partition import DYNAMIC, STATIC
-from ascend_sim.machine.trace import Region
 from ascend_sim.runtime.actor import Actor
+from ascend_sim.trace.partition import DYNAMIC, STATIC
+from ascend_sim.trace.records import Region
 
 
 def check(actor: Actor) -> None:
@@ -43,7 +43,7 @@ def check_one_owner(actor: Actor, buffers: Sequence[Region]) -> None:
     others = [r for r in buffers if r.role not in (STATIC, DYNAMIC, "placed by hand")]
     if array and others:
         here = actor.device.locator.here()
-        actor.flag(
+        actor.report_fault(
             "operand",
             f"{array}, from dynamic_ub, and {others[0]}, from a TPipe, overlap: both start at the "
             "first byte of dynamic memory.",

@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
+from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.machine.chips import CACHE_LINE_BYTES
-from ascend_sim.machine.errors import Finding
 from ascend_sim.machine.scalar_cache import Line
-from ascend_sim.machine.trace import SCALAR, Instruction, S, Span
 from ascend_sim.sanitizer.shadow import Shadow
+from ascend_sim.trace.records import SCALAR, Instruction, S, Span
 
 _CLEAN = "asc.data_cache_clean_and_invalid"
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ascend_sim.machine.errors import Finding
-from ascend_sim.machine.trace import MTE2, MTE3, PIPE_LABELS, SCALAR, UB, Instruction, Region, S, V
-from ascend_sim.sanitizer.ordering import Hazard
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.sanitizer.happens_before import Hazard
+from ascend_sim.trace.records import MTE2, MTE3, PIPE_LABELS, SCALAR, UB, Instruction, Region, S, V
 
 NAMES = {
     (True, False): "read after write",

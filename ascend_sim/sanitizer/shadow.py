@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from ascend_sim.machine.trace import Instruction
+from ascend_sim.trace.records import Instruction
 
 _END = 1 << 62
 

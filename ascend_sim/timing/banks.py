@@ -6,7 +6,7 @@ from collections import Counter
 from functools import lru_cache
 
 from ascend_sim.machine.chips import BLOCK_BYTES, REPEAT_BYTES, Chip
-from ascend_sim.machine.trace import Stride, VectorWork
+from ascend_sim.trace.records import Stride, VectorWork
 
 # Addresses walk through the banks with a short period, so a few repeats stand for all.
 _SAMPLED_REPEATS = 4

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ascend_sim.machine.chips import Chip
-from ascend_sim.machine.trace import (
+from ascend_sim.timing import banks
+from ascend_sim.trace.records import (
     ATOMIC,
     COPY,
     MEET,
@@ -17,7 +18,6 @@ from ascend_sim.machine.trace import (
     WAIT,
     Instruction,
 )
-from ascend_sim.timing import banks
 
 DIVISIONS = ("div", "mod")
 _ACCESSES = ("get_value", "set_value", "data_cache_clean_and_invalid", "data_sync_barrier")

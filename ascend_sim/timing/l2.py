@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.machine.chips import Chip
-from ascend_sim.machine.trace import CopyWork
+from ascend_sim.trace.records import CopyWork
 
 
 class L2:

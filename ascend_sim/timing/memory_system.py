@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ascend_sim.machine.chips import SIMT_LINE_BYTES, Chip
-from ascend_sim.machine.trace import MTE2, CopyWork, Instruction
 from ascend_sim.timing.l2 import L2
+from ascend_sim.trace.records import MTE2, CopyWork, Instruction
 
 _ATOMIC_SECTOR_BYTES = 128
 

@@ -13,7 +13,10 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from ascend_sim.machine.chips import Chip
-from ascend_sim.machine.trace import (
+from ascend_sim.timing import costs
+from ascend_sim.timing.memory_system import MemorySystem, Traffic
+from ascend_sim.timing.simt import CachedLines, CallCost, SimtCall
+from ascend_sim.trace.records import (
     ATOMIC,
     MEET,
     SCALAR,
@@ -26,9 +29,6 @@ from ascend_sim.machine.trace import (
     S,
     VectorWork,
 )
-from ascend_sim.timing import costs
-from ascend_sim.timing.memory_system import MemorySystem, Traffic
-from ascend_sim.timing.simt import CachedLines, CallCost, SimtCall
 
 _NOT_YET = math.inf
 _NOTHING, _NEVER = ([0.0], 0), ([_NOT_YET], 0)

@@ -11,12 +11,12 @@ import math
 from collections import Counter, OrderedDict, defaultdict
 from dataclasses import dataclass, field
 
+from ascend_sim.frontend.python import Site
 from ascend_sim.machine.chips import SIMT_LINE_BYTES, Chip
-from ascend_sim.machine.source import Site
-from ascend_sim.machine.thread_trace import READ
-from ascend_sim.machine.trace import UB, Instruction
 from ascend_sim.timing.memory_system import MemorySystem
 from ascend_sim.timing.warps import Request, warps_of
+from ascend_sim.trace.records import UB, Instruction
+from ascend_sim.trace.threads import READ
 
 # For each line in a core's Data Cache, by memory and number: when it arrives.
 CachedLines = OrderedDict[tuple[int, int], float]

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ascend_sim.frontend.python import Site
 from ascend_sim.machine.chips import WARP_THREADS, Chip
-from ascend_sim.machine.source import Site
-from ascend_sim.machine.thread_trace import Access, SimtWork, ThreadLog
 from ascend_sim.timing.costs import DIVISIONS
+from ascend_sim.trace.threads import Access, SimtWork, ThreadLog
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from itertools import permutations
 from pathlib import Path
 
 import ascend_sim as asc
-from ascend_sim.machine.trace import VECTOR
+from ascend_sim.trace.records import VECTOR
 from benchmarks.fidelity.rows import HELD_OUT, NO_SIMT, PIPE_ROWS, SIMT, Row
 from benchmarks.fidelity.simt_rows import SIMT_ROWS
 

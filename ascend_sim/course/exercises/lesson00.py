@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.course.exercise import Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
-from ascend_sim.course.techniques import scalar_operations
+from ascend_sim.course.checks.exercise import Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.techniques import scalar_operations
 
 
 def _offsets(rng: np.random.Generator, n: int) -> NDArray[np.int64]:

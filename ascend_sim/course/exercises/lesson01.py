@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim import hashing
-from ascend_sim.course.exercise import Exercise, Passed
-from ascend_sim.course.function_checks import check_function
+from ascend_sim.course.checks.exercise import Exercise, Passed
+from ascend_sim.course.checks.functions import check_function
 
 Array = NDArray[Any]
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim import hashing
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
-from ascend_sim.course.techniques import scalar_operations
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.techniques import scalar_operations
 
 _TWO_ROWS = Budget(1_264_597, bronze=1.8, silver=1.3)
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim import hashing
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.function_checks import check_function
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
-from ascend_sim.course.techniques import flags_only, overlapping_tiles, vector_unit
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.functions import check_function
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.techniques import flags_only, overlapping_tiles, vector_unit
 
 _PAIRS = Budget(78_499, bronze=2, silver=1.12)
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim import hashing
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
-from ascend_sim.course.techniques import every_block_helps, one_atomic_per_block, vector_unit
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.techniques import every_block_helps, one_atomic_per_block, vector_unit
 
 _FAIR_SHARES = Budget(8_292, bronze=3, silver=1.4, gold=1.05)
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
 
 _MODULO = Budget(73_910, bronze=1.6, silver=1.25, gold=1.05)
 _TAIL = Budget(15_589, bronze=2, silver=1.3, gold=1.05)

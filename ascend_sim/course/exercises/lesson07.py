@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
-from ascend_sim.course.techniques import vector_unit
-from ascend_sim.machine.trace import VECTOR
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.techniques import vector_unit
+from ascend_sim.trace.records import VECTOR
 
 _MERGE = Budget(30_793, bronze=2.4, silver=1.4, gold=1.05)
 

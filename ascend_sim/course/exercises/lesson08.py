@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
-from ascend_sim.course.techniques import every_block_helps, vector_unit
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.techniques import every_block_helps, vector_unit
 
 _TILE = 1024
 _EIGHT_AT_ONCE = Budget(7_045, bronze=2.5, silver=1.35, gold=1.08)

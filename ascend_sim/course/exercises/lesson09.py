@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
-from ascend_sim.course.ready_made import integers_in
-from ascend_sim.course.techniques import every_block_helps, vector_unit
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.forbidden import integers_in
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.techniques import every_block_helps, vector_unit
 
 _PACKED = Budget(6_742, bronze=12, silver=2, gold=1.1)
 # The values that people choose as fillers.

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
-from ascend_sim.course.techniques import every_block_helps
-from ascend_sim.machine.trace import VECTOR
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.techniques import every_block_helps
+from ascend_sim.trace.records import VECTOR
 
 _COOLED = Budget(26_229, bronze=5, silver=1.6, gold=1.15)
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 import ascend_sim as asc
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
-from ascend_sim.course.techniques import thread_accesses, threads_share
-from ascend_sim.machine.trace import VECTOR
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.techniques import thread_accesses, threads_share
+from ascend_sim.trace.records import VECTOR
 
 _COALESCED = Budget(8_018, bronze=3, silver=1.7, gold=1.1)
 

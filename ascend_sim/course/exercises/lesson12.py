@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
-from ascend_sim.course.techniques import thread_accesses, threads_share
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.techniques import thread_accesses, threads_share
 
 EMPTY = -1
 _COOLED = Budget(6_009, bronze=3, silver=1.6, gold=1.15)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 import ascend_sim as asc
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.kernel_checks import OUTPUT, Technique, Trial, check_kernel
-from ascend_sim.course.techniques import thread_accesses, threads_share
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.kernels import OUTPUT, Technique, Trial, check_kernel
+from ascend_sim.course.checks.techniques import thread_accesses, threads_share
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
-from ascend_sim.machine.thread_trace import READ, WRITES
+from ascend_sim.trace.threads import READ, WRITES
 
 WIDTH = 4
 _CALM = Budget(17_040, bronze=1.4, silver=1.2, gold=1.08)

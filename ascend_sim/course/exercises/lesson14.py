@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.function_checks import check_function
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, check_kernel
-from ascend_sim.course.techniques import thread_accesses
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.functions import check_function
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.techniques import thread_accesses
 
 HOT = 64
 _COUNTED = Budget(26_268, bronze=2.5, silver=1.5, gold=1.15)

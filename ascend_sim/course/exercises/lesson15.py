@@ -8,10 +8,10 @@ import numpy as np
 
 from ascend_sim.aicpu.operator import CpuOperator
 from ascend_sim.aicpu.run import CpuRun
-from ascend_sim.course.exercise import Budget, CheckFailed, Exercise, Passed
-from ascend_sim.course.host_checks import check_launches
-from ascend_sim.course.kernel_checks import Trial
-from ascend_sim.course.ready_made import ready_made_name
+from ascend_sim.course.checks.exercise import Budget, CheckFailed, Exercise, Passed
+from ascend_sim.course.checks.forbidden import ready_made_name
+from ascend_sim.course.checks.kernels import Trial
+from ascend_sim.course.checks.launches import check_launches
 from ascend_sim.runtime.settings import Simulation
 
 KINDS = 4

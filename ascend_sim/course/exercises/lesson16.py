@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ascend_sim import datasets, hashing
-from ascend_sim.course.exercise import Budget, Exercise, Passed
-from ascend_sim.course.host_checks import check_launches
-from ascend_sim.course.host_work import on_device, refuse_host_arithmetic
-from ascend_sim.course.kernel_checks import OUTPUT, Trial, awkward_keys, check_kernel
-from ascend_sim.machine.thread_trace import WRITES
-from ascend_sim.machine.trace import SIMT, UB
+from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.host_work import on_device, refuse_host_arithmetic
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.launches import check_launches
 from ascend_sim.runtime.settings import Simulation
+from ascend_sim.trace.records import SIMT, UB
+from ascend_sim.trace.threads import WRITES
 
 ROWS, WIDTH, LR = 16_384, 8, 0.5
 _TUNED = Budget(16_298, bronze=5, silver=2.6, gold=1.2)

@@ -24,7 +24,7 @@ from ascend_sim.course.file_names import on_disk
 from ascend_sim.course.grading.cells import printable
 from ascend_sim.course.grading.limits import MB, Limits
 
-_INSIDE = "__import__('importlib').import_module('ascend_sim.course.grading.inside')"
+_INSIDE = "__import__('importlib').import_module('ascend_sim.course.grading.in_kernel')"
 _POLL_SECONDS = 0.05
 _CENSUS_SECONDS = 0.5  # finding children reads every process of the machine, so it is done less
 _START_SECONDS = 120

@@ -1,0 +1,1 @@
+"""The judges from which an exercise's check is built."""

@@ -1,0 +1,101 @@
+"""What a check looks for in the trace, where a technique is the point of an exercise."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+import ascend_sim as asc
+from ascend_sim.course.checks.kernels import Technique, Trial
+from ascend_sim.trace.records import COPY, MTE2, SCALAR, SIMT, VECTOR
+from ascend_sim.trace.threads import Access
+
+
+def scalar_operations(per_element: int) -> Technique:
+    """The scalar unit must have done at least this much arithmetic for each of the `n`."""
+
+    def technique(run: asc.Run, trial: Trial) -> str | None:
+        done = sum(i.work.count for i in run.trace if i.kind is SCALAR and not i.reads + i.writes)
+        if done >= per_element * trial.arguments["n"]:
+            return None
+        return (
+            "the scalar unit did not do the arithmetic. Read each value with get_value, and "
+            "compute on the typed scalar that it gives."
+        )
+
+    return technique
+
+
+def vector_unit(run: asc.Run, trial: Trial) -> str | None:
+    n = trial.arguments["n"]
+    in_vectors = sum(i.work.elements for i in run.trace if i.kind is VECTOR and i.reads)
+    one_by_one = sum(i.work.count for i in run.trace if i.op == "get_value")
+    if in_vectors >= n - n // 8 and one_by_one <= n // 8:
+        return None
+    return (
+        f"it must do the work with vector calls. Of {n:,} elements it reads {one_by_one:,} with "
+        f"get_value, and its vector calls cover {in_vectors:,}."
+    )
+
+
+def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
+    """Some loads must run while the vector unit works on another tile."""
+    start, end = run.timeline.start, run.timeline.end
+    computing = [(start[i.serial], end[i.serial]) for i in run.trace if i.kind is VECTOR]
+    loads = [i for i in run.trace if i.kind is COPY and i.pipe == MTE2]
+    places = {span.start for load in loads for span in load.writes}
+    overlap = any(
+        start[load.serial] < stop and begin < end[load.serial]
+        for load in loads[:16]
+        for begin, stop in computing[:256]
+    )
+    if overlap and len(places) >= 2 * len({load.work.memory for load in loads}):
+        return None
+    return (
+        "no tile is loaded into a second buffer while another is computed. Give each input two "
+        "buffers, keep barriers out of the loop, and give each buffer its own id if you use flags. "
+        "viz.pipeline(last_run()) shows the pipes."
+    )
+
+
+def flags_only(run: asc.Run, trial: Trial) -> str | None:
+    ops = Counter(instruction.op for instruction in run.trace)
+    for banned in ("alloc_tensor", "pipe_barrier", "sync_all", "reset", "auto_sync"):
+        if ops[banned]:
+            return f"it relies on {banned}. Here the pipes must be ordered by flags alone."
+    return None
+
+
+def every_block_helps(run: asc.Run, trial: Trial) -> str | None:
+    loading = {i.block for i in run.trace if i.kind is COPY and i.pipe == MTE2}
+    if 2 * len(loading) > trial.blocks:
+        return None
+    return f"only {len(loading)} of the {trial.blocks} blocks load any data. Share the work out."
+
+
+def thread_accesses(run: asc.Run, array: str) -> list[Access]:
+    threads = (thread for i in run.trace if i.kind is SIMT for thread in i.work.threads)
+    return [a for thread in threads for a in thread.accesses if a.mode and a.region.name == array]
+
+
+def threads_share(array: str) -> Technique:
+    """Many threads, of most blocks, must touch this array."""
+
+    def technique(run: asc.Run, trial: Trial) -> str | None:
+        threads = {access.thread for access in thread_accesses(run, array)}
+        blocks = {thread.call.block for thread in threads}
+        if len(threads) >= 32 * len(blocks) and 2 * len(blocks) > trial.blocks:
+            return None
+        return (
+            f"`{array}` is touched by {len(threads)} threads, in {len(blocks)} of {trial.blocks} "
+            "blocks. Share the work out, among at least a warp of threads in each block."
+        )
+
+    return technique
+
+
+def one_atomic_per_block(run: asc.Run, trial: Trial) -> str | None:
+    updates = Counter(instruction.block for instruction in run.trace if instruction.atomic)
+    if max(updates.values(), default=0) <= 1:
+        return None
+    block, count = updates.most_common(1)[0]
+    return f"block {block} makes {count} atomic updates. Add up in UB first, and make only one."

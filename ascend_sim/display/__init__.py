@@ -1,0 +1,1 @@
+"""Results as text and HTML, with no need for matplotlib or IPython."""

@@ -1,0 +1,1 @@
+"""Tensors, and the buffers and queues that they come from."""

@@ -1,0 +1,236 @@
+"""`TPipe`, which shares out UB, and `TBuf`, a plain scratch buffer."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.frontend.python_names import buffer_name, variable_name
+from ascend_sim.lang.enums import HardEvent, TPosition, require_enum
+from ascend_sim.lang.memory.tensors import Lease, LocalTensor
+from ascend_sim.lang.operands import require_int, round_up
+from ascend_sim.machine.chips import BLOCK_BYTES
+from ascend_sim.machine.context import running_actor
+from ascend_sim.machine.dtypes import as_dtype
+from ascend_sim.runtime import ub_limits
+from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.trace.records import UB, Region
+
+_OVERFLOW_ON_CHIP = "only a debug build checks. A release build faults or gives wrong results."
+
+
+class BufferOwner:
+    """A queue or a TBuf: something that `TPipe.init_buffer` gives buffers to."""
+
+    role: str
+    name = "?"
+    is_queue = False
+    pipe: TPipe | None = None
+    regions: list[Region]
+
+    def adopt(self, block: Block) -> None:
+        """Start using `regions`."""
+        raise NotImplementedError
+
+    def close(self, block: Block) -> None:
+        """Stop using them, as the TPipe is reset or the kernel ends."""
+        raise NotImplementedError
+
+    def ready(self, op: str) -> Block:
+        """The running block, once it is sure that the buffers exist and fit."""
+        block: Block = running_actor.get()
+        if type(block) is not Block:
+            current_block()
+        pipe = self.pipe
+        if pipe is None or pipe is not block.tpipe:
+            name = variable_name(self) or "it"
+            sizes = "buffers, bytes_per_buffer" if self.is_queue else "size_in_bytes"
+            block.fail(
+                "queue",
+                f"{op} is called on `{name}`, which has no buffers.",
+                "the call hangs or returns a meaningless address.",
+                f"call pipe.init_buffer({name}, {sizes}) first, on the kernel's one TPipe.",
+            )
+        if pipe.used > block.chip.ub_bytes:
+            pipe.overflow(block)
+        return block
+
+
+class TPipe:
+    """Hands out UB, one buffer after another. A kernel has one; only `reset` takes memory back."""
+
+    def __init__(self) -> None:
+        block = current_block()
+        self.used = 0
+        self._owners: list[BufferOwner] = []
+        self._held_ids: set[tuple[HardEvent, int]] = set()
+        if block.tpipe is not None:  # as when the old one goes out of scope in C++
+            block.tpipe.reset()
+        block.tpipe = self
+        block.exit_checks[_close_pipe] = None
+
+    def init_buffer(
+        self, que: Any = None, num: Any = None, len: Any = None, buf: Any = None
+    ) -> None:
+        """`init_buffer(que, num, len)` or `init_buffer(buf, len)` (InitBuffer).
+
+        A queue gets `num` buffers, so 2 is double buffering. `len` is each buffer's size in
+        **bytes**, rounded up to a multiple of 32.
+        """
+        block, owner = current_block(), que if buf is None else buf
+        if isinstance(owner, TBuf) and (num is None) != (len is None):
+            num, len = 1, len if num is None else num
+        elif not getattr(owner, "is_queue", False) or num is None or len is None:
+            raise TypeError(
+                "write init_buffer(queue, buffers, bytes_per_buffer) for a TQue, "
+                "and init_buffer(scratch, size_in_bytes) for a TBuf"
+            )
+        count, size = require_int(block, num, "num", 1), round_up(require_int(block, len, "len"))
+        name = buffer_name(owner) or f"{owner.role} {self._buffers(owner.role)}"
+        self._check_counts(block, owner, name, count)
+        owner.name, owner.pipe, owner.regions = name, self, []
+        for slot in range(count):
+            place = (self.used, self.used + size, owner.role, slot if count > 1 else None)
+            owner.regions.append(Region(name, UB, *place, block.here()))
+            self.used += size
+        self._owners.append(owner)
+        block.buffers += owner.regions
+        block.spend(32)
+        partition = block.device.partition
+        partition.dynamic = max(partition.dynamic, self.used)
+        if partition.is_hybrid:
+            ub_limits.check(block)
+        if partition.dynamic_array:
+            ub_limits.check_one_owner(block, block.buffers)
+        owner.adopt(block)
+
+    def alloc_event_id(self, event: HardEvent) -> int:
+        """Take a free id for a hand-written flag, until `release_event_id` (AllocEventID)."""
+        event_id = self.fetch_event_id(event)
+        self._held_ids.add((event, event_id))
+        return event_id
+
+    def fetch_event_id(self, event: HardEvent) -> int:
+        """Name a free id without taking it, so two calls give the same one (FetchEventID)."""
+        block = current_block()
+        require_enum(HardEvent, event, "event")
+        for event_id in range(block.chip.event_ids):
+            if (event, event_id) not in self._held_ids:
+                return event_id
+        block.fail(
+            "flag",
+            f"all {block.chip.event_ids} event ids of {event.name} are taken.",
+            "the id that comes back is invalid, and the kernel may hang.",
+            "give ids back with release_event_id, or allocate them once, before the loop.",
+        )
+
+    def release_event_id(self, id: Any, event: HardEvent) -> None:
+        """Give back an id from `alloc_event_id` (ReleaseEventID)."""
+        held = (require_enum(HardEvent, event, "event"), require_int(current_block(), id, "id"))
+        self._held_ids.discard(held)
+
+    def reset(self) -> None:
+        """Wait for all pipes, then take back every buffer and event id (Reset)."""
+        block = current_block()
+        self.close(block)
+        block.drain("reset", block.here())
+        block.definedness.forget(0, self.used)
+        self.used, self._owners, self._held_ids = 0, [], set()
+
+    def close(self, block: Block) -> None:
+        if self.used > block.chip.ub_bytes:
+            self.overflow(block)
+        for owner in self._owners:
+            owner.close(block)
+            owner.pipe = None
+
+    def overflow(self, block: Block) -> None:
+        """Reported at the first use of a buffer, by when the message can list them all."""
+        capacity = block.chip.ub_bytes
+        regions = [region for owner in self._owners for region in owner.regions]
+        listed = ", ".join(
+            f"`{owner.name}` {len(owner.regions)} x {owner.regions[0].size:,} B"
+            for owner in self._owners
+        )
+        largest = max(regions, key=lambda region: region.size)
+        fitting = largest.size * capacity // self.used // BLOCK_BYTES * BLOCK_BYTES
+        elements = ", ".join(f"{fitting // size:,} of {size} B" for size in (4, 2))
+        first_out = next(region for region in regions if region.stop > capacity)
+        assert first_out.site is not None
+        finding = Finding(
+            "ub-overflow",
+            block.index,
+            f"the buffers need {self.used:,} B, but UB has {capacity:,} B: {listed}.",
+            _OVERFLOW_ON_CHIP,
+            f"use fewer buffers or a smaller tile. If all shrink alike, the largest tile that fits "
+            f"gives `{largest.name}` {fitting:,} B per buffer: {fitting // 8:,} elements of 8 B, "
+            f"{elements}.",
+            ((f"{first_out} is the first not to fit", first_out.site),),
+        )
+        block.device.report(finding, fatal=True)
+
+    def _buffers(self, role: str | None = None) -> int:
+        return sum(len(owner.regions) for owner in self._owners if role in (None, owner.role))
+
+    def _check_counts(self, block: Block, owner: BufferOwner, name: str, count: int) -> None:
+        if owner.pipe is self:
+            block.fail(
+                "queue",
+                f"`{name}` is given buffers a second time.",
+                "each call takes new UB and none gives any back, so a loop soon runs out.",
+                "call init_buffer once for each queue or TBuf, before the loop.",
+            )
+        limits = [(self._buffers(), block.chip.max_buffers, "in the kernel")]
+        if owner.is_queue:
+            limits.append((self._buffers(owner.role), block.chip.event_ids, f"at {owner.role}"))
+        for so_far, limit, where in reversed(limits):
+            if so_far + count > limit:
+                block.fail(
+                    "queue",
+                    f"with `{name}` there are {so_far + count} buffers {where}, but the limit is "
+                    f"{limit}.",
+                    "the TPipe runs out of event ids or of buffer slots, and the kernel may hang.",
+                    "merge queues into one with larger buffers, or keep scratch data in a TBuf.",
+                )
+
+
+class TBuf(BufferOwner):
+    """One buffer for scratch data. It has no queue, so nothing synchronises it between pipes."""
+
+    role = "TBuf"
+
+    def __init__(self, pos: TPosition = TPosition.VECCALC) -> None:
+        require_enum(TPosition, pos, "pos")
+
+    def get(self, dtype: Any, len: Any = None) -> LocalTensor:
+        """The buffer as a tensor, or its first `len` elements (Get)."""
+        return self._tensor("get", dtype, 0, len)
+
+    def get_with_offset(self, size: Any, buf_offset: Any, dtype: Any) -> LocalTensor:
+        """`size` elements from byte `buf_offset` on (GetWithOffset)."""
+        return self._tensor("get_with_offset", dtype, buf_offset, size)
+
+    def adopt(self, block: Block) -> None:
+        self._lease = Lease(block)
+
+    def close(self, block: Block) -> None:
+        self._lease.ended_at = block.here() if block.tpipe else None
+
+    def _tensor(self, op: str, dtype: Any, offset: Any, count: Any) -> LocalTensor:
+        block, element = self.ready(op), as_dtype(dtype)
+        block.spend(4)
+        (region,) = self.regions
+        start, stop = region.start + require_int(block, offset, "buf_offset"), region.stop
+        if count is not None:  # a length past the buffer's end is judged at the access
+            stop = min(start + require_int(block, count, "the length") * element.size, stop)
+        return LocalTensor.over(region, element, start, stop, self._lease)
+
+
+def get_tpipe_ptr() -> TPipe:
+    """The kernel's TPipe (GetTPipePtr)."""
+    return current_block().tpipe or TPipe()
+
+
+def _close_pipe(block: Block) -> None:
+    pipe, block.tpipe = block.tpipe, None
+    pipe.close(block)

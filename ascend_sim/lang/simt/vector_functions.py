@@ -1,0 +1,148 @@
+"""Vector functions of both kinds, and `vf_call`, by which a kernel's own code starts one."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor, require_address, require_local
+from ascend_sim.lang.memory.ub_arrays import UbAddress
+from ascend_sim.lang.operands import NO_COMPILE, require_int, require_simt
+from ascend_sim.machine.context import running_actor
+from ascend_sim.runtime import ub_limits
+from ascend_sim.runtime.address import GlobalAddress
+from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.runtime.launch import plain_function
+from ascend_sim.runtime.simt.thread import Thread
+from ascend_sim.runtime.simt.thread_block import ThreadBlock
+
+
+class VectorFunction:
+    def __init__(self, function: Callable[..., Any], simt: bool) -> None:
+        self.function = plain_function(function, "simt_vf" if simt else "simd_vf")
+        self.simt = simt
+        self.signature = inspect.signature(function)
+        self.__name__ = getattr(function, "__name__", "function")
+        functools.update_wrapper(self, function, updated=())
+
+    def __call__(self, *args: Any) -> None:
+        threads = "threads, " if self.simt else ""
+        cure = f"start it from a kernel, with asc.vf_call({self.__name__}, {threads}...)."
+        actor = running_actor.get()
+        if actor is None:
+            raise TypeError(f"a vector function does not run on the host: {cure}")
+        if self.simt and type(actor) is not Thread:
+            actor.fail("operand", f"{self.__name__} is called with no threads.", NO_COMPILE, cure)
+        vf_call(self, *args)
+
+    def __getitem__(self, _: object) -> None:
+        raise TypeError(
+            f"{self.__name__} is no kernel: launch a function marked @asc.jit, and let that use "
+            f"asc.vf_call({self.__name__}, ...)"
+        )
+
+    def __repr__(self) -> str:
+        return f"<{'SIMT' if self.simt else 'SIMD'} function {self.__name__}>"
+
+
+def simt_vf(function: Callable[..., Any]) -> VectorFunction:
+    """Mark the code of one thread (`__simt_vf__`). Start it with `vf_call(fn, threads, *args)`."""
+    return VectorFunction(function, simt=True)
+
+
+def simd_vf(function: Callable[..., Any]) -> VectorFunction:
+    """Mark a group of vector calls on UB (`__simd_vf__`). Start it with `vf_call(fn, *args)`."""
+    return VectorFunction(function, simt=False)
+
+
+def vf_call(function: VectorFunction, /, *args: Any) -> None:
+    """`vf_call(simt_fn, threads, *args)` or `vf_call(simd_fn, *args)` (asc_vf_call).
+
+    The call joins the vector pipe's queue and the caller goes on, so whoever uses its results on
+    another pipe needs a flag. A tensor among a SIMT function's arguments arrives as its address.
+    """
+    actor = running_actor.get()
+    if type(actor) is Thread or getattr(actor, "in_simd_function", False):
+        actor.fail(
+            "unsupported",
+            "a vector function is called from inside another.",
+            "it does not compile: vector functions do not nest.",
+            "call one after the other from the kernel. For a helper, use a plain function.",
+        )
+    block = current_block()
+    require_simt(block, "vf_call")
+    if not isinstance(function, VectorFunction):
+        block.fail(
+            "operand",
+            f"vf_call needs a vector function, not {getattr(function, '__name__', function)!r}.",
+            NO_COMPILE,
+            "put @asc.simt_vf or @asc.simd_vf above its def, and pass it with no brackets.",
+        )
+    (_call_simt if function.simt else _call_simd)(block, function, args)
+
+
+def _call_simt(block: Block, function: VectorFunction, args: tuple[Any, ...]) -> None:
+    most = block.chip.max_threads
+    if not args or isinstance(args[0], GlobalAddress | GlobalTensor | LocalTensor):
+        cure = f"write asc.vf_call({function.__name__}, threads, ...)."
+        block.fail("operand", "vf_call is not told how many threads to start.", NO_COMPILE, cure)
+    threads = require_int(block, args[0], "threads", None)
+    if not 1 <= threads <= most:
+        block.fail(
+            "operand",
+            f"vf_call asks for {threads:,} threads, but a block has from 1 to {most:,}.",
+            "the call fails at run time.",
+            "start a fixed number, and let each loop: for i in range(thread, n, threads).",
+        )
+    arguments = [_as_threads_see_it(block, argument) for argument in args[1:]]
+    _check_signature(function, arguments)
+    site, partition = block.here(), block.device.partition
+    partition.first_simt_call = partition.first_simt_call or site
+    ub_limits.check(block)
+    ThreadBlock(block, threads, site).run(function.function, arguments)
+
+
+def _call_simd(block: Block, function: VectorFunction, args: tuple[Any, ...]) -> None:
+    _check_signature(function, args)
+    for argument in args:
+        if isinstance(argument, GlobalAddress | GlobalTensor):
+            block.fail(
+                "operand",
+                f"the SIMD function {function.__name__} is given {argument.region}, in GM.",
+                "it does not compile: a SIMD function sees only UB.",
+                "copy the data to UB first, or use a SIMT function, whose threads can reach GM.",
+            )
+    block.in_simd_function = True
+    try:
+        function.function(*args)
+    finally:
+        block.in_simd_function = False
+
+
+def _as_threads_see_it(block: Block, argument: Any) -> Any:
+    if isinstance(argument, LocalTensor):
+        return UbAddress.of(require_local(block, "vf_call", argument))
+    if isinstance(argument, GlobalTensor):
+        require_address(block, argument.address, "vf_call")
+        skipped = argument.start - argument.address.offset
+        return (argument.address.reinterpret_cast("uint8") + skipped).reinterpret_cast(
+            argument.dtype
+        )
+    if isinstance(argument, GlobalAddress | np.ndarray):
+        require_address(block, argument, "vf_call")
+    return argument
+
+
+def _check_signature(function: VectorFunction, arguments: Any) -> None:
+    signature = function.signature
+    try:
+        signature.bind(*arguments)
+    except TypeError as error:
+        raise TypeError(
+            f"{function.__name__}({', '.join(signature.parameters)}) gets {len(arguments)} "
+            f"arguments{' after the number of threads' * function.simt}: {error}"
+        ) from None

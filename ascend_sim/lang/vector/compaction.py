@@ -1,0 +1,180 @@
+"""`gather_mask`: packing the chosen elements of a tensor to the front of another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascend_sim.lang import junk
+from ascend_sim.lang.memory.tensors import LocalTensor, require_local
+from ascend_sim.lang.operands import (
+    NO_COMPILE,
+    require_aligned,
+    require_apart,
+    require_int,
+    require_same_type,
+    require_type,
+    ub_span,
+)
+from ascend_sim.lang.vector.elementwise import vector_work
+from ascend_sim.lang.vector.lanes import leading
+from ascend_sim.machine.chips import BLOCK_BYTES, REPEAT_BYTES
+from ascend_sim.machine.dtypes import uint64
+from ascend_sim.machine.scalars import Scalar
+from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.sanitizer.undefined import Origin, junk_finding
+from ascend_sim.trace.records import VECTOR, Instruction, S, Span, V
+
+_OP = "gather_mask"
+_CALL_STEPS = 60
+
+# A built-in pattern keeps the lanes that leave this remainder, modulo this period.
+_BUILT_IN = {1: (0, 2), 2: (1, 2), 3: (0, 4), 4: (1, 4), 5: (2, 4), 6: (3, 4), 7: (0, 1)}
+_FIELD_BITS = {
+    "src0_block_stride": 8,
+    "repeat_times": 16,
+    "src0_repeat_stride": 16,
+    "src1_repeat_stride": 8,
+}
+
+
+@dataclass(frozen=True)
+class GatherMaskParams:
+    """Strides in 32 B blocks. The defaults make one pass over a contiguous tensor."""
+
+    src0_block_stride: int = 1
+    repeat_times: int = 1
+    src0_repeat_stride: int = 8
+    src1_repeat_stride: int = 0
+
+
+def gather_mask(
+    dst: LocalTensor,
+    src0: LocalTensor,
+    src1_pattern: LocalTensor | int,
+    reduce_mode: bool,
+    mask: Any,
+    params: GatherMaskParams,
+) -> Scalar:
+    """Pack the chosen elements of `src0` to the front of `dst`, and count them (GatherMask).
+
+    The pattern holds one bit per element, in an unsigned tensor as wide as the data; or it is 1
+    (even elements), 2 (odd), 3 to 6 (one of every four) or 7 (all). A repeat looks at `mask`
+    elements if `reduce_mode` is true, and otherwise at 256 B. The count is a uint64 scalar, for
+    which the scalar unit waits. What follows the packed elements is junk.
+    """
+    block = current_block()
+    require_same_type(block, _OP, require_local(block, _OP, dst), require_local(block, _OP, src0))
+    dtype, size = dst.dtype, dst.dtype.size
+    require_type(block, _OP, dtype)
+    params = _checked(block, params)
+    lanes = require_int(block, mask, "mask") if reduce_mode else REPEAT_BYTES // size
+    _require_pattern(block, src1_pattern, size)
+    if not (lanes and params.repeat_times):
+        return Scalar(0, uint64)
+
+    source, index = _source(block, src0, lanes, params)
+    work = replace(
+        vector_work(dtype, index.size),
+        repeats=params.repeat_times * vector_work(dtype, lanes).repeats,
+    )
+    record = Instruction(block.index, V, VECTOR, _OP, block.here(), work, (source,))
+    if isinstance(src1_pattern, LocalTensor):
+        kept = index[_chosen(block, record, src1_pattern, lanes, params)]
+        # The kernel cannot know how many will be chosen, so it can rely on none of this room.
+        room = max(kept.size, min(index.size, (dst.stop - dst.start) // size))
+    else:
+        remainder, period = _BUILT_IN[require_int(block, src1_pattern, "src1_pattern")]
+        kept = index[:, remainder::period].ravel()
+        room = kept.size
+    out = leading(block, _OP, dst, room)
+    for read in record.reads:
+        if read is not source or dst.start != src0.start:
+            require_apart(block, _OP, out.extent, read)
+    record.writes = out.spans if room else ()
+    block.issue(record, _CALL_STEPS + (index.size >> 6))
+    block.wait(S, _OP, record.site, record)
+
+    packed_stop = dst.start + kept.size * size
+    if block.sanitize and block.definedness.may_hold_junk(source.start, source.stop):
+        bits = junk.mask(block, source)
+        origin = junk.origin(block, source, bits, record.site)
+        block.definedness.assign(dst.start, bits.view(f"u{size}")[kept].view(np.uint8), origin)
+    elif kept.size:
+        block.definedness.define(dst.start, packed_stop)
+    if room > kept.size:
+        story = f"gather_mask packed only {kept.size:,} elements into {dst.region}"
+        cure = "use only as many elements as the count that gather_mask returns."
+        block.definedness.forget(packed_stop, out.extent.stop, Origin(story, cure, record.site))
+    out.array[: kept.size] = block.ub[source.start : source.stop].view(dtype.numpy)[kept]
+    return Scalar(kept.size, uint64)
+
+
+def _checked(block: Block, params: Any) -> GatherMaskParams:
+    """The parameters as plain numbers that fit their fields."""
+    if not isinstance(params, GatherMaskParams):
+        cure = "pass asc.GatherMaskParams(1, 1, 8, 0) for one pass over a contiguous tensor."
+        block.fail("operand", f"gather_mask gets {params!r} as its params.", NO_COMPILE, cure)
+    numbers = {f.name: require_int(block, getattr(params, f.name), f.name) for f in fields(params)}
+    for name, bits in _FIELD_BITS.items():
+        if numbers[name] >> bits:
+            block.fail(
+                "operand",
+                f"{name} of gather_mask is {numbers[name]}, but the most is {(1 << bits) - 1}.",
+                f"the field is {bits} bits wide, so the higher bits are silently lost.",
+                "with reduce_mode=True, one repeat covers any number of elements.",
+            )
+    return GatherMaskParams(**numbers)
+
+
+def _require_pattern(block: Block, pattern: Any, size: int) -> None:
+    wanted = f"uint{8 * size}"
+    if not isinstance(pattern, LocalTensor):
+        if (number := require_int(block, pattern, "src1_pattern")) not in _BUILT_IN:
+            cure = f"pass 1 to 7, or a {wanted} tensor that holds one bit per element."
+            block.fail("operand", f"gather_mask has no pattern {number}.", NO_COMPILE, cure)
+    elif require_local(block, _OP, pattern).dtype.name != wanted:
+        problem = f"gather_mask gets a {pattern.dtype} pattern for elements of {size} B."
+        block.fail("operand", problem, NO_COMPILE, f"pass mask.reinterpret_cast(asc.{wanted}).")
+
+
+def _source(
+    block: Block, src: LocalTensor, lanes: int, params: GatherMaskParams
+) -> tuple[Span, NDArray[np.intp]]:
+    """The bytes that the call reads, and the elements in them: one row per repeat."""
+    require_aligned(block, _OP, src)
+    size = src.dtype.size
+    in_block = BLOCK_BYTES // size
+
+    def place(repeat: Any, lane: Any) -> Any:
+        blocks = repeat * params.src0_repeat_stride + lane // in_block * params.src0_block_stride
+        return blocks * in_block + lane % in_block
+
+    last = max(
+        place(params.repeat_times - 1, lane) for lane in (lanes - 1, min(lanes, in_block) - 1)
+    )
+    span = ub_span(block, _OP, src, src.start, src.start + (last + 1) * size)
+    block.spend(params.repeat_times * lanes >> 6)  # before a stride of 0 can fill the host's memory
+    return span, place(np.arange(params.repeat_times)[:, None], np.arange(lanes))
+
+
+def _chosen(
+    block: Block, record: Instruction, pattern: LocalTensor, lanes: int, params: GatherMaskParams
+) -> NDArray[np.bool_]:
+    """The pattern's bits, one row per repeat. Bits that no lane looks at may be junk."""
+    require_aligned(block, _OP, pattern)
+    starts = np.arange(params.repeat_times) * params.src1_repeat_stride * BLOCK_BYTES * 8
+    used = starts[:, None] + np.arange(lanes)
+    span = ub_span(block, _OP, pattern, pattern.start, pattern.start + int(used[-1, -1]) // 8 + 1)
+    record.reads = (*record.reads, span)
+    if block.sanitize and block.definedness.may_hold_junk(span.start, span.stop):
+        looked_at = np.zeros((span.stop - span.start) * 8, bool)
+        looked_at[used] = True
+        bits = junk.mask(block, span) & np.packbits(looked_at, bitorder="little")
+        if origin := junk.origin(block, span, bits, None):
+            block.report(junk_finding(record, span, bits, 1, "the choice of elements", origin))
+    unpacked = np.unpackbits(block.ub[span.start : span.stop], bitorder="little")
+    return np.asarray(unpacked[used], np.bool_)

@@ -1,0 +1,216 @@
+"""Which elements of its operands a vector instruction uses: the count form and the mask form."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascend_sim.lang.memory.tensors import LocalTensor
+from ascend_sim.lang.operands import (
+    NO_COMPILE,
+    require_aligned,
+    require_apart,
+    require_int,
+    ub_span,
+)
+from ascend_sim.machine.chips import BLOCK_BYTES, MAX_REPEATS, REPEAT_BYTES
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.memory import runs_of
+from ascend_sim.machine.scalars import unwrap
+from ascend_sim.runtime.block import Block
+from ascend_sim.trace.records import Span, Stride
+
+_BLOCKS_PER_REPEAT = REPEAT_BYTES // BLOCK_BYTES
+
+
+class _RepeatParams:
+    def __post_init__(self) -> None:
+        # These become keys of a block's plans, and hashing a typed scalar would mark the run.
+        vars(self).update({name: unwrap(stride) for name, stride in vars(self).items()})
+
+
+@dataclass(frozen=True)
+class UnaryRepeatParams(_RepeatParams):
+    """Strides in 32 B blocks: between the blocks of a repeat, and between repeats."""
+
+    dst_blk_stride: int = 1
+    src_blk_stride: int = 1
+    dst_rep_stride: int = 8
+    src_rep_stride: int = 8
+
+    def strides(self) -> list[tuple[int, int]]:
+        return [
+            (self.dst_blk_stride, self.dst_rep_stride),
+            (self.src_blk_stride, self.src_rep_stride),
+        ]
+
+
+@dataclass(frozen=True)
+class BinaryRepeatParams(_RepeatParams):
+    """Strides in 32 B blocks: between the blocks of a repeat, and between repeats."""
+
+    dst_blk_stride: int = 1
+    src0_blk_stride: int = 1
+    src1_blk_stride: int = 1
+    dst_rep_stride: int = 8
+    src0_rep_stride: int = 8
+    src1_rep_stride: int = 8
+
+    def strides(self) -> list[tuple[int, int]]:
+        return [
+            (self.dst_blk_stride, self.dst_rep_stride),
+            (self.src0_blk_stride, self.src0_rep_stride),
+            (self.src1_blk_stride, self.src1_rep_stride),
+        ]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Lanes:
+    """The elements `array[index]`; all of `array` if `index` is None. `extent` spans `array`."""
+
+    dtype: DataType
+    extent: Span
+    array: NDArray[Any]
+    spans: tuple[Span, ...]
+    stride: Stride
+    index: NDArray[np.intp] | None = None  # one row per repeat
+
+    def of_repeats(self, repeats: slice) -> NDArray[Any]:
+        assert self.index is not None
+        return self.array[self.index[repeats]]
+
+
+def leading(block: Block, op: str, tensor: LocalTensor, count: int, widest: int = 0) -> Lanes:
+    """A tensor's first `count` elements. `widest` is the size that sets the lanes per repeat."""
+    require_aligned(block, op, tensor)
+    dtype = tensor.dtype
+    span = ub_span(block, op, tensor, tensor.start, tensor.start + count * dtype.size)
+    per_repeat = _BLOCKS_PER_REPEAT * dtype.size // (widest or dtype.size)
+    stride = Stride(tensor.start // BLOCK_BYTES, 1, per_repeat)
+    return Lanes(dtype, span, block.ub[span.start : span.stop].view(dtype.numpy), (span,), stride)
+
+
+def counted(block: Block, op: str, tensors: Sequence[LocalTensor], count: int) -> list[Lanes]:
+    """The count form. The destination comes first."""
+    widest = max(tensor.dtype.size for tensor in tensors)
+    dst, *sources = (leading(block, op, tensor, count, widest) for tensor in tensors)
+    for source in sources:
+        require_apart(block, op, dst.extent, source.extent, may_coincide=op != "xor")
+    return [dst, *sources]
+
+
+def masked(
+    block: Block, op: str, tensors: Sequence[LocalTensor], mask: Any, repeat_times: Any, params: Any
+) -> list[Lanes]:
+    """The mask form. The destination comes first. No lanes at all give an empty list."""
+    wanted = BinaryRepeatParams if len(tensors) == 3 else UnaryRepeatParams
+    params = wanted() if params is None else params
+    if not isinstance(params, wanted):
+        cure = f"pass asc.{wanted.__name__}(...)."
+        block.fail("operand", f"{op} gets {params!r} as its repeat_params.", NO_COMPILE, cure)
+    enabled = _enabled_lanes(block, op, mask, max((t.dtype for t in tensors), key=DataType.sizeof))
+    repeats = _repeats(block, op, repeat_times)
+    if not (repeats and enabled.size):
+        return []
+    strides = [
+        (
+            require_int(block, per_block, "a block stride"),
+            require_int(block, per_repeat, "a repeat stride"),
+        )
+        for per_block, per_repeat in params.strides()
+    ]
+    dst, *sources = (
+        _strided(block, op, tensor, enabled, repeats, *stride)
+        for tensor, stride in zip(tensors, strides, strict=False)
+    )
+    if dst.stride.per_block == 0 and enabled[-1] * dst.dtype.size >= BLOCK_BYTES:
+        block.report_fault(
+            "operand",
+            f"{op} has a destination block stride of 0.",
+            "the blocks of a repeat are written to one place, and the result is undefined.",
+            "use a block stride of 1 or more for the destination.",
+        )
+    for source in sources:
+        if _depends_on(source, dst):
+            require_apart(block, op, dst.extent, source.extent, may_coincide=False)
+    return [dst, *sources]
+
+
+def _repeats(block: Block, op: str, repeat_times: Any) -> int:
+    repeats = require_int(block, repeat_times, "repeat_times")
+    if repeats > MAX_REPEATS:
+        block.report_fault(
+            "operand",
+            f"{op} is asked for {repeats} repeats, but the most is {MAX_REPEATS}.",
+            f"the field is 8 bits wide, so it silently does {repeats & MAX_REPEATS}.",
+            f"split the call into parts of at most {MAX_REPEATS} repeats, or use the count form.",
+        )
+    return repeats & MAX_REPEATS
+
+
+def _enabled_lanes(block: Block, op: str, mask: Any, dtype: DataType) -> NDArray[np.intp]:
+    lanes = REPEAT_BYTES // dtype.size
+    if isinstance(mask, tuple) and len(mask) in (1, 2):
+        words = [require_int(block, word, "a word of the mask", None) % (1 << 64) for word in mask]
+        bits = sum(word << (64 * place) for place, word in enumerate(words))
+        reach = bits.bit_length()
+    else:
+        reach = require_int(block, mask, "mask")
+        bits = (1 << min(reach, lanes)) - 1
+    if reach > lanes:
+        block.report_fault(
+            "operand",
+            f"the mask of {op} reaches {reach} lanes, but a repeat holds {lanes} of {dtype}.",
+            "the lanes beyond the repeat do not exist, and the result is undefined.",
+            f"a repeat is {REPEAT_BYTES} B: use a mask of at most {lanes}, and more repeats.",
+        )
+    return np.array([lane for lane in range(lanes) if bits >> lane & 1], np.intp)
+
+
+def _strided(
+    block: Block,
+    op: str,
+    tensor: LocalTensor,
+    enabled: NDArray[np.intp],
+    repeats: int,
+    per_block: int,
+    per_repeat: int,
+) -> Lanes:
+    require_aligned(block, op, tensor)
+    size = tensor.dtype.size
+    in_block = BLOCK_BYTES // size
+    blocks = np.arange(repeats)[:, None] * per_repeat + enabled // in_block * per_block
+    index = blocks * in_block + enabled % in_block
+    start = tensor.start
+    extent = ub_span(block, op, tensor, start, start + (int(index.max()) + 1) * size)
+    array = block.ub[start : extent.stop].view(tensor.dtype.numpy)
+    used = np.zeros(array.size, bool)
+    used[index] = True
+    spans = tuple(Span(tensor.region, start + a * size, start + b * size) for a, b in runs_of(used))
+    stride = Stride(start // BLOCK_BYTES, per_block, per_repeat)
+    return Lanes(tensor.dtype, extent, array, spans, stride, index)
+
+
+def _depends_on(source: Lanes, dst: Lanes) -> bool:
+    """Does a lane read bytes that another lane of the same or an earlier repeat writes?"""
+    if source.extent.start >= dst.extent.stop or dst.extent.start >= source.extent.stop:
+        return False
+    assert source.index is not None and dst.index is not None
+    read = source.extent.start + source.index * source.dtype.size
+    written = dst.extent.start + dst.index * dst.dtype.size
+    if source.dtype.size == dst.dtype.size and np.array_equal(read, written):
+        return False
+    grain = max(source.dtype.size, dst.dtype.size)
+    seen: set[int] = set()
+    for reads, writes in zip(read // grain, written // grain, strict=True):
+        in_place = source.dtype.size == dst.dtype.size and np.array_equal(reads, writes)
+        if not in_place:
+            seen.update(writes.tolist())
+        if not seen.isdisjoint(reads.tolist()):
+            return True
+        seen.update(writes.tolist())
+    return False

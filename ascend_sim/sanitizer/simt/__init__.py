@@ -1,0 +1,1 @@
+"""Race detection among SIMT threads, and between threads and pipes."""

@@ -1,0 +1,165 @@
+"""The five stages of Unique, drawn from the rows that a kernel stored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from numpy.typing import ArrayLike
+
+from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, SMALL_POINTS, Picture
+from ascend_sim.viz.drawing.text import many, text_width
+
+MOST_IDS = 16
+STAGES = {
+    "1 sort": ("sorted", "order"),
+    "2 mark": ("head",),
+    "3 scan": ("rank",),
+    "4 compact": ("values", "counts"),
+    "5 scatter": ("inverse",),
+}
+_NOTES = {
+    "ids": "the batch",
+    "sorted": "equal IDs meet",
+    "order": "where each was",
+    "head": "1 starts a run",
+    "rank": "which run",
+    "values": "one for each run",
+    "counts": "each run's length",
+    "inverse": "ranks, sent back",
+}
+_HUES = (style.SKY, style.ORANGE, style.GREEN, style.PURPLE, style.YELLOW, style.BLUE)
+_FILLS = [style.tint(hue, strength) for strength in (0.55, 0.25, 0.8) for hue in _HUES]
+_LEFT, _RIGHT = 2.35, style.WIDTH_INCHES - MARGIN
+_CELL, _GAP, _ARROWS, _CORRECTION = 0.3, 0.08, 0.36, 0.16
+
+
+def unique_stages(ids: ArrayLike, rows: Mapping[str, ArrayLike]) -> Picture:
+    """Draw up to 16 IDs and what Unique made of them, marking all that differs from NumPy.
+
+    `rows` holds any of "sorted", "order", "head", "rank", "values", "counts" and "inverse".
+    """
+    batch = _integers("ids", ids)
+    if not batch:
+        raise ValueError("ids is empty; give at least one ID")
+    if not isinstance(rows, Mapping):
+        raise TypeError('rows must map names to integers, as in {"sorted": [1, 3, 3]}')
+    right = _reference(batch)
+    if unknown := [name for name in rows if name not in right]:
+        raise ValueError(f"rows has no place for {unknown[0]!r}; use {', '.join(right)}")
+    shown = {"ids": batch} | {n: _integers(f"rows[{n!r}]", rows[n]) for n in right if n in rows}
+    right["ids"] = batch
+    wrong = [name for name, row in shown.items() if row != right[name]]
+
+    tops, down = {}, 0.45
+    for name in shown:
+        down += _ARROWS * (name in ("sorted", "values"))
+        tops[name] = down
+        down += _CELL + _GAP + _CORRECTION * (name in wrong)
+    picture = Picture(down + 0.05)
+    axes = picture.panel(0, 0, style.WIDTH_INCHES, down + 0.05)
+    axes.set(xlim=(0, style.WIDTH_INCHES), ylim=(down + 0.05, 0))
+    axes.set_axis_off()
+    picture.headline(0.2, f"{many(len(batch), 'ID')}, {len(right['values'])} distinct")
+    if wrong:
+        verdict = f"✖ differs from NumPy in {', '.join(wrong)}; the right values are underneath"
+        picture.write(_LEFT, 0.2, verdict, color=style.FAULT, fontsize=SMALL_POINTS)
+
+    widest = max(text_width(str(value), FONT_POINTS) for value in batch)
+    pitch = min(max(widest + 0.2, 0.62), (_RIGHT - _LEFT) / max(map(len, shown.values())))
+    titles = {names[0]: title for title, names in STAGES.items()}
+    for name, row in shown.items():
+        level = tops[name] + _CELL / 2
+        picture.write(MARGIN, level, titles.get(name, ""), fontweight="bold")
+        picture.write(_LEFT - 0.12, level - 0.06, name, ha="right", family="monospace")
+        note = {"ha": "right", "color": style.MUTED, "fontsize": SMALL_POINTS - 1}
+        picture.write(_LEFT - 0.12, level + 0.09, _NOTES[name], **note)
+        fills = [_fill(name, value, right["values"]) for value in row]
+        _draw_row(axes, row, right[name], fills, tops[name], pitch)
+    _draw_moves(axes, shown, tops, pitch)
+    return picture
+
+
+def _reference(batch: list[int]) -> dict[str, list[int]]:
+    ids = np.array(batch, object)
+    order = np.argsort(ids, kind="stable")
+    values, inverse, counts = np.unique(ids, return_inverse=True, return_counts=True)
+    rows = {
+        "sorted": ids[order],
+        "order": order,
+        "head": np.diff(inverse[order], prepend=-1),
+        "rank": inverse[order],
+        "values": values,
+        "counts": counts,
+        "inverse": inverse,
+    }
+    return {name: row.tolist() for name, row in rows.items()}
+
+
+def _integers(name: str, values: ArrayLike) -> list[int]:
+    array = np.asarray(values)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise TypeError(f"{name} must be a flat list of 64-bit integers")
+    if array.size > MOST_IDS:
+        raise ValueError(f"{name} has {array.size:,} entries, but there is room for {MOST_IDS}")
+    return [int(value) for value in array]
+
+
+def _fill(name: str, value: int, distinct: list[int]) -> str:
+    """An ID and its rank share a colour."""
+    if name in ("ids", "sorted", "values") and value in distinct:
+        return _FILLS[distinct.index(value)]
+    if name in ("rank", "inverse") and 0 <= value < len(distinct):
+        return _FILLS[value]
+    return style.MUTED if name == "head" and value else style.PALE
+
+
+def _draw_row(
+    axes: Axes, row: list[int], right: list[int], fills: list[str], top: float, pitch: float
+) -> None:
+    left = _LEFT + pitch * np.arange(max(len(row), len(right)))
+    fills = fills + ["white"] * (left.size - len(row))
+    bad = [row[i : i + 1] != right[i : i + 1] for i in range(left.size)]
+    edges = [style.FAULT if differs else style.FAINT for differs in bad]
+    look = {"facecolor": fills, "edgecolor": edges, "linewidth": [1.8 if b else 0.6 for b in bad]}
+    style.boxes(axes, left + 0.02, left + pitch - 0.02, top, top + _CELL, **look)
+    for i, middle in enumerate(left + pitch / 2):
+        if i < len(row):
+            ink, text = style.ink_on(fills[i]), _digits(row[i], pitch)
+            style.label(axes, middle, top + _CELL / 2, text, color=ink, fontsize=FONT_POINTS)
+        if bad[i]:
+            text = _digits(right[i], pitch) if i < len(right) else "none"
+            style.label(axes, middle, top + _CELL + 0.1, text, color=style.FAULT, gid="correction")
+
+
+def _draw_moves(
+    axes: Axes, shown: dict[str, list[int]], tops: dict[str, float], pitch: float
+) -> None:
+    """Lines that follow the kernel's own `order` and `rank`, be they right or wrong."""
+    moves = []
+    if "sorted" in shown:
+        moves += [("sorted", was, now) for now, was in enumerate(shown.get("order", []))]
+    if "values" in shown:
+        lanes = enumerate(zip(shown.get("head", []), shown.get("rank", []), strict=False))
+        moves += [("values", lane, rank) for lane, (head, rank) in lanes if head]
+    lines = [
+        [
+            (_LEFT + pitch * (start + 0.5), tops[name] - _ARROWS - _GAP + 0.02),
+            (_LEFT + pitch * (stop + 0.5), tops[name] - 0.02),
+        ]
+        for name, start, stop in moves
+        if 0 <= min(start, stop) <= max(start, stop) < len(shown["ids"])
+    ]
+    axes.add_collection(LineCollection(lines, color=style.GREY, lw=1, gid="moves"), autolim=False)
+
+
+def _digits(value: int, pitch: float) -> str:
+    """As many of the last digits as fit, since neighbouring IDs differ in those."""
+    text = digits = str(value)
+    while text_width(text, FONT_POINTS) > pitch - 0.06 and len(digits) > 1:
+        digits = digits[1:]
+        text = f"{'-' * (value < 0)}…{digits}"
+    return text

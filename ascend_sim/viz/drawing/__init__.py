@@ -1,0 +1,1 @@
+"""What all pictures share: style, text, argument checks and plain charts."""

@@ -1,0 +1,150 @@
+"""The one look that every picture shares: palette, axes and PNG output."""
+
+from __future__ import annotations
+
+import io
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from numpy.typing import ArrayLike
+
+from ascend_sim.display.run_summary import PIPE_COLOURS as PIPE_COLOURS
+from ascend_sim.display.run_summary import PIPE_TITLES as PIPE_TITLES
+from ascend_sim.trace.records import MTE2, MTE3, PIPE_NAMES, S, V
+from ascend_sim.viz.drawing.renderer import Canvas
+from ascend_sim.viz.drawing.text import DPI as DPI
+from ascend_sim.viz.drawing.text import drawable, text_width
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE = "#0072B2"
+SKY = "#56B4E9"
+GREEN = "#009E73"
+ORANGE = "#E69F00"
+PURPLE = "#CC79A7"
+VERMILION = "#D55E00"
+YELLOW = "#F0E442"
+
+INK = "#222222"
+MUTED = "#666666"
+FAINT = "#E4E4E4"
+PALE = "#F5F5F5"
+GREY = "#A9A9A9"
+FAULT = VERMILION
+
+# Pipes in the order that data flows through them, and their colours and titles by number.
+LANES = (S, MTE2, V, MTE3)
+COLOURS = tuple(PIPE_COLOURS[name] for name in PIPE_NAMES)
+TITLES = tuple(PIPE_TITLES[name] for name in PIPE_NAMES)
+
+WIDTH_INCHES = 9.0
+FONT_POINTS = 9
+SMALL_POINTS = 8
+MARGIN = 0.12
+LINE = 0.2
+
+_PLAIN: dict[str, Any] = {
+    "fontsize": FONT_POINTS,
+    "color": INK,
+    "va": "center_baseline",
+    "parse_math": False,
+}
+
+
+class Picture(Figure):
+    """A matplotlib figure that a notebook shows as a PNG, with no pyplot state behind it."""
+
+    def __init__(self, height: float, width: float = WIDTH_INCHES) -> None:
+        super().__init__(figsize=(width, height), dpi=DPI, facecolor="white")
+        Canvas(self)
+
+    def panel(self, left: float, bottom: float, width: float, height: float) -> Axes:
+        """Add styled axes, placed in inches. Automatic layout would double a redraw's time."""
+        full_width, full_height = self.get_size_inches()
+        axes = self.add_axes(
+            (left / full_width, bottom / full_height, width / full_width, height / full_height)
+        )
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.spines[["left", "bottom"]].set_color(MUTED)
+        axes.tick_params(labelsize=FONT_POINTS, colors=MUTED, labelcolor=INK)
+        for label in (axes.xaxis.label, axes.yaxis.label):
+            label.set(fontsize=FONT_POINTS, color=INK)
+        return axes
+
+    def panel_at(self, left: float, down: float, width: float, height: float) -> Axes:
+        """The same, with the top edge `down` inches from the top of the picture."""
+        return self.panel(left, self.get_figheight() - down - height, width, height)
+
+    def write(self, left: float, down: float, text: str, **look: Any) -> Text:
+        """Write one line, centred on a level `down` inches from the top."""
+        look = {**_PLAIN, "va": "baseline", **look}
+        baseline = down + 0.35 * look["fontsize"] / 72
+        where = (left / self.get_figwidth(), 1 - baseline / self.get_figheight())
+        return self.text(*where, drawable(text), **look)
+
+    def headline(self, down: float, text: str, left: float = MARGIN, **look: Any) -> Text:
+        return self.write(left, down, text, fontsize=FONT_POINTS + 1, fontweight="bold", **look)
+
+    def key(self, left: float, down: float, entries: list[tuple[str, str, str]]) -> None:
+        """A legend in one row, of (symbol, colour, meaning). Far faster than matplotlib's own."""
+        for symbol, colour, meaning in entries:
+            self.write(left, down, symbol, color=colour, fontsize=FONT_POINTS + 1)
+            left += text_width(symbol, FONT_POINTS + 1) + 0.04 * bool(meaning)
+            if meaning:
+                self.write(left, down, meaning, color=MUTED, fontsize=SMALL_POINTS)
+                left += text_width(meaning, SMALL_POINTS) + 0.2
+
+    def png(self) -> bytes:
+        """The picture as PNG bytes, the same for the same drawing."""
+        out = io.BytesIO()
+        self.canvas.print_png(out, metadata={"Software": None})  # type: ignore[attr-defined]
+        return out.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+    def _repr_html_(self) -> None:
+        return None
+
+
+def heading(axes: Axes, text: str) -> None:
+    """Title a panel. A fixed height spares matplotlib from measuring every tick label."""
+    look: dict[str, Any] = {"fontsize": FONT_POINTS + 1, "color": INK, "parse_math": False}
+    axes.set_title(drawable(text), loc="left", y=1.0, pad=6, **look)
+
+
+def label(axes: Axes, x: float, y: float, text: str, **look: Any) -> Text:
+    """Write at a point of the data, centred unless `look` says otherwise."""
+    look = {**_PLAIN, "fontsize": SMALL_POINTS, "ha": "center", **look}
+    return axes.text(x, y, drawable(text), **look)
+
+
+def boxes(
+    axes: Axes, x0: ArrayLike, x1: ArrayLike, y0: ArrayLike, y1: ArrayLike, **look: Any
+) -> None:
+    """Many rectangles as one artist. Snapping would drop those narrower than a pixel."""
+    x0, x1, y0, y1 = np.broadcast_arrays(*map(np.atleast_1d, (x0, x1, y0, y1)))
+    if x0.size:
+        corners: Any = np.stack([x0, y0, x1, y0, x1, y1, x0, y1], axis=1).reshape(-1, 4, 2)
+        look = {"linewidth": 0, "snap": False, **look}
+        axes.add_collection(PolyCollection(corners, **look), autolim=False)
+
+
+def tint(colour: str, strength: float = 0.5) -> str:
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+    return to_hex((red, green, blue))
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on `colour`."""
+    return "white" if np.dot(to_rgb(colour), (0.3, 0.59, 0.11)) < 0.5 else "black"
+
+
+def bare(axes: Axes) -> None:
+    """Leave only the bottom axis."""
+    axes.yaxis.set_visible(False)
+    axes.spines["left"].set_visible(False)

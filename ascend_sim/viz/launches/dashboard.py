@@ -1,0 +1,117 @@
+"""The dashboard: a whole profile in one picture, in the order it should be read."""
+
+from __future__ import annotations
+
+from matplotlib.patches import Rectangle
+
+from ascend_sim.frontend.python import Site
+from ascend_sim.profiler.profile import WaitCost
+from ascend_sim.runtime.run import Run
+from ascend_sim.trace.records import PIPE_LABELS, PIPE_NAMES
+from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.arguments import Subject, as_run, fault_lines, write_fault
+from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, LANES, LINE, MARGIN, TITLES, Picture
+from ascend_sim.viz.drawing.text import cut, figure, fit, many, percent, wrap
+from ascend_sim.viz.launches.core_chart import draw_blocks
+from ascend_sim.viz.launches.line_chart import draw_lines, rows_height
+
+LINES_SHOWN = 5
+WAITS_SHOWN = 4
+_ROW = 0.25
+_PROSE_INCHES = 8.45
+
+
+def dashboard(run: Subject) -> Picture:
+    """Draw a run's time and verdict, its pipes and cores, its dearest lines and longest waits."""
+    run = as_run(run)
+    profile, verdict = run.profile, _verdict_lines(run)
+    lines, waits = profile.lines[:LINES_SHOWN], profile.waits[:WAITS_SHOWN]
+    prose = LINE * (len(fault_lines(run)) + len(verdict))
+    picture = Picture(4.0 + prose + rows_height(run, lines) + _ROW * max(len(waits), 1))
+
+    picture.headline(0.2, f"{cut(run.name, 40)}: {run.duration_us:,.2f} µs modelled")
+    cores = f"{many(run.blocks, 'block')} on {profile.cores_used} of {run.chip.cores} cores"
+    where = f"{cores} of the {cut(run.chip.name, 12)}"
+    picture.write(8.88, 0.2, where, ha="right", color=style.MUTED)
+    down = write_fault(picture, 0.2 + LINE, run) + 0.14
+    _plate(picture, MARGIN, down - 0.16, 8.76, LINE * len(verdict) + 0.12, style.PALE)
+    for row, line in enumerate(verdict):
+        picture.write(0.25, down + LINE * row, line, fontweight="normal" if row else "bold")
+
+    down += LINE * len(verdict) + 0.2
+    picture.headline(down, "How busy the pipes were")
+    _draw_utilisation(picture, down + 0.18, run)
+    picture.headline(down, "When each core ran", left=4.3)
+    draw_blocks(picture.panel_at(5.1, down + 0.18, 3.75, 1.3), run)
+
+    down += 2.1
+    picture.headline(down, "Dearest lines")
+    used = draw_lines(picture, down + 0.16, run, lines, 1, "cycles")
+    picture.key(1.6, down, [("■", colour, title) for title, colour in used])
+
+    down += rows_height(run, lines) + 0.82
+    picture.headline(down, "Longest waits")
+    _draw_waits(picture, down, run, waits)
+    return picture
+
+
+def _verdict_lines(run: Run) -> list[str]:
+    if run.error:
+        return ["No verdict: mend the fault first. The figures cover the launch up to the fault."]
+    verdict = run.profile.verdict
+    return [
+        f"Bottleneck: {verdict.bottleneck}",
+        *wrap(verdict.reason.replace("`", ""), _PROSE_INCHES, FONT_POINTS, 3),
+        *wrap(f"Try: {verdict.advice}".replace("`", ""), _PROSE_INCHES, FONT_POINTS, 3),
+    ]
+
+
+def _draw_utilisation(picture: Picture, down: float, run: Run) -> None:
+    axes = picture.panel_at(1.3, down, 2.3, 1.3)
+    style.bare(axes)
+    axes.set(xlim=(0, 1), ylim=(3.5, -0.5), xlabel="share of the cores' modelled time")
+    axes.set_xticks([0, 0.5, 1], ["0", "50%", "100%"])
+    ratios = run.ratios
+    for lane, pipe in enumerate(LANES):
+        share, level = ratios[PIPE_NAMES[pipe]], down + 1.3 * (lane + 0.5) / 4
+        look = {"facecolor": [style.PALE, COLOURS[pipe]], "gid": f"ratio {pipe}"}
+        style.boxes(axes, 0, [1, share], lane - 0.35, lane + 0.35, **look)
+        picture.write(1.22, level, TITLES[pipe], ha="right")
+        picture.write(4.05, level, percent(share), ha="right")
+
+
+def _draw_waits(picture: Picture, down: float, run: Run, waits: list[WaitCost]) -> None:
+    """Each bar is the share of the cores' time for which the waiting pipe stood there."""
+    if not waits:
+        picture.write(MARGIN, down + _ROW, "No pipe had to wait.", color=style.MUTED)
+        return
+    look = {"color": style.MUTED, "fontsize": style.SMALL_POINTS}
+    picture.write(8.9, down, "modelled cycles, and share of the cores' time", ha="right", **look)
+    total = sum(run.profile.core_time_ns) * run.chip.clock_mhz / 1000
+    several = len({line.site.place for line in run.profile.lines}) > 1
+
+    def at(site: Site) -> str:
+        return f"{cut(site.place, 12)}:{site.line}" if several else f"line {site.line}"
+
+    for row, wait in enumerate(waits, 1):
+        level, pipe, cause = down + _ROW * row, PIPE_NAMES.index(wait.pipe), wait.cause
+        awaited = "the other blocks" if wait.op == "sync_all" else "a flag"
+        if cause:
+            awaited = f"{PIPE_LABELS[cause.pipe]}'s {cause.op} ({at(cause.site)})"
+        words = f"{PIPE_LABELS[pipe]} waits at {wait.op} ({at(wait.site)}) for {awaited}"
+        picture.write(MARGIN, level, "■", color=COLOURS[pipe])
+        picture.write(MARGIN + 0.18, level, fit(words, 5.9, FONT_POINTS))
+        share = min(wait.cycles / total, 1.0)
+        _plate(picture, 6.3, level - 0.08, 1.05, 0.16, style.PALE)
+        colour = COLOURS[cause.pipe] if cause else style.MUTED
+        _plate(picture, 6.3, level - 0.08, 1.05 * share, 0.16, colour)
+        picture.write(8.38, level, figure(wait.cycles), ha="right")
+        picture.write(8.9, level, percent(share), ha="right")
+
+
+def _plate(
+    picture: Picture, left: float, down: float, width: float, height: float, colour: str
+) -> None:
+    corner = (left, picture.get_figheight() - down - height)
+    inches = picture.dpi_scale_trans
+    picture.add_artist(Rectangle(corner, width, height, transform=inches, fc=colour, zorder=0))

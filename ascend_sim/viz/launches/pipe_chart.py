@@ -1,0 +1,100 @@
+"""The pipeline picture: one block of each run, lane by lane, on a shared time axis."""
+
+from __future__ import annotations
+
+from ascend_sim.runtime.run import Run
+from ascend_sim.trace.records import MTE2, V
+from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.arguments import (
+    Subjects,
+    as_runs,
+    choose_block,
+    fault_lines,
+    fault_of,
+    finite,
+    write_fault,
+)
+from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, LANES, LINE, MARGIN, TITLES, Picture
+from ascend_sim.viz.drawing.text import fit, percent, text_width
+from ascend_sim.viz.launches.activity import activity_of
+from ascend_sim.viz.launches.lanes import Lanes, time_axis
+
+MOST_RUNS = 8
+LEFT, WIDTH, LANE = 1.25, 6.9, 0.36
+_HEADING, _TICKS = 0.34, 0.26
+
+
+def pipeline(
+    runs: Subjects,
+    block: int | None = None,
+    start_us: float | None = None,
+    stop_us: float | None = None,
+) -> Picture:
+    """Draw what each pipe of one block did and when, and what it waited for.
+
+    `runs` is one run, or a dict of up to eight by label. `block` is 0 if left out, or the block at
+    fault in a failed run. `start_us` and `stop_us` zoom in, in modelled microseconds.
+    """
+    labelled = as_runs(runs, MOST_RUNS)
+    block = choose_block(block, *labelled.values())
+    start = 0.0 if start_us is None else finite("start_us", start_us)
+    stop = whole_span(*labelled.values()) if stop_us is None else finite("stop_us", stop_us)
+    if stop - start < 1e-6:
+        raise ValueError(f"start_us must be less than stop_us, but they are {start:g} and {stop:g}")
+
+    faults = sum(len(fault_lines(run)) for run in labelled.values())
+    picture = Picture(len(labelled) * (_HEADING + 4 * LANE + _TICKS) + faults * LINE + 0.56)
+    down, aggregated = 0.0, False
+    for place, (name, run) in enumerate(labelled.items(), 1):
+        _write_heading(picture, down + 0.2, name, run, block)
+        down = write_fault(picture, down + 0.2 + LINE, run) - 0.06
+        axes = picture.panel_at(LEFT, down, WIDTH, 4 * LANE)
+        time_axis(axes, start, stop)
+        if place < len(labelled):
+            axes.set_xlabel("")
+        if block < run.blocks:
+            activity = activity_of(run, block)
+            lanes = Lanes(axes, run, activity, start, stop)
+            lanes.draw()
+            aggregated |= lanes.aggregated
+            for lane, pipe in enumerate(LANES):
+                level, busy = down + (lane + 0.5) * LANE, f"{percent(activity.shares[pipe])} busy"
+                picture.write(LEFT - 0.08, level, TITLES[pipe], ha="right")
+                picture.write(style.WIDTH_INCHES - 0.06, level, busy, ha="right")
+        else:
+            style.bare(axes)
+            style.label(axes, (start + stop) / 2, 0.5, f"this launch has no block {block}")
+        down += 4 * LANE + _TICKS
+    _write_key(picture, down + 0.38, aggregated, any(map(fault_of, labelled.values())))
+    return picture
+
+
+def whole_span(*runs: Run) -> float:
+    """The end of a time axis that holds all of the runs."""
+    return 1.01 * max(run.duration_us for run in runs) or 1.0
+
+
+def _write_heading(picture: Picture, down: float, name: str, run: Run, block: int) -> None:
+    name = fit(name, 3.2, FONT_POINTS + 1, bold=True)
+    picture.headline(down, name)
+    facts = f"{run.duration_us:,.2f} µs modelled"
+    if block < run.blocks > 1:
+        facts += f"  ·  block {block:,} of {run.blocks:,}"
+    if block < run.blocks and activity_of(run, block).summed:
+        facts += "  ·  scalar loops are summed by line"
+    picture.write(MARGIN + text_width(name, FONT_POINTS + 1, bold=True) + 0.15, down, facts)
+
+
+def _write_key(picture: Picture, down: float, aggregated: bool, faulty: bool) -> None:
+    entries = [
+        ("■", COLOURS[V], ""),
+        ("■", style.tint(COLOURS[V], 0.55), "even and odd tiles"),
+        ("━", COLOURS[MTE2], "a wait, coloured as the pipe awaited"),
+        ("↓", style.INK, "what ended it"),
+        ("■", style.FAINT, "launch"),
+    ]
+    if aggregated:
+        entries[3] = ("▟", style.MUTED, "dense lane: height is busy share")
+    if faulty:
+        entries.append(("✖", style.FAULT, "fault"))
+    picture.key(0.5 if aggregated else LEFT, down, entries)

@@ -1,0 +1,140 @@
+"""A launch on the AI CPU: when each shard ran, and where in the output its elements landed."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_hex
+
+from ascend_sim.aicpu.run import CpuRun, Stretch
+from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.arguments import Subject, as_run, fault_lines, write_fault
+from ascend_sim.viz.drawing.style import INK, LINE, MARGIN, MUTED, Picture
+from ascend_sim.viz.drawing.text import cut, many, percent, tick
+
+_LEFT, _WIDTH, _LANE = 0.95, 7.85, 0.25
+_MOST_PIECES, _MOST_MARKS = 600, 200
+
+
+def shard_timeline(run: Subject) -> Picture:
+    """Draw each core's shards in time, and which shard each part of the first output came from.
+
+    A shard's colour says where its items lie in the range, so an output in order runs from dark
+    to light.
+    """
+    cpu = cast(CpuRun, as_run(run, unit="aicpu"))
+    cores = max(stretch.core for stretch in cpu.stretches) + 1
+    name, writers = next(iter(cpu.writers.items()), ("", np.zeros(0, int)))
+    shown = bool(cpu.shards and (writers >= 0).any())
+    picture = Picture(1.55 + LINE * len(fault_lines(cpu)) + _LANE * cores + 1.5 * shown)
+    title = f"{cut(cpu.name, 40)}: {many(len(cpu.shards), 'shard')} on {many(cores, 'core')}"
+    picture.headline(0.2, f"{title}, {cpu.duration_us:,.1f} µs estimated")
+    costs = cpu.costs_us
+    total = sum(costs.values()) or 1
+    parts = [f"{cause} {percent(us / total)}" for cause, us in costs.items() if us > total / 200]
+    launch = f"launch {cpu.chip.aicpu_launch_ns / 1000:g} µs, not drawn"
+    picture.write(MARGIN, 0.2 + LINE, "  ·  ".join([launch, *parts]))
+    down = write_fault(picture, 0.2 + 2 * LINE, cpu)
+    entries = [
+        ("■", style.GREY, "the kernel's own code"),
+        ("■", _colour(cpu.shards[0]) if cpu.shards else INK, "a shard, with its number"),
+    ]
+    picture.key(_LEFT, down + 0.05, [*entries, ("◆", style.FAULT, "an atomic")])
+    _draw_cores(picture, down + 0.22, cpu, cores)
+    if shown:
+        _draw_output(picture, down + 0.85 + _LANE * cores, cpu, name, writers)
+    return picture
+
+
+def _colour(stretch: Stretch) -> str:
+    if stretch.shard is None:
+        return style.GREY
+    return to_hex(colormaps["viridis"](sum(stretch.items) / (2 * stretch.of_items)))
+
+
+def _draw_cores(picture: Picture, down: float, run: CpuRun, cores: int) -> None:
+    axes = picture.panel_at(_LEFT, down, _WIDTH, _LANE * cores)
+    began = run.chip.aicpu_launch_ns / 1000
+    span = max(run.duration_us - began, 0.01)
+    axes.set(xlim=(began, began + 1.01 * span), ylim=(cores - 0.5, -0.5))
+    axes.set_xlabel("estimated time since the launch (µs)")
+    axes.set_yticks(range(cores), [f"core {core}" for core in range(cores)])
+    axes.xaxis.set_major_formatter(tick)
+    starts, ends, lanes = np.array(
+        [(s.start / 1000, s.end / 1000, s.core) for s in run.stretches]
+    ).T
+    colours = [_colour(stretch) for stretch in run.stretches]
+    ends = np.maximum(
+        ends, starts + span / 500 * np.array([s.shard is not None for s in run.stretches])
+    )
+    style.boxes(axes, starts, ends, lanes - 0.4, lanes + 0.4, facecolor=colours, gid="stretches")
+    for stretch, start, end, colour in zip(run.stretches, starts, ends, colours, strict=True):
+        if stretch.shard is not None and end - start > span / 45:
+            look = {"color": style.ink_on(colour), "ha": "left"}
+            style.label(axes, start + span / 250, stretch.core, str(stretch.shard), **look)
+    marks = [
+        (ns / 1000, s.core)
+        for s in run.stretches
+        for ns in s.atomics[:: 1 + len(s.atomics) * len(run.stretches) // _MOST_MARKS]
+    ]
+    if marks:
+        x, y = np.transpose(marks)
+        axes.scatter(x, y, 26, style.FAULT, marker="D", ec="white", lw=0.6, gid="atomics")
+
+
+def _draw_output(picture: Picture, down: float, run: CpuRun, name: str, writers: Any) -> None:
+    """The range that the shards share above, the output below, and a ribbon for each piece."""
+    sample = writers[:: 1 + writers.size // 100_000]
+    edges = np.flatnonzero(np.diff(sample, prepend=-2, append=-2))
+    pieces = [
+        (run.stretches[sample[a]], a / sample.size, b / sample.size)
+        for a, b in zip(edges, edges[1:], strict=False)
+        if sample[a] >= 0
+    ]
+    places = [stretch.items[0] / stretch.of_items for stretch, *_ in pieces if stretch.of_items]
+    in_order = places == sorted(places)
+    verdict = "in the shards' order" if in_order else "NOT in the shards' order"
+    text = f"{name} has {many(writers.size, 'element')}, {verdict}"
+    picture.write(
+        _LEFT, down + 0.05, text, fontweight="bold", color=INK if in_order else style.FAULT
+    )
+    picture.write(_LEFT - 0.1, down + 0.36, "items", ha="right", color=MUTED)
+    picture.write(_LEFT - 0.1, down + 1.24, cut(name, 10), ha="right", color=MUTED)
+    axes = picture.panel_at(_LEFT, down + 0.23, _WIDTH, 1.14)
+    axes.set(xlim=(0, 1), ylim=(1, 0))
+    axes.set_axis_off()
+    ranges = {stretch.of_items for stretch, *_ in pieces}
+    pieces = pieces[:: 1 + len(pieces) // _MOST_PIECES]
+    sources = {
+        s.items: (s, s.items[0] / s.of_items, s.items[1] / s.of_items)
+        for s in run.shards
+        if s.of_items in ranges
+    }
+    for gid, top, bottom, bars in (
+        ("items", 0, 0.22, list(sources.values())),
+        ("output", 0.78, 1, pieces),
+    ):
+        colours = [_colour(stretch) for stretch, *_ in bars]
+        lefts, rights = [bar[1] for bar in bars], [bar[2] for bar in bars]
+        style.boxes(axes, lefts, rights, top, bottom, facecolor=colours, gid=gid)
+        for (stretch, left, right), colour in zip(bars, colours, strict=True):
+            if stretch.shard is not None and right - left > 0.02:
+                style.label(
+                    axes,
+                    (left + right) / 2,
+                    (top + bottom) / 2,
+                    str(stretch.shard),
+                    color=style.ink_on(colour),
+                )
+    joined = [(s, left, right) for s, left, right in pieces if s.of_items]
+    ribbons = [
+        [(sources[s.items][1], 0.24), (sources[s.items][2], 0.24), (right, 0.76), (left, 0.76)]
+        for s, left, right in joined
+    ]
+    alpha = 0.35 if len(joined) < 50 else 0.05
+    axes.add_collection(
+        PolyCollection(ribbons, facecolor=[_colour(s) for s, *_ in joined], alpha=alpha, lw=0)
+    )

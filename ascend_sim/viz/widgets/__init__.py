@@ -1,0 +1,1 @@
+"""Controls that redraw a picture."""

@@ -1,0 +1,80 @@
+"""Controls above a picture that they redraw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from operator import is_
+from typing import Any
+
+import ipywidgets as widgets
+from IPython.display import Image, display
+
+from ascend_sim.i18n import fold
+from ascend_sim.viz.drawing.style import Picture
+
+
+def explore(draw: Callable[..., Picture], **controls: Any) -> None:
+    """Show one control per keyword, and under them `draw(**values)`, redrawn on each change.
+
+    A control is a list (a slider over numbers, a menu of anything else), a dict (a menu of its
+    keys, passing on the values) or an ipywidgets widget. A list starts on its first item; write
+    `(items, start)` to start elsewhere. An error in `draw` appears under the controls.
+    """
+    built = build_controls(controls)
+
+    def render() -> Any:
+        return as_image(draw(**values_of(built)))
+
+    def redraw(_change: object) -> None:
+        # JupyterLab would hide an exception from a callback in its log console.
+        try:
+            handle.update(render())
+        except Exception as error:
+            handle.update({"text/plain": describe(error)}, raw=True)
+
+    first = render()
+    show_controls(built.values())
+    # An ordinary output, unlike a widget, is still there when a saved notebook is opened.
+    handle = display(first, display_id=True)
+    for control in built.values():
+        control.observe(redraw, "value")
+
+
+def build_controls(specs: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _control(name, spec) for name, spec in specs.items()}
+
+
+def values_of(controls: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: control.value for name, control in controls.items()}
+
+
+def show_controls(controls: Iterable[Any]) -> None:
+    layout = {"flex_flow": "row wrap", "grid_gap": "4px 28px"}
+    display(widgets.HBox(list(controls), layout=layout))
+
+
+def as_image(picture: Picture) -> Any:
+    return Image(picture.png(), format="png")
+
+
+def describe(error: Exception) -> str:
+    return fold(f"{type(error).__name__}: {error}")
+
+
+def _control(name: str, spec: Any) -> Any:
+    if isinstance(spec, widgets.Widget):
+        return spec
+    options, start = spec if isinstance(spec, tuple) else (spec, None)
+    options = options if isinstance(options, dict) else list(options)
+    if not options:
+        raise ValueError(f"the control {name!r} has no options; give it at least one")
+    common = {"description": name.replace("_", " "), "style": {"description_width": "initial"}}
+    if isinstance(options, dict):
+        label = next(iter(options)) if start is None else start
+        # The values may be arrays, which == cannot compare.
+        return widgets.Dropdown(options=list(options.items()), label=label, equals=is_, **common)
+    common["value"] = options[0] if start is None else start
+    if all(isinstance(option, int | float) for option in options):
+        labelled = [(f"{option:,}", option) for option in options]
+        return widgets.SelectionSlider(options=labelled, continuous_update=False, **common)
+    return widgets.Dropdown(options=options, **common)

@@ -1,0 +1,328 @@
+"""The sanitizer against a brute-force oracle, on seeded random programs.
+
+A program is one list of steps per block. A step is `(pipe, name, *operands)`.
+"""
+
+import itertools
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ascend_sim as asc
+from ascend_sim.machine.intervals import IntervalSet
+from tests.support.kernel_parts import VECIN, VECOUT, flush, gm, placed, queue, rows
+
+PIPES = ("S", "V", "MTE2", "MTE3")
+SIZE = 48  # elements of UB and of GM: small, so that accesses meet often
+ACCESSES = ("load", "store", "atomic", "fill", "adds", "get", "set", "peek")
+
+
+def touches(step):
+    """Each element that a step reaches, as (memory, element, "r" or "w" or "atomic")."""
+    _, name, *operands = step
+    if name not in ACCESSES:
+        return []
+    to, source, count = operands
+    ends = {
+        "load": [("UB", to, "w"), ("GM", source, "r")],
+        "store": [("GM", to, "w"), ("UB", source, "r")],
+        "atomic": [("GM", to, "atomic"), ("UB", source, "r")],
+        "adds": [("UB", to, "w"), ("UB", source, "r")],
+        "get": [("UB", source, "r")],
+        "peek": [("GM", source, "r")],
+    }.get(name, [("UB", to, "w")])
+    return [(memory, first + i, how) for memory, first, how in ends for i in range(count)]
+
+
+def races(program, vector_in_order, auto_sync):
+    """Every pair of steps that clash and have no path between them in the graph of waits."""
+    ancestors, seen, found = {}, [], []  # a step is (block, index)
+    issued = {(block, pipe): set() for block in range(len(program)) for pipe in PIPES}
+    waited = {key: set() for key in issued}
+
+    def closure(steps):
+        return set(steps).union(*(ancestors[step] for step in steps))
+
+    def so_far(block, pipe):
+        return closure(issued[block, pipe]) | waited[block, pipe]
+
+    def wait(block, pipe, steps):
+        for held in PIPES if pipe == "S" else [pipe]:
+            waited[block, held] |= steps
+
+    def access(block, index, step):
+        pipe, mine = step[0], touches(step)
+        clashes = [
+            (other, other_pipe, memory)
+            for other, other_pipe, theirs in seen
+            for memory, element, how in mine
+            for their_how in theirs.get((memory, element), ())
+            if (how != their_how or how == "w") and (memory == "GM" or other[0] == block)
+        ]
+        for other, other_pipe, memory in clashes:
+            if auto_sync and memory == "UB" and (pipe == "S") != (other_pipe == "S"):
+                ahead = {each for each in issued[block, other_pipe] if each <= other}
+                wait(block, pipe, closure(ahead))
+        in_order = pipe == "S" or (pipe == "V" and (vector_in_order or auto_sync))
+        before = so_far(block, pipe) if in_order else set(waited[block, pipe])
+        found.extend((other, (block, index)) for other, _, _ in clashes if other not in before)
+        ancestors[block, index] = before
+        issued[block, pipe].add((block, index))
+        by_element = {}
+        for memory, element, how in mine:
+            by_element.setdefault((memory, element), []).append(how)
+        seen.append(((block, index), pipe, by_element))
+
+    flags, cursors = {}, [enumerate(steps) for steps in program]
+    for _ in range(1 + program[0].count(("S", "sync_all"))):
+        for block, cursor in enumerate(cursors):
+            for index, step in cursor:
+                pipe, name, *operands = step
+                if name == "sync_all":
+                    break
+                if name in ACCESSES:
+                    access(block, index, step)
+                elif name == "set_flag":
+                    flags[block, *operands] = so_far(block, pipe)
+                elif name == "wait_flag":
+                    wait(block, pipe, flags.pop((block, *operands)))
+                elif pipe == "ALL":
+                    wait(block, "S", set().union(*(so_far(block, each) for each in PIPES)))
+                else:
+                    wait(block, pipe, so_far(block, pipe))
+        for block in range(len(program)):
+            wait(block, "S", set(ancestors))
+    return found
+
+
+@asc.jit
+def interpret(x, program):
+    ub, memory = placed(asc.int32, 0, SIZE), gm(x)
+    asc.duplicate(ub, 0, SIZE)
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+    for pipe, name, *operands in program[asc.get_block_idx()]:
+        if name == "sync_all":
+            asc.sync_all()
+        elif name == "barrier":
+            asc.pipe_barrier(asc.PipeID[f"PIPE_{pipe}"])
+        elif name not in ACCESSES:
+            getattr(asc, name)(asc.HardEvent[operands[0]], operands[1])
+        else:
+            perform(ub, memory, name, *operands)
+
+
+def perform(ub, memory, name, to, source, count):
+    if name == "load":
+        asc.data_copy(ub[to:], memory[source:], count)
+    elif name in ("store", "atomic"):
+        if name == "atomic":
+            asc.set_atomic_add(asc.int32)
+        asc.data_copy_pad(memory[to:], ub[source:], rows(1, count * 4))
+        asc.set_atomic_none()
+    elif name == "adds":
+        asc.adds(ub[to:], ub[source:], 1, count)
+    elif name == "fill":
+        asc.duplicate(ub[to:], source, count)
+    elif name == "peek":
+        flush()
+        for i in range(count):
+            memory.get_value(source + i)
+    else:
+        for i in range(count):
+            ub.get_value(source + i) if name == "get" else ub.set_value(to + i, source)
+
+
+def with_numpy(program):
+    x, ubs = np.arange(SIZE, dtype=np.int32), np.zeros((len(program), SIZE), np.int32)
+    cursors = [iter(steps) for steps in program]
+    for _ in range(1 + program[0].count(("S", "sync_all"))):
+        for ub, cursor in zip(ubs, cursors, strict=True):
+            for _, name, *operands in itertools.takewhile(lambda s: s[1] != "sync_all", cursor):
+                if name in ACCESSES and name not in ("get", "peek"):
+                    to, source, count = operands
+                    dst = (x if name in ("store", "atomic") else ub)[to : to + count]
+                    src = (x if name == "load" else ub)[source : source + count]
+                    values = source if name in ("fill", "set") else src + (name == "adds")
+                    dst[:] = values + (dst if name == "atomic" else 0)
+    return x
+
+
+def random_access(rng):
+    name = rng.choice(ACCESSES)
+    count = rng.choice([8, 16]) if name == "load" else rng.choice([1, 3, 8, 8, 11, 16])
+    to, source = (rng.randrange(0, SIZE - count + 1, 8) for _ in range(2))
+    anywhere = rng.choice([to, rng.randrange(SIZE - count + 1)])
+    if name in ("store", "atomic", "set"):
+        to = anywhere
+    elif name in ("load", "get", "peek"):
+        source = anywhere
+    elif name == "adds" and abs(to - source) < count:
+        source = to
+    pipe = {"load": "MTE2", "store": "MTE3", "atomic": "MTE3", "fill": "V", "adds": "V"}
+    return (pipe.get(name, "S"), name, to, source, count)
+
+
+def mend(program, rules, rng):
+    """Add synchronisation until the oracle is content."""
+    while found := races(program, *rules):
+        (block, first), (other, second) = found[0]
+        steps = program[other]
+        if block != other:
+            # Cut the earlier step's block just after it, and the later one's just before it.
+            phase = steps[:second].count(("S", "sync_all"))
+            for index, each in enumerate(program):
+                ends = [i for i, step in enumerate(each) if step[1] == "sync_all"] + [len(each)]
+                place = {block: first + 1, other: second}.get(index, ends[phase])
+                each.insert(place, ("S", "sync_all"))
+            continue
+        source, target = steps[first][0], steps[second][0]
+        event = f"{source}_{target}"
+        free = set(range(8)) - {step[3] for step in steps if step[1:3] == ("set_flag", event)}
+        if source == target:
+            steps.insert(second, (source, "barrier"))
+        elif rng.random() < 0.1 or not free:
+            steps.insert(second, ("ALL", "barrier"))
+        else:
+            steps.insert(second, (target, "wait_flag", event, min(free)))
+            steps.insert(rng.randint(first + 1, second), (source, "set_flag", event, min(free)))
+    return program
+
+
+def weakened(program):
+    """The program without each one of its barriers and flags in turn."""
+    for block, steps in enumerate(program):
+        for index, step in enumerate(steps):
+            if step[1] in ("barrier", "set_flag"):
+                partner = ("wait_flag", *step[2:])
+                rest = [s for i, s in enumerate(steps) if i != index and s[1:] != partner]
+                yield [*program[:block], rest, *program[block + 1 :]]
+    places = [[i for i, step in enumerate(steps) if step[1] == "sync_all"] for steps in program]
+    for cut in zip(*places, strict=True):
+        yield [steps[:i] + steps[i + 1 :] for steps, i in zip(program, cut, strict=True)]
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_a_race_is_reported_exactly_when_the_oracle_finds_one(seed):
+    rng = random.Random(seed)
+    chip, auto_sync, blocks = rng.choice(["950", "A2"]), rng.random() < 0.5, rng.choice([1, 1, 3])
+    rules = (chip == "950", auto_sync)
+    # Steps come again, as in a loop, so that the simulator's cached operands are used.
+    program = [[]]
+    while not races(program, *rules):
+        pool = [random_access(rng) for _ in range(10)]
+        program = [rng.choices(pool, k=18 // blocks) for _ in range(blocks)]
+    mend(program, rules, rng)
+    needed = 0
+    for variant in (program, *weakened(program)):
+        x = np.arange(SIZE, dtype=np.int32)
+        with asc.simulate(chip, seed, auto_sync=auto_sync, strict=False):
+            kinds = {finding.kind for finding in interpret[blocks](x, variant).findings}
+        if races(variant, *rules):
+            needed += 1
+            assert kinds - {"coherence"} == {"race"}, variant  # a racing read may be stale too
+        else:
+            assert not kinds, variant
+            assert np.array_equal(x, with_numpy(variant)), variant
+    assert needed
+
+
+def fill(to, count):
+    return ("V", "fill", to, 0, count)
+
+
+DRAIN = ("ALL", "barrier")
+
+
+@pytest.mark.parametrize("rest", [0, 8, 16])
+@pytest.mark.parametrize("split", [("S", "get", 0, 0, 12), ("S", "set", 4, 0, 12), fill(8, 16)])
+def test_a_repeated_call_sees_its_bytes_after_they_were_cut_up_or_joined(split, rest):
+    """Random programs seldom bring a call back just after the shadow's cells have moved."""
+    again = [fill(0, 8), fill(8, 16), fill(24, 8)]
+    for reader, repeated in itertools.product((0, 8, 16), again):
+        store = ("MTE3", "store", 0, reader, 8)
+        for cut in ([split], [split, DRAIN, fill(rest, 24)]):
+            program = [[*again, DRAIN, *cut, DRAIN, store, repeated]]
+            with asc.simulate(strict=False):
+                run = interpret[1](np.zeros(SIZE, np.int32), program)
+            assert bool(run.findings) == bool(races(program, True, True)), program
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_scalar_loop_meets_whatever_lies_in_its_path(seed):
+    rng = random.Random(seed)
+    for _ in range(10):
+        loop = rng.choice([("S", "get", 0, 0, 30), ("S", "set", 0, 0, 30)])
+        steps = [random_access(rng), rng.choice([DRAIN, ("V", "barrier")]), loop]
+        program = [[random_access(rng), DRAIN, *steps, random_access(rng)]]
+        with asc.simulate(strict=False, auto_sync=False):
+            run = interpret[1](np.zeros(SIZE, np.int32), program)
+        assert bool(run.findings) == bool(races(program, True, False)), program
+
+
+@asc.jit
+def pipeline(x, y, tile, tiles, buffers, ahead, skip):
+    """y = 3x + 1, loading `ahead` tiles early. The queue call numbered `skip` is left out."""
+    calls = itertools.count()
+
+    def call(method, argument, otherwise=None):
+        return otherwise if next(calls) == skip else method(argument)
+
+    pipe, first = asc.TPipe(), asc.get_block_idx() * tiles * tile
+    inq = queue(pipe, VECIN, buffers[0], tile * 4, ahead + 1)
+    outq = queue(pipe, VECOUT, buffers[1], tile * 4)
+    loaded, a, b = [], None, None
+    for step in range(tiles + ahead):
+        if step < tiles:
+            a = call(inq.alloc_tensor, asc.int32, a)
+            asc.data_copy_pad(a, gm(x + first + step * tile), rows(1, tile * 4))
+            call(inq.enque, a)
+            loaded.append(a)
+        if step >= ahead:
+            source = call(inq.deque, asc.int32, loaded.pop(0))
+            b = call(outq.alloc_tensor, asc.int32, b)
+            asc.muls(source, source, 3, tile)
+            asc.adds(b, source, 1, tile)
+            call(outq.enque, b)
+            call(inq.free_tensor, source)
+            b = call(outq.deque, asc.int32, b)
+            asc.data_copy_pad(gm(y + first + (step - ahead) * tile), b, rows(1, tile * 4))
+            call(outq.free_tensor, b)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_queue_call_of_a_random_pipeline_is_needed(seed):
+    rng = random.Random(seed)
+    tile, tiles, blocks, ahead = (rng.randint(*r) for r in ((1, 70), (1, 5), (1, 4), (0, 2)))
+    shape = (tile, tiles, (ahead + rng.randint(1, 3), rng.randint(1, 3)), ahead)
+    x = np.arange(tile * tiles * blocks, dtype=np.int32)
+    y = asc.empty(x.size, asc.int32)
+    with asc.simulate(rng.choice(["950", "A2"]), seed):
+        pipeline[blocks](x, y, *shape, None)
+        assert np.array_equal(y, 3 * x + 1)
+        for skip in range(8 * tiles):
+            with pytest.raises(asc.KernelError) as caught:
+                pipeline[blocks](x, y, *shape, skip)
+            # Without its first alloc_tensor, a kernel has no tensor at all.
+            assert caught.value.kind in ("queue", "race") or "not None" in str(caught.value)
+            places = {site.place for _, site in caught.value.finding.lines}
+            assert places == {Path(__file__).name}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_interval_set_behaves_as_a_set(seed):
+    rng, intervals, model = random.Random(seed), IntervalSet(), set()
+    for _ in range(200):
+        start, stop = sorted(rng.choices(range(40), k=2))
+        if rng.random() < 0.5:
+            intervals.add(start, stop)
+            model |= set(range(start, stop))
+        else:
+            intervals.remove(start, stop)
+            model -= set(range(start, stop))
+        assert intervals.edges == [i for i in range(41) if (i in model) != (i - 1 in model)]
+        start, stop = sorted(rng.sample(range(40), 2))
+        inside = [i for piece in intervals.within(start, stop) for i in range(*piece)]
+        assert inside == sorted(model & set(range(start, stop)))
+        assert intervals.touches(start, stop) == bool(inside)

@@ -1,0 +1,51 @@
+"""A chip of round numbers, on which times can be worked out by hand."""
+
+from dataclasses import replace
+
+from pytest import approx
+
+import ascend_sim as asc
+
+# A cycle is 1 ns. A tile of 1 KiB takes 8 ns to load, 16 ns to store and 20 + 4 ns to compute.
+# Issuing and launching are free, and what the cores share is too fast to matter.
+TILE = 1024
+FAST = 1e12
+TOY = replace(
+    asc.CHIPS["950"],
+    cores=4,
+    clock_mhz=1000,
+    scalar_op_cycles=3,
+    scalar_divide_cycles=40,
+    scalar_access_cycles=10,
+    scalar_miss_ns=200,
+    issue_vector_cycles=0,
+    issue_copy_cycles=0,
+    issue_flag_cycles=0,
+    issue_queue_cycles=0,
+    vector_startup_cycles=20,
+    vector_dispatch_cycles=0,
+    vector_repeat_cycles={},
+    read_write_conflict_cycles=1,
+    load_latency_ns=100,
+    l2_latency_ns=30,
+    store_latency_ns=50,
+    load_gb_s=128,
+    store_gb_s=64,
+    copy_gap_ns=2,
+    hbm_gb_s=FAST,
+    hbm_write_factor=2,
+    hbm_queue_ns=0,
+    hbm_min_request_bytes=64,
+    l2_gb_s=FAST,
+    granule_bytes=128,
+    same_address_factor=1,
+    atomic_ns=150,
+    sync_all_ns=500,
+    launch_ns=0,
+    block_dispatch_ns=0,
+    block_switch_ns=0,
+)
+
+
+def ns(run):
+    return approx(run.duration_us * 1000, abs=1e-3)
