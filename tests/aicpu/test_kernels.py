@@ -45,7 +45,7 @@ def fault(kind, words, call, *args, **kwargs):
     with pytest.raises(asc.KernelError) as caught:
         call(*args, **kwargs)
     assert caught.value.kind == kind and words in str(caught.value), caught.value
-    assert {site.place for _, site in caught.value.finding.lines} <= {"test_aicpu.py"}
+    assert {site.place for _, site in caught.value.finding.lines} <= {"test_kernels.py"}
     assert viz.shard_timeline(caught.value).png()
     return caught.value
 
