@@ -1,20 +1,13 @@
-"""`check`, `hint` and `progress`, the calls that an exercise notebook makes."""
+"""`check` and `hint`, the calls that an exercise notebook makes."""
 
 from __future__ import annotations
 
-import importlib
-import os
-import pkgutil
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ascend_sim.course import exercises
-from ascend_sim.course.checks.exercise import CheckFailed, Exercise
-
-if TYPE_CHECKING:
-    from ascend_sim.course.commands.progress import Standing
+from ascend_sim.course.checks.exercise import Cause, CheckFailed, Exercise
+from ascend_sim.course.exercises import catalogue
 
 _hints_shown: Counter[str] = Counter()
 
@@ -31,15 +24,6 @@ class Result:
         """Show nothing: `check` has printed the message already."""
 
 
-@cache
-def catalogue() -> dict[str, Exercise]:
-    """Every exercise by id, gathered from the `EXERCISES` of each lesson's module."""
-    found: list[Exercise] = []
-    for module in pkgutil.iter_modules(exercises.__path__, f"{exercises.__name__}."):
-        found += importlib.import_module(module.name).EXERCISES
-    return {exercise.id: exercise for exercise in sorted(found, key=lambda e: e.id)}
-
-
 def check(exercise_id: str, answer: Any, *, seed: int = 0) -> Result:
     """Try `answer` on inputs made from `seed`. Print the verdict, or raise if it is wrong."""
     exercise = _find(exercise_id)
@@ -53,7 +37,9 @@ def check(exercise_id: str, answer: Any, *, seed: int = 0) -> Result:
     try:
         passed = exercise.judge(answer, seed)
     except NotImplementedError:
-        raise CheckFailed(f"Exercise {exercise.id}: not started yet") from None
+        raise CheckFailed(
+            f"Exercise {exercise.id}: not started yet", cause=Cause.NOT_STARTED
+        ) from None
     except CheckFailed as failure:
         failure.args = (f"Exercise {exercise.id} does not pass yet. {failure}",)
         raise failure from None
@@ -75,18 +61,6 @@ def hint(exercise_id: str, step: int | None = None) -> None:
         print(f"Hint {number} of {last}: {text}")
     if step < last:
         print("Run this cell again for the next hint.")
-
-
-def progress(folder: str | os.PathLike[str] | None = None) -> Standing:
-    """What has passed in the saved notebooks of this work folder, lesson by lesson."""
-    from ascend_sim.course.commands.progress import standing  # the grader is slow to import
-
-    def show(done: int, total: int) -> None:
-        line = f"Checking the notebooks that have changed: {done} of {total}" * (done < total)
-        if total:
-            print(f"\r{line:<60}", end="", flush=True)
-
-    return standing(folder, show)
 
 
 def _find(exercise_id: str) -> Exercise:

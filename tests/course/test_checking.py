@@ -5,7 +5,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim.course import check, expect_error, hint
-from ascend_sim.course.checking import catalogue
+from ascend_sim.course.exercises import catalogue
 
 
 @asc.jit

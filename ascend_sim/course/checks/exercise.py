@@ -6,12 +6,53 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ascend_sim.i18n import Label
+
+
+class Cause(Label):
+    """Why a check failed."""
+
+    NOT_STARTED = "not-started"
+    WRONG_SIGNATURE = "wrong-signature"  # or the wrong sort of function
+    READY_MADE = "ready-made"
+    HOST_WORK = "host-work"
+    EXCEPTION = "exception"
+    PLAIN_NUMBER = "plain-number"
+    CHANGED_INPUT = "changed-input"
+    WRONG_RESULT = "wrong-result"
+    SCHEDULE = "schedule"  # right under the default schedule, but not under every one
+    TECHNIQUE = "technique"
+    TOO_SLOW = "too-slow"
+
+    # A `KernelError` gives its kind.
+    ALIGNMENT = "alignment"
+    BOUNDS = "bounds"
+    UB_OVERFLOW = "ub-overflow"
+    QUEUE = "queue"
+    RACE = "race"
+    FLAG = "flag"
+    DEADLOCK = "deadlock"
+    UNINITIALISED = "uninitialised"
+    COHERENCE = "coherence"
+    UNSUPPORTED = "unsupported"
+    OPERAND = "operand"
+    STEP_LIMIT = "step-limit"
+
 
 class CheckFailed(AssertionError):
-    """An answer did not pass. A notebook shows the message alone, with no traceback."""
+    """An answer did not pass. A notebook shows the message alone, with no traceback.
 
-    # The launch that failed, if there was one, for the pictures in `viz`.
+    cause    why, for a program to test
+    raised   where the cause is "exception", the name of its class
+    run      the launch that failed, if there was one, for the pictures in `viz`
+    """
+
     run: Any = None
+
+    def __init__(self, *args: object, cause: Cause = Cause.WRONG_RESULT, raised: str = "") -> None:
+        super().__init__(*args)
+        self.cause = cause
+        self.raised = raised
 
     def _render_traceback_(self) -> list[str]:
         return str(self).splitlines()

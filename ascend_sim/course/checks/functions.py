@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ascend_sim.course.checks.exercise import CheckFailed
+from ascend_sim.course.checks.exercise import Cause, CheckFailed
 from ascend_sim.course.checks.forbidden import READY_MADE, specification_in
 
 # The arguments of one call, by name and in order.
@@ -45,6 +45,7 @@ class _Failure:
     kind: str
     text: str
     got: Any = None
+    cause: Cause = Cause.WRONG_RESULT
 
 
 class _Refused(BaseException):
@@ -73,7 +74,9 @@ def check_function(
     """
 
     if name := specification_in(getattr(getattr(answer, "__code__", None), "co_names", ())):
-        raise CheckFailed(f"Your function calls {name}. Write the steps out yourself.")
+        raise CheckFailed(
+            f"Your function calls {name}. Write the steps out yourself.", cause=Cause.READY_MADE
+        )
 
     def attempt(case: Case) -> _Failure | None:
         return _attempt(answer, reference, case, whole_arrays)
@@ -89,7 +92,8 @@ def check_function(
         last = [failure for failure in failures if failure.kind == "values"][-1]
         if advice := explain(last.got, *last.case.values()):
             lines.append(f"Likely cause: {advice}")
-    raise CheckFailed("\n".join(lines))
+    raised = smallest.kind if smallest.cause is Cause.EXCEPTION else ""
+    raise CheckFailed("\n".join(lines), cause=smallest.cause, raised=raised)
 
 
 def _attempt(
@@ -99,17 +103,19 @@ def _attempt(
     try:
         got = _watched_call(answer, arguments, whole_arrays)
     except _Refused as refusal:
-        raise CheckFailed(str(refusal)) from None
+        raise CheckFailed(refusal.args[1], cause=refusal.args[0]) from None
     except NotImplementedError:
         raise
     except Exception as error:
-        return _Failure(case, type(error).__name__, _describe_error(error, case))
+        return _Failure(
+            case, type(error).__name__, _describe_error(error, case), cause=Cause.EXCEPTION
+        )
     for (name, before), after in zip(case.items(), arguments, strict=True):
         if not _unchanged(before, after):
             text = f"Your function changed `{name}`, which its caller still needs. Work on a copy"
             if isinstance(before, np.ndarray):
                 text += ": `.astype(...)` makes one, `.view(...)` does not"
-            return _Failure(case, "changed", f"{text}.")
+            return _Failure(case, "changed", f"{text}.", cause=Cause.CHANGED_INPUT)
     return _compare(case, got, reference(*case.values()))
 
 
@@ -120,7 +126,9 @@ def _watched_call(answer: Callable[..., Any], arguments: list[Any], whole_arrays
         module = str(frame.f_globals.get("__name__"))
         if module.startswith(READY_MADE):
             package = ".".join(module.split(".")[:2])
-            raise _Refused(f"Your function calls {package}. Write the steps out yourself.")
+            raise _Refused(
+                Cause.READY_MADE, f"Your function calls {package}. Write the steps out yourself."
+            )
         return None if frame.f_code.co_filename.startswith(_LIBRARIES) else on_line
 
     def on_line(_frame: FrameType, event: str, _arg: Any) -> Any:
@@ -130,13 +138,15 @@ def _watched_call(answer: Callable[..., Any], arguments: list[Any], whole_arrays
             return on_line
         if whole_arrays:
             raise _Refused(
+                Cause.TECHNIQUE,
                 f"Your function ran over {_WHOLE_ARRAY_LINES:,} lines of Python in one call, so it "
                 "takes the elements one at a time, or never ends. Apply each step to the whole "
-                "array at once, as a vector unit would."
+                "array at once, as a vector unit would.",
             )
         raise _Refused(
+            Cause.STEP_LIMIT,
             f"Your function was stopped after {_ENDLESS_LINES:,} lines of Python in one call. "
-            "Look for a loop that never ends."
+            "Look for a loop that never ends.",
         )
 
     previous = sys.gettrace()

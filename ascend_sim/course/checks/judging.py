@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Budget, CheckFailed, Passed
+from ascend_sim.course.checks.exercise import Budget, Cause, CheckFailed, Passed
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.runtime.settings import Settings, using
 
@@ -44,18 +44,33 @@ def remember(run: Any) -> Any:
 def explore(scenario: Callable[[], None], inputs: str) -> int:
     """Fail if any schedule does; otherwise say how many there were."""
     case = f"The smallest failing case has {inputs}."
+    causes: list[Cause] = []
+
+    def watched() -> None:
+        try:
+            scenario()
+        except CheckFailed as error:
+            causes.append(error.cause)
+            raise
+
     try:
         with using(Settings()):
-            result = asc.explore(scenario, max_schedules=_MAX_SCHEDULES)
+            result = asc.explore(watched, max_schedules=_MAX_SCHEDULES)
     except NotImplementedError:
         raise
     except Exception as error:
-        raise CheckFailed(f"{case}\n{python_error(error)}") from None
+        raise python_error(case, error) from None
     if result.failure:
         _latest_schedule[:] = [result.failure]
         advice = "To step through it: viz.interleaving_explorer(last_schedule())"
         message = f"{case} This schedule fails:\n{result.failure!r}\n{advice}"
-        raise failure(message, result.failure.runs[-1])
+        if result.failure.findings:
+            cause = Cause(result.failure.findings[-1].kind)
+        else:
+            with using(Settings()):
+                always = asc.replay(scenario).failed
+            cause = (causes or [Cause.EXCEPTION])[-1] if always else Cause.SCHEDULE
+        raise failure(cause, message, result.failure.runs[-1])
     return result.schedules
 
 
@@ -63,6 +78,7 @@ def refuse_uncharged(run: asc.Run) -> None:
     if run.uncharged:
         site = run.uncharged[0]
         raise failure(
+            Cause.PLAIN_NUMBER,
             f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
             "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
             "on the value just as it was loaded, with no int(...) or NumPy call around it, "
@@ -71,7 +87,7 @@ def refuse_uncharged(run: asc.Run) -> None:
         )
 
 
-def python_error(error: Exception) -> str:
+def python_error(case: str, error: Exception) -> CheckFailed:
     frames = traceback.walk_tb(error.__traceback__)
     own = [
         traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name)
@@ -80,7 +96,9 @@ def python_error(error: Exception) -> str:
     ]
     where = "".join(f"\n  in {f.name}, line {f.lineno}:  {f.line}" for f in reversed(own[-4:]))
     cures = "".join(f"\n{note}" for note in getattr(error, "__notes__", ()) if "Cure:" in note)
-    return f"Your kernel raised {type(error).__name__}: {error}{where}{cures}"
+    raised = type(error).__name__
+    message = f"{case}\nYour kernel raised {raised}: {error}{where}{cures}"
+    return CheckFailed(message, cause=Cause.EXCEPTION, raised=raised)
 
 
 def award(run: Any, case: str, budget: Budget, summary: str, picture: str) -> Passed:
@@ -99,12 +117,12 @@ def award(run: Any, case: str, budget: Budget, summary: str, picture: str) -> Pa
         advice = f"To see where the time goes, try {picture}."
         if getattr(run, "trace", None) and run.partition.first_simt_call:
             advice += f"\n{run.profile.verdict}"
-        raise failure(f"Its results are right, but it takes {time} {advice}", run)
+        raise failure(Cause.TOO_SLOW, f"Its results are right, but it takes {time} {advice}", run)
     return Passed(f"{summary}\nIt takes {time}", medal)
 
 
-def failure(message: str, run: Any) -> CheckFailed:
-    error = CheckFailed(message)
+def failure(cause: Cause, message: str, run: Any) -> CheckFailed:
+    error = CheckFailed(message, cause=cause)
     error.run = remember(run)
     return error
 

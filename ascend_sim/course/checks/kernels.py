@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Budget, CheckFailed, Passed
+from ascend_sim.course.checks.exercise import Budget, Cause, CheckFailed, Passed
 from ascend_sim.course.checks.forbidden import ready_made_name
 from ascend_sim.course.checks.judging import (
     award,
@@ -99,13 +99,17 @@ def check_kernel(
     """
     forget_latest()
     if name := ready_made_name(answer):
-        raise CheckFailed(f"Your kernel uses {name}. Write the steps out yourself.")
+        raise CheckFailed(
+            f"Your kernel uses {name}. Write the steps out yourself.", cause=Cause.READY_MADE
+        )
     trial, schedules = trials[-1], 0
     try:
         inspect.signature(answer).bind(*trial.arguments)
     except TypeError:
         wanted = ", ".join(trial.arguments)
-        raise CheckFailed(f"Your kernel must take the arguments ({wanted}).") from None
+        raise CheckFailed(
+            f"Your kernel must take the arguments ({wanted}).", cause=Cause.WRONG_SIGNATURE
+        ) from None
     for number, each in enumerate(sorted(trials, key=Trial.size)):
         if each.explored:
             schedules += explore(partial(_scenario, answer, each), each.in_full())
@@ -115,7 +119,7 @@ def check_kernel(
     remember(run)
     for technique in techniques:
         if complaint := technique(run, trial):
-            raise failure(f"Its results are right, but {complaint}", run)
+            raise failure(Cause.TECHNIQUE, f"Its results are right, but {complaint}", run)
     summary = right_on(len(trials), "launches", schedules)
     if budget is None:
         return Passed(summary)
@@ -136,7 +140,10 @@ def _fresh_arguments(trial: Trial) -> dict[str, Any]:
 def _start(answer: Any, trial: Trial, arguments: Mapping[str, Any]) -> asc.Run:
     if trial.threads is None:
         if isinstance(answer, VectorFunction):
-            raise CheckFailed("Give the check the kernel that calls this vector function.")
+            raise CheckFailed(
+                "Give the check the kernel that calls this vector function.",
+                cause=Cause.WRONG_SIGNATURE,
+            )
         return asc.jit(answer)[trial.blocks](*arguments.values())
     function = answer if isinstance(answer, VectorFunction) else asc.simt_vf(inspect.unwrap(answer))
 
@@ -151,7 +158,7 @@ def _scenario(answer: Any, trial: Trial) -> None:
     arguments = _fresh_arguments(trial)
     _start(answer, trial, arguments)
     if complaint := trial.invariant and trial.invariant(arguments):
-        raise AssertionError(complaint)
+        raise CheckFailed(complaint, cause=Cause.WRONG_RESULT)
 
 
 def _launch(
@@ -171,11 +178,11 @@ def _launch(
         message = str(error).partition(" If the work really is this large")[0]
         if error.kind in faults:
             message += f"\nLikely cause here: {faults[error.kind]}"
-        raise failure(f"{case}\n{message}", error.run) from None
+        raise failure(Cause(error.kind), f"{case}\n{message}", error.run) from None
     except (NotImplementedError, CheckFailed):
         raise
     except Exception as error:
-        raise CheckFailed(f"{case}\n{python_error(error)}") from None
+        raise python_error(case, error) from None
     remember(run)
 
     refuse_uncharged(run)
@@ -183,7 +190,9 @@ def _launch(
         got = arguments[name]
         if name not in trial.expected:
             if got.tobytes() != initial.tobytes():
-                raise failure(f"{case}\nYour kernel changed its input `{name}`.", run)
+                raise failure(
+                    Cause.CHANGED_INPUT, f"{case}\nYour kernel changed its input `{name}`.", run
+                )
         elif text := _first_difference(name, got, initial, trial):
             advice = explain(got, trial) if explain else None
             if not any(instruction.writes or instruction.kind is SIMT for instruction in run.trace):
@@ -191,9 +200,9 @@ def _launch(
                     "it writes nothing. A kernel returns no result, but stores it in its arrays."
                 )
             cause = f"\nLikely cause: {advice}" if advice else ""
-            raise failure(f"{case}\n{text}{cause}", run)
+            raise failure(Cause.WRONG_RESULT, f"{case}\n{text}{cause}", run)
     if complaint := trial.invariant and trial.invariant(arguments):
-        raise failure(f"{case}\n{complaint}", run)
+        raise failure(Cause.WRONG_RESULT, f"{case}\n{complaint}", run)
     return run
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 import ascend_sim as asc
 from ascend_sim.course.checks import judging
-from ascend_sim.course.checks.exercise import Budget, CheckFailed, Passed
+from ascend_sim.course.checks.exercise import Budget, Cause, CheckFailed, Passed
 from ascend_sim.course.checks.kernels import Trial
 from ascend_sim.runtime.settings import Settings, Simulation, using
 
@@ -48,19 +48,21 @@ def check_launches(
             ):
                 _call(answer, trial, wrap)
         except asc.KernelError as error:
-            raise judging.failure(f"{case}\n{error}", error.run) from None
+            raise judging.failure(Cause(error.kind), f"{case}\n{error}", error.run) from None
+        except _Wrong as error:
+            raise judging.failure(error.cause, f"{case}\n{error}", _subject(launches)) from None
         except (NotImplementedError, CheckFailed):
             raise
-        except _Wrong as error:
-            raise judging.failure(f"{case}\n{error}", _subject(launches)) from None
         except Exception as error:
-            raise CheckFailed(f"{case}\n{judging.python_error(error)}") from None
+            raise judging.python_error(case, error) from None
         for run in launches.runs:
             judging.refuse_uncharged(run)
     subject = judging.remember(_subject(launches))
     for technique in techniques:
         if complaint := technique(launches, trial):
-            raise judging.failure(f"Its results are right, but {complaint}", subject)
+            raise judging.failure(
+                Cause.TECHNIQUE, f"Its results are right, but {complaint}", subject
+            )
     summary = judging.right_on(len(trials), "inputs", schedules)
     if budget is None:
         return Passed(summary)
@@ -69,7 +71,7 @@ def check_launches(
     return judging.award(subject, _describe(trial), budget, summary, picture)
 
 
-class _Wrong(AssertionError):
+class _Wrong(CheckFailed):
     """As an assertion, it is a broken invariant to the explorer."""
 
 
@@ -100,7 +102,7 @@ def _call(answer: Any, trial: Trial, wrap: Callable[[Any], Any]) -> None:
         raise _Wrong(f"It must return the arrays ({', '.join(trial.expected)}).")
     for name, array in arrays.items():
         if name not in trial.workspaces and array.tobytes() != trial.arguments[name].tobytes():
-            raise _Wrong(f"It changed its input `{name}`.")
+            raise _Wrong(f"It changed its input `{name}`.", cause=Cause.CHANGED_INPUT)
     for (name, expected), result in zip(trial.expected.items(), results, strict=True):
         got = np.asarray(result)
         if (got.shape, got.dtype) != (expected.shape, expected.dtype):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ascend_sim.aicpu.operator import CpuOperator
 from ascend_sim.aicpu.run import CpuRun
-from ascend_sim.course.checks.exercise import Budget, CheckFailed, Exercise, Passed
+from ascend_sim.course.checks.exercise import Budget, Cause, CheckFailed, Exercise, Passed
 from ascend_sim.course.checks.forbidden import ready_made_name
 from ascend_sim.course.checks.kernels import Trial
 from ascend_sim.course.checks.launches import check_launches
@@ -20,9 +20,14 @@ _APART = Budget(39_594, bronze=1.8, silver=1.3, gold=1.08)
 
 def _operator(answer: Any) -> Any:
     if not isinstance(answer, CpuOperator):
-        raise CheckFailed("Keep the line @aicpu.register_cpu_kernel(...) above your kernel.")
+        raise CheckFailed(
+            "Keep the line @aicpu.register_cpu_kernel(...) above your kernel.",
+            cause=Cause.WRONG_SIGNATURE,
+        )
     if name := ready_made_name(answer):
-        raise CheckFailed(f"Your kernel uses {name}. Write the steps out yourself.")
+        raise CheckFailed(
+            f"Your kernel uses {name}. Write the steps out yourself.", cause=Cause.READY_MADE
+        )
     return answer
 
 
@@ -44,7 +49,8 @@ def _non_zero(answer: Any, seed: int) -> Passed:
     if (bounds := answer.prototype.infer_shape((4, 5)).bounds("y")) != [(0, 20), (2, 2)]:
         raise CheckFailed(
             "Its results are right, but shape inference could say more. For an x of shape (4, 5), "
-            f"it lets y's extents be {' and '.join(f'{low} to {high}' for low, high in bounds)}."
+            f"it lets y's extents be {' and '.join(f'{low} to {high}' for low, high in bounds)}.",
+            cause=Cause.TECHNIQUE,
         )
     return passed
 

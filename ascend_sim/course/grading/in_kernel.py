@@ -11,6 +11,7 @@ from typing import Any
 from ascend_sim import course
 from ascend_sim.course import checking
 from ascend_sim.course.checking import Result, check
+from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading import limits
 
 
@@ -63,7 +64,7 @@ def prepare() -> None:
     for name in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(lambda line: None, "line", name)
     shell.showtraceback = shell.showsyntaxerror = _nothing  # slow to format, and never read
-    checking.catalogue()  # imported now, before a learner's files can shadow a module
+    catalogue()  # imported now, before a learner's files can shadow a module
 
 
 def number_next_cell(number: int) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from ascend_sim.course.checking import catalogue
 from ascend_sim.course.errors import CommandError
+from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading.cells import Cell, Unreadable, read_cells
 from ascend_sim.course.workfolder import course_root
 

@@ -16,8 +16,8 @@ import psutil
 import pytest
 
 from ascend_sim.course import cli
-from ascend_sim.course.checking import catalogue
 from ascend_sim.course.errors import CommandError
+from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading import limits, results, runner, syllabus, tables
 from ascend_sim.course.grading.cells import Cell, read_cells
 from ascend_sim.course.grading.outcomes import Marked, Outcome, best

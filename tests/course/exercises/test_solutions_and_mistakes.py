@@ -9,7 +9,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim.course import CheckFailed, check, last_run
-from ascend_sim.course.checking import catalogue
+from ascend_sim.course.exercises import catalogue
 from tests.support.solutions import ROOT, exercise, run_source, solution
 
 solved, given = cache(solution), cache(exercise)
