@@ -19,14 +19,14 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from ascend_sim.course.grading.cells import Cell, read_cells
+from ascend_sim.course.grading.cells import NotebookCell, read_cells
 from ascend_sim.course.grading.syllabus import Lesson, select
 from ascend_sim.course.workfolder import course_root
 
 BUDGET_MINUTES_FOR_40 = 45
 
 
-def sections(cells: tuple[Cell, ...]) -> dict[str, list[Cell]]:
+def sections(cells: tuple[NotebookCell, ...]) -> dict[str, list[NotebookCell]]:
     """The cells under each exercise's heading. Those above the first go under ""."""
     found, name = defaultdict(list), ""
     for cell in cells:

@@ -9,9 +9,10 @@ import argparse
 import sys
 from threading import Event
 
-from ascend_sim.course.grading.cells import Cell, read_cells
-from ascend_sim.course.grading.kernel import Kernel
+from ascend_sim.course.grading.cells import NotebookCell, read_cells
+from ascend_sim.course.grading.kernel import NotebookKernel
 from ascend_sim.course.grading.limits import Limits
+from ascend_sim.course.grading.outcomes import Status
 from ascend_sim.course.grading.plan import plan
 from ascend_sim.course.grading.syllabus import Lesson, select
 from ascend_sim.course.workfolder import course_root
@@ -21,15 +22,15 @@ def shortfalls(lesson: Lesson, seeds: range) -> list[str]:
     """One kernel serves all the seeds, as starting it would take most of the time."""
     cells = read_cells((course_root() / f"solutions/{lesson.stem}.ipynb").read_bytes())
     found = []
-    with Kernel(Limits(), Event()) as kernel:
+    with NotebookKernel(Limits(), Event()) as kernel:
         for step in plan(cells, lesson):
-            if isinstance(step, Cell):
+            if isinstance(step, NotebookCell):
                 kernel.run(step.source, step.number or 0)
                 continue
             for seed in seeds:
-                verdict = kernel.judge(step.task.id, step.answer, seed)
-                if verdict.get("medal") != ("gold" if step.task.timed else ""):
-                    found.append(f"{step.task.check_line(seed)}: {verdict['message']}")
+                outcome = kernel.judge(step.task.id, step.answer, seed)
+                if outcome.kind != ("gold" if step.task.timed else Status.PASSED):
+                    found.append(f"{step.task.check_line(seed)}: {outcome.message}")
     return found
 
 

@@ -61,7 +61,7 @@ def _run(*command: str, given: str = "") -> None:
     try:
         subprocess.run(command, input=given.encode(), check=True)
     except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"{command[0]} failed: {error} Mend that and run this again.")
+        sys.exit(f"{command[0]} failed: {error} Fix that and run this again.")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ def main() -> None:
         prepared = workfolder.prepare(folder, solutions=may_see_solutions)
         folder, page = prepared.folder, f"/lab/tree/{quote(prepared.first_lesson)}"
     except workfolder.WorkFolderError as error:
-        # The server is the learner's only way in, so it must start for them to mend this.
+        # The server is the learner's only way in, so it must start for them to fix this.
         print(f"ascend-sim: {error}", file=sys.stderr, flush=True)
         folder, page = home, "/lab"
     os.chdir(folder)

@@ -1,15 +1,17 @@
-"""The `ascend-sim` command. Its parts are imported late, so that `doctor` runs without them."""
-
-from __future__ import annotations
+"""The `ascend-sim` command. A command's module is imported late, so that `doctor` runs without
+the others' libraries. Its `run` takes the parsed arguments by name.
+"""
 
 import argparse
 import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
+from ascend_sim.arguments import whole_number
 from ascend_sim.course import workfolder
 from ascend_sim.course.commands import lab
 from ascend_sim.course.errors import CommandError
@@ -22,13 +24,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A folder's name may hold characters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
-    flags: list[str] = []
+    given = argparse.Namespace()
     if words[:1] == ["lab"]:
         # argparse cannot tell a folder from the value of a flag that it does not know.
-        words, flags = lab.split_flags(words)
-    args = _parser().parse_args(words, argparse.Namespace(flags=flags))
+        words, given.flags = lab.split_flags(words)
+    arguments = vars(_parser().parse_args(words, given))
     try:
-        args.run(args)
+        import_module(f"ascend_sim.course.commands.{arguments.pop('command')}").run(**arguments)
     except CommandError as error:
         print(f"ascend-sim: {error}", file=sys.stderr)
         return 1
@@ -44,38 +46,36 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("ascend-sim"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(
-        name: str, run: Callable[[argparse.Namespace], None], summary: str, more: str
-    ) -> argparse.ArgumentParser:
+    def command(name: str, summary: str, more: str) -> argparse.ArgumentParser:
         description = f"{summary[0].upper()}{summary[1:]}. {more}"
         added = commands.add_parser(name, help=summary, description=description)
-        added.set_defaults(run=run)
+        added.set_defaults(command=name)
         return added
 
     more = "It is copied into a work folder first. A file already there is never overwritten."
-    _lab_arguments(command("lab", _lab, "open the course in JupyterLab", more))
+    _lab_arguments(command("lab", "open the course in JupyterLab", more))
 
     more = "It runs the saved exercise notebooks that have changed since last time."
-    _folder_argument(command("progress", _progress, "show what you have passed", more))
+    _folder_argument(command("progress", "show what you have passed", more))
 
     more = "It lists what went in, and when each notebook was saved."
-    _submit_arguments(command("submit", _submit, "pack your exercises into one zip", more))
+    _submit_arguments(command("submit", "pack your exercises into one zip", more))
 
     more = "Yours is kept beside it, as NAME.mine-1.ipynb."
-    restore = command("restore", _restore, "get a fresh copy of one notebook", more)
+    restore = command("restore", "get a fresh copy of one notebook", more)
     restore.add_argument(
         "notebook", metavar="NOTEBOOK", help="03 for its exercises, notebooks/03 for the lesson"
     )
     _folder_argument(restore)
 
-    command("doctor", _doctor, "check the installation", "Each failure comes with its cure.")
+    command("doctor", "check the installation", "Each failure comes with its cure.")
 
     more = "Learners open it with `ascend-sim lab DIR`, which then adds no solutions either."
-    handout = command("handout", _handout, "copy the course without its solutions", more)
+    handout = command("handout", "copy the course without its solutions", more)
     handout.add_argument("target", metavar="DIR", type=_path, help="a new folder, or NAME.zip")
 
     more = "This runs the learners' code with your rights. It is not a sandbox."
-    _grade_arguments(command("grade", _grade, "grade a class", more))
+    _grade_arguments(command("grade", "grade a class", more))
     return parser
 
 
@@ -108,7 +108,7 @@ def _submit_arguments(command: argparse.ArgumentParser) -> None:
 
 def _grade_arguments(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("submissions", metavar="SUBMISSIONS", type=_path, help="has a folder or zip per learner")
+    add("folder", metavar="SUBMISSIONS", type=_path, help="has a folder or zip per learner")
     add("--out", metavar="DIR", type=_path, required=True, help="the folder for the results")
     add(
         "--seed",
@@ -144,9 +144,12 @@ def _grade_arguments(command: argparse.ArgumentParser) -> None:
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        if not text.isdecimal() or not least <= int(text) <= most:
-            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}")
-        return int(text)
+        try:
+            return whole_number("it", int(text), least, most)
+        except ValueError:
+            raise argparse.ArgumentTypeError(
+                f"give a whole number from {least} to {most}"
+            ) from None
 
     return parse
 
@@ -155,56 +158,3 @@ def _path(text: str) -> Path:
     if not text.strip():
         raise argparse.ArgumentTypeError("it is empty; give a path")
     return Path(os.path.expanduser(text))
-
-
-def _lab(args: argparse.Namespace) -> None:
-    if not args.folder.strip():
-        raise CommandError(f"DIR is empty; leave it out to use {workfolder.DEFAULT}")
-    prepared = workfolder.prepare(Path(args.folder))
-    print(prepared.summary(), flush=True)
-    lab.serve(prepared.folder, prepared.first_lesson, args.flags)
-
-
-def _progress(args: argparse.Namespace) -> None:
-    from ascend_sim.course.commands.progress import standing
-    from ascend_sim.course.grading.marking import ProgressBar
-
-    print(standing(args.folder, ProgressBar()))
-
-
-def _submit(args: argparse.Namespace) -> None:
-    from ascend_sim.course.commands.submit import submit
-
-    print(submit(workfolder.locate(args.folder), args.name, args.out))
-
-
-def _restore(args: argparse.Namespace) -> None:
-    from ascend_sim.course.commands.restore import restore
-
-    print(restore(args.notebook, args.folder))
-
-
-def _doctor(_: argparse.Namespace) -> None:
-    from ascend_sim.course.commands.doctor import doctor
-
-    doctor()
-
-
-def _handout(args: argparse.Namespace) -> None:
-    from ascend_sim.course.commands.handout import hand_out
-
-    print(hand_out(args.target))
-
-
-def _grade(args: argparse.Namespace) -> None:
-    from ascend_sim.course.commands.grade import grade
-
-    grade(
-        args.submissions,
-        args.out,
-        seed=args.seed,
-        only=args.only,
-        roster=args.roster,
-        jobs=args.jobs,
-        limits=Limits(args.timeout, args.memory),
-    )

@@ -1,7 +1,5 @@
 """File names that every system accepts, and that replace nothing."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import re

@@ -1,7 +1,5 @@
 """The learner's own copy of the course. Files are added to it and never replaced."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -11,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
+from ascend_sim.i18n import Nn_
 
 PARTS = ("notebooks", "exercises", "solutions", "docs")
 DEFAULT = "ascend-work"
@@ -46,12 +45,17 @@ class Prepared:
         lines = [f"Work folder: {self.folder}"]
         if self.copied:
             names = ", ".join(self.copied if self.kept else self._parts_copied())
-            lines.append(textwrap.fill(f"Copied {_files(self.copied)}: {names}", 100))
-        if self.kept:
-            lines.append(
-                f"Kept {_files(self.kept)} that you already had. "
-                "For a fresh copy of a notebook, use `ascend-sim restore`."
+            copied = Nn_(
+                "Copied {count} file: {names}", "Copied {count} files: {names}", len(self.copied)
             )
+            lines.append(textwrap.fill(copied.text({"names": names}), 100))
+        if self.kept:
+            kept = Nn_(
+                "Kept {count} file that you already had.",
+                "Kept {count} files that you already had.",
+                len(self.kept),
+            )
+            lines.append(f"{kept} For a fresh copy of a notebook, use `ascend-sim restore`.")
         return "\n".join(lines)
 
     def _parts_copied(self) -> list[str]:
@@ -178,7 +182,7 @@ def fresh_copy(path: Path, with_solutions: bool) -> bytes:
     try:
         if path.suffix != ".ipynb":
             return path.read_bytes()
-        notebook = json.loads(path.read_text(encoding="utf-8-sig"))
+        notebook = json.loads(path.read_bytes())
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
                 cell.update(outputs=[], execution_count=None)
@@ -186,10 +190,14 @@ def fresh_copy(path: Path, with_solutions: bool) -> bytes:
                 text = _SOLUTION_LINK.sub(r"\1", "".join(cell["source"]))
                 cell["source"] = text.splitlines(keepends=True)
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise WorkFolderError(
-            f"the course's own {path} cannot be read ({error}); restore it or install again"
-        ) from error
+        raise damaged_course(path, str(error)) from error
     return (json.dumps(notebook, ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def damaged_course(path: Path, reason: str) -> WorkFolderError:
+    return WorkFolderError(
+        f"the course's own {path} cannot be read ({reason}); restore it or install again"
+    )
 
 
 def add_file(path: Path, content: bytes) -> bool:
@@ -211,7 +219,3 @@ def add_file(path: Path, content: bytes) -> bool:
 
 def _spare_name(folder: Path) -> Path:
     return folder / f".ascend-sim-{secrets.token_hex(4)}.tmp"
-
-
-def _files(names: list[str]) -> str:
-    return "1 file" if len(names) == 1 else f"{len(names)} files"

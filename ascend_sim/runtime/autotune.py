@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import itertools
 import math
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from ascend_sim.diagnostics.findings import KernelError
+from ascend_sim.display.progress_bar import notebook_bar
 from ascend_sim.display.table import Table
 from ascend_sim.runtime.settings import simulate
 
 _MOST_TRIALS = 10_000
-_BAR_CELLS = 30
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,39 +54,28 @@ def search(launch: Callable[..., Any], progress: bool = True, **choices: Iterabl
         )
 
     timed, faulty = [], []
-    show = _progress_bar(total) if progress else lambda done: None
-    for done, values in enumerate(itertools.product(*options.values()), 1):
-        combination = dict(zip(options, values, strict=True))
-        try:
-            with simulate(strict=True) as simulation:
-                launch(**combination)
-        except KernelError as error:
-            faulty.append({**combination, "modelled µs": "", "bottleneck": f"fails: {error.kind}"})
-            if len(faulty) == total:
-                error.add_note("Every combination of the search fails; this is the last one.")
-                raise
-        else:
-            if not simulation.runs:
-                raise ValueError(f"launch must launch a kernel, but did not for {combination}")
-            longest = max(simulation.runs, key=lambda run: run.duration_us)
-            outcome = {"modelled µs": simulation.duration_us}
-            timed.append(
-                {**combination, **outcome, "bottleneck": longest.profile.verdict.bottleneck}
-            )
-        show(done)
+    with notebook_bar(total, shown=progress) as bar:
+        for values in itertools.product(*options.values()):
+            combination = dict(zip(options, values, strict=True))
+            try:
+                with simulate(strict=True) as simulation:
+                    launch(**combination)
+            except KernelError as error:
+                faulty.append(
+                    {**combination, "modelled µs": "", "bottleneck": f"fails: {error.kind}"}
+                )
+                if len(faulty) == total:
+                    error.add_note("Every combination of the search fails; this is the last one.")
+                    raise
+            else:
+                if not simulation.runs:
+                    raise ValueError(f"launch must launch a kernel, but did not for {combination}")
+                longest = max(simulation.runs, key=lambda run: run.duration_us)
+                outcome = {"modelled µs": simulation.duration_us}
+                timed.append(
+                    {**combination, **outcome, "bottleneck": longest.profile.verdict.bottleneck}
+                )
+            bar.update()
     timed.sort(key=lambda row: row["modelled µs"])
     best = {name: timed[0][name] for name in options}
     return Search(best, timed[0]["modelled µs"], Table(timed + faulty))
-
-
-def _progress_bar(total: int) -> Callable[[int], None]:
-    """One line that is redrawn in place, in a terminal and in a notebook alike."""
-
-    def show(done: int) -> None:
-        bar = "#" * (_BAR_CELLS * done // total)
-        end = "\n" if done == total else ""
-        sys.stdout.write(f"\r[{bar:<{_BAR_CELLS}}] {done} of {total}{end}")
-        sys.stdout.flush()
-
-    show(0)
-    return show

@@ -1,1 +1,1 @@
-"""One module for each command of `ascend-sim`."""
+"""One module for each command of `ascend-sim`, each with a function `run`."""

@@ -1,9 +1,6 @@
 """`ascend-sim doctor`: try each thing that the course needs, and give a cure for what fails."""
 
-from __future__ import annotations
-
 import platform
-import re
 import sys
 from collections.abc import Callable
 from importlib import metadata
@@ -11,6 +8,7 @@ from threading import Event
 
 from ascend_sim.course.errors import CommandError
 
+_START_AGAIN = "install ascend-sim again in a new virtual environment, as docs/install.md shows"
 _KERNEL = """
 import numpy as np
 import ascend_sim as asc
@@ -44,7 +42,7 @@ class _Unwell(Exception):
     """What is wrong, and then its cure."""
 
 
-def doctor() -> None:
+def run() -> None:
     examinations: dict[str, Callable[[], str]] = {
         "Python": _python,
         "Packages": _packages,
@@ -58,7 +56,7 @@ def doctor() -> None:
         try:
             print(f"ok    {name:<10} {examine()}", flush=True)
         except Exception as error:  # a broken install can raise anything
-            problem, cure = f"{type(error).__name__}: {error}", _start_afresh()
+            problem, cure = f"{type(error).__name__}: {error}", _START_AGAIN
             if isinstance(error, _Unwell):
                 problem, cure = error.args
             print(f"FAIL  {name:<10} {problem}\n{'':<17}Cure: {cure}", flush=True)
@@ -73,32 +71,28 @@ def _pip(arguments: str) -> str:
     return f"{python} -m pip install {arguments}"
 
 
-def _start_afresh() -> str:
-    return "install ascend-sim again in a new virtual environment, as docs/install.md shows"
-
-
 def _python() -> str:
     if sys.maxsize < 2**32:
         raise _Unwell("this is a 32-bit Python", "install a 64-bit Python 3.11 or newer")
     return f"{platform.python_version()} on {platform.system()}, {sys.executable}"
 
 
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
-
-
 def _packages() -> str:
+    from packaging.requirements import Requirement
+
     found, lacking = [f"ascend-sim {metadata.version('ascend-sim')}"], {}
-    for requirement in metadata.requires("ascend-sim") or ():
-        if needed := re.fullmatch(r"([\w-]+)>=([\d.]+)", requirement):
-            try:
-                installed = metadata.version(needed[1])
-            except metadata.PackageNotFoundError:
-                lacking[requirement] = f"{needed[1]} is missing"
-                continue
-            found.append(f"{needed[1]} {installed}")
-            if _numbers(installed) < _numbers(needed[2]):
-                lacking[requirement] = f"{needed[1]} {installed} is too old"
+    for needed in map(Requirement, metadata.requires("ascend-sim") or ()):
+        if needed.marker and not needed.marker.evaluate({"extra": ""}):
+            continue
+        wanted = f"{needed.name}{needed.specifier}"
+        try:
+            installed = metadata.version(needed.name)
+        except metadata.PackageNotFoundError:
+            lacking[wanted] = f"{needed.name} is missing"
+            continue
+        found.append(f"{needed.name} {installed}")
+        if not needed.specifier.contains(installed, prereleases=True):
+            lacking[wanted] = f"{needed.name} {installed} is not {needed.specifier}"
     if lacking:
         raise _Unwell(", ".join(lacking.values()), _pip(" ".join(f'"{r}"' for r in lacking)))
     return ", ".join(found)
@@ -113,6 +107,7 @@ def _course() -> str:
 def _widgets() -> str:
     from jupyter_core.paths import jupyter_path
     from jupyterlab_server.config import get_federated_extensions, get_page_config
+    from packaging.version import Version
 
     name, folders = "@jupyter-widgets/jupyterlab-manager", jupyter_path("labextensions")
     extension = get_federated_extensions(folders).get(name)
@@ -122,7 +117,7 @@ def _widgets() -> str:
     if name in get_page_config(folders).get("disabledExtensions", ()):
         cure = f"jupyter labextension enable {name}"
         raise _Unwell("JupyterLab's extension for widgets is switched off", cure)
-    if _numbers(extension["version"]) < [5]:
+    if Version(extension["version"]).major < 5:
         cure = f"remove the folder {extension['ext_path']}, then {_pip('-U jupyterlab_widgets')}"
         raise _Unwell(f"JupyterLab's extension for widgets, {extension['version']}, is old", cure)
     return f"JupyterLab has their extension, version {extension['version']}"
@@ -134,18 +129,19 @@ def _simulator() -> str:
 
 
 def _notebook() -> str:
-    from ascend_sim.course.grading.kernel import Kernel, Stopped
+    from ascend_sim.course.grading.kernel import CannotStart, NotebookKernel, Stopped
     from ascend_sim.course.grading.limits import Limits
 
+    cure = f"let Python use 127.0.0.1 in your firewall, or {_pip('--force-reinstall ipykernel')}"
     try:
         # Matplotlib's first import can take minutes, to list the fonts.
-        with Kernel(Limits(seconds=300), Event()) as kernel:
+        with NotebookKernel(Limits(seconds=300), Event()) as kernel:
             error = kernel.run(_KERNEL + _WIDGET, 1)
-    except (CommandError, Stopped) as failure:
-        raise _Unwell(
-            str(failure).removesuffix(" Run `ascend-sim doctor`."),
-            f"let Python use 127.0.0.1 in your firewall, or {_pip('--force-reinstall ipykernel')}",
-        ) from failure
+    except CannotStart as failure:
+        raise _Unwell(failure.problem, cure) from failure
+    except Stopped as stopped:
+        raise _Unwell(f"a Python kernel was stopped ({stopped.cause})", cure) from stopped
     if error:
-        raise _Unwell(error, _pip("--force-reinstall ipywidgets matplotlib"))
+        cure = _pip("--force-reinstall ipywidgets matplotlib")
+        raise _Unwell(f"{error.raised}: {error.text}", cure)
     return "a Jupyter kernel starts, runs the simulator, moves a slider and draws"

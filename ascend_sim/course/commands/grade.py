@@ -1,36 +1,32 @@
 """`ascend-sim grade`: from a folder of submissions to a folder of results."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from datetime import datetime
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
-from statistics import median
 
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading import results, syllabus
-from ascend_sim.course.grading.feedback import feedback_page
 from ascend_sim.course.grading.limits import Limits
-from ascend_sim.course.grading.marking import ProgressBar, default_jobs, mark_all
-from ascend_sim.course.grading.outcomes import Marked
-from ascend_sim.course.grading.report import report_page
+from ascend_sim.course.grading.marking import default_jobs, mark_all
+from ascend_sim.course.grading.marks import Marked, median_mark
+from ascend_sim.course.grading.pages import render, report_page
 from ascend_sim.course.grading.roster import absentees, read_roster
 from ascend_sim.course.grading.submissions import find_learners, read_submission
 from ascend_sim.course.grading.tables import grades_csv, summary_csv, without_controls
+from ascend_sim.display.progress_bar import command_bar
 
 
-def grade(
+def run(
     folder: Path,
     out: Path,
-    *,
     seed: int,
     only: Sequence[str],
     roster: Path | None,
     jobs: int | None,
-    limits: Limits,
+    timeout: float,
+    memory: int,
 ) -> None:
-    lessons = syllabus.select(only)
+    lessons, limits = syllabus.select(only), Limits(timeout, memory)
     people = read_roster(roster) if roster else []
     try:
         learners, strays = find_learners(folder)
@@ -42,7 +38,7 @@ def grade(
     submissions.sort(key=lambda submission: submission.learner.casefold())
     strays = [name for name in strays if not (roster and name == roster.name)]
 
-    # What the instructor may want to mend is said before the long wait.
+    # What the instructor may want to fix is said before the long wait.
     if strays:
         _say(f"Not graded, as neither a folder nor a zip: {', '.join(strays)}")
     if absent := [each.learner for each in submissions if not each.handed_in]:
@@ -50,19 +46,20 @@ def grade(
     jobs = jobs or default_jobs(limits)
     exercises = sum(len(lesson.tasks) for lesson in lessons)
     _say(f"Learners: {len(learners)}. Exercises: {exercises}. Seed: {seed}. Jobs: {jobs}.")
-    marked = mark_all(submissions, lessons, seed, limits, jobs, ProgressBar())
+    marked = mark_all(
+        submissions, lessons, seed, limits, jobs, partial(command_bar, unit="notebook")
+    )
 
     feedback = results.feedback_paths(each.learner for each in submissions)
-    settings = (
-        f"Graded on {datetime.now():%Y-%m-%d at %H:%M} by ascend-sim {version('ascend-sim')}, with "
-        f"seed {seed} and limits of {limits.seconds:g} s and {limits.memory_mb:,} MB."
-    )
+    report = report_page(marked, feedback, lessons=lessons, seed=seed, limits=limits, strays=strays)
     files = {
         "grades.csv": grades_csv(marked),
         "summary.csv": summary_csv(marked, feedback),
-        "report.html": report_page(marked, lessons, feedback, settings, strays),
-        **{feedback[m.submission.learner]: feedback_page(m, lessons, seed) for m in marked},
+        "report.html": report,
     }
+    for each in marked:
+        page = render("feedback.html", marked=each, lessons=lessons, seed=seed)
+        files[feedback[each.submission.learner]] = page
     if earlier := results.write(out, files):
         _say(f"Moved the earlier results to {earlier}")
     _sum_up(marked)
@@ -71,7 +68,8 @@ def grade(
 
 def _sum_up(marked: Sequence[Marked]) -> None:
     marks = [each.mark for each in marked if each.submission.handed_in]
-    _say(f"Marks out of 100: lowest {min(marks):g}, median {median(marks):g}, top {max(marks):g}.")
+    median = median_mark(marked)
+    _say(f"Marks out of 100: lowest {min(marks):g}, median {median:g}, top {max(marks):g}.")
     if noted := [each.submission.learner for each in marked if each.submission.notes]:
         _say(f"The report has notes to look into on: {', '.join(noted)}")
 

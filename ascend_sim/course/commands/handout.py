@@ -1,7 +1,5 @@
 """`ascend-sim handout`: a work folder without solutions, as a folder or a zip."""
 
-from __future__ import annotations
-
 import io
 import os
 import tempfile
@@ -12,7 +10,7 @@ from ascend_sim.course import workfolder
 from ascend_sim.course.errors import CommandError
 
 
-def hand_out(target: Path) -> str:
+def run(target: Path) -> None:
     """Only into a new place: an old one might hold solutions, or somebody's answers."""
     is_zip = target.suffix.lower() == ".zip"
     try:
@@ -24,11 +22,12 @@ def hand_out(target: Path) -> str:
             workfolder.prepare(target, solutions=False)
     except OSError as error:
         raise CommandError(f"cannot write {target}: {error.strerror}. Name another.") from error
-    use = "unpack it and run `ascend-sim lab`" if is_zip else "copy it and run `ascend-sim lab DIR`"
-    return (
-        f"Wrote the course without solutions to {target}\nLearners {use}.\n"
-        f"To add the solutions later, they delete {workfolder.NO_SOLUTIONS} and run that again."
-    )
+    print(f"Wrote the course without solutions to {target}")
+    if is_zip:
+        print("Learners unpack it and run `ascend-sim lab`.")
+    else:
+        print("Learners copy it and run `ascend-sim lab DIR`.")
+    print(f"To add the solutions later, they delete {workfolder.NO_SOLUTIONS} and run that again.")
 
 
 def _zipped() -> bytes:

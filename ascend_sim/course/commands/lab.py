@@ -1,12 +1,21 @@
 """JupyterLab, set up for the course. It runs in this process, so it cannot outlive the command."""
 
-from __future__ import annotations
-
 import secrets
 import signal
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
+
+from ascend_sim.course import workfolder
+from ascend_sim.course.errors import CommandError
+
+
+def run(folder: str, flags: Sequence[str]) -> None:
+    if not folder.strip():
+        raise CommandError(f"DIR is empty; leave it out to use {workfolder.DEFAULT}")
+    prepared = workfolder.prepare(Path(folder))
+    print(prepared.summary(), flush=True)
+    serve(prepared.folder, prepared.first_lesson, flags)
 
 
 def split_flags(words: Sequence[str]) -> tuple[list[str], list[str]]:

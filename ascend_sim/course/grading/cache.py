@@ -3,8 +3,6 @@
 It is only a cache. The notebooks are the record, so a file of another format is simply not used.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import secrets
@@ -14,10 +12,10 @@ from pathlib import Path
 
 import ascend_sim
 from ascend_sim.course.grading.marking import Known
-from ascend_sim.course.grading.outcomes import Outcome
+from ascend_sim.course.grading.outcomes import Outcome, Status
 
 FILE = ".ascend-sim-progress.json"
-_FORMAT = 1
+_FORMAT = 2
 
 
 def recall(folder: Path) -> Known:
@@ -25,17 +23,14 @@ def recall(folder: Path) -> Known:
         saved = json.loads((folder / FILE).read_bytes())
         if (saved["format"], saved["checks"]) == (_FORMAT, _digest_of_the_checks()):
             known = {
-                key: {name: Outcome(**fields) for name, fields in by_id.items()}
+                key: {name: Outcome.from_json(fields) for name, fields in by_id.items()}
                 for key, by_id in saved["notebooks"].items()
             }
             # A limit may have been met only because the machine was busy.
             return {
                 key: by_id
                 for key, by_id in known.items()
-                if all(
-                    outcome.status in ("passed", "failed", "not started", "missing")
-                    for outcome in by_id.values()
-                )
+                if all(outcome.status is not Status.STOPPED for outcome in by_id.values())
             }
     return {}
 
@@ -52,7 +47,7 @@ def remember(folder: Path, known: Known) -> None:
 
 
 def _digest_of_the_checks() -> str:
-    """Of all the source, as a `git pull` can change a verdict and leave the version as it was."""
+    """Of all the source, as a `git pull` can change an outcome and leave the version as it was."""
     digest = hashlib.sha256()
     for path in sorted(Path(ascend_sim.__file__).parent.rglob("*.py")):
         digest.update(path.read_bytes())

@@ -1,7 +1,5 @@
 """A notebook as its cells' text, and what can be told from that text without running it."""
 
-from __future__ import annotations
-
 import codecs
 import json
 import re
@@ -9,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ascend_sim.course.grading import limits
+from ascend_sim.course.grading.defects import Defect, Unusable
 
 _CHECK = re.compile(
     r"""^[^#\n]*?\bcheck\(\s*["'](\d\d\.\d+)["']\s*(?:,\s*(?:answer\s*=\s*)?(\w+)\s*[,)])?""",
@@ -18,12 +17,8 @@ _HEADING = re.compile(r"^#{1,4} +(\d\d\.\d+)\b", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 
 
-class Unreadable(Exception):
-    """A file is no usable notebook. The message follows its name: "is empty"."""
-
-
 @dataclass(frozen=True)
-class Cell:
+class NotebookCell:
     """`number` counts the code cells from 1, as Run All does. Text has none."""
 
     source: str
@@ -46,15 +41,15 @@ class Cell:
         return {a or b for a, b in _DEFINITION.findall(self.source)} if self.number else set()
 
 
-def read_cells(content: bytes) -> tuple[Cell, ...]:
+def read_cells(content: bytes) -> tuple[NotebookCell, ...]:
     """Forgives all that does not touch the cells' text: encoding, kernel, outputs, ids."""
     if not content.strip():
-        raise Unreadable("is empty")
+        raise Unusable(Defect.EMPTY)
     try:
         listed = json.loads(_decoded(content))["cells"]
         if len(listed) > limits.CELLS:
-            raise Unreadable(f"has {len(listed):,} cells, and the limit is {limits.CELLS:,}")
-        cells: list[Cell] = []
+            raise Unusable(Defect.TOO_MANY_CELLS, count=len(listed), limit=limits.CELLS)
+        cells: list[NotebookCell] = []
         count = 0
         for cell in listed:
             source = "".join(cell.get("source") or "").replace("\r\n", "\n")
@@ -64,17 +59,17 @@ def read_cells(content: bytes) -> tuple[Cell, ...]:
             metadata = cell.get("metadata")
             tags = metadata.get("tags") if isinstance(metadata, dict) else None
             tags = tuple(map(str, tags)) if isinstance(tags, list) else ()
-            cells.append(Cell(source, count if is_code else None, tags))
+            cells.append(NotebookCell(source, count if is_code else None, tags))
     except (ValueError, RecursionError):
-        raise Unreadable("is cut short or damaged (it is not valid JSON)") from None
+        raise Unusable(Defect.NOT_JSON) from None
     except (KeyError, TypeError, AttributeError):
-        raise Unreadable("is not a Jupyter notebook of format 4") from None
+        raise Unusable(Defect.NOT_A_NOTEBOOK) from None
     if sum(len(cell.source) for cell in cells if cell.number) > limits.CODE_CHARACTERS:
-        raise Unreadable(f"has over {limits.CODE_CHARACTERS:,} characters of code")
+        raise Unusable(Defect.TOO_MUCH_CODE, limit=limits.CODE_CHARACTERS)
     return tuple(cells)
 
 
-def code_of(cells: tuple[Cell, ...]) -> list[str]:
+def code_of(cells: tuple[NotebookCell, ...]) -> list[str]:
     return [cell.source.strip() for cell in cells if cell.number]
 
 

@@ -1,7 +1,5 @@
 """The notebooks and .py files in a folder or a zip. Nothing is ever unpacked to disk."""
 
-from __future__ import annotations
-
 import io
 import lzma
 import os
@@ -17,19 +15,16 @@ from typing import IO
 
 from ascend_sim.course.file_names import as_text
 from ascend_sim.course.grading import limits
+from ascend_sim.course.grading.defects import Defect, Unusable
 
 MANIFEST = "ascend-sim-submission.json"
 
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules"}
-# RuntimeError is a password, or a method of compression that Python lacks.
+# RuntimeError is a method of compression that Python lacks.
 _DAMAGE = (
     OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError
 )  # fmt: skip
-_UTF8_NAME = 0x800
-
-
-class Refused(Exception):
-    """A whole folder or zip cannot be used. The message follows its name."""
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # among a zip entry's flags
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,7 @@ class File:
     path: PurePosixPath
     saved: datetime
     content: bytes = b""
-    problem: str = ""
+    problem: Unusable | None = None
 
 
 @dataclass(frozen=True)
@@ -47,23 +42,26 @@ class _Entry:
     path: PurePosixPath
     saved: datetime
     size: int
-    open: Callable[[], IO[bytes]] | None  # a link is not followed
+    open: Callable[[], IO[bytes]] | Defect  # or why it cannot be opened
 
 
 def files_in(source: Path, open_zips: bool = True) -> list[File]:
-    """`open_zips` looks inside a zip that it finds there, as a learning platform wraps one."""
+    """`open_zips` looks inside a zip that it finds there, as a learning platform wraps one.
+
+    It raises `Unusable` if the whole of `source` is refused.
+    """
     reader = _Reader()
     try:
         if source.is_dir():
             return list(reader.read(_folder_entries(source), open_zips))
         if not source.is_file():
-            raise Refused("is neither a folder nor a file")
+            raise Unusable(Defect.SPECIAL_FILE)
         if source.stat().st_size > limits.SUBMISSION_BYTES:
-            raise Refused(_over(limits.SUBMISSION_BYTES))
+            raise _over(limits.SUBMISSION_BYTES)
         with zipfile.ZipFile(source) as archive:
             return list(reader.read(_zip_entries(archive, PurePosixPath()), open_zips))
     except _DAMAGE as error:
-        raise Refused(_unopened(error)) from error
+        raise _unopened(error) from error
 
 
 class _Reader:
@@ -81,21 +79,21 @@ class _Reader:
             if suffix == ".zip" and open_zips:
                 yield from self._inner_zip(self._file(entry, limits.SUBMISSION_BYTES))
             elif ".ipynb" in entry.path.name.lower():  # a browser may save it as .ipynb.txt
-                yield self._file(entry, limits.NOTEBOOK_BYTES)
+                yield self._file(entry, limits.NOTEBOOK_BYTES, Defect.LARGE_NOTEBOOK)
             elif suffix == ".py" or entry.path.name == MANIFEST:
                 yield self._file(entry, limits.MB)
             elif suffix in (".rar", ".7z", ".gz", ".tar", ".tgz") and open_zips:
-                yield File(entry.path, entry.saved, problem="is an archive that was not opened")
+                yield File(entry.path, entry.saved, problem=Unusable(Defect.OTHER_ARCHIVE))
 
-    def _file(self, entry: _Entry, most: int) -> File:
+    def _file(self, entry: _Entry, most: int, if_over: Defect = Defect.TOO_LARGE) -> File:
         failed = partial(File, entry.path, entry.saved, b"")
-        if entry.open is None:
-            return failed("is a link or a device, which is not followed")
+        if isinstance(entry.open, Defect):
+            return failed(Unusable(entry.open))
         if entry.size > most:
-            return failed(_over(most))
+            return failed(_over(most, if_over))
         self._bytes_left -= entry.size
         if self._bytes_left < 0:
-            raise Refused(_over(limits.SUBMISSION_BYTES))
+            raise _over(limits.SUBMISSION_BYTES)
         try:
             with entry.open() as stream:
                 return File(entry.path, entry.saved, stream.read(entry.size))
@@ -126,7 +124,7 @@ def _folder_entries(root: Path) -> list[_Entry]:
             label = PurePosixPath(as_text(path.relative_to(root).as_posix()))
             is_plain = path.is_file() and not path.is_symlink()
             saved = datetime.fromtimestamp(max(status.st_mtime, 86400))
-            opener = partial(_open_file, path) if is_plain else None
+            opener = partial(_open_file, path) if is_plain else Defect.LINK
             entries.append(_Entry(label, saved, status.st_size, opener))
         _refuse_too_many(entries)
     return entries
@@ -145,7 +143,7 @@ def _zip_entries(archive: zipfile.ZipFile, inside: PurePosixPath) -> list[_Entry
             saved = datetime(1980, 1, 1)
             with suppress(ValueError):
                 saved = datetime(*info.date_time)
-            opener = partial(archive.open, info)
+            opener = Defect.PASSWORD if info.flag_bits & _ENCRYPTED else partial(archive.open, info)
             entries.append(_Entry(inside.joinpath(*parts), saved, info.file_size, opener))
             _refuse_too_many(entries)
     return entries
@@ -175,16 +173,14 @@ def _is_the_courses_own(path: PurePosixPath, folders: set[PurePosixPath]) -> boo
 
 def _refuse_too_many(entries: list[_Entry]) -> None:
     if len(entries) > limits.FILES:
-        raise Refused(f"holds over {limits.FILES:,} files")
+        raise Unusable(Defect.TOO_MANY_FILES, limit=limits.FILES)
 
 
-def _over(limit: int) -> str:
-    return f"is over the limit of {limit // limits.MB} MB"
+def _over(limit: int, cause: Defect = Defect.TOO_LARGE) -> Unusable:
+    return Unusable(cause, limit=limit // limits.MB)
 
 
-def _unopened(error: Exception) -> str:
-    if "password" in str(error):
-        return "needs a password"
+def _unopened(error: Exception) -> Unusable:
     if isinstance(error, zipfile.BadZipFile):
-        return "is cut short, damaged or not a zip"
-    return f"cannot be read ({getattr(error, 'strerror', None) or error})"
+        return Unusable(Defect.DAMAGED_ZIP)
+    return Unusable(Defect.UNREADABLE, reason=getattr(error, "strerror", None) or error)

@@ -1,22 +1,20 @@
 """The part of the grader that runs in a learner's kernel."""
 
-from __future__ import annotations
-
 import io
 import json
 import sys
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from ascend_sim import course
 from ascend_sim.course import checking
 from ascend_sim.course.checking import Result, check
+from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading import limits
-
-
-class TooMuchOutput(BaseException):
-    """Not an `Exception`, so that a loop which catches those still ends."""
+from ascend_sim.course.grading.cells import printable
+from ascend_sim.course.grading.outcomes import Accident, Outcome, Status, TooMuchOutput, failed
 
 
 class _Sink(io.TextIOBase):
@@ -28,7 +26,7 @@ class _Sink(io.TextIOBase):
         self.written += len(text)
         if self.written > limits.PRINTED_CHARACTERS:
             self.written = 0
-            raise TooMuchOutput(f"it printed over {limits.PRINTED_CHARACTERS:,} characters")
+            raise TooMuchOutput(f"It printed over {limits.PRINTED_CHARACTERS:,} characters.")
         return len(text)
 
     def close(self) -> None:
@@ -72,24 +70,27 @@ def number_next_cell(number: int) -> None:
     _shell().execution_count = number
 
 
-def judge(exercise_id: str, name: str, seed: int, verdict_file: str) -> None:
-    """Run the real check, and write the verdict where no print of the learner's can fake it."""
-    verdict = _verdict(exercise_id, name, seed)
-    verdict["message"] = verdict["message"][: limits.MESSAGE_CHARACTERS]
-    Path(verdict_file).write_text(json.dumps(verdict), encoding="utf-8")
+def judge(exercise_id: str, name: str, seed: int, file: str) -> None:
+    """Run the real check, and write its outcome where no print of the learner's can fake it."""
+    outcome = _outcome(exercise_id, name, seed)
+    message = printable(outcome.message[: limits.MESSAGE_CHARACTERS])
+    fields = asdict(replace(outcome, message=message, answer=name))
+    Path(file).write_text(json.dumps(fields), encoding="utf-8")
 
 
-def _verdict(exercise_id: str, name: str, seed: int) -> dict[str, str]:
+def _outcome(exercise_id: str, name: str, seed: int) -> Outcome:
     namespace = _shell().user_ns
     if name not in namespace:
-        return {"status": "missing", "message": f"`{name}` is not defined."}
+        return Outcome(Status.MISSING, f"`{name}` is not defined.")
     try:
         result = check(exercise_id, namespace[name], seed=seed)
     except course.CheckFailed as failure:
-        started = not str(failure).endswith("not started yet")
-        return {"status": "failed" if started else "not started", "message": str(failure)}
+        if failure.cause is Cause.NOT_STARTED:
+            return Outcome(Status.NOT_STARTED, str(failure))
+        return failed(str(failure), failure.raised, failure.cause)
     except TooMuchOutput as error:
-        return {"status": "stopped", "message": f"The check was stopped: {error}."}
+        return Outcome(Status.STOPPED, f"The check was stopped. {error}", cause=Accident.OUTPUT)
     except BaseException as error:  # such as sys.exit() in the answer
-        return {"status": "failed", "message": f"The check raised {type(error).__name__}: {error}"}
-    return {"status": "passed", "message": result.message, "medal": result.medal or ""}
+        raised = type(error).__name__
+        return failed(f"The check raised {raised}: {error}", raised)
+    return Outcome(Status.PASSED, result.message, result.medal or "")

@@ -1,7 +1,5 @@
 """One of nbval's kernels in a scratch folder, watched for its time, its memory and its death."""
 
-from __future__ import annotations
-
 import json
 import os
 import secrets
@@ -13,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 from threading import Event
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import psutil
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, start_new_kernel
@@ -23,8 +21,9 @@ from ascend_sim.course.errors import CommandError
 from ascend_sim.course.file_names import on_disk
 from ascend_sim.course.grading.cells import printable
 from ascend_sim.course.grading.limits import MB, Limits
+from ascend_sim.course.grading.outcomes import Accident, Outcome
 
-_INSIDE = "__import__('importlib').import_module('ascend_sim.course.grading.in_kernel')"
+_IN_KERNEL = "__import__('importlib').import_module('ascend_sim.course.grading.in_kernel')"
 _POLL_SECONDS = 0.05
 _CENSUS_SECONDS = 0.5  # finding children reads every process of the machine, so it is done less
 _START_SECONDS = 120
@@ -32,14 +31,31 @@ _START_ATTEMPTS = 3  # another process can take a port between its choice and it
 
 
 class Stopped(Exception):
-    """The kernel is of no more use. The message follows "The cell": "ran for over 30 s"."""
+    """The kernel is of no more use. `limit` is the one that it met, in seconds or MB."""
+
+    def __init__(self, cause: Accident, limit: float = 0) -> None:
+        super().__init__(cause.name)
+        self.cause, self.limit = cause, limit
+
+
+class CannotStart(CommandError):
+    """`problem` is the message without its cure."""
+
+    def __init__(self, problem: str, cure: str) -> None:
+        super().__init__(f"{problem} {cure}")
+        self.problem = problem
+
+
+class CellError(NamedTuple):
+    raised: str  # the name of the exception's class
+    text: str
 
 
 class Cancelled(Exception):
     """The whole run is being given up."""
 
 
-class Kernel:
+class NotebookKernel:
     """Use it in a `with`, which ends its processes and removes its folder."""
 
     def __init__(
@@ -50,7 +66,7 @@ class Kernel:
         self._family: list[Any] = []  # the kernel's process, then its descendants
         self._next_census = 0.0
 
-    def __enter__(self) -> Kernel:
+    def __enter__(self) -> Self:
         self._scratch = tempfile.TemporaryDirectory(
             prefix="ascend-sim-", ignore_cleanup_errors=True
         )
@@ -74,25 +90,26 @@ class Kernel:
         """Run the course's own code, with time to spare: a first import can be very slow."""
         self._execute(source, seconds=_START_SECONDS)
 
-    def run(self, source: str, number: int) -> str:
-        """Run a learner's cell. Returns its error, such as "NameError: ...", or ""."""
-        self._execute(f"{_INSIDE}.number_next_cell({number})")
+    def run(self, source: str, number: int) -> CellError | None:
+        """Run a learner's cell, and return its exception if it has one."""
+        self._execute(f"{_IN_KERNEL}.number_next_cell({number})")
         reply = self._execute(source, store_history=True)
         if reply["status"] == "ok":
-            return ""
-        return printable(f"{reply.get('ename', 'Error')}: {str(reply.get('evalue'))[:300]}")
+            return None
+        return CellError(reply.get("ename", "Error"), printable(str(reply.get("evalue"))[:300]))
 
-    def judge(self, exercise_id: str, name: str, seed: int) -> dict[str, str]:
-        """The verdict of the course's check. Without one, the exercise has not passed."""
+    def judge(self, exercise_id: str, name: str, seed: int) -> Outcome:
+        """Run the course's check. If it leaves no outcome, the kernel is as good as dead."""
         file = self._home / f"{secrets.token_hex(8)}.json"
-        self._execute(f"{_INSIDE}.judge{(exercise_id, name, seed, str(file))!a}")
+        self._execute(f"{_IN_KERNEL}.judge{(exercise_id, name, seed, str(file))!a}")
         try:
-            return {k: printable(v) for k, v in json.loads(file.read_bytes()).items()}
-        except (OSError, ValueError):
-            raise Stopped("ended without a verdict") from None
+            return Outcome.from_json(json.loads(file.read_bytes()))
+        except (OSError, ValueError, KeyError, TypeError):
+            raise Stopped(Accident.DEATH) from None
 
     def _start(self) -> None:
         for _ in range(_START_ATTEMPTS):
+            cure = "Run `ascend-sim doctor`."
             try:
                 self._manager, self._client = start_new_kernel(
                     startup_timeout=_START_SECONDS,
@@ -106,15 +123,18 @@ class Kernel:
                 # With nobody listening, outputs are dropped in the kernel and cannot pile up here.
                 self._client.iopub_channel.stop()
                 self._family = [psutil.Process(self._manager.provisioner.pid)]
-                reply = self._execute(f"{_INSIDE}.prepare()", seconds=_START_SECONDS)
+                reply = self._execute(f"{_IN_KERNEL}.prepare()", seconds=_START_SECONDS)
                 if reply["status"] == "ok":
                     return
-                cause = f"{reply.get('ename')}: {reply.get('evalue')}"
-            except (RuntimeError, OSError, psutil.Error, Stopped) as error:
-                cause = str(error)
+                reason = f"{reply.get('ename')}: {reply.get('evalue')}."
+            except (RuntimeError, OSError, psutil.Error) as error:
+                reason = f"{error}."
+            except Stopped as stopped:
+                reason = "It died, or did not answer."
+                if stopped.cause is Accident.MEMORY:
+                    reason, cure = f"It used over {stopped.limit:,} MB.", "Raise --memory."
             self._stop()
-        cure = "Raise --memory" if "memory" in cause else "Run `ascend-sim doctor`"
-        raise CommandError(f"a Python kernel could not start: {cause}. {cure}.")
+        raise CannotStart(f"a Python kernel could not start. {reason}", cure)
 
     def _environment(self) -> dict[str, str]:
         # The kernel must import this very package, from a folder that is not the current one.
@@ -143,13 +163,13 @@ class Kernel:
             except Empty:
                 message = None
             if self._memory() > self._limits.memory_mb * MB:
-                raise Stopped(f"used over {self._limits.memory_mb:,} MB of memory")
+                raise Stopped(Accident.MEMORY, self._limits.memory_mb)
             if message and message["parent_header"].get("msg_id") == request:
                 return message["content"]
             if not self._manager.is_alive():
-                raise Stopped("killed the Python kernel")
+                raise Stopped(Accident.DEATH)
             if time.monotonic() > deadline:
-                raise Stopped(f"ran for over {seconds:g} s")
+                raise Stopped(Accident.TIME, seconds)
         raise Cancelled
 
     def _find_children(self) -> None:

@@ -1,7 +1,5 @@
 """How much a submission may hold and use."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 MB = 2**20

@@ -1,78 +1,88 @@
-"""What became of each exercise, and the rule that makes a mark of it."""
+"""What became of one exercise. Code goes by its status and cause, and never by its message."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Self
 
-from ascend_sim.course.grading.submissions import Submission
-from ascend_sim.course.grading.syllabus import Lesson, Task
+from ascend_sim.course.checks.exercise import Cause
+from ascend_sim.i18n import Label
 
-# From worst to best. "stopped" is a kernel that died or met a limit.
-Status = Literal["missing", "not started", "stopped", "failed", "passed"]
 MEDALS = ("gold", "silver", "bronze")
-RULE = (
-    "The mark is the percentage of the graded core exercises that passed. Extra exercises and "
-    "medals are counted beside it, and do not change it."
-)
-RULE_WITHOUT_CORE = "The mark is the percentage of the graded exercises that passed."
+
+
+class Status(Label):
+    """From worst to best."""
+
+    MISSING = "missing"
+    NOT_STARTED = "not started"
+    STOPPED = "stopped"  # the kernel died, or met a limit
+    FAILED = "failed"
+    PASSED = "passed"
+
+
+class Accident(Label):
+    """A cause that only the grader sees, as no check is left to report it."""
+
+    TIME = "time"
+    MEMORY = "memory"
+    DEATH = "death"
+    OUTPUT = "output"
+    INPUT = "input"
+
+
+class TooMuchOutput(BaseException):
+    """Not an `Exception`, so that a loop which catches those still ends."""
+
+
+# By the name of the class, which is all that Jupyter reports of a cell's exception.
+_ACCIDENTS = {"StdinNotImplementedError": Accident.INPUT, TooMuchOutput.__name__: Accident.OUTPUT}
+_CAUSES: dict[str, Cause | Accident] = {**{c: c for c in Cause}, **{a: a for a in Accident}}
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`answer` is the function that was checked, and `notebook` the file that held it."""
-
     status: Status
     message: str
     medal: str = ""
-    answer: str = ""
-    notebook: str = ""
+    cause: Cause | Accident | None = None  # of one that failed or was stopped
+    raised: str = ""  # the name of the exception, where that is the cause
+    answer: str = ""  # the function that was checked
+    notebook: str = ""  # the file that held it
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        """The inverse of `asdict`, for the way out of a kernel or a cache."""
+        labels = {"status": Status(fields["status"]), "cause": _CAUSES.get(fields["cause"])}
+        return cls(**{**fields, **labels})
 
     @property
     def passed(self) -> bool:
-        return self.status == "passed"
+        return self.status is Status.PASSED
 
     @property
-    def needs_mending(self) -> bool:
-        return self.status in ("failed", "stopped")
+    def needs_fixing(self) -> bool:
+        return self.status in (Status.FAILED, Status.STOPPED)
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.notebook) and self.status is not Status.NOT_STARTED
+
+    @property
+    def could_be_faster(self) -> bool:
+        return self.medal in MEDALS[1:]
+
+    @property
+    def kind(self) -> str:
+        """What a page shows: the medal, or else the status."""
+        return self.medal or self.status
 
     def rank(self) -> tuple[int, int]:
-        return get_args(Status).index(self.status), -(*MEDALS, "").index(self.medal)
+        return list(Status).index(self.status), -(*MEDALS, "").index(self.medal)
 
 
-@dataclass(frozen=True)
-class Marked:
-    """One learner's outcome for every graded exercise, in the order of the course."""
-
-    submission: Submission
-    outcomes: dict[Task, Outcome]
-
-    def count(self, core: bool, lesson: Lesson | None = None) -> tuple[int, int]:
-        """How many of the core or the extra exercises passed, and of how many."""
-        tasks = [task for task in (lesson.tasks if lesson else self.outcomes) if task.core == core]
-        return sum(self.outcomes[task].passed for task in tasks), len(tasks)
-
-    def medals(self, lesson: Lesson | None = None) -> dict[str, int]:
-        won = [self.outcomes[task].medal for task in (lesson.tasks if lesson else self.outcomes)]
-        return {medal: won.count(medal) for medal in MEDALS}
-
-    def tally(self, lesson: Lesson | None = None) -> tuple[str, str, str]:
-        """The core exercises, the extra ones and the medals: "2 of 3", "0 of 1", "1 gold"."""
-        core, extra = (
-            f"{passed} of {total}" if total else ""
-            for passed, total in (self.count(True, lesson), self.count(False, lesson))
-        )
-        return core, extra, ", ".join(f"{n} {m}" for m, n in self.medals(lesson).items() if n)
-
-    @property
-    def mark(self) -> float:
-        passed, total = self.count(core=any(task.core for task in self.outcomes))
-        return round(100 * passed / total, 1)
-
-    @property
-    def rule(self) -> str:
-        return RULE if any(task.core for task in self.outcomes) else RULE_WITHOUT_CORE
+def failed(message: str, raised: str, cause: Cause = Cause.EXCEPTION) -> Outcome:
+    """Of a cell or a check. `raised` names its exception, if it had one."""
+    return Outcome(Status.FAILED, message, cause=_ACCIDENTS.get(raised, cause), raised=raised)
 
 
 def best(outcomes: Iterable[Outcome]) -> Outcome:

@@ -1,12 +1,11 @@
 """Where, among a learner's cells, each of the course's checks is run."""
 
-from __future__ import annotations
-
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ascend_sim.course.grading.cells import Cell
-from ascend_sim.course.grading.syllabus import Lesson, Task
+from ascend_sim.course.grading.cells import NotebookCell
+from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 
 _PLACES = 3  # for one exercise, however often its check cell was copied
 
@@ -15,23 +14,25 @@ _PLACES = 3  # for one exercise, however often its check cell was copied
 class Check:
     """The course's check of `task`, on the function called `answer`."""
 
-    task: Task
+    task: GradedTask
     answer: str
 
 
-def plan(cells: tuple[Cell, ...], lesson: Lesson) -> list[Cell | Check]:
+def plan(cells: tuple[NotebookCell, ...], lesson: Lesson) -> list[NotebookCell | Check]:
     """The learner's code cells in their order, with the checks in between."""
     after: dict[int, list[Check]] = defaultdict(list)
     for task in lesson.tasks:
         for index, answer in _places(cells, task, lesson):
             after[index].append(Check(task, answer))
-    steps: list[Cell | Check] = [*after[-1]]
+    steps: list[NotebookCell | Check] = [*after[-1]]
     for index, cell in enumerate(cells):
         steps += [cell, *after[index]] if cell.number else after[index]
     return steps
 
 
-def answer_cells(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[Cell]:
+def answer_cells(
+    cells: tuple[NotebookCell, ...], task: GradedTask, lesson: Lesson
+) -> list[NotebookCell]:
     """Those that define the answer, but not for another exercise that uses the same name."""
     calls = (call for cell in lesson.cells for call in cell.checks)
     rivals = {name for name, answer in calls if answer == task.answer and name != task.id}
@@ -43,7 +44,18 @@ def answer_cells(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[Ce
     return found
 
 
-def _places(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[tuple[int, str]]:
+def with_helpers(cells: tuple[NotebookCell, ...], own: list[NotebookCell]) -> list[NotebookCell]:
+    """`own`, and each cell that defines a name which they use, directly or through another."""
+    found = list(own)
+    for user in found:  # it grows on the way
+        words = set(re.findall(r"\w+", user.source))
+        found += [cell for cell in cells if cell.names & words and cell not in found]
+    return found
+
+
+def _places(
+    cells: tuple[NotebookCell, ...], task: GradedTask, lesson: Lesson
+) -> list[tuple[int, str]]:
     """After each of the learner's own calls of the check, and after an answer below them all."""
     places: list[tuple[int, str]] = []
     for index, cell in enumerate(cells):
@@ -64,7 +76,7 @@ def _places(cells: tuple[Cell, ...], task: Task, lesson: Lesson) -> list[tuple[i
     return places[:1] + places[1:][-_PLACES:] or [(len(cells) - 1, task.answer)]
 
 
-def _end_of_section(cells: tuple[Cell, ...], start: int) -> int:
+def _end_of_section(cells: tuple[NotebookCell, ...], start: int) -> int:
     """The last cell before the next exercise, which may give a helper another meaning."""
     for index in range(start + 1, len(cells)):
         if cells[index].headings or cells[index].checks:

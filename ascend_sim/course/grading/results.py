@@ -1,7 +1,5 @@
 """The folder of results. What an earlier run left there is moved aside, never replaced."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 import unicodedata

@@ -1,20 +1,33 @@
 """Grading one notebook, so that an accident costs only the exercise concerned."""
 
-from __future__ import annotations
-
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from threading import Event
-from typing import cast
 
-from ascend_sim.course.grading.cells import Cell, code_of
-from ascend_sim.course.grading.kernel import Kernel, Stopped
+from ascend_sim.course.checks.exercise import Cause
+from ascend_sim.course.grading.cells import NotebookCell, code_of
+from ascend_sim.course.grading.kernel import CellError, NotebookKernel, Stopped
 from ascend_sim.course.grading.limits import RESTARTS, TIMEOUTS_PER_NOTEBOOK, Limits
-from ascend_sim.course.grading.outcomes import Outcome, Status, best
-from ascend_sim.course.grading.plan import Check, answer_cells, plan
+from ascend_sim.course.grading.outcomes import Accident, Outcome, Status, best, failed
+from ascend_sim.course.grading.plan import Check, answer_cells, plan, with_helpers
 from ascend_sim.course.grading.submissions import Notebook
-from ascend_sim.course.grading.syllabus import Lesson, Task
+from ascend_sim.course.grading.syllabus import GradedTask, Lesson
+from ascend_sim.i18n import N_
+
+_VAGUE_CAUSES = (None, Cause.EXCEPTION, Cause.WRONG_RESULT)
+_CELL_STOPPED = {
+    Accident.TIME: N_("Code cell {cell} ran for over {limit:g} s, so it was left out."),
+    Accident.MEMORY: N_("Code cell {cell} used over {limit:,} MB of memory, so it was left out."),
+    Accident.DEATH: N_("Code cell {cell} killed the Python kernel, so it was left out."),
+}
+_CHECK_STOPPED = {
+    Accident.TIME: N_("The check was stopped: your code ran for over {limit:g} s."),
+    Accident.MEMORY: N_("The check was stopped: your code used over {limit:,} MB of memory."),
+    Accident.DEATH: N_("The check was stopped: your code killed the Python kernel."),
+}
 
 
 def grade_notebook(
@@ -23,46 +36,60 @@ def grade_notebook(
     """The outcome of each of the lesson's exercises, by id."""
     if notebook.is_untouched(lesson):
         return {task.id: _not_started(task) for task in lesson.tasks}
-    return _Sitting(notebook, lesson, seed, limits).run(cancel)
+    return NotebookRun(notebook, lesson, seed, limits).run(cancel)
 
 
-def _not_started(task: Task) -> Outcome:
-    return Outcome("not started", f"Exercise {task.id}: not started yet")
+def _not_started(task: GradedTask) -> Outcome:
+    return Outcome(Status.NOT_STARTED, f"Exercise {task.id}: not started yet")
+
+
+def _cell_failed(cell: NotebookCell, error: CellError) -> Outcome:
+    text = re.sub(r"\(\d+\.py, (line \d+)\)", r"(\1)", error.text)  # IPython's name for the cell
+    outcome = failed(f"Code cell {cell.number} raised {error.raised}: {text}", error.raised)
+    if outcome.cause is Accident.INPUT:
+        message = f"Code cell {cell.number} asks for input, and nobody is there to type."
+        return replace(outcome, message=message)
+    return outcome
+
+
+def _lacks_a_name(outcome: Outcome) -> bool:
+    return outcome.status is Status.MISSING or outcome.raised == NameError.__name__
 
 
 class _OutOfTime(Exception):
-    pass
+    """The notebook as a whole has used up its time."""
 
 
-class _Sitting:
+class NotebookRun:
     """What is known about a notebook so far. It outlives the kernels that die on it."""
 
     def __init__(self, notebook: Notebook, lesson: Lesson, seed: int, limits: Limits) -> None:
         self._notebook, self._lesson, self._seed, self._limits = notebook, lesson, seed, limits
         self._steps = plan(notebook.cells, lesson)
-        self._errors: dict[Cell, str] = {}  # what became of each cell that went wrong
-        self._fatal: set[Cell] = set()
-        self._verdicts: dict[tuple[int, Check], Outcome] = {}  # by the step's place in the plan
+        self._errors: dict[NotebookCell, Outcome] = {}  # what became of each cell that went wrong
+        self._checked: dict[tuple[int, Check], Outcome] = {}  # by the step's place in the plan
         self._lacked_a_name: list[Check] = []
         self._seconds_left = TIMEOUTS_PER_NOTEBOOK * limits.seconds
 
     def run(self, cancel: Event) -> dict[str, Outcome]:
-        unreached = f"The notebook stopped its kernel over {RESTARTS} times."
+        cause, unreached = Accident.DEATH, f"The notebook stopped its kernel over {RESTARTS} times."
         for _ in range(1 + RESTARTS):
             try:
-                with Kernel(self._limits, cancel, self._notebook.modules) as kernel:
+                with NotebookKernel(self._limits, cancel, self._notebook.modules) as kernel:
                     self._run_steps(kernel)
                 break
-            except Stopped:
+            except Stopped as stopped:
+                cause = stopped.cause
                 if self._is_finished():
                     break
             except _OutOfTime:
                 seconds = TIMEOUTS_PER_NOTEBOOK * self._limits.seconds
-                unreached = f"The notebook ran for over {seconds:g} s in all."
+                cause, unreached = Accident.TIME, f"The notebook ran for over {seconds:g} s in all."
                 break
-        return {task.id: self._outcome(task, unreached) for task in self._lesson.tasks}
+        stop = Outcome(Status.STOPPED, f"{unreached} This exercise was not reached.", cause=cause)
+        return {task.id: self._outcome(task) or stop for task in self._lesson.tasks}
 
-    def _run_steps(self, kernel: Kernel) -> None:
+    def _run_steps(self, kernel: NotebookKernel) -> None:
         # The course's imports and helpers come first, in case their cell was lost or moved.
         for source in self._lesson.setup():
             kernel.set_up(source)
@@ -75,7 +102,7 @@ class _Sitting:
                 self._run_cell(kernel, step)
         # A cell that stands above what it needs did work for the learner, who ran it later.
         for cell, error in list(self._errors.items()):
-            if "NameError" in error and not self._is_finished():
+            if _lacks_a_name(error) and not self._is_finished():
                 self._run_cell(kernel, cell)
         for place, check in self._checks():
             self._check(kernel, place, check)
@@ -89,82 +116,77 @@ class _Sitting:
         return not any(self._is_due(place, check) for place, check in self._checks())
 
     def _is_due(self, place: int, check: Check) -> bool:
-        settled = any(o.passed and o.medal in ("", "gold") for o in self._attempts(check.task))
-        return not settled and (place, check) not in self._verdicts
+        settled = any(o.passed and not o.could_be_faster for o in self._attempts(check.task))
+        return not settled and (place, check) not in self._checked
 
-    def _attempts(self, task: Task) -> list[Outcome]:
-        return [outcome for (_, check), outcome in self._verdicts.items() if check.task == task]
+    def _attempts(self, task: GradedTask) -> list[Outcome]:
+        return [outcome for (_, check), outcome in self._checked.items() if check.task == task]
 
-    def _run_cell(self, kernel: Kernel, cell: Cell) -> None:
-        if cell in self._fatal:
+    def _run_cell(self, kernel: NotebookKernel, cell: NotebookCell) -> None:
+        if cell in self._errors and self._errors[cell].status is Status.STOPPED:
             return
-        started = self._start_clock()
         try:
-            error = kernel.run(cell.source, cell.number or 0)
-        except Stopped as stopped:
-            self._fatal.add(cell)
-            self._errors[cell] = f"{stopped}, so it was left out."
+            with self._clock():
+                error = kernel.run(cell.source, cell.number or 0)
+        except Stopped as stop:
+            message = _CELL_STOPPED[stop.cause].text({"cell": cell.number, "limit": stop.limit})
+            self._errors[cell] = Outcome(Status.STOPPED, message, cause=stop.cause)
             raise
-        finally:
-            self._seconds_left -= time.monotonic() - started
         self._errors.pop(cell, None)
-        if error.startswith("StdinNotImplementedError"):
-            self._errors[cell] = "asks for input, and nobody is there to type."
-        elif error:
-            self._errors[cell] = "raised " + re.sub(r"\(\d+\.py, (line \d+)\)", r"(\1)", error)
+        if error:
+            self._errors[cell] = _cell_failed(cell, error)
 
-    def _check(self, kernel: Kernel, place: int, check: Check) -> None:
+    def _check(self, kernel: NotebookKernel, place: int, check: Check) -> None:
         if not self._is_due(place, check):
             return
-        started = self._start_clock()
         try:
-            verdict = kernel.judge(check.task.id, check.answer, self._seed)
-        except Stopped as stopped:
-            message = f"The check was stopped: your code {stopped}."
-            self._verdicts[place, check] = Outcome("stopped", message, answer=check.answer)
+            with self._clock():
+                outcome = kernel.judge(check.task.id, check.answer, self._seed)
+        except Stopped as stop:
+            message = _CHECK_STOPPED[stop.cause].text({"limit": stop.limit})
+            outcome = Outcome(Status.STOPPED, message, cause=stop.cause, answer=check.answer)
+            self._checked[place, check] = outcome
             raise
-        finally:
-            self._seconds_left -= time.monotonic() - started
-        status = cast(Status, verdict["status"])
-        medal = verdict.get("medal", "")
-        self._verdicts[place, check] = Outcome(status, verdict["message"], medal, check.answer)
-        if "is not defined" in verdict["message"] + self._accidents(check.task):
+        self._checked[place, check] = outcome
+        own = answer_cells(self._notebook.cells, check.task, self._lesson)
+        if any(map(_lacks_a_name, [outcome, *self._errors_in(own)])):
             self._lacked_a_name.append(check)
 
-    def _start_clock(self) -> float:
+    @contextmanager
+    def _clock(self) -> Iterator[None]:
         if self._seconds_left <= 0:
             raise _OutOfTime
-        return time.monotonic()
+        started = time.monotonic()
+        try:
+            yield
+        finally:
+            self._seconds_left -= time.monotonic() - started
 
-    def _answer_cells(self, task: Task) -> list[Cell]:
-        return answer_cells(self._notebook.cells, task, self._lesson)
+    def _errors_in(self, cells: list[NotebookCell]) -> list[Outcome]:
+        return [error for cell, error in self._errors.items() if cell in cells]
 
-    def _accidents(self, task: Task, lacking: str = "") -> str:
-        """What went wrong in the cells that define the answer, or a name that it lacks."""
-        own = self._answer_cells(task)
-        return "".join(
-            f"Code cell {cell.number} {error}\n"
-            for cell, error in self._errors.items()
-            if cell in own or lacking in cell.names
-        )
-
-    def _outcome(self, task: Task, unreached: str) -> Outcome:
-        attempts = self._attempts(task)
-        if not attempts:
-            return Outcome("stopped", f"{unreached} This exercise was not reached.")
-        outcome = best(reversed(attempts))
-        if outcome.passed:
+    def _outcome(self, task: GradedTask) -> Outcome | None:
+        """The best attempt, with what went wrong in its cells. None if it was never checked."""
+        outcome = best(reversed(attempts)) if (attempts := self._attempts(task)) else None
+        if outcome is None or outcome.passed:
             return outcome
-        own = self._answer_cells(task)
-        if any(self._errors.get(cell, "").startswith("raised NotImplementedError") for cell in own):
+        own = answer_cells(self._notebook.cells, task, self._lesson)
+        errors = self._errors_in(own)
+        if any(error.raised == NotImplementedError.__name__ for error in errors):
             return _not_started(task)
-        lacking = re.search(r"name '(\w+)' is not defined", outcome.message)
-        if accidents := self._accidents(task, lacking[1] if lacking else ""):
-            status: Status = "stopped" if self._fatal.intersection(own) else "failed"
-            return replace(outcome, status=status, message=accidents + outcome.message)
+        stopped = any(error.status is Status.STOPPED for error in errors)
+        if outcome.raised == NameError.__name__:
+            errors = self._errors_in(with_helpers(self._notebook.cells, own))
+        if errors:
+            status = Status.STOPPED if stopped else Status.FAILED
+            message = "\n".join(each.message for each in (*errors, outcome))
+            # An exception in a cell is often only the learner's own trial of a faulty answer.
+            telling = (o for o in (*errors, outcome) if o.cause not in _VAGUE_CAUSES)
+            main = next(telling, errors[0])
+            return replace(main, status=status, message=message, answer=outcome.answer)
         given = code_of(self._lesson.cells)
         is_as_given = own and all(cell.source.strip() in given for cell in own)
-        if outcome.status == "failed" and outcome.answer == task.answer and is_as_given:
+        if outcome.status is Status.FAILED and outcome.answer == task.answer and is_as_given:
             message = f"`{task.answer}` is still as it was given.\n{outcome.message}"
-            return replace(outcome, status="not started", message=message)
+            return Outcome(Status.NOT_STARTED, message, answer=task.answer)
         return outcome

@@ -1,7 +1,5 @@
 """Who handed in what: each learner's notebooks, sorted into lessons by their content."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from contextlib import suppress
@@ -12,8 +10,9 @@ from pathlib import Path
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.file_names import as_text
 from ascend_sim.course.grading import limits
-from ascend_sim.course.grading.cells import Cell, Unreadable, code_of, printable, read_cells
-from ascend_sim.course.grading.files import MANIFEST, File, Refused, files_in
+from ascend_sim.course.grading.cells import NotebookCell, code_of, printable, read_cells
+from ascend_sim.course.grading.defects import Unusable
+from ascend_sim.course.grading.files import MANIFEST, File, files_in
 from ascend_sim.course.grading.syllabus import Lesson, lesson_named, lesson_of, lessons
 
 
@@ -23,7 +22,7 @@ class Notebook:
 
     path: str
     saved: datetime
-    cells: tuple[Cell, ...]
+    cells: tuple[NotebookCell, ...]
     modules: tuple[tuple[str, bytes], ...] = ()
 
     def is_untouched(self, lesson: Lesson) -> bool:
@@ -53,7 +52,8 @@ def find_learners(folder: Path) -> tuple[dict[str, Path], list[str]]:
     """Each learner's folder or zip by name, and the names of the other files lying there."""
     shape = "Put each learner's folder or zip into one folder, and name that."
     if not folder.is_dir():
-        raise CommandError(f"{folder} {'is a file' if folder.exists() else 'is missing'}. {shape}")
+        problem = f"{folder} is a file." if folder.exists() else f"{folder} is missing."
+        raise CommandError(f"{problem} {shape}")
     if any((folder / "exercises").glob("*.ipynb")):
         raise CommandError(f"{folder} is one learner's work folder, not a class. {shape}")
     learners: dict[str, Path] = {}
@@ -74,8 +74,8 @@ def find_learners(folder: Path) -> tuple[dict[str, Path], list[str]]:
 def read_submission(learner: str, source: Path) -> Submission:
     try:
         return _sorted(learner, files_in(source))
-    except Refused as refused:
-        refusal = f"{as_text(source.name)} {refused}. Make a new zip with `ascend-sim submit`."
+    except Unusable as refused:
+        refusal = f"{refused.about(as_text(source.name))} Make a new zip with `ascend-sim submit`."
         return Submission(learner, refusal=refusal, notes=[refusal])
 
 
@@ -83,8 +83,10 @@ def read_work_folder(folder: Path) -> tuple[Submission, list[File]]:
     """A learner's own view of their work. A zip in there is an old submission, and is left shut."""
     try:
         files = files_in(folder, open_zips=False)
-    except Refused as refused:
-        raise CommandError(f"{folder} {refused}. Move out what is not the course's.") from refused
+    except Unusable as refused:
+        raise CommandError(
+            f"{refused.about(folder)} Move out what is not the course's."
+        ) from refused
     work = _sorted("", files)
     if not work.notebooks and not work.unusable:
         raise CommandError(f"{folder} holds no exercise notebook. Name your work folder as DIR.")
@@ -103,8 +105,8 @@ def _sorted(learner: str, files: list[File]) -> Submission:
         elif file.path.suffix.lower() != ".py":
             try:
                 cells = read_cells(file.content)
-            except Unreadable as unreadable:
-                _note_unusable(submission, file, str(unreadable))
+            except Unusable as unusable:
+                _note_unusable(submission, file, unusable)
                 continue
             if lesson := lesson_of(cells, file.path.name):
                 modules = _modules_beside(file, files)
@@ -123,12 +125,8 @@ def _sorted(learner: str, files: list[File]) -> Submission:
     return submission
 
 
-def _note_unusable(submission: Submission, file: File, problem: str) -> None:
-    note = f"{file.path} {problem}."
-    if "MB" in problem and ".ipynb" in file.path.name:
-        note += " Clear its outputs, and save it again."
-    elif "JSON" in problem or "empty" in problem:
-        note += " An earlier save may be in the folder .ipynb_checkpoints beside the original."
+def _note_unusable(submission: Submission, file: File, problem: Unusable) -> None:
+    note = problem.about(file.path)
     submission.notes.append(note)
     if lesson := lesson_named(file.path.name):
         submission.unusable.setdefault(lesson.stem, note)

@@ -1,7 +1,5 @@
 """What there is to grade, read from the catalogue and the course's own exercise notebooks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,12 +8,13 @@ from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.exercises import catalogue
-from ascend_sim.course.grading.cells import Cell, Unreadable, read_cells
-from ascend_sim.course.workfolder import course_root
+from ascend_sim.course.grading.cells import NotebookCell, read_cells
+from ascend_sim.course.grading.defects import Unusable
+from ascend_sim.course.workfolder import course_root, damaged_course
 
 
 @dataclass(frozen=True)
-class Task:
+class GradedTask:
     """An exercise, with the name of the function that its check cell passes to `check`."""
 
     id: str
@@ -23,6 +22,10 @@ class Task:
     core: bool
     timed: bool
     answer: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.id} {self.title}"
 
     def check_line(self, seed: int, answer: str = "") -> str:
         return f'check("{self.id}", {answer or self.answer}, seed={seed})'
@@ -34,8 +37,8 @@ class Lesson:
 
     stem: str
     heading: str
-    cells: tuple[Cell, ...]
-    tasks: tuple[Task, ...]
+    cells: tuple[NotebookCell, ...]
+    tasks: tuple[GradedTask, ...]
 
     @property
     def number(self) -> str:
@@ -44,6 +47,10 @@ class Lesson:
     @property
     def title(self) -> str:
         return re.sub(r"^#+\s*(Lesson\s*)?\d*\W*", "", self.heading) or self.stem
+
+    @property
+    def label(self) -> str:
+        return f"{self.number} {self.title}"
 
     def setup(self) -> list[str]:
         """The code above the first exercise: its imports and helpers."""
@@ -58,7 +65,7 @@ def lessons() -> tuple[Lesson, ...]:
         cells = _course_cells(path)
         calls = dict(call for cell in cells if "check" in cell.tags for call in cell.checks)
         tasks = tuple(
-            Task(name, known[name].title, known[name].core, bool(known[name].budget), answer)
+            GradedTask(name, known[name].title, known[name].core, bool(known[name].budget), answer)
             for name, answer in calls.items()
             if name in known
         )
@@ -76,7 +83,7 @@ def select(only: Sequence[str]) -> list[Lesson]:
     words = [word for given in only for word in re.split(r"[,，\s]+", given.lower()) if word]
     wanted = {name for word in words if word != "core" for name in _named_by(word)}
 
-    def is_wanted(task: Task) -> bool:
+    def is_wanted(task: GradedTask) -> bool:
         return (task.core or "core" not in words) and (task.id in wanted or not wanted)
 
     cut = (replace(each, tasks=tuple(filter(is_wanted, each.tasks))) for each in lessons())
@@ -85,7 +92,7 @@ def select(only: Sequence[str]) -> list[Lesson]:
     raise CommandError(f"--only {','.join(words)} picks no core exercise; leave out `core`")
 
 
-def lesson_of(cells: tuple[Cell, ...], file_name: str) -> Lesson | None:
+def lesson_of(cells: tuple[NotebookCell, ...], file_name: str) -> Lesson | None:
     """Whose exercises a notebook holds: by their ids, else its name, else what it defines."""
     taught = {lesson.heading for lesson in lessons() if lesson.heading}
     if any(_first_line(cell) in taught for cell in cells):
@@ -122,14 +129,14 @@ def _named_by(word: str) -> list[str]:
     return found
 
 
-def _first_line(cell: Cell) -> str:
+def _first_line(cell: NotebookCell) -> str:
     return "" if cell.number else cell.source.strip().partition("\n")[0]
 
 
-def _course_cells(path: Path) -> tuple[Cell, ...]:
+def _course_cells(path: Path) -> tuple[NotebookCell, ...]:
     try:
         return read_cells(path.read_bytes())
-    except (OSError, Unreadable) as error:
-        raise CommandError(
-            f"the course's own {path} cannot be read ({error}); restore it or install again"
-        ) from error
+    except OSError as error:
+        raise damaged_course(path, str(error)) from error
+    except Unusable as unusable:
+        raise damaged_course(path, unusable.about(path.name)) from unusable

@@ -1,13 +1,12 @@
 """grades.csv and summary.csv, written so that a spreadsheet shows text as text."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from ascend_sim.course.grading.outcomes import MEDALS, Marked
+from ascend_sim.course.grading.marks import Marked
+from ascend_sim.course.grading.outcomes import MEDALS
 
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f]")
 

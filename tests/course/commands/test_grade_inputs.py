@@ -19,7 +19,7 @@ from ascend_sim.course import cli
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading import limits, results, runner, syllabus, tables
-from ascend_sim.course.grading.cells import Cell, read_cells
+from ascend_sim.course.grading.cells import NotebookCell, read_cells
 from ascend_sim.course.grading.outcomes import Marked, Outcome, best
 from ascend_sim.course.grading.plan import Check, plan
 from ascend_sim.course.grading.roster import absentees, read_roster
@@ -85,7 +85,7 @@ def test_a_scratch_notebook_is_no_lessons():
 
 def test_two_exercises_with_one_name_are_each_checked_on_their_own_answer():
     cells = tuple(
-        Cell(source, None if source.startswith("#") else number)
+        NotebookCell(source, None if source.startswith("#") else number)
         for number, source in enumerate(
             [
                 "## 00.1",

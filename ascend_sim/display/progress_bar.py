@@ -1,0 +1,34 @@
+"""Progress bars. tqdm is imported late, as most programs show none."""
+
+import sys
+from typing import TYPE_CHECKING, NoReturn, TypeAlias
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+ProgressBar: TypeAlias = "tqdm[NoReturn]"
+
+
+def notebook_bar(total: int, label: str = "", *, shown: bool = True) -> ProgressBar:
+    """On stdout, and the same text in every run, as a notebook saves it."""
+    from tqdm import tqdm
+
+    return tqdm(
+        total=total,
+        desc=label,
+        bar_format="[{bar:30}] {n} of {total} {desc}".removesuffix("" if label else " {desc}"),
+        ascii=" #",
+        file=sys.stdout,
+        ncols=100,
+        mininterval=0,
+        miniters=1,
+        disable=not (shown and total),
+    )
+
+
+def command_bar(total: int, unit: str) -> ProgressBar:
+    """On stderr, with the time left. In a log, it is drawn only twice a minute."""
+    from tqdm import tqdm
+
+    interval = 0.1 if sys.stderr.isatty() else 30
+    return tqdm(total=total, unit=unit, mininterval=interval, miniters=1, disable=not total)
