@@ -10,6 +10,8 @@ from pathlib import Path
 
 import accounts
 
+from ascend_sim.decoding import decode_text
+
 _LOGIN = re.compile(r"[a-z][a-z0-9_-]{0,30}")  # the hub lowers the case of what is typed
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is mistaken for another on paper
 
@@ -40,8 +42,8 @@ def main() -> None:
 
 def _read_names(roster: Path) -> list[str]:
     try:
-        lines = roster.read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeError) as error:
+        lines = decode_text(roster.read_bytes()).splitlines()
+    except (OSError, ValueError) as error:
         sys.exit(f"Cannot read {roster}: {error}. Give a UTF-8 file with one login name a line.")
     names = [line.strip() for line in lines if line.strip()]
     if not names:

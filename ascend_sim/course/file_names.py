@@ -4,8 +4,9 @@ import itertools
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+
+from ascend_sim.decoding import decode_text
 
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
@@ -16,13 +17,20 @@ def safe_stem(name: str) -> str:
     return f"_{stem}" if _DEVICE.match(stem) else stem
 
 
+def decode_name(name: bytes) -> str:
+    """As a zip or a disk holds it."""
+    # Between slashes, no name starts like a binary format or ends like UTF-8 that was cut off.
+    return decode_text(b"/%s/" % name)[1:-1]
+
+
 def as_text(name: str) -> str:
-    """A name from the system. Where the locale could not decode it, UTF-8 or GBK may."""
-    if re.search("[\udc80-\udcff]", name):
-        for encoding in ("utf-8", "gb18030"):
-            with suppress(UnicodeError):
-                return os.fsencode(name).decode(encoding)
-    return name.encode("utf-8", "backslashreplace").decode("utf-8")
+    """A name from the system, which holds lone surrogates if the locale could not decode it."""
+    return printable(decode_name(os.fsencode(name)) if re.search("[\udc80-\udcff]", name) else name)
+
+
+def printable(text: str) -> str:
+    """Without lone surrogates, which names and JSON can hold and UTF-8 cannot."""
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")
 
 
 def on_disk(name: str) -> str:

@@ -1,14 +1,17 @@
 """Learners' notebooks for the grader's tests, made from the two core exercises of lesson 00."""
 
 import csv
+import html
 import io
 import json
+import re
 import zipfile
 
 from tests.support.solutions import ROOT
 
 NAME = "00_tour.ipynb"
 FIRST, SECOND = "00.1", "00.2"
+STUBS = (ROOT / "exercises" / NAME).read_bytes()  # graded without a kernel, so at once
 
 
 def load(part, name=NAME):
@@ -81,3 +84,9 @@ def snapshot(folder):
 def table(path):
     with path.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
+
+
+def commonest_failures(report):
+    """The label under which a class report files each learner."""
+    found = re.findall(r"<summary>(.*?)</summary><p>(.*?)</p>", report.read_text(encoding="utf-8"))
+    return {html.unescape(name): label for label, names in found for name in names.split(", ")}

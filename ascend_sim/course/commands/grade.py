@@ -22,12 +22,13 @@ def run(
     seed: int,
     only: Sequence[str],
     roster: Path | None,
+    roster_encoding: str | None,
     jobs: int | None,
     timeout: float,
     memory: int,
 ) -> None:
     lessons, limits = syllabus.select(only), Limits(timeout, memory)
-    people = read_roster(roster) if roster else []
+    people = read_roster(roster, roster_encoding) if roster else []
     try:
         learners, strays = find_learners(folder)
     except OSError as error:

@@ -1,13 +1,14 @@
 """A notebook as its cells' text, and what can be told from that text without running it."""
 
-import codecs
 import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from ascend_sim.course.file_names import printable
 from ascend_sim.course.grading import limits
 from ascend_sim.course.grading.defects import Defect, Unusable
+from ascend_sim.decoding import decode_text
 
 _CHECK = re.compile(
     r"""^[^#\n]*?\bcheck\(\s*["'](\d\d\.\d+)["']\s*(?:,\s*(?:answer\s*=\s*)?(\w+)\s*[,)])?""",
@@ -46,7 +47,7 @@ def read_cells(content: bytes) -> tuple[NotebookCell, ...]:
     if not content.strip():
         raise Unusable(Defect.EMPTY)
     try:
-        listed = json.loads(_decoded(content))["cells"]
+        listed = json.loads(decode_text(content))["cells"]
         if len(listed) > limits.CELLS:
             raise Unusable(Defect.TOO_MANY_CELLS, count=len(listed), limit=limits.CELLS)
         cells: list[NotebookCell] = []
@@ -71,17 +72,3 @@ def read_cells(content: bytes) -> tuple[NotebookCell, ...]:
 
 def code_of(cells: tuple[NotebookCell, ...]) -> list[str]:
     return [cell.source.strip() for cell in cells if cell.number]
-
-
-def printable(text: str) -> str:
-    """Without lone surrogates, which JSON can hold and UTF-8 cannot."""
-    return text.encode("utf-8", "backslashreplace").decode("utf-8")
-
-
-def _decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("gb18030", "replace")  # Notepad's "ANSI" on a Chinese Windows

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from ascend_sim.course.file_names import as_text
+from ascend_sim.course.file_names import as_text, decode_name, printable
 from ascend_sim.course.grading import limits
 from ascend_sim.course.grading.defects import Defect, Unusable
 
@@ -138,7 +138,7 @@ def _zip_entries(archive: zipfile.ZipFile, inside: PurePosixPath) -> list[_Entry
     entries: list[_Entry] = []
     for info in archive.infolist():
         parts = _zip_name(info).replace("\\", "/").split("/")
-        parts = [part for part in parts if part not in ("", ".", "..")]
+        parts = [printable(part) for part in parts if part not in ("", ".", "..")]
         if parts and not info.is_dir() and not any(map(_is_clutter, parts)):
             saved = datetime(1980, 1, 1)
             with suppress(ValueError):
@@ -152,9 +152,8 @@ def _zip_entries(archive: zipfile.ZipFile, inside: PurePosixPath) -> list[_Entry
 def _zip_name(info: zipfile.ZipInfo) -> str:
     """macOS writes UTF-8 without saying so, and a Chinese Windows writes GBK."""
     if not info.flag_bits & _UTF8_NAME:
-        for encoding in ("utf-8", "gb18030"):
-            with suppress(UnicodeError):
-                return info.filename.encode("cp437").decode(encoding)
+        with suppress(UnicodeEncodeError):  # Python 3.12 may have found it in a Unicode field
+            return decode_name(info.filename.encode("cp437"))
     return info.filename
 
 

@@ -13,7 +13,6 @@ from ascend_sim.course.checking import Result, check
 from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading import limits
-from ascend_sim.course.grading.cells import printable
 from ascend_sim.course.grading.outcomes import Accident, Outcome, Status, TooMuchOutput, failed
 
 
@@ -73,8 +72,7 @@ def number_next_cell(number: int) -> None:
 def judge(exercise_id: str, name: str, seed: int, file: str) -> None:
     """Run the real check, and write its outcome where no print of the learner's can fake it."""
     outcome = _outcome(exercise_id, name, seed)
-    message = printable(outcome.message[: limits.MESSAGE_CHARACTERS])
-    fields = asdict(replace(outcome, message=message, answer=name))
+    fields = asdict(replace(outcome, message=outcome.message[: limits.MESSAGE_CHARACTERS]))
     Path(file).write_text(json.dumps(fields), encoding="utf-8")
 
 

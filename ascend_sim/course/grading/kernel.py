@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from queue import Empty
 from threading import Event
@@ -18,8 +19,7 @@ from nbval.kernel import CURRENT_ENV_KERNEL_NAME, start_new_kernel
 
 import ascend_sim
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.file_names import on_disk
-from ascend_sim.course.grading.cells import printable
+from ascend_sim.course.file_names import on_disk, printable
 from ascend_sim.course.grading.limits import MB, Limits
 from ascend_sim.course.grading.outcomes import Accident, Outcome
 
@@ -103,9 +103,10 @@ class NotebookKernel:
         file = self._home / f"{secrets.token_hex(8)}.json"
         self._execute(f"{_IN_KERNEL}.judge{(exercise_id, name, seed, str(file))!a}")
         try:
-            return Outcome.from_json(json.loads(file.read_bytes()))
+            outcome = Outcome.from_json(json.loads(file.read_bytes()))
         except (OSError, ValueError, KeyError, TypeError):
             raise Stopped(Accident.DEATH) from None
+        return replace(outcome, message=printable(outcome.message), answer=name)
 
     def _start(self) -> None:
         for _ in range(_START_ATTEMPTS):

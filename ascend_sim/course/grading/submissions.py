@@ -8,9 +8,9 @@ from datetime import datetime
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.file_names import as_text
+from ascend_sim.course.file_names import as_text, printable
 from ascend_sim.course.grading import limits
-from ascend_sim.course.grading.cells import NotebookCell, code_of, printable, read_cells
+from ascend_sim.course.grading.cells import NotebookCell, code_of, read_cells
 from ascend_sim.course.grading.defects import Unusable
 from ascend_sim.course.grading.files import MANIFEST, File, files_in
 from ascend_sim.course.grading.syllabus import Lesson, lesson_named, lesson_of, lessons

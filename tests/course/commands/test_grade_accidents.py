@@ -20,9 +20,11 @@ from tests.support.classroom import (
     SECOND,
     SETUP,
     STUB_1,
+    STUBS,
     WRONG_1,
     bare,
     code,
+    commonest_failures,
     first_with,
     notebook,
     put_all,
@@ -33,7 +35,7 @@ from tests.support.classroom import (
 from tests.support.solutions import ROOT, run_source
 
 SEED = 41
-GOOD, STUBS = notebook(), (ROOT / "exercises" / NAME).read_bytes()
+GOOD = notebook()
 SOLUTION, LESSON = ((ROOT / part / NAME).read_bytes() for part in ("solutions", "notebooks"))
 HOARD = "hoard = []\nwhile len(hoard) < 150: hoard.append(np.ones(10**6))"
 MARKUP = '<script>alert(1)</script><img src=x onerror="alert(2)">'
@@ -82,6 +84,15 @@ CLASS = {
     "stub at the top": (notebook(f"raise NotImplementedError\n{RIGHT_1}"), 0, 1, "not start"),
     "syntax error": (notebook(RIGHT_1 + "\nif if"), 0, 1, "cell 2 raised SyntaxError"),
     "input": (notebook(f"name = input()\n{RIGHT_1}"), 0, 1, "asks for input"),
+    "input in the answer": (notebook(first_with("input()")), 0, 1, "StdinNotImplementedError"),
+    "broken helper": (
+        notebook(["def inner(:", "def outer(): inner()", first_with("outer()")]),
+        *(0, 1, "cell 2 raised SyntaxError"),
+    ),
+    "misleading words": (
+        notebook(first_with("raise ValueError('ran for over 9 MB of memory: not started yet')")),
+        *(0, 1, "raised ValueError"),
+    ),
     "exit in the answer": (notebook(first_with("raise SystemExit(0)")), 0, 1, "SystemExit"),
     "=1+1 & <markup>": (notebook(first_with(f"raise ValueError({MARKUP!r})")), 0, 1, MARKUP),
     # Cells deleted, copied and moved
@@ -89,8 +100,8 @@ CLASS = {
     "check deleted": (notebook(WRONG_1, check=[]), 0, 1, "smallest failing case"),
     "all but the answers deleted": ({"Untitled.ipynb": bare(RIGHT_1, RIGHT_2)}, 1, 1, ""),
     "copied": (notebook([STUB_1, RIGHT_1], [RIGHT_2, CHECK_2, GIVEN_2, CHECK_2]), 1, 1, ""),
-    "spoilt above the check": (notebook([RIGHT_1, WRONG_1]), 0, 1, "smallest failing case"),
-    "mended below the check": (notebook(WRONG_1, [RIGHT_2, RIGHT_1]), 1, 1, ""),
+    "broken above the check": (notebook([RIGHT_1, WRONG_1]), 0, 1, "smallest failing case"),
+    "fixed below the check": (notebook(WRONG_1, [RIGHT_2, RIGHT_1]), 1, 1, ""),
     "reversed": (
         bare(CHECK_2, RIGHT_2, CHECK_1, RIGHT_1, SETUP), 1, 1, "",
     ),
@@ -120,6 +131,7 @@ CLASS = {
         b"\xef\xbb\xbf" + notebook(kernelspec={"name": "conda-env-py39"}), 1, 1, "",
     ),
     "UTF-16": (GOOD.decode().encode("utf-16"), 1, 1, ""),
+    "GBK": (notebook(f"# 作业\n{RIGHT_1}").decode().encode("gb18030"), 1, 1, ""),
     "张三": ({"作业/第一课 练习.ipynb": GOOD}, 1, 1, ""),
     "named as another lesson": ({"03_vector_kernel (1).ipynb": GOOD}, 1, 1, ""),
     "two copies": (
@@ -211,13 +223,30 @@ def test_learners_text_stays_text(graded):
         assert "'=1+1 & (markup)" in {row["learner"] for row in table(out / name)}
     for path in (out / "report.html", out / "feedback" / "=1+1 & (markup).html"):
         page = path.read_text(encoding="utf-8")
-        assert html.escape(MARKUP) in page
+        assert MARKUP in html.unescape(page)
         assert not re.search("<script|<img|https?:", page)
 
 
-def test_the_report_groups_failures_and_a_feedback_page_names_nobody_else(graded):
-    report = (graded[0] / "report.html").read_text(encoding="utf-8")
-    assert "<summary>killed Python</summary><p>dead in a cell, dead in the answer</p>" in report
-    assert "<summary>ran out of time</summary><p>endless answer, endless cell</p>" in report
-    assert "张三" in report
+def test_the_report_names_each_failure_by_its_cause(graded):
+    expected = {
+        "wrong": "wrong result",
+        "endless cell": "ran out of time",
+        "endless answer": "ran out of time",
+        "dead in a cell": "killed Python",
+        "dead in the answer": "killed Python",
+        "memory": "ran out of memory",
+        "output": "printed without end",
+        "input": "asks for input",
+        "input in the answer": "asks for input",
+        "syntax error": "raised SyntaxError",
+        "broken helper": "raised SyntaxError",
+        "exit in the answer": "raised SystemExit",
+        "misleading words": "raised ValueError",
+    }
+    found = commonest_failures(graded[0] / "report.html")
+    assert {name: found.get(name) for name in expected} == expected
+
+
+def test_a_feedback_page_names_nobody_else(graded):
+    assert "张三" in (graded[0] / "report.html").read_text(encoding="utf-8")
     assert "张三" not in (graded[0] / "feedback" / "wrong.html").read_text(encoding="utf-8")

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import subprocess
+import sys
 import zipfile
 from datetime import datetime
 from importlib import metadata
@@ -46,7 +48,7 @@ def graded(monkeypatch):
 
 
 def test_progress_shows_passes_and_medals_and_runs_only_what_changed(
-    work, run, graded, monkeypatch
+    work, run, graded, monkeypatch, capsys
 ):
     solved = (ROOT / "solutions" / TIMED).read_bytes()
     put_all(work / "exercises", {NAME: notebook(WRONG_1), TIMED: solved})
@@ -60,11 +62,13 @@ def test_progress_shows_passes_and_medals_and_runs_only_what_changed(
     monkeypatch.chdir(work / "notebooks")  # where a notebook's kernel is
     view = course.progress()._repr_html_()
     assert graded == [f"exercises/{NAME}"]
+    said = capsys.readouterr()
+    assert said.out.endswith("] 1 of 1 changed notebooks checked\n") and not said.err
     assert "Passed: 5 of " in view
     assert "00.1 Keep the padding: passed" in view
 
 
-@pytest.mark.parametrize("change", [{"format": 2}, {"checks": "older"}, {"notebooks": [1]}, {}])
+@pytest.mark.parametrize("change", [{"format": 1}, {"checks": "older"}, {"notebooks": [1]}, {}])
 def test_progress_trusts_only_a_cache_of_its_own_release(work, run, graded, change):
     first = run("progress")
     saved = json.loads((work / cache.FILE).read_bytes())
@@ -178,3 +182,14 @@ def test_doctor_goes_on_after_a_failure_and_gives_each_a_cure(run, monkeypatch):
         "Notebook",
     ]
     assert 'install "numpy>=99.0" "absent-one>=1"' in said
+
+
+def test_doctor_reports_on_an_install_that_lacks_its_libraries():
+    lacking = ["chardet", "jinja2", "nbval", "packaging", "psutil", "tqdm"]
+    script = (
+        f"import sys; sys.modules.update(dict.fromkeys({lacking}))\n"
+        "from ascend_sim.course.cli import main; main(['doctor'])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert re.findall(r"(?m)^ok +(\w+)", done.stdout) == ["Python", "Simulator"]
+    assert done.stdout.count("Cure: ") == 4
