@@ -16,7 +16,7 @@ from tests.support.classroom import commonest_failures, load, put_all, text_of
 
 # A mistake: its exercise, the edit of the solution that makes it, and its label.
 MISTAKES = {
-    "racer": ("15.2", "len(pieces), 1, copy", "len(pieces), 99, copy", "kernel error: race"),
+    "racer": ("15.2", "+ start - before[piece]", "+ before[piece]", "kernel error: race"),
     "changer": (
         "01.1",
         "    return (h << by) |",
@@ -36,7 +36,7 @@ MISTAKES = {
         "uses something ready-made",
     ),
     "shifter": ("01.1", " | (h >> (64 - by))", "", "wrong result"),
-    "caller": ("01.1", "rotate_left(keys, by):", "rotate_left(keys):", "takes the wrong arguments"),
+    "caller": ("00.1", "(rows, n, offset):", "(rows, n):", "takes the wrong arguments"),
 }
 
 
