@@ -1,12 +1,11 @@
 """`check` and `hint`, the calls that an exercise notebook makes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
-from ascend_sim.course.checks.exercise import Cause, CheckFailed, Exercise
+from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Exercise
+from ascend_sim.course.checks.judging import latest
+from ascend_sim.course.checks.medals import award
 from ascend_sim.course.exercises import catalogue
 
 _hints_shown: Counter[str] = Counter()
@@ -24,7 +23,7 @@ class Result:
         """Show nothing: `check` has printed the message already."""
 
 
-def check(exercise_id: str, answer: Any, *, seed: int = 0) -> Result:
+def check(exercise_id: str, answer: Answer, *, seed: int = 0) -> Result:
     """Try `answer` on inputs made from `seed`. Print the verdict, or raise if it is wrong."""
     exercise = _find(exercise_id)
     if not callable(answer):
@@ -36,17 +35,21 @@ def check(exercise_id: str, answer: Any, *, seed: int = 0) -> Result:
         raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}")
     try:
         passed = exercise.judge(answer, seed)
+        medal, time = award(passed, exercise.budget) if exercise.budget else (None, "")
     except NotImplementedError:
         raise CheckFailed(
             f"Exercise {exercise.id}: not started yet", cause=Cause.NOT_STARTED
         ) from None
     except CheckFailed as failure:
         failure.args = (f"Exercise {exercise.id} does not pass yet. {failure}",)
+        if failure.run is not None:
+            latest.run = failure.run
         raise failure from None
-    medal = f" with {passed.medal}" if passed.medal else ""
-    message = f"Exercise {exercise.id} passed{medal}. {passed.summary}"
+    message = f"Exercise {exercise.id} passed. {passed.summary}"
+    if medal:
+        message = f"Exercise {exercise.id} passed with {medal}. {passed.summary}\n{time}"
     print(message)
-    return Result(exercise.id, passed.medal, message)
+    return Result(exercise.id, medal, message)
 
 
 def hint(exercise_id: str, step: int | None = None) -> None:

@@ -1,7 +1,5 @@
 """`expect_error`: how a lesson runs a faulty kernel on purpose and carries on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -50,6 +48,6 @@ def expect_error(kind: str) -> Iterator[Caught]:
         display(caught)
     else:
         raise AssertionError(
-            f"expected an error of kind {kind!r}, but there was none. If you have mended the "
+            f"expected an error of kind {kind!r}, but there was none. If you have fixed the "
             "kernel, well done: launch it without `with expect_error(...)`."
         )

@@ -1,12 +1,15 @@
 """What an exercise is: an id, three hints and a judge that passes or fails an answer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from numpy.typing import NDArray
+
 from ascend_sim.i18n import Label
+
+Answer = Callable[..., Any]
+Array = NDArray[Any]
 
 
 class Cause(Label):
@@ -49,10 +52,11 @@ class CheckFailed(AssertionError):
 
     run: Any = None
 
-    def __init__(self, *args: object, cause: Cause = Cause.WRONG_RESULT, raised: str = "") -> None:
+    def __init__(
+        self, *args: object, cause: Cause = Cause.WRONG_RESULT, raised: str = "", run: Any = None
+    ) -> None:
         super().__init__(*args)
-        self.cause = cause
-        self.raised = raised
+        self.cause, self.raised, self.run = cause, raised, run
 
     def _render_traceback_(self) -> list[str]:
         return str(self).splitlines()
@@ -60,14 +64,19 @@ class CheckFailed(AssertionError):
 
 @dataclass(frozen=True)
 class Passed:
-    """A judge's word on a right answer: what was tried, and a medal where speed is the point."""
+    """A judge's word on a right answer: what was tried, and the run and case to be timed."""
 
     summary: str
-    medal: str | None = None
+    run: Any = None
+    case: str = ""
+
+
+# Takes an answer and a seed, and raises `CheckFailed` unless the answer is right.
+Judge = Callable[[Answer, int], Passed]
 
 
 @dataclass(frozen=True)
-class Budget:
+class CycleBudget:
     """The modelled cycles of the reference kernel, and each medal's limit as a multiple of them."""
 
     reference_cycles: int
@@ -78,12 +87,25 @@ class Budget:
 
 @dataclass(frozen=True)
 class Exercise:
-    """`judge(answer, seed)` returns `Passed` or raises `CheckFailed`. An id keeps its meaning."""
+    """An id keeps its meaning. `budget` is for where speed is the point."""
 
     id: str
     title: str
+    judge: Judge
     core: bool
     minutes: int
     hints: tuple[str, str, str]
-    judge: Callable[[Any, int], Passed]
-    budget: Budget | None = None
+    budget: CycleBudget | None
+
+
+def exercise(
+    id: str,
+    title: str,
+    *,
+    core: bool,
+    minutes: int,
+    hints: tuple[str, str, str],
+    budget: CycleBudget | None = None,
+) -> Callable[[Judge], Exercise]:
+    """Make an `Exercise` of the judge below."""
+    return lambda judge: Exercise(id, title, judge, core, minutes, hints, budget)

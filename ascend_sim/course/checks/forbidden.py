@@ -1,60 +1,133 @@
-"""Reading an answer's code: does it lean on something ready-made, or on a magic number?"""
+"""What an answer may not use: anything ready-made, and on the host NumPy that computes."""
 
-from __future__ import annotations
-
+import dis
 import inspect
-from collections.abc import Iterable, Iterator
-from types import CodeType
-from typing import Any
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import pairwise
+from types import CodeType, FunctionType
+from typing import Any, NoReturn
 
-READY_MADE = ("ascend_sim.hashing", "ascend_sim.ops")
+import numpy as np
+
+from ascend_sim import hashing
+from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed
+
+_READY_MADE = ("ascend_sim.hashing", "ascend_sim.ops")
+_LIBRARIES = ("ascend_sim", "numpy")
+_ALLOCATING = {"zeros", "ones", "full", "empty", "zeros_like", "empty_like", "full_like", "dtype"}
+_RULE = "The host may only allocate, launch and look at sizes: leave the data to kernels and `ops`."
 
 
-def ready_made_name(answer: Any) -> str | None:
-    """The ready-made package or specification that a function, or a helper of it, names."""
-    pending, seen = [answer], set()
+class AnswerKind(Enum):
+    """It decides how much of an answer's code is read, and what that may name."""
+
+    # Its own lines are read for the specification. Its calls go to `refuse_package` as it runs.
+    FUNCTION = auto()
+    # Its global helpers are read too. It may use `ops`, but not `hashing` or NumPy that computes.
+    HOST = auto()
+    # Inner functions, closures and classes are read too. It may use neither `ops` nor `hashing`.
+    KERNEL = auto()
+
+
+class DeviceArray(np.ndarray[Any, Any]):
+    """An input that can be passed on, reshaped and sliced. The host's time is not modelled."""
+
+    def __array_ufunc__(self, ufunc: Any, *_: Any, **__: Any) -> NoReturn:
+        message = f"It applies NumPy's {ufunc.__name__} to an input. {_RULE}"
+        raise CheckFailed(message, cause=Cause.HOST_WORK)
+
+    def __getitem__(self, index: Any) -> Any:
+        parts = index if isinstance(index, tuple) else (index,)
+        if not all(part is None or part is ... or isinstance(part, slice) for part in parts):
+            message = f"It picks elements of an input with NumPy. {_RULE}"
+            raise CheckFailed(message, cause=Cause.HOST_WORK)
+        return super().__getitem__(index)
+
+
+def refuse_forbidden(answer: Answer, kind: AnswerKind) -> None:
+    """Read the answer's code, and raise `CheckFailed` if it names what it may not use."""
+    pending: list[Any] = [answer]
+    seen = set()
     while pending:
-        item = inspect.unwrap(pending.pop())
-        if id(item) in seen:
+        part = pending.pop()
+        if kind is AnswerKind.FUNCTION:
+            part = getattr(part, "__func__", part)  # a method's function
+        else:
+            part = inspect.unwrap(part)
+        if id(part) in seen:
             continue
-        seen.add(id(item))
-        origin = item.__name__ if inspect.ismodule(item) else getattr(item, "__module__", "") or ""
-        if origin.startswith(READY_MADE):
-            return ".".join(origin.split(".")[:2])
-        if inspect.isclass(item) and not origin.startswith("ascend_sim"):
-            pending += filter(inspect.isfunction, vars(item).values())
-        elif inspect.isfunction(item) and not origin.startswith(("ascend_sim", "numpy")):
-            names = set(_names(item.__code__))
-            if specification := specification_in(names):
-                return specification
-            for package in READY_MADE:
-                short = package.rpartition(".")[2]
-                imported = any(name.startswith(package) for name in names)
-                if imported or (short in names and short not in item.__globals__):
-                    return package
-            used = [item.__globals__.get(name) for name in names]
-            used += inspect.getclosurevars(item).nonlocals.values()
-            pending += [value for value in used if callable(value) or inspect.ismodule(value)]
-    return None
+        seen.add(id(part))
+        module = part.__name__ if inspect.ismodule(part) else getattr(part, "__module__", "") or ""
+        if kind is AnswerKind.KERNEL:
+            refuse_package(module, kind)
+        if module.startswith(_LIBRARIES):
+            continue
+        if inspect.isclass(part) and kind is AnswerKind.KERNEL:
+            pending += filter(inspect.isfunction, vars(part).values())
+        elif inspect.isfunction(part):
+            names = _names(part) if kind is AnswerKind.KERNEL else part.__code__.co_names
+            for name in names:
+                if name.endswith("_spec"):  # the notebooks' name for a specification
+                    _refuse(name, kind)
+            if kind is AnswerKind.KERNEL:
+                pending += _used_by_kernel(part)
+            elif kind is AnswerKind.HOST:
+                pending += _used_by_host(part)
 
 
-def specification_in(names: Iterable[str]) -> str | None:
-    """The notebooks call each exercise's specification `<answer>_spec`."""
-    return next((name for name in sorted(names) if name.endswith("_spec")), None)
+def refuse_package(module: str, kind: AnswerKind) -> None:
+    """Raise `CheckFailed` if this module belongs to a ready-made package."""
+    for package in _READY_MADE:
+        if module.startswith(package):
+            _refuse(package, kind)
 
 
-def integers_in(answer: Any) -> list[int]:
+def integers_in(answer: Answer) -> list[int]:
     """The whole numbers that a function spells out, so that a check can try them as keys."""
     function = inspect.unwrap(answer)
     if not inspect.isfunction(function):
         return []
     values = [constant for code in _codes(function.__code__) for constant in code.co_consts]
-    values += map(function.__globals__.get, _names(function.__code__))
+    values += map(function.__globals__.get, _names(function))
     return sorted({value for value in values if type(value) is int})
 
 
-def _names(code: CodeType) -> list[str]:
-    return [name for part in _codes(code) for name in part.co_names]
+def _refuse(name: str, kind: AnswerKind) -> NoReturn:
+    use = (
+        f"Your kernel uses {name}." if kind is AnswerKind.KERNEL else f"Your function calls {name}."
+    )
+    raise CheckFailed(f"{use} Write the steps out yourself.", cause=Cause.READY_MADE)
+
+
+def _used_by_kernel(function: FunctionType) -> Iterator[object]:
+    used = list(inspect.getclosurevars(function).nonlocals.values())
+    for name in _names(function):
+        if name in function.__globals__:
+            used.append(function.__globals__[name])
+        else:  # such as `asc.ops`, or an import inside the function
+            refuse_package(name, AnswerKind.KERNEL)
+            if f"ascend_sim.{name}" in _READY_MADE:
+                _refuse(f"ascend_sim.{name}", AnswerKind.KERNEL)
+    return (value for value in used if callable(value) or inspect.ismodule(value))
+
+
+def _used_by_host(function: FunctionType) -> Iterator[object]:
+    for load, following in pairwise(dis.get_instructions(function)):
+        value = function.__globals__.get(load.argval) if load.opname == "LOAD_GLOBAL" else None
+        attribute = str(following.argval)
+        if value is hashing:
+            _refuse(hashing.__name__, AnswerKind.HOST)
+        if value is np and attribute not in _ALLOCATING:
+            if not inspect.isclass(getattr(np, attribute, None)):
+                message = f"It uses {load.argval}.{attribute}. {_RULE}"
+                raise CheckFailed(message, cause=Cause.HOST_WORK)
+        elif callable(value):
+            yield value
+
+
+def _names(function: FunctionType) -> list[str]:
+    return sorted({name for code in _codes(function.__code__) for name in code.co_names})
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

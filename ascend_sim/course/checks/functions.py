@@ -1,20 +1,20 @@
 """Judging an answer that is a plain Python or NumPy function, against a reference."""
 
-from __future__ import annotations
-
 import copy
+import re
 import sys
-import sysconfig
-import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from functools import partial
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ascend_sim.course.checks.exercise import Cause, CheckFailed
-from ascend_sim.course.checks.forbidden import READY_MADE, specification_in
+from ascend_sim.course.checks.comparing import Aspect, Difference, compare, unchanged
+from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed
+from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden, refuse_package
+from ascend_sim.course.checks.judging import is_learners, learners_lines
 
 # The arguments of one call, by name and in order.
 Case = Mapping[str, Any]
@@ -22,39 +22,33 @@ Case = Mapping[str, Any]
 _ENDLESS_LINES = 2_000_000
 _WHOLE_ARRAY_LINES = 2_000
 _SHRINK_CALLS = 200
-_LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+_BIT_OPERATION = re.compile(r"<<|>>|[&|^]|bitwise_|_shift")
 _MIXED_TYPES = (
     "NumPy has no integer type that holds both int64 and uint64. Convert the keys first, with "
     "`.astype(np.uint64)`."
 )
-_ADVICE_ON_ERRORS = {
-    "ufunc 'divide'": "`/` gives floats, and no division undoes a product that has wrapped.",
-    "out of bounds for uint": "An unsigned array takes only Python integers that fit it: reduce "
-    "yours first, as in `value % 2**64`.",
-    "too large to convert": "That constant does not fit the array's type. Convert the array to "
-    "uint64 first, and keep constants below 2**64.",
-    "not supported for the input types": "Shifts and XOR need integers of one kind. "
-    + _MIXED_TYPES,
-    "Cannot cast ufunc": "An in-place operation cannot change the array's type. " + _MIXED_TYPES,
-}
 
 
-@dataclass(frozen=True)
-class _Failure:
+class _FailedCase(NamedTuple):
     case: Case
-    kind: str
+    cause: Cause
     text: str
+    raised: str = ""
+    aspect: Aspect | None = None
     got: Any = None
-    cause: Cause = Cause.WRONG_RESULT
+
+    @property
+    def symptom(self) -> tuple[object, ...]:
+        return self.cause, self.raised, self.aspect
 
 
-class _Refused(BaseException):
-    """Stops an answer from inside; `except Exception` in the answer cannot swallow it."""
+class _Stopped(BaseException):
+    """Carries a `CheckFailed` out of an answer, where `except Exception` cannot swallow it."""
 
 
 def check_function(
-    answer: Callable[..., Any],
-    reference: Callable[..., Any],
+    answer: Answer,
+    reference: Answer,
     cases: Iterable[Case],
     *,
     shrink: Sequence[str] = (),
@@ -72,15 +66,8 @@ def check_function(
     sees the last case whose result has the right shape but wrong values. `whole_arrays` refuses a
     Python loop over the elements, provided that one case has over 2,000 of them.
     """
-
-    if name := specification_in(getattr(getattr(answer, "__code__", None), "co_names", ())):
-        raise CheckFailed(
-            f"Your function calls {name}. Write the steps out yourself.", cause=Cause.READY_MADE
-        )
-
-    def attempt(case: Case) -> _Failure | None:
-        return _attempt(answer, reference, case, whole_arrays)
-
+    refuse_forbidden(answer, AnswerKind.FUNCTION)
+    attempt = partial(_attempt, answer, reference, whole_arrays)
     failures = [failure for case in cases if (failure := attempt(case))]
     if not failures:
         return
@@ -88,66 +75,63 @@ def check_function(
     lines = ["The smallest failing case:"]
     lines += [f"    {name} = {_show(value)}" for name, value in smallest.case.items()]
     lines.append(smallest.text)
-    if explain and smallest.kind == "values":
-        last = [failure for failure in failures if failure.kind == "values"][-1]
+    if explain and smallest.aspect is Aspect.VALUES:
+        last = [failure for failure in failures if failure.aspect is Aspect.VALUES][-1]
         if advice := explain(last.got, *last.case.values()):
             lines.append(f"Likely cause: {advice}")
-    raised = smallest.kind if smallest.cause is Cause.EXCEPTION else ""
-    raise CheckFailed("\n".join(lines), cause=smallest.cause, raised=raised)
+    raise CheckFailed("\n".join(lines), cause=smallest.cause, raised=smallest.raised)
 
 
 def _attempt(
-    answer: Callable[..., Any], reference: Callable[..., Any], case: Case, whole_arrays: bool
-) -> _Failure | None:
+    answer: Answer, reference: Answer, whole_arrays: bool, case: Case
+) -> _FailedCase | None:
     arguments = copy.deepcopy(list(case.values()))
     try:
         got = _watched_call(answer, arguments, whole_arrays)
-    except _Refused as refusal:
-        raise CheckFailed(refusal.args[1], cause=refusal.args[0]) from None
+    except _Stopped as stop:
+        raise stop.args[0] from None
     except NotImplementedError:
         raise
     except Exception as error:
-        return _Failure(
-            case, type(error).__name__, _describe_error(error, case), cause=Cause.EXCEPTION
-        )
+        return _raised(error, case)
     for (name, before), after in zip(case.items(), arguments, strict=True):
-        if not _unchanged(before, after):
-            text = f"Your function changed `{name}`, which its caller still needs. Work on a copy"
+        if not unchanged(before, after):
+            text = f"Your function changed `{name}`, which its caller still needs. Work on a copy."
             if isinstance(before, np.ndarray):
-                text += ": `.astype(...)` makes one, `.view(...)` does not"
-            return _Failure(case, "changed", f"{text}.", cause=Cause.CHANGED_INPUT)
-    return _compare(case, got, reference(*case.values()))
+                text += " `.astype(...)` makes one, and `.view(...)` does not."
+            return _FailedCase(case, Cause.CHANGED_INPUT, text)
+    if wrong := _compare_result(got, reference(*case.values())):
+        return _FailedCase(case, Cause.WRONG_RESULT, wrong.text, aspect=wrong.aspect, got=got)
+    return None
 
 
-def _watched_call(answer: Callable[..., Any], arguments: list[Any], whole_arrays: bool) -> Any:
+def _watched_call(answer: Answer, arguments: list[Any], whole_arrays: bool) -> object:
     lines_left = _WHOLE_ARRAY_LINES if whole_arrays else _ENDLESS_LINES
 
-    def on_call(frame: FrameType, _event: str, _arg: Any) -> Any:
-        module = str(frame.f_globals.get("__name__"))
-        if module.startswith(READY_MADE):
-            package = ".".join(module.split(".")[:2])
-            raise _Refused(
-                Cause.READY_MADE, f"Your function calls {package}. Write the steps out yourself."
-            )
-        return None if frame.f_code.co_filename.startswith(_LIBRARIES) else on_line
+    def on_call(frame: FrameType, _event: str, _arg: object) -> Any:
+        try:
+            refuse_package(str(frame.f_globals.get("__name__")), AnswerKind.FUNCTION)
+        except CheckFailed as refusal:
+            raise _Stopped(refusal) from None
+        return on_line if is_learners(frame) else None
 
-    def on_line(_frame: FrameType, event: str, _arg: Any) -> Any:
+    def on_line(_frame: FrameType, event: str, _arg: object) -> Any:
         nonlocal lines_left
         lines_left -= event == "line"
         if lines_left >= 0:
             return on_line
         if whole_arrays:
-            raise _Refused(
-                Cause.TECHNIQUE,
+            message = (
                 f"Your function ran over {_WHOLE_ARRAY_LINES:,} lines of Python in one call, so it "
                 "takes the elements one at a time, or never ends. Apply each step to the whole "
-                "array at once, as a vector unit would.",
+                "array at once, as a vector unit would."
             )
-        raise _Refused(
-            Cause.STEP_LIMIT,
+            raise _Stopped(CheckFailed(message, cause=Cause.TECHNIQUE))
+        message = (
             f"Your function was stopped after {_ENDLESS_LINES:,} lines of Python in one call. "
-            "Look for a loop that never ends.",
+            "Look for a loop that never ends."
         )
+        raise _Stopped(CheckFailed(message, cause=Cause.STEP_LIMIT))
 
     previous = sys.gettrace()
     sys.settrace(on_call)
@@ -157,47 +141,25 @@ def _watched_call(answer: Callable[..., Any], arguments: list[Any], whole_arrays
         sys.settrace(previous)
 
 
-def _compare(case: Case, got: Any, expected: Any) -> _Failure | None:
+def _compare_result(got: Any, expected: Any) -> Difference | None:
     if got is None:
-        return _Failure(case, "none", "Your function returned None. Is a `return` missing?")
-    wanted = np.asarray(expected)
-    is_array = isinstance(expected, np.ndarray)
-    try:
-        given = np.asarray(got)
-    except ValueError:
-        given = np.array(None)
-    if (is_array and not isinstance(got, np.ndarray)) or (
-        not is_array and given.dtype.kind not in "biuf" + wanted.dtype.kind
-    ):
-        should = f"a NumPy array of {wanted.dtype}" if is_array else _show(expected)
-        text = f"Your function returned the {type(got).__name__} {_show(got)}; expected {should}."
-        return _Failure(case, "type", text)
-    if given.shape != wanted.shape:
-        text = f"Your result has shape {given.shape}; expected shape {wanted.shape}."
-        return _Failure(case, "shape", text)
-    if is_array and given.dtype != wanted.dtype:
-        text = f"Your result has type {given.dtype}; expected {wanted.dtype}."
-        if given.dtype.kind == "f" and wanted.dtype.kind in "iu":
-            text += " Floats come from `/`, and from mixing int64 with uint64; they lose low bits."
-        return _Failure(case, "dtype", text)
-
-    if wanted.dtype.kind == "f":
-        right = np.isclose(given, wanted, rtol=1e-9, atol=0, equal_nan=True)
-    else:
-        right = np.asarray(given == wanted)
-    if right.all():
-        return None
-    index = tuple(int(i) for i in np.argwhere(~right)[0])
-    where = f"Element {index[0] if len(index) == 1 else index}" if index else "Your result"
-    text = f"{where} is {_element(given[index])}; expected {_element(wanted[index])}."
-    if wanted.size > 1:
-        text += f" Wrong elements: {np.count_nonzero(~right):,} of {wanted.size:,}."
-    return _Failure(case, "values", text, got)
+        return Difference(Aspect.TYPE, "Your function returned None. Is a `return` missing?")
+    returned = f"{type(got).__name__} {_show(got)}"
+    if isinstance(expected, np.ndarray):
+        if isinstance(got, np.ndarray):
+            return compare("result", np.asarray(got), expected, tolerance=1e-9)
+        text = f"Your function returned the {returned}; expected a NumPy array of {expected.dtype}."
+        return Difference(Aspect.TYPE, text)
+    # A plain number is compared by value, whatever its type.
+    with suppress(ValueError):  # a ragged list
+        if (given := np.asarray(got)).dtype.kind in "biuf":
+            return compare("result", given, np.asarray(expected), tolerance=1e-9, any_dtype=True)
+    return Difference(Aspect.TYPE, f"Your function returned the {returned}; expected {expected}.")
 
 
 def _shrunk(
-    failure: _Failure, names: Sequence[str], attempt: Callable[[Case], _Failure | None]
-) -> _Failure:
+    failure: _FailedCase, names: Sequence[str], attempt: Callable[[Case], _FailedCase | None]
+) -> _FailedCase:
     """Drop ever shorter runs of elements, keeping each cut after which the same failure stays."""
     if not names:
         return failure
@@ -212,7 +174,7 @@ def _shrunk(
         stop = length - kept
         cut = {name: _without(failure.case[name], max(0, stop - run), stop) for name in names}
         smaller = attempt({**failure.case, **cut})
-        if smaller and smaller.kind == failure.kind:
+        if smaller and smaller.symptom == failure.symptom:
             failure = smaller
         else:
             kept += run
@@ -225,32 +187,27 @@ def _without(items: Any, start: int, stop: int) -> Any:
     return items[:start] + items[stop:]
 
 
-def _unchanged(before: Any, after: Any) -> bool:
-    if isinstance(before, np.ndarray):
-        return bool(before.dtype == after.dtype and before.tobytes() == after.tobytes())
-    if isinstance(before, list | tuple):
-        return len(before) == len(after) and all(map(_unchanged, before, after))
-    return before is after or bool(before == after)
-
-
-def _describe_error(error: Exception, case: Case) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if f.filename != __file__ and not f.filename.startswith(_LIBRARIES)]
-    lines = [f"Your function raised {type(error).__name__}: {error}"]
-    if own and own[-1].line:
-        lines.append(f"    in {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}")
-    if not own and isinstance(error, TypeError):
+def _raised(error: Exception, case: Case) -> _FailedCase:
+    raised, places = type(error).__name__, learners_lines(error)
+    lines = [f"Your function raised {raised}: {error}", *places[:1]]
+    if isinstance(error, OverflowError):
+        lines.append(
+            "That constant does not fit the array's type. Convert the array to uint64 first, and "
+            "keep constants below 2**64 and not negative, as in `value % 2**64`."
+        )
+    elif getattr(error, "ufunc", None) is np.divide:
+        lines.append("`/` gives floats, and no division undoes a product that has wrapped.")
+    elif hasattr(error, "ufunc"):
+        lines.append(f"An in-place operation cannot change the array's type. {_MIXED_TYPES}")
+    elif isinstance(error, TypeError) and not places:
         lines.append(f"It is called with the arguments ({', '.join(case)}).")
-    lines += [advice for sign, advice in _ADVICE_ON_ERRORS.items() if sign in str(error)][:1]
-    return "\n".join(lines)
+        return _FailedCase(case, Cause.WRONG_SIGNATURE, "\n".join(lines))
+    elif isinstance(error, TypeError) and _BIT_OPERATION.search(places[0]):
+        lines.append(f"Shifts and XOR need integers of one kind. {_MIXED_TYPES}")
+    return _FailedCase(case, Cause.EXCEPTION, "\n".join(lines), raised)
 
 
-def _element(value: Any) -> str:
-    """One element as text. A 64-bit word comes in hexadecimal too, where wrong bits stand out."""
-    return f"{value} (0x{value:016X})" if isinstance(value, np.uint64) else str(value)
-
-
-def _show(value: Any) -> str:
+def _show(value: object) -> str:
     if isinstance(value, np.ndarray):
         items = np.array2string(value, separator=", ", threshold=12, max_line_width=200)
         return f"np.array({items}, dtype=np.{value.dtype})"

@@ -1,132 +1,133 @@
-"""What the judges of launches share: failures, medals, the explorer, and the latest run."""
+"""What the judges share: errors as failures, the explorer, techniques, and the latest run."""
 
-from __future__ import annotations
-
+import sysconfig
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from types import FrameType
 from typing import Any
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Budget, Cause, CheckFailed, Passed
+from ascend_sim.course.checks.exercise import Cause, CheckFailed
+from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.explorer.interleaving import Interleaving
+from ascend_sim.runtime import error_hints
 from ascend_sim.runtime.settings import Settings, using
 
 _MAX_SCHEDULES = 2000
+_LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 
-_latest: list[Any] = []
-_latest_schedule: list[Interleaving] = []
+
+@dataclass
+class LatestCheck:
+    run: Any = None
+    schedule: Interleaving | None = None
+
+
+latest = LatestCheck()
 
 
 def last_run() -> Any:
     """The launch on which the latest check failed, or else its main one; or a chain of them."""
-    if not _latest:
+    if latest.run is None:
         raise RuntimeError("no check has launched a kernel yet: run an exercise's check cell first")
-    return _latest[0]
+    return latest.run
 
 
 def last_schedule() -> Interleaving:
     """The interleaving on which the latest check failed, for `viz.interleaving_explorer`."""
-    if not _latest_schedule:
+    if latest.schedule is None:
         raise RuntimeError("the latest check did not fail on a schedule, so there is none to show")
-    return _latest_schedule[0]
+    return latest.schedule
 
 
-def forget_latest() -> None:
-    _latest.clear()
-    _latest_schedule.clear()
-
-
-def remember(run: Any) -> Any:
-    _latest[:] = [run]
-    return run
-
-
-def explore(scenario: Callable[[], None], inputs: str) -> int:
-    """Fail if any schedule does; otherwise say how many there were."""
-    case = f"The smallest failing case has {inputs}."
-    causes: list[Cause] = []
-
-    def watched() -> None:
-        try:
-            scenario()
-        except CheckFailed as error:
-            causes.append(error.cause)
-            raise
-
+@contextmanager
+def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[None]:
+    """Turn whatever the answer raises in this block into a `CheckFailed` that names the case."""
+    heading = f"The smallest failing case is {case}."
     try:
-        with using(Settings()):
-            result = asc.explore(watched, max_schedules=_MAX_SCHEDULES)
+        yield
     except NotImplementedError:
         raise
+    except CheckFailed as failure:
+        failure.args = (f"{heading}\n{failure}",)
+        raise
+    except asc.KernelError as error:
+        cause, lines = Cause(error.kind), [heading, _for_a_check(error.finding).message]
+        if faults and cause in faults:
+            lines.append(f"Likely cause here: {faults[cause]}")
+        raise CheckFailed("\n".join(lines), cause=cause, run=error.run) from None
     except Exception as error:
-        raise python_error(case, error) from None
-    if result.failure:
-        _latest_schedule[:] = [result.failure]
-        advice = "To step through it: viz.interleaving_explorer(last_schedule())"
-        message = f"{case} This schedule fails:\n{result.failure!r}\n{advice}"
-        if result.failure.findings:
-            cause = Cause(result.failure.findings[-1].kind)
-        else:
-            with using(Settings()):
-                always = asc.replay(scenario).failed
-            cause = (causes or [Cause.EXCEPTION])[-1] if always else Cause.SCHEDULE
-        raise failure(cause, message, result.failure.runs[-1])
-    return result.schedules
+        raised = type(error).__name__
+        lines = [heading, f"Your kernel raised {raised}: {error}", *learners_lines(error)[:4]]
+        if cure := error_hints.advice(error):
+            lines.append(f"Cure: {cure}")
+        raise CheckFailed("\n".join(lines), cause=Cause.EXCEPTION, raised=raised) from None
+
+
+def _for_a_check(finding: Finding) -> Finding:
+    """A check sets its own step limit, so the cure must not advise lifting it."""
+    if finding.kind == Cause.STEP_LIMIT:
+        return replace(finding, cure="check that each loop's condition can become false.")
+    return finding
+
+
+def is_learners(frame: FrameType) -> bool:
+    ours = str(frame.f_globals.get("__name__")).startswith("ascend_sim.")
+    return not ours and not frame.f_code.co_filename.startswith(_LIBRARIES)
+
+
+def learners_lines(error: Exception) -> list[str]:
+    """Where in the learner's code an error was raised, innermost first."""
+    frames = (pair for pair in traceback.walk_tb(error.__traceback__) if is_learners(pair[0]))
+    summaries = reversed(traceback.StackSummary.extract(frames))
+    return [f"  in {each.name}, line {each.lineno}:  {each.line}" for each in summaries]
+
+
+def try_schedules(scenario: Callable[[], None], case: str) -> int:
+    """Fail if any schedule does; otherwise say how many there were."""
+    with trying(case), using(Settings()):
+        explored = asc.explore(scenario, max_schedules=_MAX_SCHEDULES)
+        if not (schedule := explored.failure):
+            return explored.schedules
+        latest.schedule = schedule
+        shown = replace(schedule, findings=tuple(map(_for_a_check, schedule.findings)))
+        failure = CheckFailed(
+            f"This schedule fails:\n{shown!r}\n"
+            "To step through it: viz.interleaving_explorer(last_schedule())",
+            cause=Cause(schedule.findings[-1].kind) if schedule.findings else Cause.SCHEDULE,
+            run=schedule.runs[-1],
+        )
+
+        def blame_what_needs_no_schedule() -> None:
+            try:
+                scenario()
+            except CheckFailed as error:
+                failure.cause = error.cause
+            except AssertionError as error:  # one of the answer's own
+                failure.cause, failure.raised = Cause.EXCEPTION, type(error).__name__
+
+        if not schedule.findings:
+            asc.replay(blame_what_needs_no_schedule)
+        raise failure
 
 
 def refuse_uncharged(run: asc.Run) -> None:
     if run.uncharged:
         site = run.uncharged[0]
-        raise failure(
-            Cause.PLAIN_NUMBER,
+        raise CheckFailed(
             f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
             "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
             "on the value just as it was loaded, with no int(...) or NumPy call around it, "
             "and index only the device's memory with it, never a Python list.",
-            run,
+            cause=Cause.PLAIN_NUMBER,
+            run=run,
         )
 
 
-def python_error(case: str, error: Exception) -> CheckFailed:
-    frames = traceback.walk_tb(error.__traceback__)
-    own = [
-        traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name)
-        for frame, line in frames
-        if not frame.f_globals.get("__name__", "").startswith(("ascend_sim", "numpy"))
-    ]
-    where = "".join(f"\n  in {f.name}, line {f.lineno}:  {f.line}" for f in reversed(own[-4:]))
-    cures = "".join(f"\n{note}" for note in getattr(error, "__notes__", ()) if "Cure:" in note)
-    raised = type(error).__name__
-    message = f"{case}\nYour kernel raised {raised}: {error}{where}{cures}"
-    return CheckFailed(message, cause=Cause.EXCEPTION, raised=raised)
-
-
-def award(run: Any, case: str, budget: Budget, summary: str, picture: str) -> Passed:
-    limits = {
-        medal: int(getattr(budget, medal) * budget.reference_cycles)
-        for medal in ("gold", "silver", "bronze")
-    }
-    medal = next((medal for medal, limit in limits.items() if run.cycles <= limit), None)
-    needs = ", ".join(
-        f"{medal} {limit:,} ({limit / run.chip.clock_mhz:,.1f} µs)"
-        for medal, limit in reversed(limits.items())
-    )
-    time = f"{run.cycles:,} modelled cycles ({run.duration_us:,.1f} µs) with {case}.\n"
-    time += f"The limits are: {needs}."
-    if medal is None:
-        advice = f"To see where the time goes, try {picture}."
-        if getattr(run, "trace", None) and run.partition.first_simt_call:
-            advice += f"\n{run.profile.verdict}"
-        raise failure(Cause.TOO_SLOW, f"Its results are right, but it takes {time} {advice}", run)
-    return Passed(f"{summary}\nIt takes {time}", medal)
-
-
-def failure(cause: Cause, message: str, run: Any) -> CheckFailed:
-    error = CheckFailed(message, cause=cause)
-    error.run = remember(run)
-    return error
-
-
-def right_on(cases: int, noun: str, schedules: int) -> str:
-    explored = f" and under {schedules:,} schedules" if schedules > 1 else ""
-    return f"Right on {cases} {noun}{explored}, with no fault found."
+def refuse_complaints(complaints: Iterable[str | None], run: object) -> None:
+    """Fail on the first complaint of the techniques, if they have any."""
+    if complaint := next(filter(None, complaints), None):
+        message = f"Its results are right, but it does not yet use the technique. {complaint}"
+        raise CheckFailed(message, cause=Cause.TECHNIQUE, run=run)

@@ -1,30 +1,21 @@
 """Judging a kernel: launch it on seeded inputs, compare its outputs, and look at its trace."""
 
-from __future__ import annotations
-
 import inspect
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Budget, Cause, CheckFailed, Passed
-from ascend_sim.course.checks.forbidden import ready_made_name
-from ascend_sim.course.checks.judging import (
-    award,
-    explore,
-    failure,
-    forget_latest,
-    python_error,
-    refuse_uncharged,
-    remember,
-    right_on,
-)
+from ascend_sim.course.checks import judging
+from ascend_sim.course.checks.comparing import compare, unchanged
+from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Judge, Passed
+from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden
+from ascend_sim.i18n import N_, Nn_
 from ascend_sim.lang.simt.vector_functions import VectorFunction
 from ascend_sim.trace.records import SIMT
 
@@ -33,6 +24,8 @@ OUTPUT: Any = object()
 
 _MAX_STEPS = 4_000_000
 _SHOWN_ELEMENTS = 10
+_RIGHT = "Right on {count} launches, with no fault found."
+_EXPLORED = "Right on {count} launches and under {schedules:,} schedules, with no fault found."
 _EDGE_KEYS = (1, -1, 0, 2**63 - 1, -(2**63), 2**32, 2**31, -(2**31) - 1)
 
 
@@ -41,7 +34,7 @@ class Trial:
     """One launch: the arguments by name and in order, and what the outputs must hold after."""
 
     arguments: Mapping[str, Any]
-    expected: Mapping[str, NDArray[Any]]
+    expected: Mapping[str, Array]
     blocks: int = 1
     chip: str = "950"
     workspaces: tuple[str, ...] = ()  # arrays that the kernel may leave in any state
@@ -51,6 +44,10 @@ class Trial:
     invariant: Callable[[Mapping[str, Any]], str | None] | None = None
     explored: bool = False  # under every schedule, and not just the seed's
 
+    @property
+    def arrays(self) -> dict[str, Array]:
+        return {k: v for k, v in self.arguments.items() if isinstance(v, np.ndarray)}
+
     def size(self) -> tuple[int, int]:
         """Elements, then blocks. With no elements it goes last, as it would teach the least."""
         n = self.arguments.get("n", sum(output.size for output in self.expected.values()))
@@ -58,22 +55,24 @@ class Trial:
 
     def in_full(self) -> str:
         """With its inputs, for a case that is small enough to follow by hand."""
-        given = {k: v for k, v in self.arguments.items() if isinstance(v, np.ndarray)}
-        shown = [f"{k} = {v.tolist()}" for k, v in given.items() if k not in self.workspaces]
+        shown = [f"{k} = {v.tolist()}" for k, v in self.arrays.items() if k not in self.workspaces]
         return ", ".join(shown + [str(self)] * bool(self.threads))
 
     def __str__(self) -> str:
         numbers = [f"{k} = {v}" for k, v in self.arguments.items() if isinstance(v, int | float)]
-        blocks = f"{self.blocks} block{'s' * (self.blocks != 1)}"
+        grid = Nn_("{count} block", "{count} blocks", self.blocks)
         if self.threads:
-            blocks += f" of {self.threads} thread{'s' * (self.threads != 1)}"
-        return ", ".join([*numbers, blocks])
+            threads = Nn_("{count} thread", "{count} threads", self.threads)
+            grid = N_("{blocks} of {threads}", blocks=grid, threads=threads)
+        return ", ".join([*numbers, str(grid)])
 
 
-# Looks at a right answer's trace, and says what is missing from it, if anything.
-Technique = Callable[[asc.Run, Trial], str | None]
+Trials = Iterable[Trial]
+_Launched = TypeVar("_Launched")
+# Looks at a right answer's run, or its `Simulation`, and says what is missing from it, if anything.
+Technique = Callable[[_Launched, Trial], str | None]
 # Sees a wrong output beside its trial, and may name the likely mistake.
-Explanation = Callable[[NDArray[Any], Trial], str | None]
+Explanation = Callable[[Array, Trial], str | None]
 
 
 def awkward_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
@@ -83,47 +82,66 @@ def awkward_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
     return keys
 
 
+def kernel_trials(
+    *techniques: Technique[asc.Run],
+    explain: Explanation | None = None,
+    faults: Mapping[Cause, str] | None = None,
+) -> Callable[[Callable[[np.random.Generator], Trials]], Judge]:
+    """Make a judge of the function below, which gives the trials for `check_kernel`."""
+
+    def judge(make: Callable[[np.random.Generator], Trials], answer: Answer, seed: int) -> Passed:
+        trials = list(make(np.random.default_rng(seed)))
+        return check_kernel(answer, trials, seed, techniques, explain, faults)
+
+    return lambda make: partial(judge, make)
+
+
 def check_kernel(
-    answer: Any,
+    answer: Answer,
     trials: Sequence[Trial],
     seed: int,
-    *,
-    techniques: Sequence[Technique] = (),
+    techniques: Sequence[Technique[asc.Run]] = (),
     explain: Explanation | None = None,
-    faults: Mapping[str, str] | None = None,
-    budget: Budget | None = None,
+    faults: Mapping[Cause, str] | None = None,
 ) -> Passed:
     """Launch the trials from the smallest up. Techniques and time are judged on the last listed.
 
     `faults` gives, for a kind of `KernelError`, its likely cause in this exercise.
     """
-    forget_latest()
-    if name := ready_made_name(answer):
-        raise CheckFailed(
-            f"Your kernel uses {name}. Write the steps out yourself.", cause=Cause.READY_MADE
-        )
-    trial, schedules = trials[-1], 0
+    judging.latest.run = judging.latest.schedule = None
+    refuse_forbidden(answer, AnswerKind.KERNEL)
+    main, schedules = trials[-1], 0
+    _require_signature(answer, main)
+    for number, trial in enumerate(sorted(trials, key=Trial.size)):
+        if trial.explored:
+            schedules += judging.try_schedules(partial(_scenario, answer, trial), trial.in_full())
+        arguments = _fresh_arguments(trial)
+        before = {name: value.copy() for name, value in arguments.items() if np.ndim(value)}
+        # Every setting is given, so that an enclosing `simulate` cannot relax one.
+        strictly = asc.simulate(trial.chip, seed + number, True, True, True, _MAX_STEPS)
+        with judging.trying(str(trial), faults), strictly:
+            run = judging.latest.run = _launch(answer, trial, arguments)
+        judging.refuse_uncharged(run)
+        if failure := _wrong_arrays(run, trial, before, arguments, explain):
+            with judging.trying(str(trial)):
+                raise failure
+        if trial is main:
+            main_run = run
+    judging.latest.run = main_run
+    judging.refuse_complaints((technique(main_run, main) for technique in techniques), main_run)
+    summary = _EXPLORED if schedules > 1 else _RIGHT
+    return Passed(summary.format(count=len(trials), schedules=schedules), main_run, str(main))
+
+
+def _require_signature(answer: Answer, trial: Trial) -> None:
     try:
         inspect.signature(answer).bind(*trial.arguments)
     except TypeError:
-        wanted = ", ".join(trial.arguments)
-        raise CheckFailed(
-            f"Your kernel must take the arguments ({wanted}).", cause=Cause.WRONG_SIGNATURE
-        ) from None
-    for number, each in enumerate(sorted(trials, key=Trial.size)):
-        if each.explored:
-            schedules += explore(partial(_scenario, answer, each), each.in_full())
-        launched = _launch(answer, each, seed + number, explain, faults or {})
-        if each is trial:
-            run = launched
-    remember(run)
-    for technique in techniques:
-        if complaint := technique(run, trial):
-            raise failure(Cause.TECHNIQUE, f"Its results are right, but {complaint}", run)
-    summary = right_on(len(trials), "launches", schedules)
-    if budget is None:
-        return Passed(summary)
-    return award(run, str(trial), budget, summary, "viz.line_costs(last_run())")
+        message = f"Your kernel must take the arguments ({', '.join(trial.arguments)})."
+        raise CheckFailed(message, cause=Cause.WRONG_SIGNATURE) from None
+    if trial.threads is None and isinstance(answer, VectorFunction):
+        message = "Give the check the kernel that calls this vector function."
+        raise CheckFailed(message, cause=Cause.WRONG_SIGNATURE)
 
 
 def _fresh_arguments(trial: Trial) -> dict[str, Any]:
@@ -137,13 +155,8 @@ def _fresh_arguments(trial: Trial) -> dict[str, Any]:
     return arguments
 
 
-def _start(answer: Any, trial: Trial, arguments: Mapping[str, Any]) -> asc.Run:
+def _launch(answer: Answer, trial: Trial, arguments: Mapping[str, Any]) -> asc.Run:
     if trial.threads is None:
-        if isinstance(answer, VectorFunction):
-            raise CheckFailed(
-                "Give the check the kernel that calls this vector function.",
-                cause=Cause.WRONG_SIGNATURE,
-            )
         return asc.jit(answer)[trial.blocks](*arguments.values())
     function = answer if isinstance(answer, VectorFunction) else asc.simt_vf(inspect.unwrap(answer))
 
@@ -154,78 +167,49 @@ def _start(answer: Any, trial: Trial, arguments: Mapping[str, Any]) -> asc.Run:
     return asc.jit(kernel)[trial.blocks](**arguments)
 
 
-def _scenario(answer: Any, trial: Trial) -> None:
+def _scenario(answer: Answer, trial: Trial) -> None:
     arguments = _fresh_arguments(trial)
-    _start(answer, trial, arguments)
+    _launch(answer, trial, arguments)
     if complaint := trial.invariant and trial.invariant(arguments):
-        raise CheckFailed(complaint, cause=Cause.WRONG_RESULT)
+        raise CheckFailed(complaint)
 
 
-def _launch(
-    answer: Any, trial: Trial, seed: int, explain: Explanation | None, faults: Mapping[str, str]
-) -> asc.Run:
-    arguments = _fresh_arguments(trial)
-    before = {name: value.copy() for name, value in arguments.items() if np.ndim(value)}
-    for name in trial.workspaces:
-        del before[name]
-
-    case = f"The smallest failing case is {trial}."
-    try:
-        # Spelt out, so that an enclosing `simulate` cannot relax them.
-        with asc.simulate(trial.chip, seed, True, True, True, _MAX_STEPS):
-            run = _start(answer, trial, arguments)
-    except asc.KernelError as error:
-        message = str(error).partition(" If the work really is this large")[0]
-        if error.kind in faults:
-            message += f"\nLikely cause here: {faults[error.kind]}"
-        raise failure(Cause(error.kind), f"{case}\n{message}", error.run) from None
-    except (NotImplementedError, CheckFailed):
-        raise
-    except Exception as error:
-        raise python_error(case, error) from None
-    remember(run)
-
-    refuse_uncharged(run)
+def _wrong_arrays(
+    run: asc.Run,
+    trial: Trial,
+    before: Mapping[str, Array],
+    after: Mapping[str, Any],
+    explain: Explanation | None,
+) -> CheckFailed | None:
     for name, initial in before.items():
-        got = arguments[name]
-        if name not in trial.expected:
-            if got.tobytes() != initial.tobytes():
-                raise failure(
-                    Cause.CHANGED_INPUT, f"{case}\nYour kernel changed its input `{name}`.", run
-                )
-        elif text := _first_difference(name, got, initial, trial):
+        if name in trial.workspaces:
+            continue
+        got, expected = after[name], trial.expected.get(name)
+        junk = trial.arguments[name] is OUTPUT
+        if expected is None:
+            if not unchanged(initial, got):
+                message = f"Your kernel changed its input `{name}`."
+                return CheckFailed(message, cause=Cause.CHANGED_INPUT, run=run)
+        elif wrong := compare(name, got, expected, before=initial, before_was_junk=junk):
+            lines = [wrong.text, *_side_by_side(name, got, trial)]
             advice = explain(got, trial) if explain else None
             if not any(instruction.writes or instruction.kind is SIMT for instruction in run.trace):
                 advice = (
                     "it writes nothing. A kernel returns no result, but stores it in its arrays."
                 )
-            cause = f"\nLikely cause: {advice}" if advice else ""
-            raise failure(Cause.WRONG_RESULT, f"{case}\n{text}{cause}", run)
-    if complaint := trial.invariant and trial.invariant(arguments):
-        raise failure(Cause.WRONG_RESULT, f"{case}\n{complaint}", run)
-    return run
+            if advice:
+                lines.append(f"Likely cause: {advice}")
+            return CheckFailed("\n".join(lines), run=run)
+    complaint = trial.invariant and trial.invariant(after)
+    return CheckFailed(complaint, run=run) if complaint else None
 
 
-def _first_difference(name: str, got: NDArray[Any], initial: NDArray[Any], trial: Trial) -> str:
-    expected = trial.expected[name]
-    wrong = np.argwhere(got != expected)
-    if not wrong.size:
-        return ""
-    at = tuple(wrong[0])
-    found = f"is {got[at]}"
-    if got[at].tobytes() == initial[at].tobytes():
-        found = "was never written" if trial.arguments[name] is OUTPUT else f"is still {got[at]}"
-    lines = [
-        f"{name}[{', '.join(map(str, at))}] {found}; expected {expected[at]}. "
-        f"Wrong elements: {len(wrong):,} of {expected.size:,}."
+def _side_by_side(name: str, got: Array, trial: Trial) -> list[str]:
+    """The arrays that are short enough to read, if the wrong one is."""
+    shown = {f"given {key}": array for key, array in trial.arrays.items()}
+    shown |= {f"your {name}": got, "expected": trial.expected[name]}
+    return [
+        f"  {label + ':':<16}{array.ravel().tolist()}"
+        for label, array in shown.items()
+        if max(array.size, got.size) <= _SHOWN_ELEMENTS
     ]
-    if expected.size <= _SHOWN_ELEMENTS:
-        given = {k: v for k, v in trial.arguments.items() if isinstance(v, np.ndarray)}
-        shown = {f"given {key}": value for key, value in given.items()}
-        shown |= {f"your {name}": got, "expected": expected}
-        lines += [
-            f"  {label + ':':<16}{value.ravel().tolist()}"
-            for label, value in shown.items()
-            if value.size <= _SHOWN_ELEMENTS
-        ]
-    return "\n".join(lines)

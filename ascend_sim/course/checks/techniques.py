@@ -1,7 +1,5 @@
 """What a check looks for in the trace, where a technique is the point of an exercise."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 import ascend_sim as asc
@@ -10,7 +8,7 @@ from ascend_sim.trace.records import COPY, MTE2, SCALAR, SIMT, VECTOR
 from ascend_sim.trace.threads import Access
 
 
-def scalar_operations(per_element: int) -> Technique:
+def scalar_operations(per_element: int) -> Technique[asc.Run]:
     """The scalar unit must have done at least this much arithmetic for each of the `n`."""
 
     def technique(run: asc.Run, trial: Trial) -> str | None:
@@ -18,7 +16,7 @@ def scalar_operations(per_element: int) -> Technique:
         if done >= per_element * trial.arguments["n"]:
             return None
         return (
-            "the scalar unit did not do the arithmetic. Read each value with get_value, and "
+            "The scalar unit did not do the arithmetic. Read each value with get_value, and "
             "compute on the typed scalar that it gives."
         )
 
@@ -32,7 +30,7 @@ def vector_unit(run: asc.Run, trial: Trial) -> str | None:
     if in_vectors >= n - n // 8 and one_by_one <= n // 8:
         return None
     return (
-        f"it must do the work with vector calls. Of {n:,} elements it reads {one_by_one:,} with "
+        f"It must do the work with vector calls. Of {n:,} elements it reads {one_by_one:,} with "
         f"get_value, and its vector calls cover {in_vectors:,}."
     )
 
@@ -51,7 +49,7 @@ def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
     if overlap and len(places) >= 2 * len({load.work.memory for load in loads}):
         return None
     return (
-        "no tile is loaded into a second buffer while another is computed. Give each input two "
+        "No tile is loaded into a second buffer while another is computed. Give each input two "
         "buffers, keep barriers out of the loop, and give each buffer its own id if you use flags. "
         "viz.pipeline(last_run()) shows the pipes."
     )
@@ -61,7 +59,7 @@ def flags_only(run: asc.Run, trial: Trial) -> str | None:
     ops = Counter(instruction.op for instruction in run.trace)
     for banned in ("alloc_tensor", "pipe_barrier", "sync_all", "reset", "auto_sync"):
         if ops[banned]:
-            return f"it relies on {banned}. Here the pipes must be ordered by flags alone."
+            return f"It relies on {banned}. Here the pipes must be ordered by flags alone."
     return None
 
 
@@ -69,7 +67,7 @@ def every_block_helps(run: asc.Run, trial: Trial) -> str | None:
     loading = {i.block for i in run.trace if i.kind is COPY and i.pipe == MTE2}
     if 2 * len(loading) > trial.blocks:
         return None
-    return f"only {len(loading)} of the {trial.blocks} blocks load any data. Share the work out."
+    return f"Only {len(loading)} of the {trial.blocks} blocks load any data. Share the work out."
 
 
 def thread_accesses(run: asc.Run, array: str) -> list[Access]:
@@ -77,7 +75,7 @@ def thread_accesses(run: asc.Run, array: str) -> list[Access]:
     return [a for thread in threads for a in thread.accesses if a.mode and a.region.name == array]
 
 
-def threads_share(array: str) -> Technique:
+def threads_share(array: str) -> Technique[asc.Run]:
     """Many threads, of most blocks, must touch this array."""
 
     def technique(run: asc.Run, trial: Trial) -> str | None:
@@ -98,4 +96,4 @@ def one_atomic_per_block(run: asc.Run, trial: Trial) -> str | None:
     if max(updates.values(), default=0) <= 1:
         return None
     block, count = updates.most_common(1)[0]
-    return f"block {block} makes {count} atomic updates. Add up in UB first, and make only one."
+    return f"Block {block} makes {count} atomic updates. Add up in UB first, and make only one."

@@ -1,19 +1,13 @@
 """Lesson 01: hash functions in NumPy. The references work on one Python integer at a time."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from itertools import combinations
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Exercise, Passed
+from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise
 from ascend_sim.course.checks.functions import check_function
-
-Array = NDArray[Any]
 
 _WORD = 2**64
 _EXTREME_KEYS = [1, 2, 0, -2, -1, 2**32, 2**53 + 1, 2**63 - 1, -(2**63)]
@@ -26,7 +20,21 @@ def _keys(n: int, seed: int) -> Array:
     return np.concatenate((np.array(_EXTREME_KEYS, dtype=np.int64), drawn))[:n]
 
 
-def _judge_rotate(answer: Any, seed: int) -> Passed:
+@exercise(
+    "01.1",
+    "Rotate the bits",
+    core=True,
+    minutes=5,
+    hints=(
+        "Rotate the 8-bit word 11010010 left by 3 on paper. Which bits move up, and which "
+        "come round to the bottom?",
+        "A left shift puts the first group in place and leaves zeros for the second. A right "
+        "shift puts the second group in place: by how many positions?",
+        "Convert the keys to uint64 first. Then join two shifts with `|`; their distances "
+        "add up to 64.",
+    ),
+)
+def _judge_rotate(answer: Answer, seed: int) -> Passed:
     def reference(keys: Array, by: int) -> Array:
         digits = [f"{key % _WORD:064b}" for key in keys.tolist()]
         return np.array([int(word[by:] + word[:by], 2) for word in digits], dtype=np.uint64)
@@ -50,10 +58,12 @@ def _judge_rotate(answer: Any, seed: int) -> Passed:
     return Passed(f"Every rotation from 0 to 63, and 0 to {_MANY:,} keys of either sign.")
 
 
+_FAULTS_LEFT = ("one fault is left.", "two faults are left.", "three faults are left.")
 _PORT_FAULTS = {
-    "sign": "a negative key gets the bucket of its positive twin. Keep its bits as they are.",
-    "mask": "the result is right only when `buckets` is a power of two. Look at the last step.",
-    "seed": "the seed goes in too late, where it only renames buckets. When does the "
+    "sign": "Here, a negative key gets the bucket of its positive twin. Keep its bits as they are.",
+    "mask": "Here, the result is right only when `buckets` is a power of two. Look at the last "
+    "step.",
+    "seed": "Here, the seed goes in too late, where it only renames buckets. When does the "
     "specification use it?",
 }
 
@@ -70,15 +80,29 @@ def _splitmix_buckets(keys: Array, buckets: int, seed: int, faults: tuple[str, .
     return np.array(found, dtype=np.int32)
 
 
-def _judge_port(answer: Any, seed: int) -> Passed:
+@exercise(
+    "01.2",
+    "Mend a port",
+    core=True,
+    minutes=10,
+    hints=(
+        "The shifts and the constants are right. Compare what happens before and after them "
+        "with the specification.",
+        "The port is right for positive keys, 1,024 buckets and seed 0. Change one of the "
+        "three at a time: each shows one fault.",
+        "Keep a negative key's bits, put the seed in before the mixing, and reduce in a way "
+        "that works for any number of buckets.",
+    ),
+)
+def _judge_port(answer: Answer, seed: int) -> Passed:
     def explain(got: Array, keys: Array, buckets: int, seed: int) -> str | None:
         got, keys = got[:100], keys[:100]
         if np.array_equal(got, hashing.fmix64(keys, seed) % np.uint64(buckets)):
             return "this is the lesson's fmix64. The model was trained with SplitMix64's finaliser."
-        for count, left in enumerate(("one fault is", "two faults are", "three faults are"), 1):
+        for count, left in enumerate(_FAULTS_LEFT, 1):
             for faults in combinations(_PORT_FAULTS, count):
                 if np.array_equal(got, _splitmix_buckets(keys, buckets, seed, faults)):
-                    return f"{left} left. Here, {_PORT_FAULTS[faults[0]]}"
+                    return f"{left} {_PORT_FAULTS[faults[0]]}"
         if (got < 0).any():
             return "some buckets are negative. Take the remainder before you convert to int32."
         return None
@@ -94,7 +118,21 @@ def _judge_port(answer: Any, seed: int) -> Passed:
     return Passed(f"0 to {_MANY:,} keys of either sign, 1 to 2**31 buckets, small and large seeds.")
 
 
-def _judge_collided(answer: Any, seed: int) -> Passed:
+@exercise(
+    "01.3",
+    "Who shares a row?",
+    core=True,
+    minutes=10,
+    hints=(
+        "Counting how often each row occurs is not enough: try ids = [5, 5], rows = [2, 2]. "
+        "What should be counted in each row?",
+        "`np.unique(ids, return_index=True)` also gives the position of one occurrence of "
+        "each distinct ID. The rows at those positions count each ID once.",
+        "`np.bincount` of those rows gives the number of distinct IDs in each row. Index it "
+        "with all of `rows` to get back to one value for each position.",
+    ),
+)
+def _judge_collided(answer: Answer, seed: int) -> Passed:
     def reference(ids: Array, rows: Array) -> Array:
         tenants = defaultdict(set)
         for identifier, row in zip(ids.tolist(), rows.tolist(), strict=True):
@@ -128,7 +166,21 @@ def _judge_collided(answer: Any, seed: int) -> Passed:
     return Passed(f"Batches of 0 to {_MANY:,} IDs with repeats, in 1 to 2**20 rows.")
 
 
-def _judge_unmix(answer: Any, seed: int) -> Passed:
+@exercise(
+    "01.4",
+    "Run the hash backwards",
+    core=False,
+    minutes=20,
+    hints=(
+        "Undo the six steps one by one, the last first. Which bits does `h ^= h >> 33` leave "
+        "unchanged, and what happens if you apply it twice?",
+        "Division cannot undo a product that has wrapped, but another product can. In 8 bits, "
+        "29 * 53 = 1537 = 6 * 256 + 1, so multiplying by 53 undoes multiplying by 29.",
+        "Python's `pow(c, -1, 2**64)` finds that partner for any odd c. The xorshift by 33 "
+        "undoes itself. Remove the seed last, then view the bits as int64.",
+    ),
+)
+def _judge_unmix(answer: Answer, seed: int) -> Passed:
     keys = _keys(_MANY, seed)
     large_seed = 2**63 + int(np.random.default_rng(seed).integers(2**62))
 
@@ -155,67 +207,3 @@ def _judge_unmix(answer: Any, seed: int) -> Passed:
     cases = [{"hashes": hashing.fmix64(keys[:n], s), "seed": s} for n, s in settings]
     check_function(answer, reference, cases, shrink=["hashes"], explain=explain, whole_arrays=True)
     return Passed(f"{_MANY:,} keys of either sign came back from their hashes.")
-
-
-EXERCISES = [
-    Exercise(
-        "01.1",
-        "Rotate the bits",
-        core=True,
-        minutes=5,
-        hints=(
-            "Rotate the 8-bit word 11010010 left by 3 on paper. Which bits move up, and which "
-            "come round to the bottom?",
-            "A left shift puts the first group in place and leaves zeros for the second. A right "
-            "shift puts the second group in place: by how many positions?",
-            "Convert the keys to uint64 first. Then join two shifts with `|`; their distances "
-            "add up to 64.",
-        ),
-        judge=_judge_rotate,
-    ),
-    Exercise(
-        "01.2",
-        "Mend a port",
-        core=True,
-        minutes=10,
-        hints=(
-            "The shifts and the constants are right. Compare what happens before and after them "
-            "with the specification.",
-            "The port is right for positive keys, 1,024 buckets and seed 0. Change one of the "
-            "three at a time: each shows one fault.",
-            "Keep a negative key's bits, put the seed in before the mixing, and reduce in a way "
-            "that works for any number of buckets.",
-        ),
-        judge=_judge_port,
-    ),
-    Exercise(
-        "01.3",
-        "Who shares a row?",
-        core=True,
-        minutes=10,
-        hints=(
-            "Counting how often each row occurs is not enough: try ids = [5, 5], rows = [2, 2]. "
-            "What should be counted in each row?",
-            "`np.unique(ids, return_index=True)` also gives the position of one occurrence of "
-            "each distinct ID. The rows at those positions count each ID once.",
-            "`np.bincount` of those rows gives the number of distinct IDs in each row. Index it "
-            "with all of `rows` to get back to one value for each position.",
-        ),
-        judge=_judge_collided,
-    ),
-    Exercise(
-        "01.4",
-        "Run the hash backwards",
-        core=False,
-        minutes=20,
-        hints=(
-            "Undo the six steps one by one, the last first. Which bits does `h ^= h >> 33` leave "
-            "unchanged, and what happens if you apply it twice?",
-            "Division cannot undo a product that has wrapped, but another product can. In 8 bits, "
-            "29 * 53 = 1537 = 6 * 256 + 1, so multiplying by 53 undoes multiplying by 29.",
-            "Python's `pow(c, -1, 2**64)` finds that partner for any odd c. The xorshift by 33 "
-            "undoes itself. Remove the seed last, then view the bits as int64.",
-        ),
-        judge=_judge_unmix,
-    ),
-]

@@ -1,31 +1,14 @@
 """Exercises for the scalar kernel: typed scalars, and what each line costs."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.exercise import Array, CycleBudget, exercise
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_operations
 
-_TWO_ROWS = Budget(1_264_597, bronze=1.8, silver=1.3)
 
-
-def _cross(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
-    for n, buckets in ((6, 1000), (2, 1024), (17, 1), (64, 2**31), (1000, 1_000_003)):
-        users, items = awkward_keys(rng, n), awkward_keys(rng, n)[::-1].copy()
-        crossed = hashing.fmix64(hashing.fmix64(users) ^ items.view(np.uint64)) % buckets
-        arguments = {"users": users, "items": items, "out": OUTPUT, "n": n, "buckets": buckets}
-        trials.append(Trial(arguments, {"out": crossed.astype(np.int32)}))
-    return check_kernel(answer, trials, seed, techniques=[scalar_operations(8)], explain=_on_sign)
-
-
-def _on_sign(got: NDArray[Any], trial: Trial) -> str | None:
+def _on_sign(got: Array, trial: Trial) -> str | None:
     buckets = trial.arguments["buckets"]
     if buckets & (buckets - 1) and not (got & ~(buckets - 1)).any():
         return "a mask gives the remainder only if `buckets` is a power of two. Use % here."
@@ -34,16 +17,29 @@ def _on_sign(got: NDArray[Any], trial: Trial) -> str | None:
     return "a signed value is shifted, or the order is not: mix the user, XOR the item, mix."
 
 
-def _shard(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
-    samples = [np.array([5, -7]), np.array([-10, 2**32 + 3]), *(awkward_keys(rng, 500),) * 3]
-    for keys, shards in zip(samples, (10, 10, 1, 16, 2**31 - 1), strict=True):
-        arguments = {"keys": keys, "out": OUTPUT, "n": keys.size, "shards": shards}
-        trials.append(Trial(arguments, {"out": (keys % shards).astype(np.int32)}))
-    return check_kernel(answer, trials, seed, techniques=[scalar_operations(1)], explain=_on_shard)
+@exercise(
+    "02.1",
+    "Cross two features",
+    core=True,
+    minutes=10,
+    hints=(
+        "The same five steps are needed twice, so put them in a helper that takes a typed "
+        "scalar and returns one.",
+        "Both get_value calls give int64. Cast each to asc.uint64 before doing anything else.",
+        "For each i: mix the user, XOR the item into the result, mix again, and store the "
+        "remainder by `buckets`.",
+    ),
+)
+@kernel_trials(scalar_operations(8), explain=_on_sign)
+def _cross(rng: np.random.Generator) -> Trials:
+    for n, buckets in ((6, 1000), (2, 1024), (17, 1), (64, 2**31), (1000, 1_000_003)):
+        users, items = awkward_keys(rng, n), awkward_keys(rng, n)[::-1].copy()
+        crossed = hashing.fmix64(hashing.fmix64(users) ^ items.view(np.uint64)) % buckets
+        arguments = {"users": users, "items": items, "out": OUTPUT, "n": n, "buckets": buckets}
+        yield Trial(arguments, {"out": crossed.astype(np.int32)})
 
 
-def _on_shard(got: NDArray[Any], trial: Trial) -> str | None:
+def _on_shard(got: Array, trial: Trial) -> str | None:
     keys, shards = trial.arguments["keys"], trial.arguments["shards"]
     if (got < 0).any():
         return "the chip's % truncates, as in C, so a negative key leaves a negative remainder."
@@ -56,85 +52,68 @@ def _on_shard(got: NDArray[Any], trial: Trial) -> str | None:
     return None
 
 
-def _two_rows(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "02.2",
+    "The same shard as Python",
+    core=True,
+    minutes=10,
+    hints=(
+        "Work out -7 % 10 by Python's rule and by C's. Then try the key 2**32 + 3 by hand.",
+        "One fault is a cast that comes too early. The other is the sign of the remainder, "
+        "and a cast to unsigned does not cure it.",
+        "Take the remainder of the whole int64. If it comes out below 0, add `shards` once.",
+    ),
+)
+@kernel_trials(scalar_operations(1), explain=_on_shard)
+def _shard(rng: np.random.Generator) -> Trials:
+    samples = [np.array([5, -7]), np.array([-10, 2**32 + 3]), *(awkward_keys(rng, 500),) * 3]
+    for keys, shards in zip(samples, (10, 10, 1, 16, 2**31 - 1), strict=True):
+        arguments = {"keys": keys, "out": OUTPUT, "n": keys.size, "shards": shards}
+        yield Trial(arguments, {"out": (keys % shards).astype(np.int32)})
+
+
+@exercise(
+    "02.3",
+    "Two rows for the price of one",
+    core=True,
+    minutes=10,
+    hints=(
+        "Run the check, then viz.line_costs(last_run()). Which work is done twice, and which "
+        "operators are dear?",
+        "8,192 keys are twice the scalar cache, so the second loop fetches them all again. "
+        "And 1,024 is a power of two.",
+        "Use one loop that hashes each key once. Dividing by 1,024 is a shift by 10, and the "
+        "remainder is a mask of 1,023.",
+    ),
+    budget=CycleBudget(1_264_597, bronze=1.8, silver=1.3),
+)
+@kernel_trials(scalar_operations(4))
+def _two_rows(rng: np.random.Generator) -> Trials:
     for n in (1, 19, 8192):
         keys = awkward_keys(rng, n)
         high, low = np.divmod(hashing.fmix64(keys) % 2**20, 1024)
         arguments = {"keys": keys, "low": OUTPUT, "high": OUTPUT, "n": n}
-        trials.append(
-            Trial(arguments, {"low": low.astype(np.int32), "high": high.astype(np.int32)})
-        )
-    return check_kernel(answer, trials, seed, techniques=[scalar_operations(4)], budget=_TWO_ROWS)
+        yield Trial(arguments, {"low": low.astype(np.int32), "high": high.astype(np.int32)})
 
 
-def _count_buckets(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "02.4",
+    "Count the keys in each bucket",
+    core=False,
+    minutes=10,
+    hints=(
+        "A bucket is a typed scalar, and a typed scalar can be an index.",
+        "`counts` is fresh device memory. What does it hold before you write to it?",
+        "First loop over the buckets and write 0 to each. Then, for each key, read its "
+        "bucket's count, add 1 and write it back.",
+    ),
+)
+@kernel_trials(scalar_operations(4))
+def _count_buckets(rng: np.random.Generator) -> Trials:
     for n, buckets in ((1, 1), (0, 4), (5, 8), (300, 7), (1000, 1000)):
         keys = awkward_keys(rng, n)
         keys[n // 2 :: 3] = keys[:1]
         rows = (hashing.fmix64(keys) % buckets).astype(np.int64)
         arguments = {"keys": keys, "counts": OUTPUT, "n": n, "buckets": buckets}
         counts = np.bincount(rows, minlength=buckets).astype(np.int32)
-        trials.append(Trial(arguments, {"counts": counts}))
-    return check_kernel(answer, trials, seed, techniques=[scalar_operations(4)])
-
-
-EXERCISES = [
-    Exercise(
-        "02.1",
-        "Cross two features",
-        core=True,
-        minutes=10,
-        hints=(
-            "The same five steps are needed twice, so put them in a helper that takes a typed "
-            "scalar and returns one.",
-            "Both get_value calls give int64. Cast each to asc.uint64 before doing anything else.",
-            "For each i: mix the user, XOR the item into the result, mix again, and store the "
-            "remainder by `buckets`.",
-        ),
-        judge=_cross,
-    ),
-    Exercise(
-        "02.2",
-        "The same shard as Python",
-        core=True,
-        minutes=10,
-        hints=(
-            "Work out -7 % 10 by Python's rule and by C's. Then try the key 2**32 + 3 by hand.",
-            "One fault is a cast that comes too early. The other is the sign of the remainder, "
-            "and a cast to unsigned does not cure it.",
-            "Take the remainder of the whole int64. If it comes out below 0, add `shards` once.",
-        ),
-        judge=_shard,
-    ),
-    Exercise(
-        "02.3",
-        "Two rows for the price of one",
-        core=True,
-        minutes=10,
-        hints=(
-            "Run the check, then viz.line_costs(last_run()). Which work is done twice, and which "
-            "operators are dear?",
-            "8,192 keys are twice the scalar cache, so the second loop fetches them all again. "
-            "And 1,024 is a power of two.",
-            "Use one loop that hashes each key once. Dividing by 1,024 is a shift by 10, and the "
-            "remainder is a mask of 1,023.",
-        ),
-        judge=_two_rows,
-        budget=_TWO_ROWS,
-    ),
-    Exercise(
-        "02.4",
-        "Count the keys in each bucket",
-        core=False,
-        minutes=10,
-        hints=(
-            "A bucket is a typed scalar, and a typed scalar can be an index.",
-            "`counts` is fresh device memory. What does it hold before you write to it?",
-            "First loop over the buckets and write 0 to each. Then, for each key, read its "
-            "bucket's count, add 1 and write it back.",
-        ),
-        judge=_count_buckets,
-    ),
-]
+        yield Trial(arguments, {"counts": counts})

@@ -1,19 +1,12 @@
 """Exercises for tiling and double buffering: whole tiles, on one core."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.exercise import Answer, Array, CycleBudget, Passed, exercise
 from ascend_sim.course.checks.functions import check_function
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import flags_only, overlapping_tiles, vector_unit
-
-_PAIRS = Budget(78_499, bronze=2, silver=1.12)
 
 
 def _search_for_tile(ub_bytes: int, queued: list[int], scratch: list[int], buffers: int) -> int:
@@ -22,7 +15,20 @@ def _search_for_tile(ub_bytes: int, queued: list[int], scratch: list[int], buffe
     return next(whole_blocks)
 
 
-def _largest_tile(answer: Any, seed: int) -> Passed:
+@exercise(
+    "04.1",
+    "The largest tile",
+    core=True,
+    minutes=5,
+    hints=(
+        "First find how many bytes of UB one element of the tile needs, over all buffers.",
+        "Queued tensors count `buffers` times, and scratch tensors once. The narrowest type "
+        "is the last to fill a 32 B block.",
+        "Divide ub_bytes by the bytes per element, and round down to a multiple of "
+        "32 // (the smallest size).",
+    ),
+)
+def _largest_tile(answer: Answer, seed: int) -> Passed:
     rng = np.random.default_rng(seed)
     rows = [(1024, [4], [], 1), (1024, [4], [], 2), (1024, [8, 4], [8], 2), (64, [8, 1], [], 1)]
     for _ in range(40):
@@ -33,103 +39,77 @@ def _largest_tile(answer: Any, seed: int) -> Passed:
     return Passed(f"Right on {len(rows)} layouts.")
 
 
-def _mend_the_loop(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
-    for n, tile in ((8, 8), (16, 8), (40, 8), (8192, 1024)):
-        keys = awkward_keys(rng, n)
-        fields = (keys.view(np.uint64) >> 48).astype(np.int32)
-        arguments = {"keys": keys, "out": OUTPUT, "n": n, "tile": tile}
-        trials.append(Trial(arguments, {"out": fields}))
-    techniques = [vector_unit, overlapping_tiles]
-    return check_kernel(answer, trials, seed, techniques=techniques, explain=_on_offsets)
-
-
-def _on_offsets(got: NDArray[Any], trial: Trial) -> str | None:
+def _on_offsets(got: Array, trial: Trial) -> str | None:
     tile = trial.arguments["tile"]
     if (got[:tile] == trial.expected["out"][:tile]).all():
         return "the first tile is right, so look at where the others are loaded from and stored."
     return None
 
 
-def _pairs(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "04.2",
+    "Three faults in a loop",
+    core=True,
+    minutes=10,
+    hints=(
+        "Follow each of the two tensors through alloc_tensor, enque, deque and free_tensor. "
+        "Is each call there, and in its place?",
+        "free_tensor tells MTE2 that V has finished with a buffer. And what tells MTE3 that V "
+        "has filled one?",
+        "Free `h` after the cast, pass `result` through outq.enque and outq.deque before the "
+        "store, and load from element i * tile.",
+    ),
+)
+@kernel_trials(vector_unit, overlapping_tiles, explain=_on_offsets)
+def _mend_the_loop(rng: np.random.Generator) -> Trials:
+    for n, tile in ((8, 8), (16, 8), (40, 8), (8192, 1024)):
+        keys = awkward_keys(rng, n)
+        fields = (keys.view(np.uint64) >> 48).astype(np.int32)
+        arguments = {"keys": keys, "out": OUTPUT, "n": n, "tile": tile}
+        yield Trial(arguments, {"out": fields})
+
+
+@exercise(
+    "04.3",
+    "Keep the vector unit busy",
+    core=True,
+    minutes=15,
+    hints=(
+        "After the check, viz.pipeline(last_run()) shows who waits. Three separate things "
+        "hold this kernel back.",
+        "The tile is too small to repay a copy's latency, and there is one buffer. And one "
+        "line makes all the pipes wait for each other, whatever the queues allow.",
+        "Remove the barrier, use two buffers, and take the largest power of two that fits: "
+        "work out the bytes per pair first.",
+    ),
+    budget=CycleBudget(78_499, bronze=2, silver=1.12),
+)
+@kernel_trials(vector_unit)
+def _pairs(rng: np.random.Generator) -> Trials:
     for n in (8192, 65536):
         users, items = awkward_keys(rng, n), awkward_keys(rng, n)[::-1].copy()
         expected = (hashing.fmix64(users + items) % 2**20).astype(np.int32)
         arguments = {"users": users, "items": items, "out": OUTPUT, "n": n}
-        trials.append(Trial(arguments, {"out": expected}))
-    return check_kernel(answer, trials, seed, techniques=[vector_unit], budget=_PAIRS)
+        yield Trial(arguments, {"out": expected})
 
 
-def _in_place_with_flags(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "04.4",
+    "One buffer, three pipes",
+    core=False,
+    minutes=20,
+    hints=(
+        "Each buffer goes round from MTE2 to V to MTE3 and back to MTE2. Each of the three "
+        "steps needs a flag, with the buffer's number as its id.",
+        "The events are MTE2_V, V_MTE3 and MTE3_MTE2. The first load into a buffer has no "
+        "earlier store to wait for.",
+        "Set MTE3_MTE2 for both ids before the loop, wait for it before each load, set it "
+        "after each store, and wait for both ids once more after the loop.",
+    ),
+)
+@kernel_trials(vector_unit, flags_only, overlapping_tiles)
+def _in_place_with_flags(rng: np.random.Generator) -> Trials:
     for n, tile in ((8, 8), (16, 8), (40, 8), (16384, 2048)):
         rows, offset = rng.integers(0, 2**30, n, dtype=np.int32), int(rng.integers(1, 2**30))
         arguments = {"rows": rows, "out": OUTPUT, "n": n, "tile": tile, "offset": offset}
-        trials.append(Trial(arguments, {"out": rows + offset}))
-    techniques = [vector_unit, flags_only, overlapping_tiles]
-    return check_kernel(answer, trials, seed, techniques=techniques)
-
-
-EXERCISES = [
-    Exercise(
-        "04.1",
-        "The largest tile",
-        core=True,
-        minutes=5,
-        hints=(
-            "First find how many bytes of UB one element of the tile needs, over all buffers.",
-            "Queued tensors count `buffers` times, and scratch tensors once. The narrowest type "
-            "is the last to fill a 32 B block.",
-            "Divide ub_bytes by the bytes per element, and round down to a multiple of "
-            "32 // (the smallest size).",
-        ),
-        judge=_largest_tile,
-    ),
-    Exercise(
-        "04.2",
-        "Three faults in a loop",
-        core=True,
-        minutes=10,
-        hints=(
-            "Follow each of the two tensors through alloc_tensor, enque, deque and free_tensor. "
-            "Is each call there, and in its place?",
-            "free_tensor tells MTE2 that V has finished with a buffer. And what tells MTE3 that V "
-            "has filled one?",
-            "Free `h` after the cast, pass `result` through outq.enque and outq.deque before the "
-            "store, and load from element i * tile.",
-        ),
-        judge=_mend_the_loop,
-    ),
-    Exercise(
-        "04.3",
-        "Keep the vector unit busy",
-        core=True,
-        minutes=15,
-        hints=(
-            "After the check, viz.pipeline(last_run()) shows who waits. Three separate things "
-            "hold this kernel back.",
-            "The tile is too small to repay a copy's latency, and there is one buffer. And one "
-            "line makes all the pipes wait for each other, whatever the queues allow.",
-            "Remove the barrier, use two buffers, and take the largest power of two that fits: "
-            "work out the bytes per pair first.",
-        ),
-        judge=_pairs,
-        budget=_PAIRS,
-    ),
-    Exercise(
-        "04.4",
-        "One buffer, three pipes",
-        core=False,
-        minutes=20,
-        hints=(
-            "Each buffer goes round from MTE2 to V to MTE3 and back to MTE2. Each of the three "
-            "steps needs a flag, with the buffer's number as its id.",
-            "The events are MTE2_V, V_MTE3 and MTE3_MTE2. The first load into a buffer has no "
-            "earlier store to wait for.",
-            "Set MTE3_MTE2 for both ids before the loop, wait for it before each load, set it "
-            "after each store, and wait for both ids once more after the loop.",
-        ),
-        judge=_in_place_with_flags,
-    ),
-]
+        yield Trial(arguments, {"out": rows + offset})

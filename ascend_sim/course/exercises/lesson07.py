@@ -1,36 +1,45 @@
 """Exercises for the bitonic sort: compare, select and gather, ties, and parts of the network."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.exercise import Array, CycleBudget, exercise
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import vector_unit
 from ascend_sim.trace.records import VECTOR
-
-_MERGE = Budget(30_793, bronze=2.4, silver=1.4, gold=1.05)
 
 
 def _repeating_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
     return rng.choice(awkward_keys(rng, 16 + n // 50), n)
 
 
-def _look_up(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "07.1",
+    "A table in UB",
+    core=True,
+    minutes=10,
+    hints=(
+        "Gather something for every lane, and afterwards select 0 in the lanes whose row is "
+        "missing.",
+        "Even a lane that will be discarded must gather from inside the table, so raise -1 to "
+        "0 with asc.maxs. Offsets are in bytes; compare needs a multiple of 64 int32 lanes.",
+        "maxs(offsets, wanted, 0, n); muls by 8; gather through a uint32 view; then "
+        "compare_scalar(mask, wanted, 0, asc.CMPMODE.GE, 1024), and select with NUMBER.",
+    ),
+)
+@kernel_trials(vector_unit)
+def _look_up(rng: np.random.Generator) -> Trials:
     for n in (1, 64, 8, 65, 1000):
         table, rows = awkward_keys(rng, 256), rng.integers(0, 256, n, dtype=np.int32)
         rows[2::5], rows[3::7], rows[4::9] = -1, 0, 255
         arguments = {"table": table, "rows": rows, "out": OUTPUT, "n": n}
-        trials.append(Trial(arguments, {"out": np.where(rows < 0, 0, table[rows])}))
-    return check_kernel(answer, trials, seed, techniques=[vector_unit])
+        yield Trial(arguments, {"out": np.where(rows < 0, 0, table[rows])})
 
 
-def _why_misranked(got: NDArray[Any], trial: Trial) -> str | None:
+def _why_misranked(got: Array, trial: Trial) -> str | None:
     scores = trial.arguments["scores"]
     if ((got < 0) | (got >= len(scores))).any():
         return (
@@ -43,26 +52,38 @@ def _why_misranked(got: NDArray[Any], trial: Trial) -> str | None:
     return None
 
 
-def _best_first(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "07.2",
+    "Best first",
+    core=True,
+    minutes=10,
+    hints=(
+        "Follow the scores [3, 9, 3, 5] by hand: which 3 should come first, and which does? "
+        "Then think about [4, -2, 6].",
+        "A higher score comes first, but a higher position does not. And padding has to rank "
+        "behind every score that an int32 can hold.",
+        "Compare the positions with LT, and pad with -(2**31).",
+    ),
+)
+@kernel_trials(vector_unit, explain=_why_misranked)
+def _best_first(rng: np.random.Generator) -> Trials:
     cases: list[Any] = [[7], [3, 9, 3, 5], [4, -2, 6], [-(2**31), 2**31 - 1, -(2**31) + 1, 0, 1]]
     cases += [rng.integers(-20, 20, n) for n in (64, 65, 1000)]
     for case in cases:
         scores = np.array(case, np.int32)
         order = np.argsort(-scores.astype(np.int64), kind="stable").astype(np.int32)
         arguments = {"scores": scores, "order": OUTPUT, "n": len(scores)}
-        trials.append(Trial(arguments, {"order": order}))
-    return check_kernel(answer, trials, seed, techniques=[vector_unit], explain=_why_misranked)
+        yield Trial(arguments, {"order": order})
 
 
 def _many_rows_at_once(run: asc.Run, trial: Trial) -> str | None:
     calls, n = sum(i.kind is VECTOR for i in run.trace), trial.arguments["n"]
     if calls <= n:
         return None
-    return f"it makes {calls:,} vector calls for {n:,} IDs. Let each call serve a tile of rows."
+    return f"It makes {calls:,} vector calls for {n:,} IDs. Let each call serve a tile of rows."
 
 
-def _why_missorted(got: NDArray[Any], trial: Trial) -> str | None:
+def _why_missorted(got: Array, trial: Trial) -> str | None:
     width = trial.arguments["width"]
     if got.dtype != np.int32:
         rows, wanted = (np.sort(keys.reshape(-1, width)) for keys in (got, trial.expected["out"]))
@@ -78,86 +99,48 @@ def _why_missorted(got: NDArray[Any], trial: Trial) -> str | None:
     return None
 
 
-def _sort_rows(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "07.3",
+    "A sort of your own",
+    core=True,
+    minutes=20,
+    hints=(
+        "The stages for `width` keys never pair lanes of different rows. Run stages(width) on "
+        "a whole tile, and every row in it is sorted.",
+        "A tile holds whole rows, so junk in a short last tile meets only other junk, and "
+        "needs no padding. A lane's position in its row is lane & (width - 1): duplicate "
+        "width - 1, and use bitwise_and.",
+        "In each stage: partner = lane ^ flip; gather their key and their position; 'mine is "
+        "first' is less OR (equal AND earlier); XOR that with 'partner < lane'; select both.",
+    ),
+)
+@kernel_trials(vector_unit, _many_rows_at_once, explain=_why_missorted)
+def _sort_rows(rng: np.random.Generator) -> Trials:
     for rows, width in ((1, 2), (1, 8), (3, 4), (1, 1024), (17, 64), (321, 16)):
         items = _repeating_keys(rng, rows * width)
         table = items.reshape(rows, width)
         order = np.argsort(table, kind="stable").astype(np.int32)
         arguments = {"items": items, "out": OUTPUT, "order": OUTPUT, "n": items.size}
         expected: dict[str, Any] = {"out": np.sort(table).ravel(), "order": order.ravel()}
-        trials.append(Trial({**arguments, "width": width}, expected))
-    techniques = [vector_unit, _many_rows_at_once]
-    return check_kernel(answer, trials, seed, techniques=techniques, explain=_why_missorted)
+        yield Trial({**arguments, "width": width}, expected)
 
 
-def _merge(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "07.4",
+    "Merge, do not sort",
+    core=False,
+    minutes=15,
+    hints=(
+        "What does the tile look like just before the network's last mirror stage?",
+        "Only the last merge is needed: the mirror, n - 1, and then n / 4, n / 8, ..., 1. That "
+        "earns bronze.",
+        "Nobody asked for positions, and without them a tie does no harm. One gather, one "
+        "comparison of keys and one select are enough for a stage.",
+    ),
+    budget=CycleBudget(30_793, bronze=2.4, silver=1.4, gold=1.05),
+)
+@kernel_trials()
+def _merge(rng: np.random.Generator) -> Trials:
     for n in (64, 128, 512, 4096):
         keys = np.sort(_repeating_keys(rng, n).reshape(2, -1)).ravel()
-        trials.append(Trial({"keys": keys, "out": OUTPUT, "n": n}, {"out": np.sort(keys)}))
-    return check_kernel(answer, trials, seed, budget=_MERGE)
-
-
-EXERCISES = [
-    Exercise(
-        "07.1",
-        "A table in UB",
-        core=True,
-        minutes=10,
-        hints=(
-            "Gather something for every lane, and afterwards select 0 in the lanes whose row is "
-            "missing.",
-            "Even a lane that will be discarded must gather from inside the table, so raise -1 to "
-            "0 with asc.maxs. Offsets are in bytes; compare needs a multiple of 64 int32 lanes.",
-            "maxs(offsets, wanted, 0, n); muls by 8; gather through a uint32 view; then "
-            "compare_scalar(mask, wanted, 0, asc.CMPMODE.GE, 1024), and select with NUMBER.",
-        ),
-        judge=_look_up,
-    ),
-    Exercise(
-        "07.2",
-        "Best first",
-        core=True,
-        minutes=10,
-        hints=(
-            "Follow the scores [3, 9, 3, 5] by hand: which 3 should come first, and which does? "
-            "Then think about [4, -2, 6].",
-            "A higher score comes first, but a higher position does not. And padding has to rank "
-            "behind every score that an int32 can hold.",
-            "Compare the positions with LT, and pad with -(2**31).",
-        ),
-        judge=_best_first,
-    ),
-    Exercise(
-        "07.3",
-        "A sort of your own",
-        core=True,
-        minutes=20,
-        hints=(
-            "The stages for `width` keys never pair lanes of different rows. Run stages(width) on "
-            "a whole tile, and every row in it is sorted.",
-            "A tile holds whole rows, so junk in a short last tile meets only other junk, and "
-            "needs no padding. A lane's position in its row is lane & (width - 1): duplicate "
-            "width - 1, and use bitwise_and.",
-            "In each stage: partner = lane ^ flip; gather their key and their position; 'mine is "
-            "first' is less OR (equal AND earlier); XOR that with 'partner < lane'; select both.",
-        ),
-        judge=_sort_rows,
-    ),
-    Exercise(
-        "07.4",
-        "Merge, do not sort",
-        core=False,
-        minutes=15,
-        hints=(
-            "What does the tile look like just before the network's last mirror stage?",
-            "Only the last merge is needed: the mirror, n - 1, and then n / 4, n / 8, ..., 1. That "
-            "earns bronze.",
-            "Nobody asked for positions, and without them a tie does no harm. One gather, one "
-            "comparison of keys and one select are enough for a stage.",
-        ),
-        judge=_merge,
-        budget=_MERGE,
-    ),
-]
+        yield Trial({"keys": keys, "out": OUTPUT, "n": n}, {"out": np.sort(keys)})

@@ -1,21 +1,15 @@
 """Exercises for the prefix scan: carries over tiles and cores, other operations, other shifts."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.exercise import Array, CycleBudget, exercise
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps, vector_unit
 
 _TILE = 1024
-_EIGHT_AT_ONCE = Budget(7_045, bronze=2.5, silver=1.35, gold=1.08)
 
 
-def _why_misplaced(got: NDArray[Any], trial: Trial) -> str | None:
+def _why_misplaced(got: Array, trial: Trial) -> str | None:
     expected = trial.expected["starts"]
     if np.array_equal(got, expected + trial.arguments["lengths"]):
         return "that is the inclusive scan. A history starts where those before it end."
@@ -24,17 +18,29 @@ def _why_misplaced(got: NDArray[Any], trial: Trial) -> str | None:
     return None
 
 
-def _starts(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "08.1",
+    "Where each history starts",
+    core=True,
+    minutes=10,
+    hints=(
+        "You need the exclusive scan, and scan_tile gives the inclusive one.",
+        "Subtract each element from its inclusive sum. But which of the two scans ends with "
+        "the total that the next tile needs?",
+        "In each round: load, scan_tile, read the carry from element count - 1, and only then "
+        "asc.sub(dst, dst, src, count). Free src, and store dst.",
+    ),
+)
+@kernel_trials(vector_unit, explain=_why_misplaced)
+def _starts(rng: np.random.Generator) -> Trials:
     for n in (0, 1, 9, 1024, 1025, 2049, 5003):
         lengths = rng.integers(1, 50, n, dtype=np.int32)
         lengths[4::7] = 0
         expected = {"starts": lengths.cumsum(dtype=np.int32) - lengths}
-        trials.append(Trial({"lengths": lengths, "starts": OUTPUT, "n": n}, expected))
-    return check_kernel(answer, trials, seed, techniques=[vector_unit], explain=_why_misplaced)
+        yield Trial({"lengths": lengths, "starts": OUTPUT, "n": n}, expected)
 
 
-def _why_not_the_record(got: NDArray[Any], trial: Trial) -> str | None:
+def _why_not_the_record(got: Array, trial: Trial) -> str | None:
     expected = trial.expected["out"]
     if (got[got != expected] == 0).all():
         return "0 beats every negative score. Start the margin and the carry at -(2**63)."
@@ -43,8 +49,22 @@ def _why_not_the_record(got: NDArray[Any], trial: Trial) -> str | None:
     return None
 
 
-def _record(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "08.2",
+    "A scan of your own",
+    core=True,
+    minutes=15,
+    hints=(
+        "Doubling works for any operation that may be regrouped. Use asc.max for asc.add, and "
+        "asc.maxs to apply the carry.",
+        "The margin held 0 because adding 0 changes nothing. Which number changes no maximum? "
+        "And an element now has 8 bytes, in the offsets and in the base.",
+        "Fill the margin with -(2**63), and start the carry there too. A step is gather("
+        "shifted, padded, offsets, (TILE - shift) * 8, count), then max(best, best, shifted).",
+    ),
+)
+@kernel_trials(vector_unit, explain=_why_not_the_record)
+def _record(rng: np.random.Generator) -> Trials:
     for n in (0, 1, 2, 5, 9, 1024, 1025, 2049, 5003):
         # A noisy climb through 0, so that records keep falling, with a slump longer than a tile.
         scores = (np.arange(n) - n // 4 + rng.integers(-40, 40, n)) << 40
@@ -52,95 +72,56 @@ def _record(answer: Any, seed: int) -> Passed:
         # A record in the first lane must reach the last one, which takes every step.
         scores[:1] = 2**62 if n in (9, 1024) else -(2**63)
         expected = {"out": np.maximum.accumulate(scores)}
-        trials.append(Trial({"scores": scores, "out": OUTPUT, "n": n}, expected))
-    return check_kernel(answer, trials, seed, techniques=[vector_unit], explain=_why_not_the_record)
+        yield Trial({"scores": scores, "out": OUTPUT, "n": n}, expected)
 
 
-def _why_too_few(got: NDArray[Any], trial: Trial) -> str | None:
+def _why_too_few(got: Array, trial: Trial) -> str | None:
     if trial.blocks >= 3 and got[-1] == 0:
         return "the last block is right. Does each block count all the blocks that come after it?"
     return None
 
 
-def _still_to_come(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "08.3",
+    "Mend a hand-over",
+    core=True,
+    minutes=15,
+    hints=(
+        "The check stops at the smallest failing case, so it shows one fault at a time. Note "
+        "the number of blocks in each.",
+        "Ask three questions. Can the other blocks see my total? Does every block reach the "
+        "barrier? Whose totals do I need?",
+        "Publish with duplicate and store; remove the early return; and add to `remaining` "
+        "the totals of all the later blocks.",
+    ),
+)
+@kernel_trials(vector_unit, every_block_helps, explain=_why_too_few)
+def _still_to_come(rng: np.random.Generator) -> Trials:
     for n, blocks in ((40, 1), (64, 2), (5, 2), (96, 3), (70, 8), (9001, 3), (20_003, 16)):
         x = rng.integers(1, 50, n, dtype=np.int32)
         arguments = {"x": x, "out": OUTPUT, "totals": np.zeros(16 * blocks, np.int32), "n": n}
         expected = {"out": x.sum(dtype=np.int32) - x.cumsum(dtype=np.int32)}
-        trials.append(Trial(arguments, expected, blocks, workspaces=("totals",)))
-    techniques = [vector_unit, every_block_helps]
-    return check_kernel(answer, trials, seed, techniques=techniques, explain=_why_too_few)
+        yield Trial(arguments, expected, blocks, workspaces=("totals",))
 
 
-def _eight_at_once(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "08.4",
+    "Eight scans at once",
+    core=False,
+    minutes=20,
+    hints=(
+        "Each call uses 8 of the 64 lanes, and pays a whole start-up. Treat the table as one "
+        "long array: how far to the left is the same counter, a day earlier?",
+        "Shift and add with shifts of 8, 16, 32 and so on. Such shifts are aligned, so a view "
+        "of a tensor with a margin can stand in for the gather.",
+        "Only the overlap is left. Keep two tensors with margins, and let each step read one "
+        "and write the other: add(b[m:], a[m:], a[m - shift :], n), then swap a and b.",
+    ),
+    budget=CycleBudget(7_045, bronze=2.5, silver=1.35, gold=1.08),
+)
+@kernel_trials()
+def _eight_at_once(rng: np.random.Generator) -> Trials:
     for days in (1, 2, 3, 8, 365, 513, 1024):
         counts = rng.integers(0, 1000, (days, 8), dtype=np.int32)
         expected = {"out": counts.cumsum(axis=0, dtype=np.int32)}
-        trials.append(Trial({"counts": counts, "out": OUTPUT, "days": days}, expected))
-    return check_kernel(answer, trials, seed, budget=_EIGHT_AT_ONCE)
-
-
-EXERCISES = [
-    Exercise(
-        "08.1",
-        "Where each history starts",
-        core=True,
-        minutes=10,
-        hints=(
-            "You need the exclusive scan, and scan_tile gives the inclusive one.",
-            "Subtract each element from its inclusive sum. But which of the two scans ends with "
-            "the total that the next tile needs?",
-            "In each round: load, scan_tile, read the carry from element count - 1, and only then "
-            "asc.sub(dst, dst, src, count). Free src, and store dst.",
-        ),
-        judge=_starts,
-    ),
-    Exercise(
-        "08.2",
-        "A scan of your own",
-        core=True,
-        minutes=15,
-        hints=(
-            "Doubling works for any operation that may be regrouped. Use asc.max for asc.add, and "
-            "asc.maxs to apply the carry.",
-            "The margin held 0 because adding 0 changes nothing. Which number changes no maximum? "
-            "And an element now has 8 bytes, in the offsets and in the base.",
-            "Fill the margin with -(2**63), and start the carry there too. A step is gather("
-            "shifted, padded, offsets, (TILE - shift) * 8, count), then max(best, best, shifted).",
-        ),
-        judge=_record,
-    ),
-    Exercise(
-        "08.3",
-        "Mend a hand-over",
-        core=True,
-        minutes=15,
-        hints=(
-            "The check stops at the smallest failing case, so it shows one fault at a time. Note "
-            "the number of blocks in each.",
-            "Ask three questions. Can the other blocks see my total? Does every block reach the "
-            "barrier? Whose totals do I need?",
-            "Publish with duplicate and store; remove the early return; and add to `remaining` "
-            "the totals of all the later blocks.",
-        ),
-        judge=_still_to_come,
-    ),
-    Exercise(
-        "08.4",
-        "Eight scans at once",
-        core=False,
-        minutes=20,
-        hints=(
-            "Each call uses 8 of the 64 lanes, and pays a whole start-up. Treat the table as one "
-            "long array: how far to the left is the same counter, a day earlier?",
-            "Shift and add with shifts of 8, 16, 32 and so on. Such shifts are aligned, so a view "
-            "of a tensor with a margin can stand in for the gather.",
-            "Only the overlap is left. Keep two tensors with margins, and let each step read one "
-            "and write the other: add(b[m:], a[m:], a[m - shift :], n), then swap a and b.",
-        ),
-        judge=_eight_at_once,
-        budget=_EIGHT_AT_ONCE,
-    ),
-]
+        yield Trial({"counts": counts, "out": OUTPUT, "days": days}, expected)

@@ -1,18 +1,20 @@
 """Exercises for Unique: heads and tails of runs, seams between tiles, and compaction."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.exercise import Answer, Array, Cause, CycleBudget, Passed, exercise
 from ascend_sim.course.checks.forbidden import integers_in
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.kernels import (
+    OUTPUT,
+    Trial,
+    Trials,
+    awkward_keys,
+    check_kernel,
+    kernel_trials,
+)
 from ascend_sim.course.checks.techniques import every_block_helps, vector_unit
 
-_PACKED = Budget(6_742, bronze=12, silver=2, gold=1.1)
 # The values that people choose as fillers.
 _FILLERS = (0, -1, 2**63 - 1, -(2**63))
 _UNTOUCHED = -7
@@ -22,7 +24,7 @@ def _sorted_runs(rng: np.random.Generator, n: int, distinct: int) -> NDArray[np.
     return np.sort(rng.choice(awkward_keys(rng, distinct), n))
 
 
-def _lone_keys(answer: Any) -> list[NDArray[np.int64]]:
+def _lone_keys(answer: Answer) -> list[NDArray[np.int64]]:
     """A batch for each filler that people choose, and for any that this answer has made up."""
     made_up = [key for key in integers_in(answer)[:32] if key not in _FILLERS]
     batches = [np.full(n, key, np.int64) for n, key in enumerate(_FILLERS, 1)]
@@ -36,8 +38,22 @@ def _packing(name: str, source: NDArray[np.int32], kept: NDArray[np.int32]) -> T
     return Trial(arguments, {"out": expected, "total": np.array([kept.size], np.int64)})
 
 
-def _tails(answer: Any, seed: int) -> Passed:
-    def explain(got: NDArray[Any], trial: Trial) -> str | None:
+@exercise(
+    "09.1",
+    "Where runs end",
+    core=True,
+    minutes=10,
+    hints=(
+        "Each lane needs the key of the lane to its right. What should the last lane fetch, "
+        "and what must its flag be?",
+        "Make the indices 1, 2, 3, ... with asc.create_vec_index, limit them to n - 1 with "
+        "asc.mins, turn them into bytes, and gather into `following`.",
+        "Compare `size` lanes with CMPMODE.NE, fill `flags` with 1, select between it and 0, "
+        "and finish with flags.set_value(n - 1, 1).",
+    ),
+)
+def _tails(answer: Answer, seed: int) -> Passed:
+    def explain(got: Array, trial: Trial) -> str | None:
         if np.array_equal(got[:-1], trial.expected["out"][:-1]):
             return "the last key always ends a run. Set its flag, whatever it is compared with."
         return None
@@ -54,16 +70,30 @@ def _tails(answer: Any, seed: int) -> Passed:
         for keys in batches
     ]
     faults = {
-        "alignment": "to change a single element, use set_value.",
-        "bounds": "the last lane has no right-hand neighbour. Limit the indices with asc.mins.",
+        Cause.ALIGNMENT: "to change a single element, use set_value.",
+        Cause.BOUNDS: "the last lane has no right-hand neighbour. Limit the indices with asc.mins.",
     }
     return check_kernel(
         answer, trials, seed, techniques=[vector_unit], explain=explain, faults=faults
     )
 
 
-def _seams(answer: Any, seed: int) -> Passed:
-    def explain(got: NDArray[Any], trial: Trial) -> str | None:
+@exercise(
+    "09.2",
+    "Mend the seams",
+    core=True,
+    minutes=15,
+    hints=(
+        "Both faults are in what lane 0 of `previous` is given. Follow `last_key` by hand for "
+        "block 0 and for block 1 of two.",
+        "No filler is safe for the very first key. And the tile that a block handled last is "
+        "not the tile that comes before this one.",
+        "When start > 0, give lane 0 keys_gm.get_value(start - 1). When start == 0, set the "
+        "first flag to 1 after the select.",
+    ),
+)
+def _seams(answer: Answer, seed: int) -> Passed:
+    def explain(got: Array, trial: Trial) -> str | None:
         wrong = np.flatnonzero(got != trial.expected["out"])
         if wrong[0] == 0:
             return "the first key is a head whatever its value. No filler is safe: set its flag."
@@ -88,103 +118,68 @@ def _seams(answer: Any, seed: int) -> Passed:
     return check_kernel(answer, trials, seed, techniques=techniques, explain=explain)
 
 
-def _drop_padding(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
-    cases = ((0, 1), (1, 1), (5, 0), (65, 0.5), (1025, 1), (8193, 0.001), (20_003, 0.5))
-    for n, real in cases:
-        rows = rng.integers(-(2**31), 2**31, n, dtype=np.int32) | 1
-        rows[rng.permutation(n)[int(real * n) :]] = 0
-        trials.append(_packing("rows", rows, rows[rows != 0]))
-    faults = {
-        "uninitialised": "give gather_mask `True, count`, so that it sees only what was loaded."
-    }
-    return check_kernel(answer, trials, seed, explain=_why_gaps, faults=faults, budget=_PACKED)
-
-
-def _why_gaps(got: NDArray[Any], trial: Trial) -> str | None:
+def _why_gaps(got: Array, trial: Trial) -> str | None:
     if got.dtype == np.int32 and np.array_equal(got[:1], trial.expected["out"][:1]):
         return "keep every element that is not 0, and store each tile's just after the last tile's."
     return None
 
 
-def _first_sightings(answer: Any, seed: int) -> Passed:
-    def explain(got: NDArray[Any], trial: Trial) -> str | None:
-        expected = trial.expected["out"]
-        if np.array_equal(np.sort(got), np.sort(expected)):
-            return "these are the right IDs in the wrong order. Compact in the order of the batch."
-        return None
+@exercise(
+    "09.3",
+    "Drop the padding",
+    core=True,
+    minutes=15,
+    hints=(
+        "This is compaction: in each tile, make one bit for each row, and pack by the bits.",
+        "asc.compare_scalar needs a multiple of 64 int32 lanes. asc.gather_mask takes its "
+        "bits as uint32, looks at `count` lanes, and returns how many it kept.",
+        "Store only the kept rows, at out_gm[written:], and add their number to `written`. "
+        "For gold, use tiles of several thousand rows, and two buffers.",
+    ),
+    budget=CycleBudget(6_742, bronze=12, silver=2, gold=1.1),
+)
+@kernel_trials(
+    explain=_why_gaps,
+    faults={
+        Cause.UNINITIALISED: "give gather_mask `True, count`, so that it sees only what was loaded."
+    },
+)
+def _drop_padding(rng: np.random.Generator) -> Trials:
+    cases = ((0, 1), (1, 1), (5, 0), (65, 0.5), (1025, 1), (8193, 0.001), (20_003, 0.5))
+    for n, real in cases:
+        rows = rng.integers(-(2**31), 2**31, n, dtype=np.int32) | 1
+        rows[rng.permutation(n)[int(real * n) :]] = 0
+        yield _packing("rows", rows, rows[rows != 0])
 
-    rng = np.random.default_rng(seed)
+
+def _why_out_of_order(got: Array, trial: Trial) -> str | None:
+    expected = trial.expected["out"]
+    if np.array_equal(np.sort(got), np.sort(expected)):
+        return "these are the right IDs in the wrong order. Compact in the order of the batch."
+    return None
+
+
+@exercise(
+    "09.4",
+    "First sightings",
+    core=False,
+    minutes=20,
+    hints=(
+        "After a stable sort, which occurrence of an ID is the head of its run?",
+        "Cast the IDs into an int64 tensor, so that the batch itself stays as it is. Sort "
+        "that, and mark the heads as in the lesson.",
+        "Scatter the head flags through `order`, compare them with 1 to get bits, and "
+        "gather_mask the unsorted batch.",
+    ),
+)
+@kernel_trials(vector_unit, explain=_why_out_of_order)
+def _first_sightings(rng: np.random.Generator) -> Trials:
     batches = [np.array(ids, np.int32) for ids in ([0], [-1, -1], [30, 10, 30, 20, 10])]
     for n, distinct in ((64, 1), (65, 20), (511, 5000), (512, 150)):
         candidates = rng.integers(-(2**31), 2**31, distinct, dtype=np.int32)
         candidates[:2] = (2**31 - 1, -(2**31))[:distinct]
         batches.append(rng.choice(candidates, n))
-    trials = [
+    return [
         _packing("ids", ids, np.array(list(dict.fromkeys(ids.tolist())), np.int32))
         for ids in batches
     ]
-    return check_kernel(answer, trials, seed, techniques=[vector_unit], explain=explain)
-
-
-EXERCISES = [
-    Exercise(
-        "09.1",
-        "Where runs end",
-        core=True,
-        minutes=10,
-        hints=(
-            "Each lane needs the key of the lane to its right. What should the last lane fetch, "
-            "and what must its flag be?",
-            "Make the indices 1, 2, 3, ... with asc.create_vec_index, limit them to n - 1 with "
-            "asc.mins, turn them into bytes, and gather into `following`.",
-            "Compare `size` lanes with CMPMODE.NE, fill `flags` with 1, select between it and 0, "
-            "and finish with flags.set_value(n - 1, 1).",
-        ),
-        judge=_tails,
-    ),
-    Exercise(
-        "09.2",
-        "Mend the seams",
-        core=True,
-        minutes=15,
-        hints=(
-            "Both faults are in what lane 0 of `previous` is given. Follow `last_key` by hand for "
-            "block 0 and for block 1 of two.",
-            "No filler is safe for the very first key. And the tile that a block handled last is "
-            "not the tile that comes before this one.",
-            "When start > 0, give lane 0 keys_gm.get_value(start - 1). When start == 0, set the "
-            "first flag to 1 after the select.",
-        ),
-        judge=_seams,
-    ),
-    Exercise(
-        "09.3",
-        "Drop the padding",
-        core=True,
-        minutes=15,
-        hints=(
-            "This is compaction: in each tile, make one bit for each row, and pack by the bits.",
-            "asc.compare_scalar needs a multiple of 64 int32 lanes. asc.gather_mask takes its "
-            "bits as uint32, looks at `count` lanes, and returns how many it kept.",
-            "Store only the kept rows, at out_gm[written:], and add their number to `written`. "
-            "For gold, use tiles of several thousand rows, and two buffers.",
-        ),
-        judge=_drop_padding,
-        budget=_PACKED,
-    ),
-    Exercise(
-        "09.4",
-        "First sightings",
-        core=False,
-        minutes=20,
-        hints=(
-            "After a stable sort, which occurrence of an ID is the head of its run?",
-            "Cast the IDs into an int64 tensor, so that the batch itself stays as it is. Sort "
-            "that, and mark the heads as in the lesson.",
-            "Scatter the head flags through `order`, compare them with 1 to get bits, and "
-            "gather_mask the unsorted batch.",
-        ),
-        judge=_first_sightings,
-    ),
-]

@@ -1,19 +1,13 @@
 """Exercises for the sparse update: rows of a table, and IDs that repeat."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.exercise import Cause, CycleBudget, exercise
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps
 from ascend_sim.trace.records import VECTOR
-
-_COOLED = Budget(26_229, bronze=5, silver=1.6, gold=1.15)
 
 
 def _whole_floats(rng: np.random.Generator, rows: int, width: int) -> NDArray[np.float32]:
@@ -26,51 +20,91 @@ def _rows_in_vectors(run: asc.Run, trial: Trial) -> str | None:
     one_by_one = sum(i.work.count for i in run.trace if i.op == "set_value")
     if one_by_one <= trial.arguments["n"] and any(i.kind is VECTOR and i.reads for i in run.trace):
         return None
-    return "it must work on whole rows in UB, with vector calls."
+    return "It must work on whole rows in UB, with vector calls."
 
 
 def _stores_only_sums(run: asc.Run, trial: Trial) -> str | None:
     stored, needed = run.timeline.traffic.stored_bytes, trial.expected["out"].nbytes
     if stored <= needed:
         return None
-    return f"it stores {stored:,} bytes, where the sums are {needed:,}. Add up in UB."
+    return f"It stores {stored:,} bytes, where the sums are {needed:,}. Add up in UB."
 
 
 def _no_atomics(run: asc.Run, trial: Trial) -> str | None:
     if not any(instruction.atomic for instruction in run.trace):
         return None
-    return "it uses atomics. Each row has one owner, who can load it, change it and store it."
+    return "It uses atomics. Each row has one owner, who can load it, change it and store it."
 
 
-def _pool(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "10.1",
+    "Pool a history",
+    core=True,
+    minutes=10,
+    hints=(
+        "A history fits in one tile, so take one user at a time: for user in range(*my_share(n)).",
+        "read(gm_tensor(ids), user * length, length) gives the row numbers, and load_rows "
+        "brings the rows. Row k of the tile is rows[k * width :].",
+        "Allocate a tensor from outq, zero `width` elements, add each row to it, free the "
+        "tile, and call store_rows(outq, out, [user], total, width).",
+    ),
+)
+@kernel_trials(_rows_in_vectors, _stores_only_sums, every_block_helps)
+def _pool(rng: np.random.Generator) -> Trials:
     cases = ((1, 1, 8, 1), (1, 3, 8, 1), (3, 16, 16, 8), (37, 5, 24, 1), (100, 7, 64, 8))
     for n, length, width, blocks in cases:
         table, ids = _whole_floats(rng, 50, width), rng.integers(0, 50, n * length)
         sizes = {"n": n, "length": length, "width": width}
         expected = {"out": table[ids].reshape(n, length, width).sum(axis=1)}
-        trials.append(Trial({"table": table, "ids": ids, "out": OUTPUT, **sizes}, expected, blocks))
-    techniques = [_rows_in_vectors, _stores_only_sums, every_block_helps]
-    return check_kernel(answer, trials, seed, techniques=techniques)
+        yield Trial({"table": table, "ids": ids, "out": OUTPUT, **sizes}, expected, blocks)
 
 
-def _keep_peaks(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "10.2",
+    "Keep the peaks",
+    core=True,
+    minutes=10,
+    hints=(
+        "Two copies of a row are read before either is written, so the later store undoes "
+        "the earlier.",
+        "Let the store take the maximum. Does the kernel then need the old rows at all?",
+        "Call asc.set_atomic_max(asc.float32) first and asc.set_atomic_none() last. Do not "
+        "load `peaks`: copy the offered rows to the output tensor, and store those.",
+    ),
+)
+@kernel_trials(
+    every_block_helps,
+    faults={
+        Cause.RACE: "an ID repeats, so its row is loaded or stored while another store changes "
+        "it. No barrier prevents that. Let the store itself take the maximum, and do not load "
+        "`peaks` at all."
+    },
+)
+def _keep_peaks(rng: np.random.Generator) -> Trials:
     for n, rows, width, blocks in ((1, 5, 8, 1), (2, 1, 8, 1), (40, 1, 8, 3), (500, 90, 24, 8)):
         peaks, seen = _whole_floats(rng, rows, width), _whole_floats(rng, n, width)
         ids, expected = rng.integers(0, rows, n), peaks.copy()
         np.maximum.at(expected, ids, seen)
         arguments = {"peaks": peaks, "ids": ids, "seen": seen, "n": n, "width": width}
-        trials.append(Trial(arguments, {"peaks": expected}, blocks))
-    race = (
-        "an ID repeats, so its row is loaded or stored while another store changes it. No barrier "
-        "mends that. Let the store itself take the maximum, and do not load `peaks` at all."
-    )
-    return check_kernel(answer, trials, seed, techniques=[every_block_helps], faults={"race": race})
+        yield Trial(arguments, {"peaks": expected}, blocks)
 
 
-def _one_hot_row(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "10.3",
+    "One hot row",
+    core=True,
+    minutes=15,
+    hints=(
+        "The time is the length of the line at the hot row. How few writes could it get?",
+        "Give each block a running total in scratch_row(pipe, width). Add a gradient to it "
+        "if its ID is `hot`, and treat the others as before.",
+        "Pack the other rows' steps to the front of `steps`, with a list of their IDs, as "
+        "apply_runs does. After the last tile, store -lr times the total to row `hot`.",
+    ),
+    budget=CycleBudget(26_229, bronze=5, silver=1.6, gold=1.15),
+)
+@kernel_trials()
+def _one_hot_row(rng: np.random.Generator) -> Trials:
     cases = ((1, 1, 4, 8, 1), (5, 0, 2, 8, 8), (40, 1, 3, 16, 2), (99, 0.3, 9, 8, 3))
     for n, share, rows, width, blocks in (*cases, (2048, 0.5, 4096, 32, 16)):
         table, grads = _whole_floats(rng, rows, width), _whole_floats(rng, n, width)
@@ -82,12 +116,26 @@ def _one_hot_row(answer: Any, seed: int) -> Passed:
         np.add.at(expected, ids, -0.5 * grads)
         numbers = {"n": n, "width": width, "hot": hot, "lr": 0.5}
         arguments = {"table": table, "ids": ids, "grads": grads, **numbers}
-        trials.append(Trial(arguments, {"table": expected}, blocks))
-    return check_kernel(answer, trials, seed, budget=_COOLED)
+        yield Trial(arguments, {"table": expected}, blocks)
 
 
-def _clipped_step(answer: Any, seed: int) -> Passed:
-    rng, trials, limit = np.random.default_rng(seed), [], 40.0
+@exercise(
+    "10.4",
+    "A clipped step",
+    core=False,
+    minutes=20,
+    hints=(
+        "Take one distinct ID at a time: for r in range(*my_share(n)). Its run may need "
+        "several tiles.",
+        "Zero a scratch_row, and go through tiles(first, last) with starts[r] and "
+        "starts[r + 1], loading the rows of `grads` that `order` names and adding them up.",
+        "Only then clip, with asc.maxs and asc.mins. Load the table's row, subtract into a "
+        "tensor from outq, and store it.",
+    ),
+)
+@kernel_trials(_rows_in_vectors, _no_atomics, every_block_helps)
+def _clipped_step(rng: np.random.Generator) -> Trials:
+    limit = 40.0
     for size, width, blocks in ((1, 8, 1), (6, 8, 1), (9, 16, 8), (100, 8, 1), (600, 32, 8)):
         table, grads = _whole_floats(rng, 101, width), _whole_floats(rng, size, width)
         ids = rng.zipf(1.5, size) * 37 % 101
@@ -104,69 +152,4 @@ def _clipped_step(answer: Any, seed: int) -> Passed:
             "width": width,
             "limit": limit,
         }
-        trials.append(Trial(arguments, {"table": table - sums.clip(-limit, limit)}, blocks))
-    techniques = [_rows_in_vectors, _no_atomics, every_block_helps]
-    return check_kernel(answer, trials, seed, techniques=techniques)
-
-
-EXERCISES = [
-    Exercise(
-        "10.1",
-        "Pool a history",
-        core=True,
-        minutes=10,
-        hints=(
-            "A history fits in one tile, so take one user at a time: "
-            "for user in range(*my_share(n)).",
-            "read(gm_tensor(ids), user * length, length) gives the row numbers, and load_rows "
-            "brings the rows. Row k of the tile is rows[k * width :].",
-            "Allocate a tensor from outq, zero `width` elements, add each row to it, free the "
-            "tile, and call store_rows(outq, out, [user], total, width).",
-        ),
-        judge=_pool,
-    ),
-    Exercise(
-        "10.2",
-        "Keep the peaks",
-        core=True,
-        minutes=10,
-        hints=(
-            "Two copies of a row are read before either is written, so the later store undoes "
-            "the earlier.",
-            "Let the store take the maximum. Does the kernel then need the old rows at all?",
-            "Call asc.set_atomic_max(asc.float32) first and asc.set_atomic_none() last. Do not "
-            "load `peaks`: copy the offered rows to the output tensor, and store those.",
-        ),
-        judge=_keep_peaks,
-    ),
-    Exercise(
-        "10.3",
-        "One hot row",
-        core=True,
-        minutes=15,
-        hints=(
-            "The time is the length of the line at the hot row. How few writes could it get?",
-            "Give each block a running total in scratch_row(pipe, width). Add a gradient to it "
-            "if its ID is `hot`, and treat the others as before.",
-            "Pack the other rows' steps to the front of `steps`, with a list of their IDs, as "
-            "apply_runs does. After the last tile, store -lr times the total to row `hot`.",
-        ),
-        judge=_one_hot_row,
-        budget=_COOLED,
-    ),
-    Exercise(
-        "10.4",
-        "A clipped step",
-        core=False,
-        minutes=20,
-        hints=(
-            "Take one distinct ID at a time: for r in range(*my_share(n)). Its run may need "
-            "several tiles.",
-            "Zero a scratch_row, and go through tiles(first, last) with starts[r] and "
-            "starts[r + 1], loading the rows of `grads` that `order` names and adding them up.",
-            "Only then clip, with asc.maxs and asc.mins. Load the table's row, subtract into a "
-            "tensor from outq, and store it.",
-        ),
-        judge=_clipped_step,
-    ),
-]
+        yield Trial(arguments, {"table": table - sums.clip(-limit, limit)}, blocks)

@@ -1,7 +1,5 @@
 """Exercises for the hash table. The small cases of the concurrent ones go to the explorer."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -10,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.exercise import Array, Cause, CycleBudget, exercise
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
 
 EMPTY = -1
-_COOLED = Budget(6_009, bronze=3, silver=1.6, gold=1.15)
 
 
 def _filled(keys: Any, capacity: int) -> NDArray[np.int64]:
@@ -33,33 +30,46 @@ def _stops_early(run: asc.Run, trial: Trial) -> str | None:
     probes, n = len(thread_accesses(run, "table")), trial.arguments["n"]
     if probes <= 12 * n:
         return None
-    return f"it makes {probes / n:.0f} loads of the table for each key. Stop at an empty slot."
+    return f"It makes {probes / n:.0f} loads of the table for each key. Stop at an empty slot."
 
 
-def _find(answer: Any, seed: int) -> Passed:
-    rng = np.random.default_rng(seed)
+@exercise(
+    "12.1",
+    "Find",
+    core=True,
+    minutes=8,
+    hints=(
+        "Take the walk that an insert would take. Nobody writes the table, so plain loads do.",
+        "The walk can end in three ways: at the key, at an empty slot, or after `capacity` probes.",
+        "Start with result = NO_SLOT. In `for _ in range(capacity)`, break on either of the "
+        "first two, setting result only for the key. Store it after the loop.",
+    ),
+)
+@kernel_trials(
+    _stops_early,
+    faults={
+        Cause.DEADLOCK: "a full table has no empty slot to stop at. Give up after `capacity` "
+        "probes.",
+        Cause.BOUNDS: "the walk must go round from the last slot to the first.",
+    },
+)
+def _find(rng: np.random.Generator) -> Trials:
     many = rng.integers(0, 2**62, 400)
     cases: list[Any] = [
         ([1, 9], [9], 8, 1),
         ([7, 15], [15, 23], 8, 1),
         ([1, 2, 3, 5], [5, 4, 1], 4, 1),
     ]
-    trials = []
     for stored, keys, capacity, blocks in [*cases, (many[:200], rng.permutation(many), 509, 3)]:
         table = _filled(stored, capacity)
         where = {key: slot for slot, key in enumerate(table.tolist())}
         arguments = {"keys": np.array(keys), "table": table, "slots": OUTPUT}
         expected = {"slots": np.array([where.get(key, -1) for key in keys])}
         sizes = {"n": len(keys), "capacity": capacity}
-        trials.append(Trial(arguments | sizes, expected, blocks, threads=32))
-    faults = {
-        "deadlock": "a full table has no empty slot to stop at. Give up after `capacity` probes.",
-        "bounds": "the walk must go round from the last slot to the first.",
-    }
-    return check_kernel(answer, trials, seed, techniques=[_stops_early], faults=faults)
+        yield Trial(arguments | sizes, expected, blocks, threads=32)
 
 
-def _table_fault(before: NDArray[Any], arrays: Mapping[str, Any]) -> str | None:
+def _table_fault(before: Array, arrays: Mapping[str, Any]) -> str | None:
     table, keys = arrays["table"].tolist(), set(arrays["keys"].tolist())
     stored = Counter(key for key in table if key != EMPTY)
     if twice := [key for key, times in stored.items() if times > 1]:
@@ -90,15 +100,74 @@ def _counting_trial(keys: Any, capacity: int, blocks: int, threads: int, explore
     return Trial(arguments, {}, blocks, "950", ("table", "counts"), threads, invariant, explored)
 
 
-def _count_keys(answer: Any, seed: int) -> Passed:
-    rng = np.random.default_rng(seed)
-    trials = [
+@exercise(
+    "12.2",
+    "Count each ID",
+    core=True,
+    minutes=12,
+    hints=(
+        "Step through the check's schedule. The loser's CAS returned a key: what should that "
+        "tell it?",
+        "The other bug is in the counting. The winner is the first to reach the slot, but need "
+        "not be the first to reach the counter.",
+        "The counters start at 0, so everybody can just add 1. Stop when the CAS returns "
+        "EMPTY or the key.",
+    ),
+)
+@kernel_trials(threads_share("table"))
+def _count_keys(rng: np.random.Generator) -> Trials:
+    return [
         _counting_trial([5, 5], 4, 1, 2, True),
         _counting_trial([1, 5], 4, 2, 1, True),
         _counting_trial([3, 7, 7], 4, 1, 3, True),
         _counting_trial(rng.choice(rng.integers(0, 2**62, 100), 500), 211, 4, 64, False),
     ]
-    return check_kernel(answer, trials, seed, techniques=[threads_share("table")])
+
+
+def _inserting_trial(old: Any, keys: Any, capacity: int, blocks: int, threads: int) -> Trial:
+    before = _filled(old, capacity)
+
+    def invariant(arrays: Mapping[str, Any]) -> str | None:
+        table, slots = arrays["table"], arrays["slots"]
+        if fault := _table_fault(before, arrays):
+            return fault
+        for key, slot in zip(keys, slots.tolist(), strict=True):
+            if not 0 <= slot < capacity or table[slot] != key:
+                return f"the key {key} is given the slot {slot}, where it is not."
+        return None
+
+    arrays = {"keys": np.array(keys), "table": before, "slots": np.full(len(keys), -1)}
+    arguments = arrays | {"n": len(keys), "capacity": capacity}
+    return Trial(
+        arguments, {}, blocks, "950", ("table", "slots"), threads, invariant, len(keys) < 4
+    )
+
+
+@exercise(
+    "12.3",
+    "Cool a hot key",
+    core=True,
+    minutes=10,
+    hints=(
+        "Nearly all the keys are in the table already. Do they need an atomic?",
+        "Look first, through simt.volatile(table), and CAS only a slot that looks empty.",
+        "If the slot looked empty, let the CAS's result replace what you saw. Then one test, "
+        "for EMPTY or the key, serves both cases.",
+    ),
+    budget=CycleBudget(6_009, bronze=3, silver=1.6, gold=1.15),
+)
+@kernel_trials()
+def _cool_insert(rng: np.random.Generator) -> Trials:
+    # The homes are the same for every seed, so that a medal does not depend on luck.
+    fixed, capacity = np.random.default_rng(0), 2048
+    ids = fixed.integers(0, 2**40, 600) + capacity * rng.integers(0, 2**20)
+    batch = ids[np.minimum(fixed.zipf(1.3, 2048) - 1, fixed.integers(0, 600, 2048))]
+    return [
+        _inserting_trial([], [5, 5], 4, 1, 2),
+        _inserting_trial([], [1, 5], 4, 2, 1),
+        _inserting_trial([3], [3, 7, 7], 4, 1, 3),
+        _inserting_trial(ids[:500], batch, capacity, 8, 256),
+    ]
 
 
 def _booking_trial(items: Any, costs: Any, stock: Any, blocks: int, threads: int) -> Trial:
@@ -129,109 +198,27 @@ def _booking_trial(items: Any, costs: Any, stock: Any, blocks: int, threads: int
     )
 
 
-def _spend(answer: Any, seed: int) -> Passed:
-    rng = np.random.default_rng(seed)
+@exercise(
+    "12.4",
+    "Never overspend",
+    core=False,
+    minutes=15,
+    hints=(
+        "No atomic subtracts only if there is enough. Subtracting and then putting it back "
+        "lets others see too little meanwhile.",
+        "Read the budget, work out the new one, and CAS it in: that succeeds only if nobody "
+        "has changed it since you read it.",
+        "Loop while left >= cost. If atomic_cas(p, left, left - cost) returns `left`, you have "
+        "paid. Otherwise its result is the new `left`: try again with that.",
+    ),
+)
+@kernel_trials(threads_share("budgets"))
+def _spend(rng: np.random.Generator) -> Trials:
     large = rng.integers(0, 24, 200), rng.integers(1, 9, 200), rng.integers(0, 60, 24)
-    trials = [
+    return [
         _booking_trial([0, 0], [3, 3], [5], 1, 2),
         _booking_trial([0, 0], [2, 3], [5], 2, 1),
         _booking_trial([0, 0], [9, 3], [5], 1, 2),
         _booking_trial([0, 0, 0], [2, 4, 1], [5], 1, 3),
         _booking_trial(*large, 2, 64),
     ]
-    return check_kernel(answer, trials, seed, techniques=[threads_share("budgets")])
-
-
-def _inserting_trial(old: Any, keys: Any, capacity: int, blocks: int, threads: int) -> Trial:
-    before = _filled(old, capacity)
-
-    def invariant(arrays: Mapping[str, Any]) -> str | None:
-        table, slots = arrays["table"], arrays["slots"]
-        if fault := _table_fault(before, arrays):
-            return fault
-        for key, slot in zip(keys, slots.tolist(), strict=True):
-            if not 0 <= slot < capacity or table[slot] != key:
-                return f"the key {key} is given the slot {slot}, where it is not."
-        return None
-
-    arrays = {"keys": np.array(keys), "table": before, "slots": np.full(len(keys), -1)}
-    arguments = arrays | {"n": len(keys), "capacity": capacity}
-    return Trial(
-        arguments, {}, blocks, "950", ("table", "slots"), threads, invariant, len(keys) < 4
-    )
-
-
-def _cool_insert(answer: Any, seed: int) -> Passed:
-    # The homes are the same for every seed, so that a medal does not depend on luck.
-    fixed, capacity = np.random.default_rng(0), 2048
-    ids = fixed.integers(0, 2**40, 600) + capacity * np.random.default_rng(seed).integers(0, 2**20)
-    batch = ids[np.minimum(fixed.zipf(1.3, 2048) - 1, fixed.integers(0, 600, 2048))]
-    trials = [
-        _inserting_trial([], [5, 5], 4, 1, 2),
-        _inserting_trial([], [1, 5], 4, 2, 1),
-        _inserting_trial([3], [3, 7, 7], 4, 1, 3),
-        _inserting_trial(ids[:500], batch, capacity, 8, 256),
-    ]
-    return check_kernel(answer, trials, seed, budget=_COOLED)
-
-
-EXERCISES = [
-    Exercise(
-        "12.1",
-        "Find",
-        core=True,
-        minutes=8,
-        hints=(
-            "Take the walk that an insert would take. Nobody writes the table, so plain loads do.",
-            "The walk can end in three ways: at the key, at an empty slot, or after `capacity` "
-            "probes.",
-            "Start with result = NO_SLOT. In `for _ in range(capacity)`, break on either of the "
-            "first two, setting result only for the key. Store it after the loop.",
-        ),
-        judge=_find,
-    ),
-    Exercise(
-        "12.2",
-        "Count each ID",
-        core=True,
-        minutes=12,
-        hints=(
-            "Step through the check's schedule. The loser's CAS returned a key: what should that "
-            "tell it?",
-            "The other bug is in the counting. The winner is the first to reach the slot, but need "
-            "not be the first to reach the counter.",
-            "The counters start at 0, so everybody can just add 1. Stop when the CAS returns "
-            "EMPTY or the key.",
-        ),
-        judge=_count_keys,
-    ),
-    Exercise(
-        "12.3",
-        "Cool a hot key",
-        core=True,
-        minutes=10,
-        hints=(
-            "Nearly all the keys are in the table already. Do they need an atomic?",
-            "Look first, through simt.volatile(table), and CAS only a slot that looks empty.",
-            "If the slot looked empty, let the CAS's result replace what you saw. Then one test, "
-            "for EMPTY or the key, serves both cases.",
-        ),
-        judge=_cool_insert,
-        budget=_COOLED,
-    ),
-    Exercise(
-        "12.4",
-        "Never overspend",
-        core=False,
-        minutes=15,
-        hints=(
-            "No atomic subtracts only if there is enough. Subtracting and then putting it back "
-            "lets others see too little meanwhile.",
-            "Read the budget, work out the new one, and CAS it in: that succeeds only if nobody "
-            "has changed it since you read it.",
-            "Loop while left >= cost. If atomic_cas(p, left, left - cost) returns `left`, you have "
-            "paid. Otherwise its result is the new `left`: try again with that.",
-        ),
-        judge=_spend,
-    ),
-]

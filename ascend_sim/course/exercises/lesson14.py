@@ -1,7 +1,5 @@
 """Exercises for hot and cold rows: sizing the hot set, keeping it true, and writing to it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 
@@ -9,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
+from ascend_sim.course.checks.exercise import Answer, Array, CycleBudget, Passed, exercise
 from ascend_sim.course.checks.functions import check_function
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, check_kernel
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses
 
 HOT = 64
-_COUNTED = Budget(26_268, bronze=2.5, silver=1.5, gold=1.15)
 
 
 def _ranked_rows(rng: np.random.Generator, n: int, rows: int) -> NDArray[np.int32]:
@@ -24,12 +21,24 @@ def _ranked_rows(rng: np.random.Generator, n: int, rows: int) -> NDArray[np.int3
     return rng.choice(rows, n, p=popularity / popularity.sum()).astype(np.int32)
 
 
-def _count_up(clicks: NDArray[Any], cores: int, row_bytes: int) -> int:
+def _count_up(clicks: Array, cores: int, row_bytes: int) -> int:
     earning = sum(times >= 2 * cores for times in Counter(clicks.tolist()).values())
     return min(earning, 120 * 1024 // row_bytes)
 
 
-def _size_the_hot_set(answer: Any, seed: int) -> Passed:
+@exercise(
+    "14.1",
+    "Size the hot set",
+    core=True,
+    minutes=5,
+    hints=(
+        "np.unique(clicks, return_counts=True) gives each ID's count.",
+        "Each core gets its share of an ID's clicks, so the ID needs 2 * cores of them.",
+        "Count the IDs that have that many, and take the smaller of this and "
+        "120 * 1024 // row_bytes.",
+    ),
+)
+def _size_the_hot_set(answer: Answer, seed: int) -> Passed:
     rng = np.random.default_rng(seed)
     rows = [
         ([7, 7, 3], 1, 4),
@@ -49,71 +58,50 @@ def _hot_rows_from_ub(run: asc.Run, trial: Trial) -> str | None:
     needed = 2 * cold + 2 * trial.arguments["size"]
     if len(thread_accesses(run, "table")) <= needed:
         return None
-    return "it reads hot rows from GM. Both lookups must take them from UB."
+    return "It reads hot rows from GM. Both lookups must take them from UB."
 
 
-def _refresh_the_copy(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "14.2",
+    "A copy out of date",
+    core=True,
+    minutes=12,
+    hints=(
+        "The hot rows in UB are a cache that you manage yourself. Who refreshes it?",
+        "Copy them again after the second sync_all, when all the blocks have done their part.",
+        "The cold rows have old copies too, in the Data Cache. Drop them, in a call of one "
+        "thread, before the second lookup.",
+    ),
+)
+@kernel_trials(_hot_rows_from_ub)
+def _refresh_the_copy(rng: np.random.Generator) -> Trials:
     for n, size, blocks in ((2, 72, 1), (40, 96, 2), (1000, 256, 4)):
         table: Any = rng.integers(1, 99, size).astype(np.float32) * 2
         rows = _ranked_rows(rng, n, size)
         rows[:2] = 0, size - 1
         arguments = {"table": table, "rows": rows, "before": OUTPUT, "after": OUTPUT}
         expected = {"table": table / 2, "before": table[rows], "after": table[rows] / 2}
-        trials.append(Trial(arguments | {"n": n, "size": size}, expected, blocks))
-    return check_kernel(answer, trials, seed, techniques=[_hot_rows_from_ub])
+        yield Trial(arguments | {"n": n, "size": size}, expected, blocks)
 
 
-def _hot_counters(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "14.3",
+    "Hot counters",
+    core=True,
+    minutes=15,
+    hints=(
+        "The time is the length of the line at the first sector. Let each block count the "
+        "rows below some HOT in UB, in int32.",
+        "Clear the counters, syncthreads, count, syncthreads, and add them to GM.",
+        "With a small HOT the line only moves to the first sector beyond it. Try about 1,000.",
+    ),
+    budget=CycleBudget(26_268, bronze=2.5, silver=1.5, gold=1.15),
+)
+@kernel_trials()
+def _hot_counters(rng: np.random.Generator) -> Trials:
     for n, blocks in ((1, 1), (50, 2), (8192, 4)):
         # The same large batch for every seed, so that a medal does not depend on luck.
         rows = _ranked_rows(np.random.default_rng(0) if n > 50 else rng, n, 2**16)
         clicks = rng.integers(0, 2**40, 2**16)
         expected = {"clicks": clicks + np.bincount(rows, minlength=clicks.size)}
-        trials.append(Trial({"clicks": clicks, "rows": rows, "n": n}, expected, blocks))
-    return check_kernel(answer, trials, seed, budget=_COUNTED)
-
-
-EXERCISES = [
-    Exercise(
-        "14.1",
-        "Size the hot set",
-        core=True,
-        minutes=5,
-        hints=(
-            "np.unique(clicks, return_counts=True) gives each ID's count.",
-            "Each core gets its share of an ID's clicks, so the ID needs 2 * cores of them.",
-            "Count the IDs that have that many, and take the smaller of this and "
-            "120 * 1024 // row_bytes.",
-        ),
-        judge=_size_the_hot_set,
-    ),
-    Exercise(
-        "14.2",
-        "A copy out of date",
-        core=True,
-        minutes=12,
-        hints=(
-            "The hot rows in UB are a cache that you manage yourself. Who refreshes it?",
-            "Copy them again after the second sync_all, when all the blocks have done their part.",
-            "The cold rows have old copies too, in the Data Cache. Drop them, in a call of one "
-            "thread, before the second lookup.",
-        ),
-        judge=_refresh_the_copy,
-    ),
-    Exercise(
-        "14.3",
-        "Hot counters",
-        core=True,
-        minutes=15,
-        hints=(
-            "The time is the length of the line at the first sector. Let each block count the "
-            "rows below some HOT in UB, in int32.",
-            "Clear the counters, syncthreads, count, syncthreads, and add them to GM.",
-            "With a small HOT the line only moves to the first sector beyond it. Try about 1,000.",
-        ),
-        judge=_hot_counters,
-        budget=_COUNTED,
-    ),
-]
+        yield Trial({"clicks": clicks, "rows": rows, "n": n}, expected, blocks)

@@ -1,22 +1,19 @@
 """Exercises for the capstone: wiring the operators, serving in one launch, and tuning."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 
 from ascend_sim import datasets, hashing
-from ascend_sim.course.checks.exercise import Budget, Exercise, Passed
-from ascend_sim.course.checks.host_work import on_device, refuse_host_arithmetic
-from ascend_sim.course.checks.kernels import OUTPUT, Trial, awkward_keys, check_kernel
+from ascend_sim.course.checks.exercise import Answer, CycleBudget, Passed, exercise
+from ascend_sim.course.checks.forbidden import AnswerKind
+from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.launches import check_launches
 from ascend_sim.runtime.settings import Simulation
 from ascend_sim.trace.records import SIMT, UB
 from ascend_sim.trace.threads import WRITES
 
 ROWS, WIDTH, LR = 16_384, 8, 0.5
-_TUNED = Budget(16_298, bronze=5, silver=2.6, gold=1.2)
 
 
 def _table(rng: np.random.Generator) -> Any:
@@ -58,22 +55,49 @@ def _on_the_device(launches: Simulation, trial: Trial) -> str | None:
     out, table = (array.nbytes for array in trial.expected.values())
     if table in written and any(out <= size < 2 * out for size in written):
         return None
-    return "NumPy on the host has made some of them. Have kernels, or `ops`, write both arrays."
-
-
-def _front_end(answer: Any, trials: list[Trial], seed: int, budget: Budget | None = None) -> Passed:
-    refuse_host_arithmetic(answer)
-    return check_launches(
-        answer, trials, seed, techniques=[_on_the_device], budget=budget, wrap=on_device
+    return (
+        "NumPy on the host has made some of the results. Have kernels, or `ops`, write both arrays."
     )
 
 
-def _rewire(answer: Any, seed: int) -> Passed:
+def _front_end(answer: Answer, trials: list[Trial], seed: int, timed: bool = False) -> Passed:
+    return check_launches(
+        answer, AnswerKind.HOST, trials, seed, techniques=[_on_the_device], timed=timed
+    )
+
+
+@exercise(
+    "16.1",
+    "Crossed wires",
+    core=True,
+    minutes=10,
+    hints=(
+        "There are three faults. Put the function beside its specification, and ask of each "
+        "array whether it has an element for each click or for each distinct row.",
+        "The model must see the rows as they were before the step. And `inverse` numbers the "
+        "rows of `fetched`, not those of the table.",
+        "Look up before you update; look up by `distinct`; and update by `rows`.",
+    ),
+)
+def _rewire(answer: Answer, seed: int) -> Passed:
     return _front_end(answer, _small_steps(np.random.default_rng(seed)), seed)
 
 
-def _serve(answer: Any, seed: int) -> Passed:
-    rng, trials = np.random.default_rng(seed), []
+@exercise(
+    "16.2",
+    "Serve in one launch",
+    core=True,
+    minutes=15,
+    hints=(
+        "Give a thread one element of `out`: a user and a column.",
+        "Loop over that user's history. Where the mask is true, hash the ID and add the "
+        "table's element in your column.",
+        "for e in my_elements(n * WIDTH): user, column = divmod(e, WIDTH). Entry k of the "
+        "history is at user * length + k. Store the total once, even if it is 0.",
+    ),
+)
+@kernel_trials()
+def _serve(rng: np.random.Generator) -> Trials:
     for users, length, blocks, threads in (
         (1, 2, 1, 8),
         (3, 4, 1, 32),
@@ -92,63 +116,29 @@ def _serve(answer: Any, seed: int) -> Passed:
             "n": users,
             "length": length,
         }
-        trials.append(
-            Trial(arguments, {"out": (rows * mask[..., None]).sum(axis=1)}, blocks, threads=threads)
+        yield Trial(
+            arguments, {"out": (rows * mask[..., None]).sum(axis=1)}, blocks, threads=threads
         )
-    return check_kernel(answer, trials, seed)
 
 
-def _tune(answer: Any, seed: int) -> Passed:
+@exercise(
+    "16.3",
+    "Tune to gold",
+    core=True,
+    minutes=55,
+    hints=(
+        "Replace ops.sparse_update by a launch of your own, with a thread for each element of "
+        "grads: atomic_add(table + row * WIDTH + column, -LR * gradient). That is silver.",
+        "Let each block keep a small hash table in UB, of int32 row numbers with WIDTH sums "
+        "beside each. A thread claims slot row % SLOTS by CAS, and adds there if it is its "
+        "row's; otherwise it adds to GM as before.",
+        "After a syncthreads, add each claimed slot's sums to the table. Fewer blocks mean a "
+        "shorter line at the hottest row, but more work for each: try 8 to 16.",
+    ),
+    budget=CycleBudget(16_298, bronze=5, silver=2.6, gold=1.2),
+)
+def _tune(answer: Answer, seed: int) -> Passed:
     # The timed batch has the lesson's IDs for every seed, so that a medal does not depend on luck.
     rng, lengths = np.random.default_rng(seed), np.random.default_rng(0).integers(4, 33, 96)
     timed = _step(rng, lengths, 32, datasets.zipf_ids(96 * 32, 10**6, 1.1))
-    return _front_end(answer, [*_small_steps(rng), timed], seed, _TUNED)
-
-
-EXERCISES = [
-    Exercise(
-        "16.1",
-        "Crossed wires",
-        core=True,
-        minutes=10,
-        hints=(
-            "There are three faults. Put the function beside its specification, and ask of each "
-            "array whether it has an element for each click or for each distinct row.",
-            "The model must see the rows as they were before the step. And `inverse` numbers the "
-            "rows of `fetched`, not those of the table.",
-            "Look up before you update; look up by `distinct`; and update by `rows`.",
-        ),
-        judge=_rewire,
-    ),
-    Exercise(
-        "16.2",
-        "Serve in one launch",
-        core=True,
-        minutes=15,
-        hints=(
-            "Give a thread one element of `out`: a user and a column.",
-            "Loop over that user's history. Where the mask is true, hash the ID and add the "
-            "table's element in your column.",
-            "for e in my_elements(n * WIDTH): user, column = divmod(e, WIDTH). Entry k of the "
-            "history is at user * length + k. Store the total once, even if it is 0.",
-        ),
-        judge=_serve,
-    ),
-    Exercise(
-        "16.3",
-        "Tune to gold",
-        core=True,
-        minutes=55,
-        hints=(
-            "Replace ops.sparse_update by a launch of your own, with a thread for each element of "
-            "grads: atomic_add(table + row * WIDTH + column, -LR * gradient). That is silver.",
-            "Let each block keep a small hash table in UB, of int32 row numbers with WIDTH sums "
-            "beside each. A thread claims slot row % SLOTS by CAS, and adds there if it is its "
-            "row's; otherwise it adds to GM as before.",
-            "After a syncthreads, add each claimed slot's sums to the table. Fewer blocks mean a "
-            "shorter line at the hottest row, but more work for each: try 8 to 16.",
-        ),
-        judge=_tune,
-        budget=_TUNED,
-    ),
-]
+    return _front_end(answer, [*_small_steps(rng), timed], seed, timed=True)

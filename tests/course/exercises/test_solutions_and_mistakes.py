@@ -1,57 +1,16 @@
 """Every exercise: its solution passes, its stub fails, and likely mistakes get useful words."""
 
-import json
 import re
-from functools import cache
 
 import numpy as np
 import pytest
 
 import ascend_sim as asc
-from ascend_sim.course import CheckFailed, check, last_run
+from ascend_sim.course import check, last_run
 from ascend_sim.course.exercises import catalogue
-from tests.support.solutions import ROOT, exercise, run_source, solution
+from tests.support.answers import WHERE, answer, cells, edited, failure, given, solved
 
-solved, given = cache(solution), cache(exercise)
-
-
-@cache
-def cells(notebook):
-    text = (ROOT / "solutions" / f"{notebook}.ipynb").read_text(encoding="utf-8")
-    return ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
-
-
-# For each exercise: its notebook, and the name of the answer.
-WHERE = {
-    match[1]: (path.stem, match[2])
-    for path in sorted((ROOT / "solutions").glob("*.ipynb"))
-    for cell in cells(path.stem)
-    if (match := re.fullmatch(r'check\("([\d.]+)", (\w+)\)', cell))
-}
 TIMED = [name for name, entry in catalogue().items() if entry.budget]
-
-
-def answer(namespaces, exercise_id):
-    notebook, name = WHERE[exercise_id]
-    return namespaces(notebook)[name]
-
-
-def edited(exercise_id, *replacements):
-    """The solution, with some of its text replaced."""
-    notebook, name = WHERE[exercise_id]
-    source = [cell for cell in cells(notebook) if f"def {name}(" in cell][-1]
-    for old, new in zip(replacements[::2], replacements[1::2], strict=True):
-        assert old in source
-        source = source.replace(old, new)
-    namespace = dict(solved(notebook))
-    run_source(source, namespace, f"<edited {exercise_id} {abs(hash(source))}>")
-    return namespace[name]
-
-
-def failure(exercise_id, attempt):
-    with pytest.raises(CheckFailed) as caught:
-        check(exercise_id, attempt)
-    return str(caught.value)
 
 
 def heading(exercise_id):
