@@ -7,6 +7,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from IPython.core.error import StdinNotImplementedError
+
 from ascend_sim import course
 from ascend_sim.course import checking
 from ascend_sim.course.checking import Result, check
@@ -83,6 +85,9 @@ def _outcome(exercise_id: str, name: str, seed: int) -> Outcome:
     try:
         result = check(exercise_id, namespace[name], seed=seed)
     except course.CheckFailed as failure:
+        if isinstance(failure.__context__, StdinNotImplementedError):  # a check takes it for a stub
+            message = "Your code asks for input, and nobody is there to type."
+            return Outcome(Status.FAILED, message, cause=Accident.INPUT)
         if failure.cause is Cause.NOT_STARTED:
             return Outcome(Status.NOT_STARTED, str(failure))
         return failed(str(failure), failure.raised, failure.cause)

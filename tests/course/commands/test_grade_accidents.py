@@ -84,7 +84,7 @@ CLASS = {
     "stub at the top": (notebook(f"raise NotImplementedError\n{RIGHT_1}"), 0, 1, "not start"),
     "syntax error": (notebook(RIGHT_1 + "\nif if"), 0, 1, "cell 2 raised SyntaxError"),
     "input": (notebook(f"name = input()\n{RIGHT_1}"), 0, 1, "asks for input"),
-    "input in the answer": (notebook(first_with("input()")), 0, 1, "StdinNotImplementedError"),
+    "input in the answer": (notebook(first_with("input()")), 0, 1, "asks for input"),
     "broken helper": (
         notebook(["def inner(:", "def outer(): inner()", first_with("outer()")]),
         *(0, 1, "cell 2 raised SyntaxError"),
