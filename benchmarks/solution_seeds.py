@@ -12,7 +12,7 @@ from threading import Event
 from ascend_sim.course.grading.cells import NotebookCell, read_cells
 from ascend_sim.course.grading.kernel import NotebookKernel
 from ascend_sim.course.grading.limits import Limits
-from ascend_sim.course.grading.outcomes import Status
+from ascend_sim.course.grading.outcomes import GradeStatus
 from ascend_sim.course.grading.plan import plan
 from ascend_sim.course.grading.syllabus import Lesson, select
 from ascend_sim.course.workfolder import course_root
@@ -29,7 +29,7 @@ def shortfalls(lesson: Lesson, seeds: range) -> list[str]:
                 continue
             for seed in seeds:
                 outcome = kernel.judge(step.task.id, step.answer, seed)
-                if outcome.kind != ("gold" if step.task.timed else Status.PASSED):
+                if outcome.kind != ("gold" if step.task.timed else GradeStatus.PASSED):
                     found.append(f"{step.task.check_line(seed)}: {outcome.message}")
     return found
 

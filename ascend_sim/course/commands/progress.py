@@ -10,7 +10,7 @@ from ascend_sim.course.grading import cache
 from ascend_sim.course.grading.limits import Limits
 from ascend_sim.course.grading.marking import default_jobs, fingerprint, mark_all
 from ascend_sim.course.grading.marks import Marked
-from ascend_sim.course.grading.outcomes import Status
+from ascend_sim.course.grading.outcomes import GradeStatus
 from ascend_sim.course.grading.pages import render
 from ascend_sim.course.grading.submissions import read_work_folder
 from ascend_sim.course.grading.syllabus import lessons
@@ -29,8 +29,8 @@ class Progress:
         rows = [("Lesson", "Core", "Extra", "Medals", "To fix")]
         for lesson in lessons():
             failing = (t.id for t in lesson.tasks if self._marked.outcomes[t].needs_fixing)
-            rows.append((lesson.label, *self._marked.tally(lesson), " ".join(failing)))
-        rows.append(("In all", *self._marked.tally(), ""))
+            rows.append((lesson.label, *self._marked.score(lesson), " ".join(failing)))
+        rows.append(("In all", *self._marked.score(), ""))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
         return "\n".join([*table, "", *self._remarks()])
@@ -52,7 +52,7 @@ class Progress:
         stopped = [
             f"{task.id}: {outcome.message.splitlines()[0]}"
             for task, outcome in outcomes.items()
-            if outcome.status is Status.STOPPED
+            if outcome.status is GradeStatus.STOPPED
         ]
         return [*self._marked.submission.notes, *stopped, advice, "Only saved notebooks count."]
 

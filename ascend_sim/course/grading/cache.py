@@ -12,7 +12,7 @@ from pathlib import Path
 
 import ascend_sim
 from ascend_sim.course.grading.marking import Known
-from ascend_sim.course.grading.outcomes import Outcome, Status
+from ascend_sim.course.grading.outcomes import GradeStatus, Outcome
 
 FILE = ".ascend-sim-progress.json"
 _FORMAT = 2
@@ -30,7 +30,7 @@ def recall(folder: Path) -> Known:
             return {
                 key: by_id
                 for key, by_id in known.items()
-                if all(outcome.status is not Status.STOPPED for outcome in by_id.values())
+                if all(outcome.status is not GradeStatus.STOPPED for outcome in by_id.values())
             }
     return {}
 

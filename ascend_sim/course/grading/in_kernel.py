@@ -15,7 +15,7 @@ from ascend_sim.course.checking import Result, check
 from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading import limits
-from ascend_sim.course.grading.outcomes import Accident, Outcome, Status, TooMuchOutput, failed
+from ascend_sim.course.grading.outcomes import Accident, GradeStatus, Outcome, TooMuchOutput, failed
 
 
 class _Sink(io.TextIOBase):
@@ -81,19 +81,21 @@ def judge(exercise_id: str, name: str, seed: int, file: str) -> None:
 def _outcome(exercise_id: str, name: str, seed: int) -> Outcome:
     namespace = _shell().user_ns
     if name not in namespace:
-        return Outcome(Status.MISSING, f"`{name}` is not defined.")
+        return Outcome(GradeStatus.MISSING, f"`{name}` is not defined.")
     try:
         result = check(exercise_id, namespace[name], seed=seed)
     except course.CheckFailed as failure:
         if isinstance(failure.__context__, StdinNotImplementedError):  # a check takes it for a stub
             message = "Your code asks for input, and nobody is there to type."
-            return Outcome(Status.FAILED, message, cause=Accident.INPUT)
+            return Outcome(GradeStatus.FAILED, message, cause=Accident.INPUT)
         if failure.cause is Cause.NOT_STARTED:
-            return Outcome(Status.NOT_STARTED, str(failure))
+            return Outcome(GradeStatus.NOT_STARTED, str(failure))
         return failed(str(failure), failure.raised, failure.cause)
     except TooMuchOutput as error:
-        return Outcome(Status.STOPPED, f"The check was stopped. {error}", cause=Accident.OUTPUT)
+        return Outcome(
+            GradeStatus.STOPPED, f"The check was stopped. {error}", cause=Accident.OUTPUT
+        )
     except BaseException as error:  # such as sys.exit() in the answer
         raised = type(error).__name__
         return failed(f"The check raised {raised}: {error}", raised)
-    return Outcome(Status.PASSED, result.message, result.medal or "")
+    return Outcome(GradeStatus.PASSED, result.message, result.medal or "")

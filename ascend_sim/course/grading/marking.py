@@ -12,7 +12,7 @@ import psutil
 
 from ascend_sim.course.grading.limits import MB, Limits
 from ascend_sim.course.grading.marks import Marked
-from ascend_sim.course.grading.outcomes import Outcome, Status, best
+from ascend_sim.course.grading.outcomes import GradeStatus, Outcome, best
 from ascend_sim.course.grading.runner import grade_notebook
 from ascend_sim.course.grading.submissions import Notebook, Submission
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
@@ -76,7 +76,7 @@ def _marked(submission: Submission, lessons: Sequence[Lesson], known: Known) -> 
     for lesson in lessons:
         copies = submission.notebooks.get(lesson.stem, [])
         graded = [(copy.path, known[fingerprint(copy, lesson)]) for copy in copies]
-        missing = Outcome(Status.MISSING, submission.why_missing(lesson))
+        missing = Outcome(GradeStatus.MISSING, submission.why_missing(lesson))
         for task in lesson.tasks:
             found = [replace(by_id[task.id], notebook=path) for path, by_id in graded]
             outcomes[task] = best(found or [missing])

@@ -10,7 +10,7 @@ from ascend_sim.course.grading.submissions import Submission
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 
 
-class Tally(NamedTuple):
+class Score(NamedTuple):
     """Such as "2 of 3", "0 of 1" and "1 gold". Each is empty if there is nothing to count."""
 
     core: str
@@ -34,13 +34,13 @@ class Marked:
         won = [self.outcomes[task].medal for task in (lesson.tasks if lesson else self.outcomes)]
         return {medal: won.count(medal) for medal in MEDALS}
 
-    def tally(self, lesson: Lesson | None = None) -> Tally:
+    def score(self, lesson: Lesson | None = None) -> Score:
         core, extra = (
             f"{passed} of {total}" if total else ""
             for passed, total in (self.count(True, lesson), self.count(False, lesson))
         )
         won = (f"{count} {medal}" for medal, count in self.medals(lesson).items() if count)
-        return Tally(core, extra, ", ".join(won))
+        return Score(core, extra, ", ".join(won))
 
     @property
     def mark(self) -> float:

@@ -10,7 +10,7 @@ from ascend_sim.i18n import Label
 MEDALS = ("gold", "silver", "bronze")
 
 
-class Status(Label):
+class GradeStatus(Label):
     """From worst to best."""
 
     MISSING = "missing"
@@ -41,7 +41,7 @@ _CAUSES: dict[str, Cause | Accident] = {**{c: c for c in Cause}, **{a: a for a i
 
 @dataclass(frozen=True)
 class Outcome:
-    status: Status
+    status: GradeStatus
     message: str
     medal: str = ""
     cause: Cause | Accident | None = None  # of one that failed or was stopped
@@ -52,20 +52,20 @@ class Outcome:
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
         """The inverse of `asdict`, for the way out of a kernel or a cache."""
-        labels = {"status": Status(fields["status"]), "cause": _CAUSES.get(fields["cause"])}
+        labels = {"status": GradeStatus(fields["status"]), "cause": _CAUSES.get(fields["cause"])}
         return cls(**{**fields, **labels})
 
     @property
     def passed(self) -> bool:
-        return self.status is Status.PASSED
+        return self.status is GradeStatus.PASSED
 
     @property
     def needs_fixing(self) -> bool:
-        return self.status in (Status.FAILED, Status.STOPPED)
+        return self.status in (GradeStatus.FAILED, GradeStatus.STOPPED)
 
     @property
     def begun(self) -> bool:
-        return bool(self.notebook) and self.status is not Status.NOT_STARTED
+        return bool(self.notebook) and self.status is not GradeStatus.NOT_STARTED
 
     @property
     def could_be_faster(self) -> bool:
@@ -77,12 +77,12 @@ class Outcome:
         return self.medal or self.status
 
     def rank(self) -> tuple[int, int]:
-        return list(Status).index(self.status), -(*MEDALS, "").index(self.medal)
+        return list(GradeStatus).index(self.status), -(*MEDALS, "").index(self.medal)
 
 
 def failed(message: str, raised: str, cause: Cause = Cause.EXCEPTION) -> Outcome:
     """Of a cell or a check. `raised` names its exception, if it had one."""
-    return Outcome(Status.FAILED, message, cause=_ACCIDENTS.get(raised, cause), raised=raised)
+    return Outcome(GradeStatus.FAILED, message, cause=_ACCIDENTS.get(raised, cause), raised=raised)
 
 
 def best(outcomes: Iterable[Outcome]) -> Outcome:

@@ -11,7 +11,7 @@ from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.grading.cells import NotebookCell, code_of
 from ascend_sim.course.grading.kernel import CellError, NotebookKernel, Stopped
 from ascend_sim.course.grading.limits import RESTARTS, TIMEOUTS_PER_NOTEBOOK, Limits
-from ascend_sim.course.grading.outcomes import Accident, Outcome, Status, best, failed
+from ascend_sim.course.grading.outcomes import Accident, GradeStatus, Outcome, best, failed
 from ascend_sim.course.grading.plan import Check, answer_cells, plan, with_helpers
 from ascend_sim.course.grading.submissions import Notebook
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
@@ -40,7 +40,7 @@ def grade_notebook(
 
 
 def _not_started(task: GradedTask) -> Outcome:
-    return Outcome(Status.NOT_STARTED, f"Exercise {task.id}: not started yet")
+    return Outcome(GradeStatus.NOT_STARTED, f"Exercise {task.id}: not started yet")
 
 
 def _cell_failed(cell: NotebookCell, error: CellError) -> Outcome:
@@ -53,7 +53,7 @@ def _cell_failed(cell: NotebookCell, error: CellError) -> Outcome:
 
 
 def _lacks_a_name(outcome: Outcome) -> bool:
-    return outcome.status is Status.MISSING or outcome.raised == NameError.__name__
+    return outcome.status is GradeStatus.MISSING or outcome.raised == NameError.__name__
 
 
 class _OutOfTime(Exception):
@@ -86,7 +86,9 @@ class NotebookRun:
                 seconds = TIMEOUTS_PER_NOTEBOOK * self._limits.seconds
                 cause, unreached = Accident.TIME, f"The notebook ran for over {seconds:g} s in all."
                 break
-        stop = Outcome(Status.STOPPED, f"{unreached} This exercise was not reached.", cause=cause)
+        stop = Outcome(
+            GradeStatus.STOPPED, f"{unreached} This exercise was not reached.", cause=cause
+        )
         return {task.id: self._outcome(task) or stop for task in self._lesson.tasks}
 
     def _run_steps(self, kernel: NotebookKernel) -> None:
@@ -123,14 +125,14 @@ class NotebookRun:
         return [outcome for (_, check), outcome in self._checked.items() if check.task == task]
 
     def _run_cell(self, kernel: NotebookKernel, cell: NotebookCell) -> None:
-        if cell in self._errors and self._errors[cell].status is Status.STOPPED:
+        if cell in self._errors and self._errors[cell].status is GradeStatus.STOPPED:
             return
         try:
             with self._clock():
                 error = kernel.run(cell.source, cell.number or 0)
         except Stopped as stop:
             message = _CELL_STOPPED[stop.cause].text({"cell": cell.number, "limit": stop.limit})
-            self._errors[cell] = Outcome(Status.STOPPED, message, cause=stop.cause)
+            self._errors[cell] = Outcome(GradeStatus.STOPPED, message, cause=stop.cause)
             raise
         self._errors.pop(cell, None)
         if error:
@@ -144,7 +146,7 @@ class NotebookRun:
                 outcome = kernel.judge(check.task.id, check.answer, self._seed)
         except Stopped as stop:
             message = _CHECK_STOPPED[stop.cause].text({"limit": stop.limit})
-            outcome = Outcome(Status.STOPPED, message, cause=stop.cause, answer=check.answer)
+            outcome = Outcome(GradeStatus.STOPPED, message, cause=stop.cause, answer=check.answer)
             self._checked[place, check] = outcome
             raise
         self._checked[place, check] = outcome
@@ -174,11 +176,11 @@ class NotebookRun:
         errors = self._errors_in(own)
         if any(error.raised == NotImplementedError.__name__ for error in errors):
             return _not_started(task)
-        stopped = any(error.status is Status.STOPPED for error in errors)
+        stopped = any(error.status is GradeStatus.STOPPED for error in errors)
         if outcome.raised == NameError.__name__:
             errors = self._errors_in(with_helpers(self._notebook.cells, own))
         if errors:
-            status = Status.STOPPED if stopped else Status.FAILED
+            status = GradeStatus.STOPPED if stopped else GradeStatus.FAILED
             message = "\n".join(each.message for each in (*errors, outcome))
             # An exception in a cell is often only the learner's own trial of a faulty answer.
             telling = (o for o in (*errors, outcome) if o.cause not in _VAGUE_CAUSES)
@@ -186,7 +188,7 @@ class NotebookRun:
             return replace(main, status=status, message=message, answer=outcome.answer)
         given = code_of(self._lesson.cells)
         is_as_given = own and all(cell.source.strip() in given for cell in own)
-        if outcome.status is Status.FAILED and outcome.answer == task.answer and is_as_given:
+        if outcome.status is GradeStatus.FAILED and outcome.answer == task.answer and is_as_given:
             message = f"`{task.answer}` is still as it was given.\n{outcome.message}"
-            return Outcome(Status.NOT_STARTED, message, answer=task.answer)
+            return Outcome(GradeStatus.NOT_STARTED, message, answer=task.answer)
         return outcome

@@ -10,7 +10,7 @@ from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.grading import pages, syllabus
 from ascend_sim.course.grading.limits import Limits
 from ascend_sim.course.grading.marks import Marked
-from ascend_sim.course.grading.outcomes import Accident, Outcome, Status
+from ascend_sim.course.grading.outcomes import Accident, GradeStatus, Outcome
 from ascend_sim.course.grading.submissions import Submission
 from tests.support.classroom import commonest_failures, load, put_all, text_of
 
@@ -58,7 +58,7 @@ def test_each_mistake_is_filed_under_its_own_cause(tmp_path):
 
 def test_only_the_kinds_of_kernel_error_are_called_so():
     causes = [cause for cause in (*Cause, *Accident) if cause is not Cause.NOT_STARTED]
-    labels = [pages.failure_label(Outcome(Status.FAILED, "", cause=cause)) for cause in causes]
+    labels = [pages.failure_label(Outcome(GradeStatus.FAILED, "", cause=cause)) for cause in causes]
     kinds = (
         "alignment bounds ub-overflow queue race flag deadlock uninitialised coherence "
         "unsupported operand step-limit"
@@ -86,8 +86,12 @@ class Parsed(HTMLParser):
 
 def every_page(text):
     lessons = syllabus.select(["00"])
-    failed = Outcome(Status.FAILED, text, "", Cause.EXCEPTION, text, text, text)
-    outcomes = (failed, Outcome(Status.PASSED, text, "bronze"), Outcome(Status.MISSING, text))
+    failed = Outcome(GradeStatus.FAILED, text, "", Cause.EXCEPTION, text, text, text)
+    outcomes = (
+        failed,
+        Outcome(GradeStatus.PASSED, text, "bronze"),
+        Outcome(GradeStatus.MISSING, text),
+    )
     marked = Marked(
         Submission(text, notes=[text]), dict(zip(lessons[0].tasks, outcomes, strict=True))
     )

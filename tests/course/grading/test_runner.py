@@ -10,7 +10,7 @@ import pytest
 
 from ascend_sim.course.grading import limits, runner, syllabus
 from ascend_sim.course.grading.cells import NotebookCell, read_cells
-from ascend_sim.course.grading.outcomes import Accident, Status
+from ascend_sim.course.grading.outcomes import Accident, GradeStatus
 from ascend_sim.course.grading.plan import Check, plan
 from ascend_sim.course.grading.submissions import Notebook
 from tests.support.classroom import (
@@ -67,4 +67,4 @@ def test_a_notebook_is_given_up_in_the_end(monkeypatch, limit, value, cell, word
     outcomes = runner.grade_notebook(work, *syllabus.select(["00"]), 0, limits.Limits(), Event())
     assert outcomes[FIRST].passed
     assert words in outcomes[SECOND].message
-    assert (outcomes[SECOND].status, outcomes[SECOND].cause) == (Status.STOPPED, cause)
+    assert (outcomes[SECOND].status, outcomes[SECOND].cause) == (GradeStatus.STOPPED, cause)
