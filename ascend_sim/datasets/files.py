@@ -2,7 +2,6 @@
 
 import difflib
 import io
-import math
 import os
 import warnings
 from pathlib import Path
@@ -11,15 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.datasets.columns import read_column, read_list
-from ascend_sim.datasets.decoding import decode_lines
 from ascend_sim.datasets.keys import Column, column_keys
+from ascend_sim.datasets.lines import Text, read_text
+from ascend_sim.decoding import decode_text
 
 MAX_BYTES = 100_000_000
 
 _NOT_TABLES = {".json", ".jsonl", ".ndjson", ".html", ".htm", ".xml", ".ipynb", ".yaml", ".yml"}
 
 
-def load_ids(path: str | os.PathLike[str], column: str | None = None) -> NDArray[np.int64]:
+def load_ids(
+    path: str | os.PathLike[str], column: str | None = None, *, encoding: str | None = None
+) -> NDArray[np.int64]:
     """Return one int64 per non-empty cell of one column of a text, CSV, TSV or `.npy` file.
 
     A column of plain integers keeps its values (2^63 and above by their bits; `260.0` is 260).
@@ -27,7 +29,8 @@ def load_ids(path: str | os.PathLike[str], column: str | None = None) -> NDArray
 
     `column` is a name from the header, in any letter case; a file with one column needs none.
     Unless `column` names one, a `.txt` file or a single column that starts with an integer has
-    no header. The encoding, the separator and any title above the header are detected.
+    no header. The separator and any title above the header are detected, and so is the encoding,
+    unless `encoding` names it.
 
     A damaged or ambiguous file, or one above 100 MB or 5,000,000 lines, raises `ValueError`.
     A file that can be read but probably not as you meant gives a warning.
@@ -41,10 +44,12 @@ def load_ids(path: str | os.PathLike[str], column: str | None = None) -> NDArray
         raise TypeError(f"column must be a name from the header, as a str, not {column!r}")
     if column is not None and not column.strip():
         raise ValueError("column is empty; pass a name from the header, or leave it out")
+    if encoding is not None and not isinstance(encoding, str):
+        raise TypeError(f"encoding must be a name such as 'gbk', not {encoding!r}")
     file = Path(os.path.expanduser(path))
     doubts: list[str] = []
     try:
-        keys = _parse(_read_bytes(file), file.suffix.lower(), column, doubts)
+        keys = _read_keys(file, column, encoding, doubts)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None
     if doubts:
@@ -72,63 +77,57 @@ def _read_bytes(file: Path) -> bytes:
     return file.read_bytes()
 
 
-def _parse(data: bytes, suffix: str, name: str | None, doubts: list[str]) -> NDArray[np.int64]:
+def _read_keys(
+    file: Path, name: str | None, encoding: str | None, doubts: list[str]
+) -> NDArray[np.int64]:
+    data, suffix = _read_bytes(file), file.suffix.lower()
+    if suffix in _NOT_TABLES:
+        raise ValueError(f"{suffix} files are not read. Save the IDs as CSV, or one to a line.")
     if suffix == ".npy" or data.startswith(np.lib.format.MAGIC_PREFIX):
         if name is not None:
             raise ValueError(f"a .npy array has no named columns; leave out column={name!r}")
-        return _array_keys(data, doubts)
-    if suffix in _NOT_TABLES:
-        raise ValueError(f"{suffix} files are not read. Save the IDs as CSV, or one to a line.")
-    lines, encoding_is_doubtful = decode_lines(data)
-    if suffix == ".txt" and name is None:
-        column = read_list(lines, doubts)
+        array = _read_array(data)
+        if array.dtype.kind in "iu":
+            return array.astype(np.int64)
+        cells = array.tolist()
+        if array.dtype.kind == "S":
+            cells = [decode_text(cell, encoding or "utf-8") for cell in cells]
+        text, column = Text([], 0), Column.of(enumerate(cells), unit="index")
     else:
-        column = read_column(lines, name, "\t" if suffix in (".tsv", ".tab") else ",", doubts)
-    if encoding_is_doubtful and not all(map(str.isascii, column.cells)):
-        example = column.at(next(cell for cell in column.cells if not cell.isascii()))
-        doubts.append(
-            f"the file was read as GBK, so {example}. If that is garbled, save it as UTF-8."
-        )
+        text = read_text(data, encoding)
+        if suffix == ".txt" and name is None:
+            column = read_list(text.lines, doubts)
+        else:
+            default = "\t" if suffix in (".tsv", ".tab") else ","
+            column = read_column(text.lines, name, default, doubts)
+    foreign = [cell for cell in column.cells if not cell.isascii()]
+    cure = "pass the file's encoding, as in encoding='cp1252', or save it as UTF-8"
+    if garbled := next(filter(text.is_garbled, foreign), None):
+        raise ValueError(f"{column.at(garbled)}, which is garbled. To read it, {cure}.")
+    if foreign and text.oddness > 0.25:
+        doubts.append(f"it was read as GBK, so {column.at(foreign[0])}. If that is wrong, {cure}.")
     return column_keys(column, doubts)
 
 
-def _array_keys(data: bytes, doubts: list[str]) -> NDArray[np.int64]:
-    # The header is judged first, so that nothing is unpickled or allocated on its word.
-    stream, npy = io.BytesIO(data), np.lib.format
+def _read_array(data: bytes) -> NDArray[np.generic]:
+    stream = io.BytesIO(data)
     try:
-        first_version = npy.read_magic(stream) == (1, 0)
-        read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
-        shape, _, dtype = read_header(stream)
+        array: NDArray[np.generic] = np.lib.format.read_array(stream, allow_pickle=False)
     except Exception:  # NumPy lets through whatever Python's parser makes of a damaged header
         raise ValueError(
-            "this is not a NumPy array file, or its header is damaged. Write it with np.save, "
-            "or name it .csv or .txt if it is text."
+            "this is not a NumPy array file, or it is damaged or cut short, or it holds objects. "
+            "Save integers or strings with np.save, or name it .csv or .txt if it is text."
         ) from None
-    if dtype.kind == "f":
+    if stream.read(1):
+        raise ValueError("more data follows the array. Join the IDs, and save them as one array.")
+    if array.dtype.kind not in "iuUS":
         raise ValueError(
-            f"the array holds {dtype.name}, and floats lose the digits of long IDs. Build it as "
-            "int64 from the original data; if the IDs are small, save ids.astype(np.int64)."
+            f"the array holds {array.dtype}, not integers or strings. Build it as int64 or str "
+            "from the original data: floats lose the digits of long IDs."
         )
-    if dtype.kind not in "iuUS" or not dtype.itemsize:
+    if array.squeeze().ndim > 1:
         raise ValueError(
-            f"the array holds {dtype}, not integers or strings. "
-            "Save the IDs alone, as np.array(ids, dtype=np.int64) or np.array(ids, dtype=str)."
-        )
-    if sum(size != 1 for size in shape) > 1:
-        raise ValueError(
-            f"the array has shape {shape}, so several columns. Save one, as ids[:, 0], "
+            f"the array has shape {array.shape}, so several columns. Save one, as ids[:, 0], "
             "or all of them, as ids.ravel()."
         )
-    count, body = math.prod(shape), stream.read()
-    if len(body) != count * dtype.itemsize:
-        raise ValueError(
-            f"the header promises {count * dtype.itemsize:,} bytes of IDs and {len(body):,} "
-            "follow: the file is cut short or was appended to. Copy or save it again."
-        )
-    array = np.frombuffer(body, dtype)
-    if dtype.kind in "iu":
-        return array.astype(np.int64)
-    column = Column(unit="index")
-    for index, cell in enumerate(array.tolist()):
-        column.add(index, cell.decode("utf-8", "surrogateescape") if dtype.kind == "S" else cell)
-    return column_keys(column, doubts)
+    return array.ravel()

@@ -1,17 +1,19 @@
 """Seeded synthetic IDs."""
 
 import math
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ascend_sim.arguments import whole_number
 
 MAX_IDS = 100_000_000
 
 
 def random_ids(n: int, seed: int = 0) -> NDArray[np.int64]:
     """Return `n` IDs drawn uniformly from all of int64, negative values included."""
-    n = _whole_number("n", n, 0, MAX_IDS)
+    n = whole_number("n", n, 0, MAX_IDS)
     return _generator(seed).integers(-(2**63), 2**63, n, dtype=np.int64)
 
 
@@ -22,8 +24,8 @@ def zipf_ids(n: int, distinct: int, exponent: float = 1.0, seed: int = 0) -> NDA
     exponent 0 is uniform traffic. Rare IDs may not be drawn at all. The IDs are scattered over
     int64, and the ID of each rank depends on `seed` alone.
     """
-    n = _whole_number("n", n, 0, MAX_IDS)
-    distinct = _whole_number("distinct", distinct, 1, MAX_IDS)
+    n = whole_number("n", n, 0, MAX_IDS)
+    distinct = whole_number("distinct", distinct, 1, MAX_IDS)
     if not isinstance(exponent, Real):
         raise TypeError(f"exponent must be a number, not {exponent!r}")
     if not 0 <= float(exponent) < math.inf:
@@ -45,12 +47,4 @@ def _scatter(values: NDArray[np.uint64]) -> NDArray[np.int64]:
 
 
 def _generator(seed: int) -> np.random.Generator:
-    return np.random.default_rng(_whole_number("seed", seed, -math.inf, math.inf) % 2**64)
-
-
-def _whole_number(name: str, value: object, low: float, high: float) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise TypeError(f"{name} must be an integer, not {value!r}")
-    if not low <= int(value) <= high:
-        raise ValueError(f"{name} must be from {low} to {high:,}, not {int(value):,}")
-    return int(value)
+    return np.random.default_rng(whole_number("seed", seed) % 2**64)

@@ -8,8 +8,10 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
+from ascend_sim.datasets.lines import shown
+
 # `260.0` is how pandas writes an integer in a column with gaps; `260,0` where commas are decimal.
-INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]00?)?")
+_INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]00?)?")
 MISSING = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", "?"})
 
 # A hexadecimal ID such as `15363e12` has neither a point nor a sign, and a float has one or both.
@@ -20,7 +22,6 @@ _GROUPED = re.compile(
 )
 _IP_ADDRESS = re.compile(r"(?:[12][0-9]{2}\.){3}[12][0-9]{2}")
 _DIGITS = re.compile(r"-?[0-9]+")
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _LOOSE_ACCENT = re.compile("[A-Za-z][\u0300-\u0304\u0308\u030a\u030c\u0327]")
 _EXPORT_AGAIN = "Export the IDs again from their source, with the column formatted as text."
 
@@ -32,6 +33,13 @@ class Column:
     cells: list[str] = field(default_factory=list)
     places: list[int] = field(default_factory=list)
     unit: str = "line"
+
+    @classmethod
+    def of(cls, cells: Iterable[tuple[int, str]], unit: str = "line") -> "Column":
+        column = cls(unit=unit)
+        for place, cell in cells:
+            column.add(place, cell)
+        return column
 
     def add(self, place: int, cell: str) -> None:
         cell = cell.strip()
@@ -45,15 +53,9 @@ class Column:
         return f"{self.unit} {self.places[self.cells.index(cell)]} has {shown(cell)}"
 
 
-def shown(text: str) -> str:
-    """The text as a message quotes it."""
-    text = _UNDECODED.sub("\ufffd", text)
-    return repr(text if len(text) <= 60 else text[:57] + "...")
-
-
 def is_number(cell: str) -> bool:
     """Whether the cell is a whole number, however it is written."""
-    return bool(INTEGER.fullmatch(cell) or _DIGITS.fullmatch(cell) or damage(cell))
+    return bool(_INTEGER.fullmatch(cell) or _DIGITS.fullmatch(cell) or damage(cell))
 
 
 def damage(cell: str) -> str | None:
@@ -96,16 +98,11 @@ def column_keys(column: Column, doubts: list[str]) -> NDArray[np.int64]:
     """Keep the values of a column of integers, and hash any other column as text."""
     if not column.cells:
         doubts.append("the column holds no IDs, so the result is empty.")
-    others = [cell for cell in column.cells if not INTEGER.fullmatch(cell)]
+    others = [cell for cell in column.cells if not _INTEGER.fullmatch(cell)]
     if not others:
         return _integer_keys(column, doubts)
     if all(map(damage, others)):
         raise ValueError(f"{column.at(others[0])}, which {damage(others[0])}")
-    if undecoded := next(filter(_UNDECODED.search, others), None):
-        raise ValueError(
-            f"{column.at(undecoded)}, whose encoding is not UTF-8, UTF-16 or GBK. "
-            "Save the file as UTF-8 ('CSV UTF-8' in Excel)."
-        )
     if doubt := _doubt_about_text(column, others):
         doubts.append(doubt)
     return text_ids(column.cells)
@@ -158,7 +155,7 @@ def _doubt_about_text(column: Column, others: list[str]) -> str | None:
     integers = len(column.cells) - len(others)
     only_gaps = all(cell.casefold() in MISSING for cell in others)
     if strays and integers and (only_gaps or integers >= 2 * len(others)):
-        cure = "delete or mend such cells"
+        cure = "delete or correct such cells"
         if column.places[column.cells.index(strays[0])] == 1 and column.unit == "line":
             cure = "delete that line, or pass it as column= if it is a header"
         return (

@@ -8,11 +8,11 @@ import warnings
 import numpy as np
 import pytest
 
-from ascend_sim.datasets import decoding, files, load_ids
+from ascend_sim.datasets import files, lines, load_ids
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030"]
 
 
 def keys_of(cells):
@@ -28,10 +28,10 @@ def keys_of(cells):
 
 @pytest.fixture
 def load(tmp_path):
-    def load(content, column=None, name="ids.csv"):
+    def load(content, column=None, name="ids.csv", **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        ids = load_ids(path, column)
+        ids = load_ids(path, column, **options)
         assert (ids.dtype, ids.ndim, ids.flags.writeable) == (np.int64, 1, True)
         return ids.tolist()
 
@@ -91,6 +91,14 @@ def npy(array):
         ("word,count\nthe,9\ntotal,5", "word", ["the", "total"]),
         ("```csv\nid,x\n1,a\n```\n", "id", [1]),
         ("id,x\n1,Müller\n2,café".encode("cp1252"), "id", [1, 2]),
+        ("id\tx\n1\tMüller".encode("cp1252"), "id", [1]),
+        ("id,x\n1,山田太郎".encode("shift-jis"), "id", [1]),
+        (
+            "id\n用户1\n用户2\n用户3\n用户4\n用户5".encode("gbk"),
+            "id",
+            [f"用户{i}" for i in "12345"],
+        ),
+        ("ID3,x\n1,a", "id3", [1]),
         ("编号,姓名\n1,李雷\n2,韩梅梅".encode("gbk"), "姓名", ["李雷", "韩梅梅"]),
     ],
 )
@@ -178,14 +186,20 @@ def test_any_way_of_saving_gives_the_same_keys(load, seed):
         ('"id,x\n1,a', "id", "line 1 has an unclosed quote"),
         ('id,x\n1,"a\n' + "2,b\n" * 40_000, "id", "line 2 has an unclosed quote"),
         ("id\n" + "x" * 200_000, None, "line 2 has a cell of more than"),
-        ("id,x\n1,a\n2", "id", "ragged: line 3 has 1 cell and line 1 has 2"),
-        ("id,x\n1,a,b\n2,c,d", "id", "ragged: line 2 has 3 cells"),
-        ("x,id,y\na,1,\nb,7,2,\nc,3,z", "id", "ragged: line 3"),
+        ("id,x\n1,a\n2", "id", "ragged: 2 wide on line 1, 1 on line 3"),
+        ("id,x\n1,a,b\n2,c,d", "id", "ragged: 2 wide on line 1, 3 on line 2"),
+        ("x,id,y\na,1,\nb,7,2,\nc,3,z", "id", "ragged.*4 on line 3"),
         ("id,n\n1,5\n2,6\nTotal,11", "id", "line 4.*totals row"),
         ("id,n\na,5\nb,6\n合计,11", "n", "line 4.*totals row"),
         ("1 2 3\n4 5 6", None, "several numbers"),
         ("x\nMüller".encode("cp1252"), None, "line 2.*encoding.*UTF-8"),
         ("x\n李雷和韩梅梅\n日本語".encode()[:-1], None, "line 3.*encoding"),
+        ("x\nJosé".encode("cp1252"), None, "line 2.*garbled.*encoding='cp1252'"),
+        ("x\n山田太郎".encode("shift-jis"), None, "line 2.*garbled"),
+        ("id|x|y|\n1|Müller é|7|".encode("cp1252"), "y", "encoding is unknown"),
+        ("id\n1\n2".encode("utf-16-le"), None, "without a byte-order mark.*encoding='utf-16-le'"),
+        (npy(np.arange(9)) * 2, None, "more data follows"),
+        (npy(np.array([b"caf\xe9"])), None, "index 0.*garbled"),
         ("id\n1\n2".encode("utf-16")[:-1], None, "breaks off"),
         ("id,x\n1,Zürich\0\n2,b\n3,c\n", "id", "line 2.*binary or damaged"),
         (b"PK\x03\x04\x14\x00", None, r"\.xlsx.*CSV UTF-8"),
@@ -198,7 +212,7 @@ def test_any_way_of_saving_gives_the_same_keys(load, seed):
         (npy(np.array([1, None])), None, "object"),
         (npy(np.ones((2, 2), int)), None, r"shape \(2, 2\)"),
         (npy(np.arange(9))[:-3], None, "cut short"),
-        (npy(np.arange(9))[:20], None, "header is damaged"),
+        (npy(np.arange(9))[:20], None, "damaged"),
         (npy(np.arange(9)), "id", "no named columns"),
     ],
     ids=lambda value: ascii(value)[:30],
@@ -240,6 +254,20 @@ def test_a_doubtful_reading_comes_with_a_warning(load, content, name, cells, wor
         assert load(content, name=name) == keys_of(cells)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "big5", "shift-jis", "gb18030"])
+def test_a_named_encoding_gives_the_keys_of_utf8(load, encoding):
+    content = "n,姓名\n1,陳大文\n2,山田".encode(encoding)
+    assert load(content, "姓名", encoding=encoding) == keys_of(["陳大文", "山田"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
+def test_chinese_in_the_last_of_many_rows(load, encoding):
+    cells = [str(i * 7919) for i in range(40_000)]
+    with pytest.warns(UserWarning, match="line 40002 has '韩梅梅'.*hashed as text"):
+        ids = load("\n".join(["id", *cells, "韩梅梅"]).encode(encoding))
+    assert ids == keys_of([*cells, "韩梅梅"])
+
+
 def test_ids_cut_to_fifteen_digits_come_with_a_warning(load):
     ids = [1000009418151090000, 1000016934911780000, 1000037190421510000]
     with pytest.warns(UserWarning, match="zeros after 15 digits"):
@@ -273,7 +301,7 @@ def test_mangled_files_raise_nothing_but_a_named_error(load):
 
 
 def test_bad_paths_and_arguments(tmp_path):
-    (tmp_path / "users.csv").touch()
+    (tmp_path / "users.csv").write_bytes(b"1")
     with pytest.raises(FileNotFoundError, match="Did you mean 'users.csv'"):
         load_ids(tmp_path / "user.csv")
     with pytest.raises(IsADirectoryError, match="folder"):
@@ -282,6 +310,10 @@ def test_bad_paths_and_arguments(tmp_path):
         load_ids(["a", "b"])
     with pytest.raises(TypeError, match="column"):
         load_ids(tmp_path / "users.csv", 0)
+    with pytest.raises(TypeError, match="encoding"):
+        load_ids(tmp_path / "users.csv", encoding=936)
+    with pytest.raises(ValueError, match="no text encoding called 'chinese-ansi'"):
+        load_ids(tmp_path / "users.csv", encoding="chinese-ansi")
 
 
 def test_limits(load, tmp_path, monkeypatch):
@@ -289,7 +321,7 @@ def test_limits(load, tmp_path, monkeypatch):
         file.truncate(files.MAX_BYTES + 1)
     with pytest.raises(ValueError, match="limit is 100 MB"):
         load_ids(tmp_path / "big.csv")
-    monkeypatch.setattr(decoding, "MAX_LINES", 3)
+    monkeypatch.setattr(lines, "MAX_LINES", 3)
     assert load("1\n2\n3\n") == [1, 2, 3]
     with pytest.raises(ValueError, match="limit of 3"):
         load("1\n2\n3\n4\n")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import unicodedata
 from collections import Counter
@@ -11,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.grading.cells import printable
 from ascend_sim.course.grading.limits import MB
 from ascend_sim.course.grading.submissions import Submission
-from ascend_sim.datasets.decoding import decode_lines
+from ascend_sim.datasets.lines import Text, read_text, shown
+from ascend_sim.datasets.tables import SEPARATORS, Row, first_rows, read_rows
 
 _NAME_HEADINGS = (
     "learner",
@@ -37,6 +36,7 @@ _ID_HEADINGS = (
     "工号",
     "用户名",
 )
+_TITLE_ROWS = 10  # further down, `user` is somebody's login
 _PADDING = ' \t\u3000,;"'
 _SHAPE = "Give one name a line, or a CSV file with a column headed `name` or `id`."
 
@@ -49,19 +49,17 @@ class Person:
     aliases: tuple[str, ...]
 
 
-def read_roster(path: Path) -> list[Person]:
+def read_roster(path: Path, encoding: str | None = None) -> list[Person]:
     try:
         with path.open("rb") as stream:
             content = stream.read(MB + 1)
         if len(content) > MB:
             raise ValueError(f"it is over 1 MB. {_SHAPE}")
-        lines = [printable(line).replace("\u00a0", " ") for line in decode_lines(content)[0]]
-        people = _people([line for line in lines if _words(line) and not line.startswith("#")])
+        people = _people(read_text(content, encoding))
     except OSError as error:
         raise CommandError(f"cannot read the roster {path}: {error.strerror}. {_SHAPE}") from error
-    except (ValueError, csv.Error) as error:
-        cause = str(error).replace("the IDs", "the names")
-        raise CommandError(f"cannot read the roster {path}: {cause}") from error
+    except ValueError as error:
+        raise CommandError(f"cannot read the roster {path}: {error}") from error
     people = list(dict.fromkeys(people))
     # Namesakes are told apart by their IDs alone.
     shared = Counter(person.name for person in people)
@@ -108,36 +106,44 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", text).casefold())
 
 
-def _people(lines: list[str]) -> list[Person]:
-    tables = [_rows(lines, separator) for separator in ",;\t|，"]
-    # A title may stand above the headings. The separator is the one that splits them most.
-    headed = [
-        (-index, len(row), rows[index:], columns)
-        for rows in tables
-        for index, row in enumerate(rows[:10])
-        if (columns := _name_columns(row))
-    ]
-    if headed:
-        _, width, (headings, *rows), columns = max(headed, key=lambda found: found[:2])
-        if width == 1:  # then the comma in `Li, Lei` is part of the name
-            rows = [[line.strip(_PADDING)] for line in lines[len(lines) - len(rows) :]]
-        cells = ([row[c] for c in columns if c < len(row)] for row in rows if row != headings)
-        named = [tuple(filter(None, aliases)) for aliases in cells if any(aliases)]
-    elif any(sum(map(bool, row)) > 1 for rows in tables for row in rows):
+def _people(text: Text) -> list[Person]:
+    # Comments and rules are emptied, not dropped, so that lines keep their numbers.
+    lines = [line.replace("\u00a0", " ") for line in text.lines]
+    lines = [line if _has_content(line) else "" for line in lines]
+    rows = list(read_rows(lines, lambda row: bool(_name_columns(row)), ","))
+    header = next(filter(_name_columns, rows[:_TITLE_ROWS]), None)
+    if header:
+        rows = [row for row in rows if row.line > header.line and row.filled != header.filled]
+    elif any(len(row.filled) > 1 for mark in SEPARATORS for row in first_rows(lines, mark)):
         raise ValueError(f"it has several columns, and no heading says which has names. {_SHAPE}")
-    else:
-        named = [(line.strip(_PADDING),) for line in lines]
-    if not named:
+    people = []
+    for row in rows:
+        aliases = _aliases(row, header)
+        if garbled := next(filter(text.is_garbled, aliases), None):
+            raise ValueError(
+                f"line {row.line} has {shown(garbled)}, which is garbled. "
+                "Save the file as UTF-8 ('CSV UTF-8' in Excel)."
+            )
+        if aliases:
+            people.append(Person(aliases[0], aliases))
+    if not people:
         raise ValueError(f"it holds no names. {_SHAPE}")
-    return [Person(aliases[0], aliases) for aliases in named]
+    return people
 
 
-def _rows(lines: list[str], separator: str) -> list[list[str]]:
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _has_content(line: str) -> bool:
+    # A name in an unknown encoding may hold no letter at all.
+    return not line.startswith("#") and bool(re.search(r"[^\W_]|[\udc80-\udcff]", line))
+
+
+def _aliases(row: Row, header: Row | None) -> tuple[str, ...]:
+    if not header or len(header.cells) == 1:  # then the comma in `Li, Lei` is part of the name
+        return (row.text.strip(_PADDING).replace("\n", ""),)
+    cells = [row.cells[i].replace("\n", "") for i in _name_columns(header) if i < len(row.cells)]
     # pandas writes the ID 1001 as 1001.0 if its column has a gap.
-    return [[re.sub(r"^(\d+)\.0$", r"\1", cell.strip()) for cell in row] for row in rows]
+    return tuple(re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in cells if cell)
 
 
-def _name_columns(row: list[str]) -> list[int]:
-    headings = [" ".join(_words(cell)) for cell in row]
+def _name_columns(row: Row) -> list[int]:
+    headings = [" ".join(_words(cell)) for cell in row.cells]
     return [headings.index(known) for known in _NAME_HEADINGS + _ID_HEADINGS if known in headings]
