@@ -11,9 +11,6 @@ import psutil
 import pytest
 
 from ascend_sim.course import cli
-from ascend_sim.course.errors import CommandError
-from ascend_sim.course.grading.roster import absentees, read_roster
-from ascend_sim.course.grading.submissions import Submission
 from tests.support.classroom import (
     NAME,
     RIGHT_1,
@@ -106,32 +103,14 @@ def test_absent_doubled_and_stray_work_is_shown(folder, capsys):
     }
 
 
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("Learner A\n\n# left\n Learner B \n", "Learner A|Learner B"),
-        ('\ufeffname\nA, Learner\n"B, Learner"\n', "A, Learner|B, Learner"),
-        ("Camp\n序号;学号;姓名\n1;007;甲\n2;008;乙\n;;\n", "甲|乙"),
-        ("id\tName\n1.0\tA\n2\tA\n", "A 1|A 2"),
-    ],
-)
-def test_a_roster_is_read_as_people_save_it(tmp_path, text, names):
-    (tmp_path / "roster").write_text(text, encoding="utf-8")
-    assert [person.name for person in read_roster(tmp_path / "roster")] == names.split("|")
-
-
-@pytest.mark.parametrize(("text", "cause"), [("1,A\n2,B", "no heading"), ("name", "no names")])
-def test_a_roster_is_not_guessed_at(tmp_path, text, cause):
-    (tmp_path / "roster").write_text(text, encoding="utf-8")
-    with pytest.raises(CommandError, match=cause):
-        read_roster(tmp_path / "roster")
-
-
-def test_a_submission_is_matched_by_whole_words_of_a_name_or_an_id(tmp_path):
-    (tmp_path / "roster").write_bytes(b"name,id\nAb,11\nAb Cd,12\nEf,13\nGh,14\nEf,15")
-    handed_in = [Submission(name) for name in ("ab-cd (1)", "ef_15_upload", "Ghi 140")]
-    absent = absentees(read_roster(tmp_path / "roster"), handed_in)
-    assert [each.learner for each in absent] == ["Ab", "Ef 13", "Gh"]
+def test_a_roster_in_another_encoding_is_refused_until_the_encoding_is_named(folder, capsys):
+    Path("roster.txt").write_bytes("a\nJosé\n".encode("cp1252"))
+    assert grade("--roster", "roster.txt") == 1
+    assert "line 2" in capsys.readouterr().err
+    assert grade("--roster", "roster.txt", "--roster-encoding", "nothing") == 1
+    assert "no text encoding called 'nothing'" in capsys.readouterr().err
+    assert grade("--roster", "roster.txt", "--roster-encoding", "cp1252") == 0
+    assert "Not submitted: José\n" in capsys.readouterr().out
 
 
 def test_chinese_names_survive_an_ascii_locale(folder):

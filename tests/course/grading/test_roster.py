@@ -3,7 +3,8 @@ import random
 import pytest
 
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.grading.roster import read_roster
+from ascend_sim.course.grading.roster import absentees, read_roster
+from ascend_sim.course.grading.submissions import Submission
 from tests.support.rosters import class_list
 
 
@@ -61,3 +62,31 @@ def test_refusals_name_the_cause_and_speak_of_no_ids(read, content, words):
     with pytest.raises(CommandError, match=words) as refusal:
         read(content)
     assert "IDs" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Learner A\n\n# left\n Learner B \n", "Learner A|Learner B"),
+        ('\ufeffname\nA, Learner\n"B, Learner"\n', "A, Learner|B, Learner"),
+        ("Camp\n序号;学号;姓名\n1;007;甲\n2;008;乙\n;;\n", "甲|乙"),
+        ("id\tName\n1.0\tA\n2\tA\n", "A 1|A 2"),
+    ],
+)
+def test_a_roster_is_read_as_people_save_it(tmp_path, text, names):
+    (tmp_path / "roster").write_text(text, encoding="utf-8")
+    assert [person.name for person in read_roster(tmp_path / "roster")] == names.split("|")
+
+
+@pytest.mark.parametrize(("text", "cause"), [("1,A\n2,B", "no heading"), ("name", "no names")])
+def test_a_roster_is_not_guessed_at(tmp_path, text, cause):
+    (tmp_path / "roster").write_text(text, encoding="utf-8")
+    with pytest.raises(CommandError, match=cause):
+        read_roster(tmp_path / "roster")
+
+
+def test_a_submission_is_matched_by_whole_words_of_a_name_or_an_id(tmp_path):
+    (tmp_path / "roster").write_bytes(b"name,id\nAb,11\nAb Cd,12\nEf,13\nGh,14\nEf,15")
+    handed_in = [Submission(name) for name in ("ab-cd (1)", "ef_15_upload", "Ghi 140")]
+    absent = absentees(read_roster(tmp_path / "roster"), handed_in)
+    assert [each.learner for each in absent] == ["Ab", "Ef 13", "Gh"]
