@@ -1,15 +1,20 @@
 """Every setting of every lesson's controls works. nbval sees only the first of each."""
 
 import json
+import sys
 
+import ipywidgets
 import pytest
+from IPython.display import Image, display
 
 import ascend_sim as asc
 from ascend_sim import viz
+from tests.support.notebook_cell import Cell
 from tests.support.solutions import ROOT, run_source
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 WITH_CONTROLS = ("explore", "ub_explorer", "pipeline_explorer")
+READY_MADE = ("bucket_explorer", "unique_explorer", "interleaving_explorer")
 
 
 def settings(controls):
@@ -24,14 +29,47 @@ def settings(controls):
         yield from ({**start, name: value} for value in values if value is not start[name])
 
 
+def calling(cells, widgets):
+    return [n for n, cell in enumerate(cells) if any(f"viz.{w}(" in cell for w in widgets)]
+
+
+def other_values(control):
+    """For a ready-made widget, whose own tests try the values between the ends."""
+    if isinstance(control, ipywidgets.Text):
+        return ["3 1 3"]
+    if isinstance(control, ipywidgets.IntSlider):
+        ends = [control.min, control.max]
+    else:
+        ends = [control.options[0], control.options[-1]]
+    values = [end[1] if isinstance(end, tuple) else end for end in ends]
+    return [value for value in values if value != control.value]
+
+
+def move_each_control(outputs):
+    def picture():
+        (image,) = (output.shown for output in outputs if isinstance(output.shown, Image))
+        return image.data
+
+    controls, first = outputs[0].shown.children, picture()
+    assert controls
+    for control in controls:
+        start, values = control.value, other_values(control)
+        assert values
+        for value in values:
+            control.value = value
+            assert picture() != first, f"{control.description} = {value}"
+        control.value = start
+
+
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_each_control_changes_the_picture(path, monkeypatch):
     cells = ["".join(c["source"]) for c in json.loads(path.read_bytes())["cells"] if "outputs" in c]
-    calls = [n for n, cell in enumerate(cells) if any(f"viz.{w}(" in cell for w in WITH_CONTROLS)]
-    if not calls:
-        assert any("_explorer(" in cell for cell in cells)  # a ready-made one, with its own tests
-        return
-    pictures = []
+    calls, ready_made = calling(cells, WITH_CONTROLS), calling(cells, READY_MADE)
+    assert calls or ready_made
+    pictures, outputs = [], Cell()
+    for name, module in list(sys.modules.items()):
+        if name.startswith("ascend_sim.viz.") and getattr(module, "display", None) is display:
+            monkeypatch.setattr(module, "display", outputs.display)
 
     def tried(draw):
         def widget(source, /, **controls):
@@ -49,7 +87,10 @@ def test_each_control_changes_the_picture(path, monkeypatch):
     for name, draw in zip(WITH_CONTROLS, (lambda p: p, viz.ub_layout, viz.pipeline), strict=True):
         monkeypatch.setattr(viz, name, tried(draw))
     namespace = {"__name__": "__main__"}
-    for number, cell in enumerate(cells[: calls[-1] + 1]):
+    for number, cell in enumerate(cells[: max(calls + ready_made) + 1]):
+        outputs.clear()
         run_source(cell, namespace, f"<{path.stem} cell {number}>")
+        if number in ready_made:
+            move_each_control(outputs)
     assert len(pictures) == len(calls)
     assert all(len(set(shown)) > len(shown) // 2 for shown in pictures)

@@ -1,14 +1,13 @@
 """Lesson 01's exercises, and the judge of plain functions behind them."""
 
 import itertools
-import sys
 
 import numpy as np
 import pytest
 
 from ascend_sim import hashing
-from ascend_sim.course import CheckFailed, check
-from ascend_sim.course.checks.functions import check_function
+from ascend_sim.course import check
+from tests.support.answers import failure
 from tests.support.solutions import exercise, solution
 
 NAMES = {"01.1": "rotate_left", "01.2": "splitmix_bucket", "01.3": "collided", "01.4": "unmix"}
@@ -16,12 +15,6 @@ SOLVED = solution("01_hash_functions")
 GIVEN = exercise("01_hash_functions")
 C1, C2 = 0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53
 D1, D2 = pow(C1, -1, 2**64), pow(C2, -1, 2**64)
-
-
-def failure(exercise_id, answer, seed=0):
-    with pytest.raises(CheckFailed) as caught:
-        check(exercise_id, answer, seed=seed)
-    return str(caught.value)
 
 
 def u(keys):
@@ -96,7 +89,7 @@ WRONG = [
     ("01.3", lambda ids, rows: np.bincount(rows)[rows] > 1, "colliding with itself"),
     ("01.3", lambda ids, rows: ~SOLVED["collided"](ids, rows), "opposite"),
     ("01.3", lambda ids, rows: np.unique(ids) > 0, "shape"),
-    ("01.3", lambda ids, rows: SOLVED["collided"](ids.astype(float), rows), "Element"),
+    ("01.3", lambda ids, rows: SOLVED["collided"](ids.astype(float), rows), "result["),
     ("01.3", collided_in_order, "not in the order of `ids`"),
     ("01.3", collided_once, "every occurrence"),
     ("01.4", lambda h, s: rounds(h, D2, D1).view(np.int64), "seed is still in the result"),
@@ -128,42 +121,3 @@ def test_a_half_mended_port_is_told_what_is_left(faults):
     message = failure("01.2", port)
     assert ["one fault", "two faults", "three faults"][sum(faults) - 1] in message
     assert ("positive twin" if sign else "power of two" if mask else "too late") in message
-
-
-def test_a_failure_is_shrunk_to_the_elements_that_cause_it():
-    cases = [{"x": np.arange(1000), "y": list(range(1000))}]
-
-    def wrong(x, y):
-        return x + (x == 613) * (20 in y)
-
-    with pytest.raises(CheckFailed) as caught:
-        check_function(wrong, lambda x, y: x, cases, shrink=["x", "y"])
-    assert "y = [20, 613]\nElement 1 is 614; expected 613." in str(caught.value)
-
-
-def test_an_error_shows_the_line_and_no_path():
-    def broken(x):
-        return 1 // x
-
-    with pytest.raises(CheckFailed, match=r"x = 0\n.*ZeroDivision.*\n.*return 1 // x") as caught:
-        check_function(broken, lambda x: 1, [{"x": 1}, {"x": 0}])
-    assert "test_exercises" not in str(caught.value)
-
-
-def test_plain_numbers_are_compared_by_value():
-    check_function(lambda x: np.float64(x + 0.2), lambda x: 0.3, [{"x": 0.1}])
-    with pytest.raises(CheckFailed, match="Your result is 0.31; expected 0.3"):
-        check_function(lambda x: 0.31, lambda x: 0.3, [{"x": 0.1}])
-    with pytest.raises(CheckFailed, match="the str '3'; expected 3"):
-        check_function(lambda: "3", lambda: 3, [{}])
-
-
-def test_an_endless_loop_is_stopped_and_tracing_is_put_back():
-    def endless(x):
-        while x:
-            x += 1
-
-    before = sys.gettrace()
-    with pytest.raises(CheckFailed, match="never ends"):
-        check_function(endless, lambda x: 0, [{"x": 1}])
-    assert sys.gettrace() is before

@@ -1,14 +1,16 @@
 """Every exercise: its solution passes, its stub fails, and likely mistakes get useful words."""
 
 import re
+from inspect import signature
 
 import numpy as np
 import pytest
 
 import ascend_sim as asc
 from ascend_sim.course import check, last_run
+from ascend_sim.course.checks.kernels import Trial
 from ascend_sim.course.exercises import catalogue
-from tests.support.answers import WHERE, answer, cells, edited, failure, given, solved
+from tests.support.answers import WHERE, answer, cells, edited, failed_check, failure, given, solved
 
 TIMED = [name for name, entry in catalogue().items() if entry.budget]
 
@@ -46,13 +48,17 @@ def test_the_stored_reference_is_the_solutions_time(exercise_id):
 
 @pytest.mark.parametrize("exercise_id", WHERE)
 def test_the_untouched_exercise_fails(exercise_id):
-    message = failure(exercise_id, answer(given, exercise_id))
+    error = failed_check(exercise_id, answer(given, exercise_id))
+    message = str(error)
     if "write it*" in heading(exercise_id):
         assert message == f"Exercise {exercise_id}: not started yet"
+        assert error.cause == "not-started"
     elif exercise_id in TIMED:
         assert "Its results are right, but it takes" in message
+        assert error.cause == "too-slow"
     else:
         assert "smallest failing case" in message
+        assert error.cause not in ("not-started", "too-slow", "exception")
 
 
 @pytest.mark.parametrize(
@@ -327,37 +333,54 @@ def test_a_kernel_with_other_parameters_is_told_which_to_take():
     assert "(rows, n, offset)" in failure("00.1", lambda rows: None)
 
 
-def test_an_endless_kernel_fails_without_advice_to_lift_the_limit(monkeypatch):
+@pytest.mark.parametrize(
+    ("exercise_id", "old", "new"),
+    [
+        ("00.1", "if row != 0:", "while row != 0:"),
+        (
+            "12.4",
+            "while left >= cost",
+            "while cost + 1: pass\n        while left",
+        ),  # under the explorer
+    ],
+)
+def test_an_endless_kernel_fails_without_advice_to_lift_the_limit(
+    exercise_id, old, new, monkeypatch
+):
     monkeypatch.setattr("ascend_sim.course.checks.kernels._MAX_STEPS", 50_000)
-    message = failure("00.1", edited("00.1", "if row != 0:", "while row != 0:"))
-    assert "[step-limit]" in message and "max_steps" not in message
+    error = failed_check(exercise_id, edited(exercise_id, old, new))
+    assert error.cause == "step-limit"
+    assert "can become false" in str(error) and "max_steps" not in str(error)
 
 
+def results_of(specification, arguments):
+    results = specification(*(arguments[name] for name in signature(specification).parameters))
+    return results if isinstance(results, tuple) else (results,)
+
+
+# Lesson 01's specifications take one key at a time, and have their own test.
 @pytest.mark.parametrize("exercise_id", [name for name in WHERE if name[:2] != "01"])
 def test_the_specification_says_what_the_check_expects(exercise_id, monkeypatch):
     """Feed the notebook's specification the inputs of the check's own trials."""
     notebook, name = WHERE[exercise_id]
-    specification = solved(notebook)[f"{name}_spec"]
-    if exercise_id == "14.1":  # its check refuses a loop in Python, so compare with the solution
-        for clicks, *sizes in ((np.arange(99) % 40, 1, 4), (np.arange(99) % 9, 5, 30_000)):
-            assert specification(clicks, *sizes) == answer(solved, "14.1")(clicks, *sizes) > 0
-        return
-    if exercise_id == "04.1":
-        assert check(exercise_id, specification).exercise == exercise_id
-        return
-    seen = []
-    module = f"ascend_sim.course.exercises.lesson{exercise_id[:2]}"
-    for judge in ("check_kernel", "check_launches"):
-        monkeypatch.setattr(
-            f"{module}.{judge}", lambda _, trials, *a, **k: seen.extend(trials), raising=False
-        )
+    specification, seen = solved(notebook)[f"{name}_spec"], []
+
+    def as_trials(reference, cases):
+        return [Trial(case, {"result": reference(*case.values())}) for case in cases]
+
+    recorders = {
+        "check_kernel": lambda _, trials, *a, **k: seen.extend(trials),
+        "check_launches": lambda _, kind, trials, *a, **k: seen.extend(trials),
+        "check_function": lambda _, *test, **k: seen.extend(as_trials(*test)),
+    }
+    for module in ("checks.kernels", f"exercises.lesson{exercise_id[:2]}"):
+        for judge, record in recorders.items():
+            monkeypatch.setattr(f"ascend_sim.course.{module}.{judge}", record, raising=False)
     catalogue()[exercise_id].judge(answer(solved, exercise_id), 3)
     assert len(seen) >= 2
-    names = specification.__code__.co_varnames[: specification.__code__.co_argcount]
     for trial in seen:
         arguments = {"threads": trial.threads, **trial.arguments}
-        results = specification(*(arguments[name] for name in names))
-        results = results if isinstance(results, tuple) else (results,)
+        results = results_of(specification, arguments)
         if trial.invariant:  # the specification gives one of the right outcomes
             outputs = dict(zip([*trial.expected, *trial.workspaces], results, strict=False))
             assert trial.invariant(arguments | outputs) is None
