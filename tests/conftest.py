@@ -1,9 +1,23 @@
 import os
 
 import pytest
+from hypothesis import HealthCheck, Phase, settings
 from lab_browser import NO_BROWSER, find_browser
 
 pytest.register_assert_rewrite("tests.support")
+
+# The same examples in every run, and the same result on a busy machine.
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],
+    report_multiple_bugs=False,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")
 
 
 def unavailable(reason):

@@ -39,10 +39,10 @@ def read_only(array):
 
 @contextmanager
 def clean(**settings):
-    """Every launch inside has no finding, and no scalar work that escapes the timing model."""
-    with asc.simulate(**settings) as sim:
+    """A fault in a launch inside raises, and so does scalar work that escapes the timing model."""
+    with asc.simulate(strict=True, sanitize=True, **settings) as sim:
         yield sim
-    assert [(run.name, run.uncharged) for run in sim.runs if run.findings or run.uncharged] == []
+    assert [(run.name, run.uncharged) for run in sim.runs if run.uncharged] == []
 
 
 def modelled_us(operator, *args, chip="950", **kwargs):

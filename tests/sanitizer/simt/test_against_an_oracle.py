@@ -1,27 +1,32 @@
-"""Random thread programs, judged by a plain vector-clock checker that forgets nothing."""
+"""Generated thread programs, judged by a plain vector-clock checker that forgets nothing."""
 
-import random
 from collections import Counter, defaultdict
 
 import numpy as np
-import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import ascend_sim as asc
 from ascend_sim import simt
 from tests.support.thread_parts import global_idx, kinds, launch, zeros
 
 CELLS = 6
+SEEDS = st.integers(0, 999)  # of the simulator's schedule
 
 
-def phases(rng, threads):
+@st.composite
+def phased_programs(draw):
     """In a phase each cell has one owner or is only read. Neighbouring phases always clash."""
-    program = []
-    for _ in range(rng.randint(2, 5)):
-        owners = [rng.choice([None, rng.randrange(threads)]) for _ in range(CELLS)]
-        before = program[-1][0] if program else None
-        owners[0] = rng.choice([t for t in range(threads) if t != before])
-        program.append(owners)
-    return program
+    blocks, threads = draw(st.sampled_from([1, 1, 2, 3])), draw(st.integers(2, 6))
+    everyone = blocks * threads
+    owners = st.none() | st.integers(0, everyone - 1)
+    others = st.lists(owners, min_size=CELLS - 1, max_size=CELLS - 1)
+    phases = st.lists(st.tuples(st.integers(1, everyone - 1), others), min_size=2, max_size=5)
+    program, first = [], -1
+    for move, rest in draw(phases):
+        first = (first + move) % everyone  # so cell 0 has a new owner in each phase
+        program.append([first, *rest])
+    return program, blocks, threads, blocks == 1 and draw(st.booleans())
 
 
 def run_phases(program, blocks, threads, in_ub, omit=None):
@@ -57,11 +62,9 @@ def run_phases(program, blocks, threads, in_ub, omit=None):
     return launch(work, threads, zeros(CELLS), zeros(len(program)), out, blocks=blocks), out
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_a_phased_program_is_flagged_exactly_when_a_barrier_or_fence_is_removed(seed):
-    rng = random.Random(seed)
-    blocks, threads = rng.choice([1, 1, 2, 3]), rng.randint(2, 6)
-    program, in_ub = phases(rng, blocks * threads), blocks == 1 and rng.random() < 0.5
+@given(phased_programs(), SEEDS)
+def test_a_phased_program_is_flagged_exactly_when_a_barrier_or_fence_is_removed(case, seed):
+    program, blocks, threads, in_ub = case
     cells, total = [0] * CELLS, 0
     for owners in program:
         total += sum(cell for cell, owner in zip(cells, owners, strict=True) if owner is None)
@@ -82,14 +85,14 @@ def has_race(events, threads):
         if op == "fence":
             fenced[t] = clocks[t].copy()
         elif op == "barrier":
-            team = arrived[t // threads]
-            team.append(t)
-            if len(team) == threads:
+            waiting = arrived[t // threads]
+            waiting.append(t)
+            if len(waiting) == threads:
                 known = Counter()
-                for member in team:
+                for member in waiting:
                     known |= clocks[member]
-                clocks.update({member: known.copy() for member in team})
-                team.clear()
+                clocks.update({member: known.copy() for member in waiting})
+                waiting.clear()
         else:
             if op in ("poll", "add"):
                 clocks[t] |= published[extent]
@@ -104,45 +107,60 @@ def has_race(events, threads):
     return False
 
 
+STEPS = st.tuples(
+    st.sampled_from(["load", "load", "store", "signal", "signal", "signal", "poll", "add"]),
+    st.sampled_from([4, 4, 8]),  # bytes
+    st.integers(0, 3),
+)
+
+
+@st.composite
+def free_programs(draw):
+    """Threads in a block, and each thread's steps in each round. A barrier ends a round."""
+    blocks, threads = draw(st.sampled_from([(1, 2), (2, 1), (1, 4), (2, 2)]))
+    rounds = draw(st.integers(1, 3))
+    script = st.lists(st.lists(STEPS, max_size=3), min_size=rounds, max_size=rounds)
+    return threads, [draw(script) for _ in range(blocks * threads)]
+
+
+def run_scripts(threads, scripts):
+    """The kinds of fault found, and the events for `has_race`."""
+    events = []
+
+    def work(x):
+        me = global_idx()
+        for steps in scripts[me]:
+            for op, size, index in steps:
+                if op == "signal":
+                    simt.threadfence()
+                    events.append((me, "fence", None))
+                    op, size, index = "add", 4, 8
+                p = x.reinterpret_cast(asc.int32 if size == 4 else asc.int64) + index
+                if op == "store":
+                    p[0] = 0
+                elif op == "add":
+                    simt.atomic_add(p, 0)
+                else:
+                    (p if op == "load" else simt.volatile(p))[0]
+                events.append((me, op, range(index * size, (index + 1) * size)))
+            events.append((me, "barrier", None))
+            simt.syncthreads()
+
+    return kinds(launch(work, threads, zeros(5, np.int64), blocks=len(scripts) // threads)), events
+
+
 def test_races_in_free_programs_agree_with_dense_vector_clocks():
-    verdicts = Counter()
-    for seed in range(500):
-        rng = random.Random(seed)
-        blocks, threads = rng.choice([(1, 2), (1, 4), (2, 1), (2, 2)])
-        rounds = rng.randint(1, 3)
+    tried = Counter()
 
-        def step(rng=rng):
-            op = rng.choice(["load", "load", "store", "signal", "signal", "signal", "poll", "add"])
-            return op, rng.choice([asc.int32, asc.int32, asc.int64]), rng.randrange(4)
-
-        scripts = [
-            [[step() for _ in range(rng.randint(0, 3))] for _ in range(rounds)]
-            for _ in range(blocks * threads)
-        ]
-        events = []
-
-        def work(x, scripts=scripts, events=events):
-            me = global_idx()
-            for steps in scripts[me]:
-                for op, dtype, index in steps:
-                    if op == "signal":
-                        simt.threadfence()
-                        events.append((me, "fence", None))
-                        op, dtype, index = "add", asc.int32, 8
-                    p = x.reinterpret_cast(dtype) + index
-                    if op == "store":
-                        p[0] = 0
-                    elif op == "add":
-                        simt.atomic_add(p, 0)
-                    else:
-                        (p if op == "load" else simt.volatile(p))[0]
-                    events.append((me, op, range(index * dtype.size, (index + 1) * dtype.size)))
-                events.append((me, "barrier", None))
-                simt.syncthreads()
-
+    @settings(max_examples=800)
+    @given(free_programs(), SEEDS)
+    def check(case, seed):
+        threads, scripts = case
         with asc.simulate(seed=seed, strict=False):
-            found = kinds(launch(work, threads, zeros(5, np.int64), blocks=blocks))
+            found, events = run_scripts(threads, scripts)
         racy = has_race(events, threads)
-        assert found == ({"race"} if racy else set()), seed
-        verdicts[racy] += 1
-    assert min(verdicts[True], verdicts[False]) > 100
+        tried[racy] += 1
+        assert found == ({"race"} if racy else set())
+
+    check()
+    assert min(tried[True], tried[False]) > 100
