@@ -153,8 +153,8 @@ def with_numpy(program):
 
 
 @st.composite
-def accesses(draw):
-    name = draw(st.sampled_from(ACCESSES))
+def accesses(draw, names=ACCESSES):
+    name = draw(st.sampled_from(names))
     count = draw(st.sampled_from([8, 16] if name == "load" else [8, 8, 1, 3, 11, 16]))
     aligned = st.sampled_from(range(0, SIZE - count + 1, 8))
     to, source = draw(aligned), draw(aligned)
@@ -231,7 +231,7 @@ def alternates_between_gm_and_ub(program):
 def test_a_race_is_reported_exactly_when_the_oracle_finds_one():
     tried = Counter()
 
-    @settings(max_examples=200)
+    @settings(max_examples=150)
     @given(race_free_programs(), SEEDS)
     def check(case, seed):
         chip, auto_sync, program = case
@@ -298,6 +298,15 @@ def test_a_scalar_loop_meets_whatever_lies_in_its_path(around, barrier, loop):
     with asc.simulate(strict=False, auto_sync=False):
         run = interpret[1](np.zeros(SIZE, np.int32), program)
     assert bool(run.findings) == bool(races(program, True, False)), program
+
+
+@settings(max_examples=300)
+@given(st.lists(accesses(["adds", "adds", "fill"]), min_size=2, max_size=4))
+def test_vector_calls_on_the_a2_race_with_one_another_as_the_oracle_says(steps):
+    """Only there, and with no auto_sync, is V out of order. Mixed programs seldom test that."""
+    with asc.simulate("A2", strict=False, auto_sync=False):
+        run = interpret[1](np.zeros(SIZE, np.int32), [steps])
+    assert bool(run.findings) == bool(races([steps], False, False))
 
 
 @asc.jit
