@@ -1,12 +1,10 @@
 """The compact profile that a `Run` displays as."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from html import escape
 
-# From Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-PIPE_COLOURS = {"scalar": "#CC79A7", "mte2": "#0072B2", "vec": "#009E73", "mte3": "#E69F00"}
+from ascend_sim.display.html import templates
+from ascend_sim.display.palette import PIPE_COLOURS
+
 PIPE_TITLES = {
     "scalar": "S (scalar)",
     "mte2": "MTE2 (copy in)",
@@ -25,12 +23,6 @@ def as_text(headline: str, ratios: Mapping[str, float], notes: Sequence[str]) ->
 
 
 def as_html(headline: str, ratios: Mapping[str, float], notes: Sequence[str]) -> str:
-    """Bars are coloured text, which survives in an untrusted notebook and in a plain viewer."""
-    rows = []
-    for pipe, title in PIPE_TITLES.items():
-        filled = round(ratios[pipe] * _BAR_CELLS)
-        bar = f'<span style="color:{PIPE_COLOURS[pipe]}">{"■" * filled}</span>'
-        track = f'<span style="color:#D0D0D0">{"■" * (_BAR_CELLS - filled)}</span>'
-        rows.append(f"{title:<16}{bar}{track}{ratios[pipe]:5.0%} busy")
-    lines = [f"<b>{escape(headline)}</b>", *rows, *map(escape, notes)]
-    return '<pre style="white-space:pre-wrap">' + "\n".join(lines) + "</pre>"
+    bars = [(title, PIPE_COLOURS[pipe], ratios[pipe]) for pipe, title in PIPE_TITLES.items()]
+    template = templates("ascend_sim.display").get_template("run.html")
+    return template.render(headline=headline, bars=bars, cells=_BAR_CELLS, notes=notes)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from html import escape
 from typing import Any
+
+from ascend_sim.display.html import templates
 
 _SHOWN_ROWS = 16
 
@@ -17,11 +18,10 @@ class Table(list[dict[str, Any]]):
         lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
         return "\n".join([*lines, self._left_out()]).rstrip()
 
-    def _repr_html_(self) -> str:
-        head, *body = ([escape(cell) for cell in row] for row in self._cells())
-        rows = ["<th>" + "</th><th>".join(head) + "</th>"]
-        rows += ["<td>" + "</td><td>".join(row) + "</td>" for row in body]
-        return f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>{self._left_out()}"
+    def _repr_html_(self, headline: str = "") -> str:
+        head, *body = self._cells()
+        template = templates("ascend_sim.display").get_template("table.html")
+        return template.render(headline=headline, head=head, body=body, left_out=self._left_out())
 
     def select(self, *columns: str) -> Table:
         """The same rows with only these columns."""

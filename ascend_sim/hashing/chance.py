@@ -1,7 +1,5 @@
 """What throwing keys into buckets at random would give: the yardstick for a real hash."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -4,12 +4,10 @@ Each takes integer keys of any shape, reads them by their bits, and returns unsi
 same shape. A seed is any integer, taken modulo the width of the hash.
 """
 
-from __future__ import annotations
-
-import operator
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from ascend_sim.arguments import whole_number
 
 _FNV_OFFSET = 0xCBF29CE484222325
 _FNV_PRIME = 0x100000001B3
@@ -17,8 +15,7 @@ _FNV_PRIME = 0x100000001B3
 
 def fmix64(keys: ArrayLike, seed: int = 0) -> NDArray[np.uint64]:
     """The course's hash: MurmurHash3's 64-bit finaliser of `uint64(key) ^ seed`."""
-    h = key_bits(keys)
-    h ^= _seed_bits(seed)
+    h = identity(keys, seed)
     h ^= h >> 33
     h *= 0xFF51AFD7ED558CCD
     h ^= h >> 33
@@ -99,10 +96,7 @@ def key_bits(keys: ArrayLike, name: str = "keys") -> NDArray[np.uint64]:
 
 
 def _seed_bits(seed: int) -> int:
-    try:
-        return operator.index(seed) % (1 << 64)
-    except TypeError:
-        raise TypeError(f"seed must be an integer, not {seed!r}") from None
+    return whole_number("seed", seed) % (1 << 64)
 
 
 def _rotate_left(words: NDArray[np.uint32], by: int) -> NDArray[np.uint32]:

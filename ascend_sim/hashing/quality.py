@@ -1,13 +1,12 @@
 """How good a hash is: the evenness of its buckets, its collisions and its avalanche."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ascend_sim.arguments import whole_number
 from ascend_sim.hashing.functions import key_bits
 
 MAX_BUCKETS = 2**31
@@ -60,8 +59,7 @@ def avalanche(
     `hash_function` is given a 1-D uint64 array. There are 64 rows, and a column for each bit of
     the integer type that it returns.
     """
-    if not isinstance(samples, int | np.integer) or not 1 <= samples <= MAX_SAMPLES:
-        raise ValueError(f"samples must be a whole number from 1 to {MAX_SAMPLES}, not {samples!r}")
+    samples = whole_number("samples", samples, 1, MAX_SAMPLES)
     keys = np.random.default_rng(seed).integers(0, 2**64, samples, dtype=np.uint64)
     before = hashes_of(hash_function, keys)
     rows = []
@@ -96,8 +94,4 @@ def hashes_of(hash_function: HashFunction, keys: NDArray[np.uint64]) -> NDArray[
 
 def bucket_count(n_buckets: int) -> int:
     """`n_buckets` as a Python int, if it is a number of buckets that the course allows."""
-    if isinstance(n_buckets, bool) or not isinstance(n_buckets, int | np.integer):
-        raise TypeError(f"n_buckets must be an integer, not {n_buckets!r}")
-    if not 1 <= n_buckets <= MAX_BUCKETS:
-        raise ValueError(f"n_buckets must be from 1 to 2**31, not {n_buckets}")
-    return int(n_buckets)
+    return whole_number("n_buckets", n_buckets, 1, MAX_BUCKETS)

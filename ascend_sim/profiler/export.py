@@ -1,20 +1,16 @@
 """A profile in the forms that other tools use: msprof's columns, and a Chrome trace."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ascend_sim.profiler.measurements import Measurements
 from ascend_sim.trace.records import COPY, MEET, MTE2, MTE3, PIPE_NAMES, WAIT, S, V
-
-if TYPE_CHECKING:
-    from ascend_sim.profiler.profile import Profile
 
 _LANES = {S: "SCALAR", MTE2: "MTE2", V: "VECTOR", MTE3: "MTE3"}
 
 
-def pipe_utilization(profile: Profile) -> list[dict[str, Any]]:
+def pipe_utilization(profile: Measurements) -> list[dict[str, Any]]:
     """The rows of msprof's PipeUtilization.csv, one per core."""
     chip = profile.chip
     moved: Counter[tuple[int, int]] = Counter()
@@ -39,7 +35,7 @@ def pipe_utilization(profile: Profile) -> list[dict[str, Any]]:
     return rows
 
 
-def chrome_trace(profile: Profile) -> dict[str, Any]:
+def chrome_trace(profile: Measurements) -> dict[str, Any]:
     """A process per core, and for each pipe one thread of work and one of waits."""
     return {"displayTimeUnit": "ns", "traceEvents": [*_names(profile), *_events(profile)]}
 
@@ -48,7 +44,7 @@ def _thread(pipe: int, waiting: bool) -> int:
     return 1 + 2 * list(_LANES).index(pipe) + waiting
 
 
-def _names(profile: Profile) -> Iterator[dict[str, Any]]:
+def _names(profile: Measurements) -> Iterator[dict[str, Any]]:
     for core in range(profile.cores_used):
         # Perfetto takes process 0 for the kernel's idle task, so count from 1.
         process = {"ph": "M", "pid": core + 1}
@@ -60,7 +56,7 @@ def _names(profile: Profile) -> Iterator[dict[str, Any]]:
                 yield {**thread, "name": "thread_name", "args": {"name": name}}
 
 
-def _events(profile: Profile) -> Iterator[dict[str, Any]]:
+def _events(profile: Measurements) -> Iterator[dict[str, Any]]:
     timeline = profile.timeline
     for serial, instruction in enumerate(profile.trace):
         end, waiting = timeline.end[serial], instruction.kind in (WAIT, MEET)

@@ -1,81 +1,19 @@
-"""Where a launch's modelled time went: by core, by source line and by wait."""
-
-from __future__ import annotations
+"""`Profile`: a launch's measurements, with their verdict and their exports."""
 
 import json
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 
 from ascend_sim.display.table import Table
-from ascend_sim.frontend.python import Site
-from ascend_sim.machine.chips import Chip
 from ascend_sim.profiler import export
-from ascend_sim.profiler.bottlenecks import Verdict, judge
-from ascend_sim.timing import costs
-from ascend_sim.timing.replay import Timeline
-from ascend_sim.trace.records import (
-    ATOMIC,
-    COPY,
-    MEET,
-    PIPE_NAMES,
-    PIPES,
-    SCALAR,
-    SIMT,
-    VECTOR,
-    WAIT,
-    Instruction,
-    S,
-)
+from ascend_sim.profiler.bottlenecks import judge
+from ascend_sim.profiler.measurements import Measurements
+from ascend_sim.profiler.verdict import Verdict
 
-WORKING = (SCALAR, VECTOR, COPY, ATOMIC, SIMT)
 _SHOWN = 5
 
 
-@dataclass(repr=False)
-class LineCost:
-    """One source line, summed over all blocks. `cycles` holds its busy cycles on each pipe."""
-
-    site: Site
-    operations: Counter[str] = field(default_factory=Counter)
-    cycles: dict[str, float] = field(default_factory=lambda: dict.fromkeys(PIPE_NAMES, 0.0))
-
-    @property
-    def total_cycles(self) -> float:
-        return sum(self.cycles.values())
-
-    def __repr__(self) -> str:
-        pipe = max(self.cycles, key=self.cycles.__getitem__)
-        return f"{self.total_cycles:>11,.0f}  {pipe:<6}  {self.site}:  {self.site.text}"
-
-
-@dataclass(repr=False)
-class WaitCost:
-    """All the time for which one line held a pipe, waiting for the same thing."""
-
-    pipe: str
-    op: str
-    site: Site
-    cause: Instruction | None  # the first such instruction that it waited for; None at sync_all
-    count: int = 0
-    cycles: float = 0.0
-
-    def __repr__(self) -> str:
-        cause = f"{self.cause.op} ({self.cause.site})" if self.cause else "the other blocks"
-        return f"{self.cycles:>11,.0f}  {self.pipe:<6}  {self.op} ({self.site}) waits for {cause}"
-
-
-class Profile:
-    """Each table is worked out when it is first asked for."""
-
-    def __init__(self, trace: Sequence[Instruction], chip: Chip, timeline: Timeline) -> None:
-        self.trace = trace
-        self.chip = chip
-        self.timeline = timeline
-        self.cores_used = min(len(timeline.blocks), chip.cores)
-
+class Profile(Measurements):
     @cached_property
     def verdict(self) -> Verdict:
         """What limits the launch, and what to try."""
@@ -85,13 +23,6 @@ class Profile:
     def cores(self) -> Table:
         """One row per core, under the column names of msprof's PipeUtilization.csv."""
         return Table(export.pipe_utilization(self))
-
-    @property
-    def hit_rate(self) -> float | None:
-        """The share of the lines that warps loaded which were in the Data Cache; None if none."""
-        traffic = self.timeline.traffic
-        asked = traffic.data_cache_hits + traffic.data_cache_misses
-        return traffic.data_cache_hits / asked if asked else None
 
     def save_chrome_trace(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the timeline as a JSON file for Perfetto or chrome://tracing."""
@@ -109,116 +40,3 @@ class Profile:
         waits = [f"  {wait}" for wait in self.waits[:_SHOWN]] or ["  none"]
         headings = ("Dearest lines, in modelled cycles over all blocks:", "Longest waits:")
         return "\n".join([repr(self.verdict), headings[0], *lines, headings[1], *waits])
-
-    @cached_property
-    def busy_ns(self) -> list[float]:
-        """For each instruction, the busy time that it adds to its own pipe.
-
-        A copy counts until its data has arrived, as msprof counts it, but where copies overlap
-        each moment counts once.
-        """
-        start, end = self.timeline.start, self.timeline.end
-        busy = [0.0] * len(self.trace)
-        busy_until = [[0.0] * 4 for _ in self.timeline.blocks]
-        for serial, instruction in enumerate(self.trace):
-            if instruction.kind in WORKING:
-                until = busy_until[instruction.block]
-                busy[serial] = end[serial] - max(start[serial], until[instruction.pipe])
-                until[instruction.pipe] = end[serial]
-        return busy
-
-    @cached_property
-    def issue_ns(self) -> list[float]:
-        """For each instruction, the time that S spent on issuing it."""
-        return costs.issue_ns(self.trace, self.chip)
-
-    @cached_property
-    def core_busy_ns(self) -> list[list[float]]:
-        """Busy time, indexed by core and then by pipe."""
-        cores = [[0.0] * 4 for _ in range(self.cores_used)]
-        for instruction, busy, issue in zip(self.trace, self.busy_ns, self.issue_ns, strict=True):
-            core = cores[instruction.block % self.chip.cores]
-            core[instruction.pipe] += busy
-            core[S] += issue
-        return cores
-
-    @cached_property
-    def core_time_ns(self) -> list[float]:
-        """How long each core ran blocks. The launch's overhead is not in it."""
-        cores = [0.0] * self.cores_used
-        for block, (start, end) in enumerate(self.timeline.blocks):
-            cores[block % self.chip.cores] += end - start
-        return cores
-
-    @property
-    def ratios(self) -> dict[str, float]:
-        total = sum(self.core_time_ns) or 1.0
-        busy = [sum(core[pipe] for core in self.core_busy_ns) for pipe in PIPES]
-        return {name: min(ns / total, 1.0) for name, ns in zip(PIPE_NAMES, busy, strict=True)}
-
-    @cached_property
-    def lines(self) -> list[LineCost]:
-        """Cost per source line, dearest first. Issuing an instruction is charged to "scalar"."""
-        cycles_per_ns = self.chip.clock_mhz / 1000
-        lines: dict[Site, LineCost] = {}
-        for instruction, busy, issue in zip(self.trace, self.busy_ns, self.issue_ns, strict=True):
-            site = instruction.site
-            line = lines.get(site) or lines.setdefault(site, LineCost(site))
-            scalar = instruction.kind is SCALAR
-            line.operations[instruction.op] += instruction.work.count if scalar else 1
-            if instruction.kind is SIMT:
-                busy = self._share_among_lines(instruction, busy, lines)
-            line.cycles[PIPE_NAMES[instruction.pipe]] += busy * cycles_per_ns
-            line.cycles["scalar"] += issue * cycles_per_ns
-        return sorted(lines.values(), key=lambda line: -line.total_cycles)
-
-    def _share_among_lines(
-        self, call: Instruction, ns: float, lines: dict[Site, LineCost]
-    ) -> float:
-        """Charge a SIMT call's time to its function's lines, and return the call's own part."""
-        cost = self.timeline.simt_calls.get(call.serial)
-        total = sum(cost.by_line.values()) if cost else 0
-        if not (cost and total):
-            return ns
-        own = min(self.chip.simt_start_ns, ns)
-        for site, weight in cost.by_line.items():
-            line = lines.setdefault(site, LineCost(site))
-            line.cycles["vec"] += (ns - own) * weight / total * self.chip.clock_mhz / 1000
-        for (site, op), (times, _) in call.work.arithmetic(call.work.threads).items():
-            lines[site].operations[op] += times
-        for thread in call.work.threads:
-            for access in thread.accesses:
-                lines[access.site].operations[access.op] += 1
-        return own
-
-    @cached_property
-    def causes(self) -> dict[int, Instruction]:
-        """For each wait's serial: the last working instruction that it waited for."""
-        latest: dict[tuple[int, int], Instruction] = {}
-        behind: dict[int, Instruction] = {}
-        causes = {}
-        for instruction in self.trace:
-            pipe = (instruction.block, instruction.pipe)
-            if instruction.kind in WORKING:
-                latest[pipe] = instruction
-            if instruction.source is not None and instruction.source.serial in behind:
-                causes[instruction.serial] = behind[instruction.source.serial]
-            if instruction.kind is not WAIT and pipe in latest:
-                behind[instruction.serial] = latest[pipe]
-        return causes
-
-    @cached_property
-    def waits(self) -> list[WaitCost]:
-        """What each wait was waiting for, longest first, summed over all blocks."""
-        start, end = self.timeline.start, self.timeline.end
-        waits: dict[tuple[object, ...], WaitCost] = {}
-        for serial, instruction in enumerate(self.trace):
-            if instruction.kind in (WAIT, MEET) and end[serial] > start[serial]:
-                cause = self.causes.get(serial)
-                key = (instruction.pipe, instruction.op, instruction.site, cause and cause.site)
-                if key not in waits:
-                    pipe = PIPE_NAMES[instruction.pipe]
-                    waits[key] = WaitCost(pipe, instruction.op, instruction.site, cause)
-                waits[key].count += 1
-                waits[key].cycles += (end[serial] - start[serial]) * self.chip.clock_mhz / 1000
-        return sorted(waits.values(), key=lambda wait: -wait.cycles)

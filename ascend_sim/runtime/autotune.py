@@ -29,7 +29,7 @@ class Search:
         return f"{self._headline()}\n{self.trials}"
 
     def _repr_html_(self) -> str:
-        return f"<p>{self._headline()}</p>{self.trials._repr_html_()}"
+        return self.trials._repr_html_(self._headline())
 
     def _headline(self) -> str:
         choices = ", ".join(f"{name}={value}" for name, value in self.best.items())

@@ -13,7 +13,7 @@ from ascend_sim.viz.hashes.bucket_chart import buckets
 from ascend_sim.viz.launches.core_chart import core_load
 from ascend_sim.viz.launches.dashboard import dashboard
 from ascend_sim.viz.launches.hit_chart import read_sources
-from ascend_sim.viz.launches.interleaving_chart import interleaving, interleaving_explorer
+from ascend_sim.viz.launches.interleaving_chart import interleaving
 from ascend_sim.viz.launches.line_chart import line_costs
 from ascend_sim.viz.launches.pipe_chart import pipeline
 from ascend_sim.viz.launches.roofline import roofline
@@ -22,7 +22,7 @@ from ascend_sim.viz.launches.ub_map import ub_layout
 from ascend_sim.viz.launches.waterfall_chart import waterfall
 from ascend_sim.viz.widgets.bucket_widget import bucket_explorer
 from ascend_sim.viz.widgets.controls import explore
-from ascend_sim.viz.widgets.run_widgets import pipeline_explorer, ub_explorer
+from ascend_sim.viz.widgets.run_widgets import interleaving_explorer, pipeline_explorer, ub_explorer
 from ascend_sim.viz.widgets.unique_widget import unique_explorer
 
 __all__ = [

@@ -111,7 +111,7 @@ def test_takes_any_integer_keys_and_leaves_them_alone(function):
         (lambda: hashing.fmix64([1.0]), TypeError, "53 bits"),
         (lambda: hashing.fmix64(["a"]), TypeError, "text_ids"),
         (lambda: hashing.fmix64([2**64]), ValueError, "fit in 64 bits"),
-        (lambda: hashing.fmix64([1], seed=0.5), TypeError, "seed must be an integer"),
+        (lambda: hashing.fmix64([1], seed=0.5), TypeError, "seed must be a whole number"),
         (lambda: hashing.chi_square([0, -3], 4), ValueError, "element 1 is -3"),
         (lambda: hashing.chi_square([4], 4), ValueError, "0..3"),
         (lambda: hashing.chi_square([0], 0), ValueError, "n_buckets"),

@@ -1,13 +1,16 @@
 """The verdict, msprof's columns, the Chrome trace and the search."""
 
 import json
+import re
 from collections import defaultdict
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import ascend_sim as asc
+from ascend_sim.profiler.verdict import Bottleneck
 
 
 @asc.jit
@@ -75,8 +78,26 @@ CASES = {
 @pytest.mark.parametrize("bottleneck", CASES)
 def test_the_verdict_names_what_the_kernel_was_built_to_suffer_from(bottleneck):
     verdict = CASES[bottleneck]().profile.verdict
-    assert verdict.bottleneck == bottleneck
+    assert verdict.bottleneck is Bottleneck(bottleneck)
     assert verdict.reason.endswith(".") and verdict.advice.endswith(".")
+
+
+def test_the_manual_lists_every_bottleneck():
+    page = (Path(__file__).parents[2] / "docs" / "profiler.md").read_text(encoding="utf-8")
+    first_cells = re.findall(r"^\| (.*?) \|", page.partition("## Verdicts")[2], re.MULTILINE)
+    assert set(re.findall(r"`(.*?)`", " ".join(first_cells))) == set(Bottleneck)
+
+
+def test_verdicts_are_equal_when_they_say_the_same():
+    assert len({launch(1, tiles, 64).profile.verdict for tiles in (1, 1, 128)}) == 2
+
+
+def test_more_blocks_are_advised_only_while_cores_are_unused():
+    advice = [launch(n, 4 * n, 2048, adds=150).profile.verdict.advice for n in (60, 64)]
+    assert advice == [
+        "do less arithmetic, or use narrower types, or launch more blocks: 4 cores are unused.",
+        "do less arithmetic, or use narrower types.",
+    ]
 
 
 def test_one_block_too_many_is_called_out():

@@ -10,7 +10,7 @@ class Output:
     update = __init__
 
 
-class Cell(list):
+class CellOutputs(list):
     """The outputs under a notebook cell."""
 
     def display(self, shown, **_):

@@ -1,7 +1,5 @@
 """A sorting network, with the keys that a kernel recorded after each of its stages."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 
@@ -10,10 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
+from ascend_sim.display.palette import BLUE, FAINT, FAULT, GREY, INK, MUTED, YELLOW
 from ascend_sim.viz.algorithms import stages
 from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.arguments import up_to
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import fit, many
+from ascend_sim.viz.drawing.text import many, short_int
 
 _LEFT, _TOP, _ROW, _BOX = 0.5, 0.72, 0.27, 0.46
 _ROOM = style.WIDTH_INCHES - _LEFT - MARGIN
@@ -31,13 +31,13 @@ def sort_network(
     `keys` has a row for the input and one for each stage, and `partners` a row for each stage that
     gives every lane's partner. `order`, shaped like `keys`, holds the positions that they carry.
     """
-    values = stages.history("keys", keys)
+    values = stages.recorded("keys", keys)
     last, lanes = len(values) - 1, values.shape[1]
     mates = stages.shaped("partners", partners, (last, lanes), "a row for each stage")
     tags = None
     if order is not None:
         tags = stages.shaped("order", order, values.shape, "a position for each key")
-    stage = stages.up_to("stage", stage, last)
+    stage = up_to("stage", stage, last)
     # What travels through the network: a key, with its position if it carries one.
     items: list[list[tuple[int, ...]]] = [
         list(zip(*(t[row].tolist() for t in (values, tags) if t is not None), strict=True))
@@ -47,35 +47,33 @@ def sort_network(
 
     picture = Picture(_TOP + _ROW * lanes + 0.42)
     axes = picture.panel_at(_LEFT, _TOP, _ROOM, _ROW * lanes)
-    axes.set(xlim=(0, _ROOM), ylim=(lanes - 0.5, -0.5))
-    axes.set_axis_off()
+    style.blank(axes, (0, _ROOM), (lanes - 0.5, -0.5))
     slots = np.array([2 + max((track for *_, track in row), default=0) for row in pairs])
     pitch = (_ROOM - 0.04 - _BOX * (last + 1)) / slots.sum()
     lefts = 0.02 + np.r_[0, np.cumsum(_BOX + slots * pitch)]
-    axes.hlines(range(lanes), lefts[0], lefts[-1] + _BOX, color=style.FAINT, lw=1, zorder=0.5)
-    picture.write(_LEFT - 0.06, _TOP - 0.14, "lane", ha="right", color=style.MUTED)
+    axes.hlines(range(lanes), lefts[0], lefts[-1] + _BOX, color=FAINT, lw=1, zorder=0.5)
+    picture.write(_LEFT - 0.06, _TOP - 0.14, "lane", ha="right", color=MUTED)
     for lane in range(lanes):
         down = _TOP + _ROW * (lane + 0.5)
-        picture.write(_LEFT - 0.1, down, str(lane), ha="right", color=style.MUTED)
+        picture.write(_LEFT - 0.1, down, str(lane), ha="right", color=MUTED)
     for number in range(1, last + 1):
         middle = _LEFT + (lefts[number - 1] + _BOX + lefts[number]) / 2
         weight = "bold" if number == stage else "normal"
         picture.write(middle, _TOP - 0.14, f"stage {number}", ha="center", fontweight=weight)
     if stage:
         start, stop = lefts[stage - 1] + _BOX, lefts[stage]
-        glow = style.tint(style.YELLOW, 0.3)
+        glow = style.tint(YELLOW, 0.3)
         style.boxes(axes, start, stop, -0.5, lanes - 0.5, facecolor=glow, zorder=0)
     _draw_pairs(axes, pairs, items[: stage + 1], lefts + _BOX, pitch)
     _draw_keys(axes, items[: stage + 1], lefts)
 
     text, faulty = _verdict(items, mates, stage)
-    text = fit(text, style.WIDTH_INCHES - 2 * MARGIN, FONT_POINTS + 1, bold=True)
-    picture.headline(0.2, text, color=style.FAULT if faulty else style.INK)
-    entries = [("▮", style.INK, "exchanged"), ("▮", style.GREY, "left alone, or still to come")]
-    entries.append(("■", style.tint(style.BLUE, 0.7), "darker is larger"))
+    picture.headline(0.2, text, color=FAULT if faulty else INK)
+    entries = [("▮", INK, "exchanged"), ("▮", GREY, "left alone, or still to come")]
+    entries.append(("■", style.tint(BLUE, 0.7), "darker is larger"))
     if tags is not None:
-        entries.append(("5₃", style.INK, "key 5, from position 3"))
-    entries.append(("□", style.FAULT, "doubled, or not in the input"))
+        entries.append(("5₃", INK, "key 5, from position 3"))
+    entries.append(("□", FAULT, "doubled, or not in the input"))
     picture.key(_LEFT, _TOP + _ROW * lanes + 0.22, entries)
     return picture
 
@@ -108,7 +106,7 @@ def _draw_pairs(
                 items[number][lane] != items[number + 1][lane] for lane in (low, high)
             )
             lines[moved].append([(x, low), (x, high)])
-    for moved, colour, width in ((False, style.GREY, 1.0), (True, style.INK, 1.7)):
+    for moved, colour, width in ((False, GREY, 1.0), (True, INK, 1.7)):
         name = "exchanged" if moved else "still"
         axes.add_collection(LineCollection(lines[moved], color=colour, lw=width, gid=name))
         axes.plot(*np.reshape(lines[moved], (-1, 2)).T, "o", color=colour, markersize=2 + width)
@@ -117,7 +115,7 @@ def _draw_pairs(
 def _draw_keys(axes: Axes, items: list[list[tuple[int, ...]]], lefts: NDArray[Any]) -> None:
     given, levels = Counter(items[0]), sorted({item[0] for item in items[0]})
     shades = {
-        key: style.tint(style.BLUE, 0.06 + 0.6 * rank / max(len(levels) - 1, 1))
+        key: style.tint(BLUE, 0.06 + 0.6 * rank / max(len(levels) - 1, 1))
         for rank, key in enumerate(levels)
     }
     cells, strays = [], []
@@ -126,13 +124,13 @@ def _draw_keys(axes: Axes, items: list[list[tuple[int, ...]]], lefts: NDArray[An
         for lane, item in enumerate(row):
             cells.append((left, lane, shades.get(item[0], "white")))
             strays += [(left, lane)] * (item in surplus)
-            tag = "".join(stages.short(position, 2) for position in item[1:])
-            text = stages.short(item[0], 3 if tag else 4) + tag.translate(_SUBSCRIPTS)
+            tag = "".join(short_int(position, 2) for position in item[1:])
+            text = short_int(item[0], 3 if tag else 4) + tag.translate(_SUBSCRIPTS)
             style.label(axes, left + _BOX / 2, lane, text, fontsize=FONT_POINTS + (len(text) < 5))
     x, y, fills = map(np.array, zip(*cells, strict=True))
     style.boxes(axes, x, x + _BOX, y - 0.42, y + 0.42, facecolor=fills, gid="keys")
     x, y = np.reshape(strays, (-1, 2)).T
-    outline = {"facecolor": "none", "edgecolor": style.FAULT, "linewidth": 2}
+    outline = {"facecolor": "none", "edgecolor": FAULT, "linewidth": 2}
     style.boxes(axes, x, x + _BOX, y - 0.42, y + 0.42, gid="strays", **outline)
 
 

@@ -1,23 +1,22 @@
 """A hash table's clusters, and how far its keys are from home."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ascend_sim.arguments import whole_number
+from ascend_sim.display.palette import BLUE, FAINT, INK, SKY, VERMILION
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import whole
 from ascend_sim.viz.drawing.style import MARGIN, Picture
 from ascend_sim.viz.drawing.text import many, percent, tick
 
 MOST_SLOTS_DRAWN = 1024
 _COLUMNS, _LONGEST_BAR = 128, 24
-_SHADES = (style.tint(style.SKY, 0.6), style.BLUE, style.VERMILION)
+_SHADES = (style.tint(SKY, 0.6), BLUE, VERMILION)
 
 
 def probe_lengths(homes: ArrayLike, slots: ArrayLike, capacity: int) -> Picture:
     """Draw a table under linear probing, given the home slot and the actual slot of each key."""
-    capacity = whole("capacity", capacity)
+    capacity = whole_number("capacity", capacity, 1)
     first, taken = np.asarray(homes), np.asarray(slots)
     if first.ndim != 1 or first.shape != taken.shape or not first.size:
         raise ValueError("homes and slots must be two flat arrays of one length, 1 or more")
@@ -31,24 +30,19 @@ def probe_lengths(homes: ArrayLike, slots: ArrayLike, capacity: int) -> Picture:
     columns = min(drawn, _COLUMNS)
     rows = -(-drawn // columns)
     picture = Picture(3.25 + 0.13 * rows)
-    picture.headline(
-        0.2, f"{many(taken.size, 'key')} in {capacity:,} slots: a load of {percent(load)}"
-    )
+    keys = many(taken.size, "key")
+    picture.headline(0.2, f"{keys} in {capacity:,} slots: a load of {percent(load)}")
     textbook = f" (the textbook says {(1 + 1 / (1 - load)) / 2:.2f})" if load < 1 else ""
-    picture.write(
-        MARGIN,
-        0.42,
-        f"{probes.mean():.2f} probes on average{textbook}, and {probes.max():,} at most",
-    )
+    facts = f"{probes.mean():.2f} probes on average{textbook}, and {probes.max():,} at most"
+    picture.write(MARGIN, 0.42, facts)
     shades = zip(_SHADES, ("at home", "2 to 8 probes", "more"), strict=True)
     which = "the table, row after row:" if drawn == capacity else f"the first {drawn:,} slots:"
-    entries = [("", style.INK, which), ("■", style.FAINT, "empty")]
+    entries = [("", INK, which), ("■", FAINT, "empty")]
     picture.key(0.75, 0.7, [*entries, *(("■", colour, name) for colour, name in shades)])
 
     axes = picture.panel_at(0.75, 0.85, 8.1, 0.13 * rows)
-    axes.set(xlim=(0, columns), ylim=(rows, 0))
-    axes.set_axis_off()
-    colours = np.full(drawn, style.FAINT)
+    style.blank(axes, (0, columns), (rows, 0))
+    colours = np.full(drawn, FAINT)
     colours[taken[taken < drawn]] = np.array(_SHADES)[np.digitize(probes[taken < drawn], [2, 9])]
     y, x = np.divmod(np.arange(drawn), columns)
     style.boxes(axes, x + 0.06, x + 0.94, y + 0.1, y + 0.9, facecolor=colours.tolist(), gid="slots")

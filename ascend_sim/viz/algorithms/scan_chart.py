@@ -1,7 +1,5 @@
 """A scan, with the sums that a kernel recorded after each of its steps."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -9,15 +7,17 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
+from ascend_sim.display.palette import BLUE, FAULT, GREEN, GREY, INK, MUTED, PALE
 from ascend_sim.viz.algorithms import stages
 from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.arguments import up_to
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import fit, many
+from ascend_sim.viz.drawing.text import many, short_int
 
 _LEFT, _TOP, _ROW = 0.75, 0.68, 0.72
 _ROOM = style.WIDTH_INCHES - _LEFT - MARGIN
 _HALF_WIDTH, _HALF_HEIGHT = 0.42, 0.19
-_DONE = style.tint(style.GREEN, 0.35)
+_DONE = style.tint(GREEN, 0.35)
 
 
 def scan_steps(
@@ -29,12 +29,12 @@ def scan_steps(
     the lane that each lane adds to itself, or a negative number for none. Both `step` and `lane`
     are by default the last.
     """
-    values = stages.history("sums", sums)
+    values = stages.recorded("sums", sums)
     last, lanes = len(values) - 1, values.shape[1]
     origins = stages.shaped("sources", sources, (last, lanes), "a row for each step")
     if origins.max() >= lanes:
         raise ValueError(f"sources must be below {lanes}, the number of lanes, not {origins.max()}")
-    step, lane = stages.up_to("step", step, last), stages.up_to("lane", lane, lanes - 1)
+    step, lane = up_to("step", step, last), up_to("lane", lane, lanes - 1)
 
     # How often each lane holds each input, after each step.
     terms = [np.eye(lanes, dtype=np.int64)]
@@ -51,33 +51,31 @@ def scan_steps(
     height = _ROW * (last + 0.5)
     picture = Picture(_TOP + height + 0.45)
     axes = picture.panel_at(_LEFT, _TOP, _ROOM, height)
-    axes.set(xlim=(-0.5, lanes - 0.5), ylim=(last + 0.25, -0.25))
-    axes.set_axis_off()
-    picture.write(MARGIN, _TOP - 0.12, "lane", color=style.MUTED)
+    style.blank(axes, (-0.5, lanes - 0.5), (last + 0.25, -0.25))
+    picture.write(MARGIN, _TOP - 0.12, "lane", color=MUTED)
     for i in range(lanes):
         middle = _LEFT + _ROOM * (i + 0.5) / lanes
-        picture.write(middle, _TOP - 0.12, str(i), ha="center", color=style.MUTED)
+        picture.write(middle, _TOP - 0.12, str(i), ha="center", color=MUTED)
     for number in range(last + 1):
         name, weight = f"step {number}" if number else "input", "bold" if number == step else None
         picture.write(MARGIN, _TOP + _ROW * (number + 0.25), name, fontweight=weight)
     traced = _draw_lines(axes, origins, step, lane)
 
-    _cells(axes, np.ones(values.shape, bool), "lanes", facecolor=style.PALE)
+    _cells(axes, np.ones(values.shape, bool), "lanes", facecolor=PALE)
     _cells(axes, done, "finished", facecolor=_DONE)
-    _cells(axes, traced, "traced", facecolor="none", edgecolor=style.BLUE, linewidth=1.6, zorder=2)
-    _cells(axes, wrong, "wrong", facecolor=style.tint(style.FAULT, 0.55))
+    _cells(axes, traced, "traced", facecolor="none", edgecolor=BLUE, linewidth=1.6, zorder=2)
+    _cells(axes, wrong, "wrong", facecolor=style.tint(FAULT, 0.55))
     for (number, i), value in np.ndenumerate(shown):
-        text = stages.short(int(value), 4 if lanes > 8 else 9)
+        text = short_int(int(value), 4 if lanes > 8 else 9)
         style.label(axes, i, number, text, fontsize=FONT_POINTS)
 
     text = f"After step {step}" if step else "At first"
     text += f", lane {lane} holds {_describe(terms[-1][lane])}"
     if wrong[-1].any():
         text += f". {many(int(wrong[-1].sum()), 'lane')} wrong"
-    text = fit(text, style.WIDTH_INCHES - 2 * MARGIN, FONT_POINTS + 1, bold=True)
-    picture.headline(0.2, text, color=style.FAULT if wrong[-1].any() else style.INK)
-    entries = [("■", _DONE, "finished"), ("□", style.BLUE, f"on the way to lane {lane}")]
-    entries.append(("■", style.tint(style.FAULT, 0.55), "wrong"))
+    picture.headline(0.2, text, color=FAULT if wrong[-1].any() else INK)
+    entries = [("■", _DONE, "finished"), ("□", BLUE, f"on the way to lane {lane}")]
+    entries.append(("■", style.tint(FAULT, 0.55), "wrong"))
     picture.key(_LEFT, _TOP + height + 0.24, entries)
     return picture
 
@@ -94,8 +92,8 @@ def _draw_lines(axes: Axes, sources: NDArray[Any], step: int, lane: int) -> NDAr
                 traced[number - 1, origin] |= feeds
                 ends = [(origin, number - 1 + _HALF_HEIGHT), (i, number - _HALF_HEIGHT)]
                 lines[feeds].append(ends)
-    axes.add_collection(LineCollection(lines[False], color=style.GREY, lw=0.6, gid="others"))
-    axes.add_collection(LineCollection(lines[True], color=style.BLUE, lw=1.6, gid="feeding"))
+    axes.add_collection(LineCollection(lines[False], color=GREY, lw=0.6, gid="others"))
+    axes.add_collection(LineCollection(lines[True], color=BLUE, lw=1.6, gid="feeding"))
     return traced
 
 

@@ -1,19 +1,15 @@
 """The arrays in which a kernel records its tile after each stage, checked for drawing."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ascend_sim.viz.drawing.arguments import whole
-
 MOST_LANES = 16
 MOST_STAGES = 10
 
 
-def history(name: str, rows: ArrayLike) -> NDArray[Any]:
+def recorded(name: str, rows: ArrayLike) -> NDArray[Any]:
     """A row for the input, and one for the state after each stage."""
     table = _integers(name, rows)
     if table.ndim != 2 or not (2 <= len(table) <= MOST_STAGES + 1 and table.shape[1] >= 2):
@@ -34,20 +30,6 @@ def shaped(name: str, rows: ArrayLike, shape: tuple[int, ...], meaning: str) -> 
     if table.shape != shape:
         raise ValueError(f"{name} must have {meaning}, so the shape {shape}, not {table.shape}")
     return table
-
-
-def up_to(name: str, value: int | None, last: int) -> int:
-    """`value`, or `last` in place of None."""
-    chosen = last if value is None else whole(name, value)
-    if not 0 <= chosen <= last:
-        raise ValueError(f"{name} must be from 0 to {last}, not {chosen}")
-    return chosen
-
-
-def short(value: int, characters: int) -> str:
-    """A number for a small box: the ends of int64 by name, and other long ones by their end."""
-    text = {2**63 - 1: "max", -(2**63): "min"}.get(value, str(value))
-    return text if len(text) <= characters else "…" + text[1 - characters :]
 
 
 def _integers(name: str, rows: ArrayLike) -> NDArray[Any]:

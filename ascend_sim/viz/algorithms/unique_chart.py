@@ -1,7 +1,5 @@
 """The five stages of Unique, drawn from the rows that a kernel stored."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,7 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
+from ascend_sim.display.palette import FAINT, FAULT, FILL_COLOURS, GREY, MUTED, PALE
 from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.diagram import Diagram
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, SMALL_POINTS, Picture
 from ascend_sim.viz.drawing.text import many, text_width
 
@@ -31,8 +31,7 @@ _NOTES = {
     "counts": "each run's length",
     "inverse": "ranks, sent back",
 }
-_HUES = (style.SKY, style.ORANGE, style.GREEN, style.PURPLE, style.YELLOW, style.BLUE)
-_FILLS = [style.tint(hue, strength) for strength in (0.55, 0.25, 0.8) for hue in _HUES]
+_FILLS = [style.tint(hue, strength) for strength in (0.55, 0.25, 0.8) for hue in FILL_COLOURS]
 _LEFT, _RIGHT = 2.35, style.WIDTH_INCHES - MARGIN
 _CELL, _GAP, _ARROWS, _CORRECTION = 0.3, 0.08, 0.36, 0.16
 
@@ -59,14 +58,12 @@ def unique_stages(ids: ArrayLike, rows: Mapping[str, ArrayLike]) -> Picture:
         down += _ARROWS * (name in ("sorted", "values"))
         tops[name] = down
         down += _CELL + _GAP + _CORRECTION * (name in wrong)
-    picture = Picture(down + 0.05)
-    axes = picture.panel(0, 0, style.WIDTH_INCHES, down + 0.05)
-    axes.set(xlim=(0, style.WIDTH_INCHES), ylim=(down + 0.05, 0))
-    axes.set_axis_off()
+    diagram = Diagram(down + 0.05)
+    picture, axes = diagram.picture, diagram.axes
     picture.headline(0.2, f"{many(len(batch), 'ID')}, {len(right['values'])} distinct")
     if wrong:
         verdict = f"✖ differs from NumPy in {', '.join(wrong)}; the right values are underneath"
-        picture.write(_LEFT, 0.2, verdict, color=style.FAULT, fontsize=SMALL_POINTS)
+        picture.write(_LEFT, 0.2, verdict, color=FAULT, fontsize=SMALL_POINTS)
 
     widest = max(text_width(str(value), FONT_POINTS) for value in batch)
     pitch = min(max(widest + 0.2, 0.62), (_RIGHT - _LEFT) / max(map(len, shown.values())))
@@ -75,7 +72,7 @@ def unique_stages(ids: ArrayLike, rows: Mapping[str, ArrayLike]) -> Picture:
         level = tops[name] + _CELL / 2
         picture.write(MARGIN, level, titles.get(name, ""), fontweight="bold")
         picture.write(_LEFT - 0.12, level - 0.06, name, ha="right", family="monospace")
-        note = {"ha": "right", "color": style.MUTED, "fontsize": SMALL_POINTS - 1}
+        note = {"ha": "right", "color": MUTED, "fontsize": SMALL_POINTS - 1}
         picture.write(_LEFT - 0.12, level + 0.09, _NOTES[name], **note)
         fills = [_fill(name, value, right["values"]) for value in row]
         _draw_row(axes, row, right[name], fills, tops[name], pitch)
@@ -114,7 +111,7 @@ def _fill(name: str, value: int, distinct: list[int]) -> str:
         return _FILLS[distinct.index(value)]
     if name in ("rank", "inverse") and 0 <= value < len(distinct):
         return _FILLS[value]
-    return style.MUTED if name == "head" and value else style.PALE
+    return MUTED if name == "head" and value else PALE
 
 
 def _draw_row(
@@ -123,7 +120,7 @@ def _draw_row(
     left = _LEFT + pitch * np.arange(max(len(row), len(right)))
     fills = fills + ["white"] * (left.size - len(row))
     bad = [row[i : i + 1] != right[i : i + 1] for i in range(left.size)]
-    edges = [style.FAULT if differs else style.FAINT for differs in bad]
+    edges = [FAULT if differs else FAINT for differs in bad]
     look = {"facecolor": fills, "edgecolor": edges, "linewidth": [1.8 if b else 0.6 for b in bad]}
     style.boxes(axes, left + 0.02, left + pitch - 0.02, top, top + _CELL, **look)
     for i, middle in enumerate(left + pitch / 2):
@@ -132,7 +129,7 @@ def _draw_row(
             style.label(axes, middle, top + _CELL / 2, text, color=ink, fontsize=FONT_POINTS)
         if bad[i]:
             text = _digits(right[i], pitch) if i < len(right) else "none"
-            style.label(axes, middle, top + _CELL + 0.1, text, color=style.FAULT, gid="correction")
+            style.label(axes, middle, top + _CELL + 0.1, text, color=FAULT, gid="correction")
 
 
 def _draw_moves(
@@ -153,7 +150,7 @@ def _draw_moves(
         for name, start, stop in moves
         if 0 <= min(start, stop) <= max(start, stop) < len(shown["ids"])
     ]
-    axes.add_collection(LineCollection(lines, color=style.GREY, lw=1, gid="moves"), autolim=False)
+    axes.add_collection(LineCollection(lines, color=GREY, lw=1, gid="moves"), autolim=False)
 
 
 def _digits(value: int, pitch: float) -> str:

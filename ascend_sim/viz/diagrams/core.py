@@ -1,22 +1,13 @@
 """Diagrams of the chip, of a queue and of UB's blocks, drawn from the chip table."""
 
-from __future__ import annotations
-
 import numpy as np
 
+from ascend_sim.display.palette import FAINT, FAULT, GREY, INK, MUTED, PALE, YELLOW
 from ascend_sim.machine.chips import BLOCK_BYTES, CHIPS, KIB, MIB, REPEAT_BYTES, Chip
 from ascend_sim.trace.records import MTE2, MTE3, PIPE_LABELS, S, V
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.diagram import Sheet
-from ascend_sim.viz.drawing.style import (
-    COLOURS,
-    FONT_POINTS,
-    INK,
-    MUTED,
-    SMALL_POINTS,
-    Picture,
-    tint,
-)
+from ascend_sim.viz.drawing.diagram import Diagram
+from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, SMALL_POINTS, Picture, tint
 
 
 def chip_diagram(chip: str | Chip = "950") -> Picture:
@@ -25,90 +16,92 @@ def chip_diagram(chip: str | Chip = "950") -> Picture:
         if not isinstance(chip, str) or chip not in CHIPS:
             raise ValueError(f"chip must be {' or '.join(map(repr, CHIPS))} or a Chip: {chip!r}")
         chip = CHIPS[chip]
-    sheet = Sheet(6.15)
-    _draw_device(sheet, chip)
-    _draw_vector_core(sheet, chip)
-    return sheet.picture
+    diagram = Diagram(6.15)
+    _draw_device(diagram, chip)
+    _draw_vector_core(diagram, chip)
+    return diagram.picture
 
 
-def _draw_device(sheet: Sheet, chip: Chip) -> None:
-    sheet.box((0.12, 0.95), (1.05, 1.1), style.FAINT, "Host", "CPU and\nits memory")
-    sheet.box((1.8, 0.1), (7.08, 2.5), "white", edge=MUTED)
-    sheet.title(1.95, 0.28, f"The NPU (Ascend {chip.name})", ha="left")
-    sheet.arrow((1.17, 1.5), (1.95, 1.5), both=True)
-    sheet.text(1.5, 1.35, "link")
+def _draw_device(diagram: Diagram, chip: Chip) -> None:
+    diagram.box((0.12, 0.95), (1.05, 1.1), FAINT, "Host", "CPU and\nits memory")
+    diagram.box((1.8, 0.1), (7.08, 2.5), "white", edge=MUTED)
+    diagram.title(1.95, 0.28, f"The NPU (Ascend {chip.name})", ha="left")
+    diagram.arrow((1.17, 1.5), (1.95, 1.5), both=True)
+    diagram.text(1.5, 1.35, "link")
     hbm = f"global memory\n(GM)\n{chip.hbm_gb_s:,.0f} GB/s"
-    sheet.memory((1.95, 0.5), (1.2, 1.95), "HBM", hbm)
-    sheet.arrow((3.15, 1.5), (3.5, 1.5), both=True)
+    diagram.memory((1.95, 0.5), (1.2, 1.95), "HBM", hbm)
+    diagram.arrow((3.15, 1.5), (3.5, 1.5), both=True)
     l2 = f"{chip.l2_bytes / MIB:g} MiB,\nshared by\nall cores"
-    sheet.memory((3.5, 0.5), (0.95, 1.95), "L2 cache", l2)
-    sheet.arrow((4.45, 0.73), (4.85, 0.73), both=True)
-    sheet.box((4.85, 0.5), (3.88, 0.46), style.FAINT, "AI CPU", "ordinary cores, for branchy work")
-    sheet.arrow((4.45, 1.85), (4.85, 1.85), both=True)
+    diagram.memory((3.5, 0.5), (0.95, 1.95), "L2 cache", l2)
+    diagram.arrow((4.45, 0.73), (4.85, 0.73), both=True)
+    diagram.box((4.85, 0.5), (3.88, 0.46), FAINT, "AI CPU", "ordinary cores, for branchy work")
+    diagram.arrow((4.45, 1.85), (4.85, 1.85), both=True)
     count = f"{(chip.cores + 1) // 2} AI Cores, with {chip.cores} vector cores in all"
-    sheet.text(6.79, 1.13, count)
+    diagram.text(6.79, 1.13, count)
     for x in (4.85, 6.97):
-        sheet.box((x, 1.27), (1.76, 1.18), style.PALE, edge=style.GREY)
-        sheet.title(x + 0.88, 1.41, "AI Core")
-        sheet.box((x + 0.08, 1.55), (1.6, 0.3), style.FAINT, note="cube unit (matrices)")
+        diagram.box((x, 1.27), (1.76, 1.18), PALE, edge=GREY)
+        diagram.title(x + 0.88, 1.41, "AI Core")
+        diagram.box((x + 0.08, 1.55), (1.6, 0.3), FAINT, note="cube unit (matrices)")
         for left in (x + 0.08, x + 0.91):
             opened = left > 7.8
             fill, edge = tint(COLOURS[V], 0.3), INK if opened else "none"
-            sheet.box((left, 1.92), (0.77, 0.45), fill, note="vector\ncore", edge=edge)
-    sheet.title(6.79, 1.85, "…")
-    sheet.axes.fill(
+            diagram.box((left, 1.92), (0.77, 0.45), fill, note="vector\ncore", edge=edge)
+    diagram.title(6.79, 1.85, "…")
+    diagram.axes.fill(
         [7.88, 8.65, 8.88, 1.8], [2.37, 2.37, 3.0, 3.0], color=COLOURS[V], alpha=0.12, lw=0
     )
 
 
-def _draw_vector_core(sheet: Sheet, chip: Chip) -> None:
-    sheet.box((1.8, 3.0), (7.08, 3.05), "white", edge=INK)
-    sheet.title(1.95, 3.18, f"One vector core, at {chip.clock_mhz / 1000:g} GHz", ha="left")
-    sheet.memory((0.12, 3.4), (1.05, 2.5), "GM", "reached\nthrough L2")
+def _draw_vector_core(diagram: Diagram, chip: Chip) -> None:
+    diagram.box((1.8, 3.0), (7.08, 3.05), "white", edge=INK)
+    diagram.title(1.95, 3.18, f"One vector core, at {chip.clock_mhz / 1000:g} GHz", ha="left")
+    diagram.memory((0.12, 3.4), (1.05, 2.5), "GM", "reached\nthrough L2")
 
     cache = f"{chip.scalar_cache_bytes / KIB:g} KiB"
-    sheet.memory((2.1, 3.4), (1.6, 0.6), "scalar cache", cache)
+    diagram.memory((2.1, 3.4), (1.6, 0.6), "scalar cache", cache)
     duty = "runs your code, one value at a time,\nand issues the other units' instructions"
-    sheet.box((4.3, 3.4), (4.43, 0.6), COLOURS[S], "S: the scalar unit", duty)
-    sheet.arrow((1.17, 3.7), (2.1, 3.7), colour=COLOURS[S], both=True)
-    sheet.arrow((3.7, 3.7), (4.3, 3.7), colour=COLOURS[S], both=True)
-    sheet.arrow((5.2, 4.0), (5.2, 4.4), colour=COLOURS[S], both=True)
+    diagram.box((4.3, 3.4), (4.43, 0.6), COLOURS[S], "S: the scalar unit", duty)
+    diagram.arrow((1.17, 3.7), (2.1, 3.7), colour=COLOURS[S], both=True)
+    diagram.arrow((3.7, 3.7), (4.3, 3.7), colour=COLOURS[S], both=True)
+    diagram.arrow((5.2, 4.0), (5.2, 4.4), colour=COLOURS[S], both=True)
 
-    sheet.box((2.1, 4.4), (1.6, 0.65), COLOURS[MTE2], "MTE2", f"copies in, {chip.load_gb_s:g} GB/s")
+    diagram.box(
+        (2.1, 4.4), (1.6, 0.65), COLOURS[MTE2], "MTE2", f"copies in, {chip.load_gb_s:g} GB/s"
+    )
     out = f"copies out, {chip.store_gb_s:g} GB/s"
-    sheet.box((2.1, 5.25), (1.6, 0.65), COLOURS[MTE3], "MTE3", out)
+    diagram.box((2.1, 5.25), (1.6, 0.65), COLOURS[MTE3], "MTE3", out)
     ub = f"{chip.ub_bytes / KIB:g} KiB, this core's own.\nYour kernel decides\nwhat is in it."
-    sheet.memory((4.3, 4.4), (1.85, 1.5), "Unified Buffer (UB)", ub)
+    diagram.memory((4.3, 4.4), (1.85, 1.5), "Unified Buffer (UB)", ub)
     lanes = f"works on {REPEAT_BYTES} B at a time,\nand on UB only"
-    sheet.box((6.75, 4.4), (1.98, 1.5), COLOURS[V], "V: the vector unit", lanes)
+    diagram.box((6.75, 4.4), (1.98, 1.5), COLOURS[V], "V: the vector unit", lanes)
     for left, right, inward, outward in (
         (1.17, 2.1, MTE2, MTE3),
         (3.7, 4.3, MTE2, MTE3),
         (6.15, 6.75, V, V),
     ):
-        sheet.arrow((left, 4.725), (right, 4.725), colour=COLOURS[inward], linewidth=2.6)
-        sheet.arrow((right, 5.575), (left, 5.575), colour=COLOURS[outward], linewidth=2.6)
+        diagram.arrow((left, 4.725), (right, 4.725), colour=COLOURS[inward], linewidth=2.6)
+        diagram.arrow((right, 5.575), (left, 5.575), colour=COLOURS[outward], linewidth=2.6)
 
 
 def queue_diagram() -> Picture:
     """Draw a buffer's round trip through a VECIN queue and through a VECOUT queue."""
-    sheet = Sheet(4.8)
+    diagram = Diagram(4.8)
     _draw_round_trip(
-        sheet, 0.0, "VECIN", (MTE2, "data_copy\nfrom GM"), (V, "vector calls\nread it")
+        diagram, 0.0, "VECIN", (MTE2, "data_copy\nfrom GM"), (V, "vector calls\nread it")
     )
     _draw_round_trip(
-        sheet, 2.5, "VECOUT", (V, "vector calls\nwrite it"), (MTE3, "data_copy\nto GM")
+        diagram, 2.5, "VECOUT", (V, "vector calls\nwrite it"), (MTE3, "data_copy\nto GM")
     )
-    return sheet.picture
+    return diagram.picture
 
 
 def _draw_round_trip(
-    sheet: Sheet, top: float, position: str, filling: tuple[int, str], using: tuple[int, str]
+    diagram: Diagram, top: float, position: str, filling: tuple[int, str], using: tuple[int, str]
 ) -> None:
     (producer, fill), (consumer, use) = filling, using
     first, second = PIPE_LABELS[producer], PIPE_LABELS[consumer]
     heading = f"A {position} queue passes buffers from {first} to {second}"
-    sheet.title(0.12, top + 0.2, heading, ha="left", fontsize=FONT_POINTS + 1)
+    diagram.title(0.12, top + 0.2, heading, ha="left", fontsize=FONT_POINTS + 1)
     steps = [
         (0.3, producer, "alloc_tensor", f"{first} waits\nfor “free”"),
         (1.58, producer, "fill", fill),
@@ -119,63 +112,63 @@ def _draw_round_trip(
     ]
     y, middle = top + 0.72, top + 1.12
     for left, pipe in ((0.2, producer), (4.96, consumer)):
-        sheet.box((left, top + 0.42), (3.84, 1.2), tint(COLOURS[pipe], 0.13))
-        sheet.text(left + 1.92, top + 0.57, f"{PIPE_LABELS[pipe]} holds the buffer")
-    for left, pipe, call, note in steps:
-        colour = COLOURS[pipe] if call in ("fill", "use") else "white"
-        sheet.box((left, y), (1.08, 0.8), colour, call, note, COLOURS[pipe])
-        if call not in ("enque", "free_tensor"):
-            sheet.arrow((left + 1.08, middle), (left + 1.28, middle))
-    sheet.box((4.17, y + 0.15), (0.66, 0.5), style.YELLOW, note="in the\nqueue")
-    sheet.arrow((3.94, middle), (4.17, middle))
-    sheet.arrow((4.83, middle), (5.06, middle))
+        diagram.box((left, top + 0.42), (3.84, 1.2), tint(COLOURS[pipe], 0.13))
+        diagram.text(left + 1.92, top + 0.57, f"{PIPE_LABELS[pipe]} holds the buffer")
+    for place, (left, pipe, call, note) in enumerate(steps):
+        colour = COLOURS[pipe] if place % 3 == 1 else "white"  # the work, between two calls
+        diagram.box((left, y), (1.08, 0.8), colour, call, note, COLOURS[pipe])
+        if place % 3 < 2:
+            diagram.arrow((left + 1.08, middle), (left + 1.28, middle))
+    diagram.box((4.17, y + 0.15), (0.66, 0.5), YELLOW, note="in the\nqueue")
+    diagram.arrow((3.94, middle), (4.17, middle))
+    diagram.arrow((4.83, middle), (5.06, middle))
     back = top + 2.0
-    sheet.arrow((8.16, y + 0.8), (8.16, back), (5.7, back))
-    sheet.box((3.3, back - 0.17), (2.4, 0.34), style.FAINT, note="free, for a later tile")
-    sheet.arrow((3.3, back), (0.84, back), (0.84, y + 0.8))
+    diagram.arrow((8.16, y + 0.8), (8.16, back), (5.7, back))
+    diagram.box((3.3, back - 0.17), (2.4, 0.34), FAINT, note="free, for a later tile")
+    diagram.arrow((3.3, back), (0.84, back), (0.84, y + 0.8))
 
 
 def blocks_diagram() -> Picture:
     """Draw one 256 B repeat as eight 32 B blocks, its lanes, and where an operand may start."""
-    sheet, left, byte = Sheet(3.75), 1.15, 7.6 / REPEAT_BYTES
+    diagram, left, byte = Diagram(3.75), 1.15, 7.6 / REPEAT_BYTES
     blocks, right = REPEAT_BYTES // BLOCK_BYTES, left + 7.6
     heading = (
         f"One repeat of the vector unit: {REPEAT_BYTES} B, or {blocks} blocks of {BLOCK_BYTES} B"
     )
-    sheet.title(0.12, 0.2, heading, ha="left", fontsize=FONT_POINTS + 1)
-    sheet.text(left - 0.15, 0.55, "byte", ha="right", color=MUTED)
+    diagram.title(0.12, 0.2, heading, ha="left", fontsize=FONT_POINTS + 1)
+    diagram.text(left - 0.15, 0.55, "byte", ha="right", color=MUTED)
     for block in range(blocks + 1):
         x = left + block * BLOCK_BYTES * byte
-        sheet.text(x, 0.55, str(block * BLOCK_BYTES), color=MUTED)
-        sheet.axes.plot([x, x], [0.66, 3.45], color=style.GREY, lw=0.7, zorder=0)
+        diagram.text(x, 0.55, str(block * BLOCK_BYTES), color=MUTED)
+        diagram.axes.plot([x, x], [0.66, 3.45], color=GREY, lw=0.7, zorder=0)
         if block < blocks:
             cell = (BLOCK_BYTES * byte - 0.04, 0.36)
-            sheet.memory((x + 0.02, 0.72), cell, "", "32 B")
-    sheet.title(left - 0.15, 0.9, "UB", ha="right")
+            diagram.memory((x + 0.02, 0.72), cell, "", "32 B")
+    diagram.title(left - 0.15, 0.9, "UB", ha="right")
 
     for y, name, size in ((1.25, "int64", 8), (1.8, "int32", 4)):
         lanes = np.arange(REPEAT_BYTES // size)
         shades = [tint(COLOURS[V], 0.5 - 0.25 * (k * size // BLOCK_BYTES % 2)) for k in lanes]
         starts = left + lanes * size * byte
         look = {"facecolor": shades, "edgecolor": "white", "linewidth": 1, "gid": name}
-        style.boxes(sheet.axes, starts, starts + size * byte, y, y + 0.38, **look)
-        sheet.title(left - 0.15, y + 0.1, name, ha="right")
-        sheet.text(left - 0.15, y + 0.28, f"{lanes.size} lanes", ha="right", color=MUTED)
+        style.boxes(diagram.axes, starts, starts + size * byte, y, y + 0.38, **look)
+        diagram.title(left - 0.15, y + 0.1, name, ha="right")
+        diagram.text(left - 0.15, y + 0.28, f"{lanes.size} lanes", ha="right", color=MUTED)
         for lane in lanes:
             upright = {"rotation": 90 * (size < 8), "fontsize": SMALL_POINTS - 1}
-            sheet.text(starts[lane] + size * byte / 2, y + 0.19, str(lane), **upright)
+            diagram.text(starts[lane] + size * byte / 2, y + 0.19, str(lane), **upright)
 
     for y, first in ((2.45, BLOCK_BYTES // 8), (3.0, 1)):
         legal, x = first * 8 % BLOCK_BYTES == 0, left + first * 8 * byte
-        colour = COLOURS[V] if legal else style.FAULT
+        colour = COLOURS[V] if legal else FAULT
         where = "on a block's edge" if legal else "inside a block"
         words = f"x[{first}:] of an int64 tensor starts at byte {first * 8}, {where}"
-        sheet.box((x, y), (right - x, 0.38), tint(colour, 0.18), edge=colour)
-        sheet.axes.plot([x, x], [y - 0.06, y + 0.44], color=colour, lw=3)
-        sheet.text(x + 0.12, y + 0.19, words, ha="left", fontsize=FONT_POINTS)
-        sheet.title(
+        diagram.box((x, y), (right - x, 0.38), tint(colour, 0.18), edge=colour)
+        diagram.axes.plot([x, x], [y - 0.06, y + 0.44], color=colour, lw=3)
+        diagram.text(x + 0.12, y + 0.19, words, ha="left", fontsize=FONT_POINTS)
+        diagram.title(
             left - 0.15, y + 0.19, "✔ legal" if legal else "✖ illegal", ha="right", color=colour
         )
     rule = f"Every operand in UB must start on a multiple of {BLOCK_BYTES} B."
-    sheet.text(left, 3.6, rule, ha="left", color=MUTED)
-    return sheet.picture
+    diagram.text(left, 3.6, rule, ha="left", color=MUTED)
+    return diagram.picture

@@ -1,19 +1,17 @@
 """The paths by which data reaches a thread, and the lines of GM that one warp touches."""
 
-from __future__ import annotations
-
 from matplotlib.collections import LineCollection
 
+from ascend_sim.display.palette import GREY, INK, MUTED, ORANGE
 from ascend_sim.machine.chips import CHIPS, KIB, MIB, SIMT_LINE_BYTES, WARP_THREADS
 from ascend_sim.runtime.run import Run
 from ascend_sim.timing.warps import warps_of
 from ascend_sim.trace.records import MTE2, MTE3, SIMT, S, V
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import Subjects, as_runs
-from ascend_sim.viz.drawing.diagram import Sheet
-from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, INK, MARGIN, MUTED, Picture, tint
-from ascend_sim.viz.drawing.text import fit, many
-from ascend_sim.viz.launches.partition_bar import CACHE_COLOUR
+from ascend_sim.viz.drawing.arguments import RunsLike, as_runs
+from ascend_sim.viz.drawing.diagram import Diagram
+from ascend_sim.viz.drawing.style import COLOURS, DATA_CACHE_COLOUR, MARGIN, Picture, tint
+from ascend_sim.viz.drawing.text import many
 
 _MOST_RUNS = 4
 _LINES_DRAWN = 64
@@ -21,49 +19,43 @@ _LINES_DRAWN = 64
 
 def paths_diagram() -> Picture:
     """Draw the three kinds of code on a vector core of the 950, and each one's way to GM."""
-    chip, sheet = CHIPS["950"], Sheet(4.75)
-    sheet.memory(
-        (0.12, 4.0),
-        (8.76, 0.62),
-        "GM",
-        f"HBM, behind {chip.l2_bytes // MIB} MiB of L2 that all cores share",
-    )
-    sheet.box((0.12, 0.1), (8.76, 3.6), "white", edge=INK)
-    sheet.title(0.25, 0.28, "One vector core", ha="left")
+    chip, diagram = CHIPS["950"], Diagram(4.75)
+    shared = f"HBM, behind {chip.l2_bytes // MIB} MiB of L2 that all cores share"
+    diagram.memory((0.12, 4.0), (8.76, 0.62), "GM", shared)
+    diagram.box((0.12, 0.1), (8.76, 3.6), "white", edge=INK)
+    diagram.title(0.25, 0.28, "One vector core", ha="left")
 
-    sheet.box(
-        (0.3, 0.5), (2.2, 0.85), COLOURS[S], "MainScalar", "the kernel's own code,\non pipe S"
-    )
-    sheet.box(
-        (2.95, 0.5),
-        (2.2, 0.85),
-        COLOURS[V],
-        "SIMD function",
-        "vector calls, on pipe V;\nregisters of 256 B",
-    )
+    own_code = "the kernel's own code,\non pipe S"
+    diagram.box((0.3, 0.5), (2.2, 0.85), COLOURS[S], "MainScalar", own_code)
+    vectors = "vector calls, on pipe V;\nregisters of 256 B"
+    diagram.box((2.95, 0.5), (2.2, 0.85), COLOURS[V], "SIMD function", vectors)
     threads = f"up to {chip.max_threads:,} threads, on pipe V;\neach has registers of its own"
-    sheet.box((5.5, 0.5), (3.2, 0.85), COLOURS[V], "SIMT function", threads)
+    diagram.box((5.5, 0.5), (3.2, 0.85), COLOURS[V], "SIMT function", threads)
 
-    sheet.memory((0.3, 1.95), (1.35, 0.85), "scalar cache", "64 B lines,\nwrite-back")
+    diagram.memory((0.3, 1.95), (1.35, 0.85), "scalar cache", "64 B lines,\nwrite-back")
     total = (chip.ub_bytes + chip.ub_reserved_bytes) // KIB
-    sheet.box((1.9, 1.85), (6.15, 1.05), "none", edge=MUTED)
-    sheet.memory((2.0, 1.95), (4.1, 0.85), "UB", "static and dynamic arrays, and a TPipe's buffers")
-    sheet.box((6.2, 1.95), (1.75, 0.85), CACHE_COLOUR, "Data Cache", "128 B lines,\nwrite-through")
-    sheet.text(5.55, 3.03, f"one memory of {total} KiB", color=MUTED)
+    diagram.box((1.9, 1.85), (6.15, 1.05), "none", edge=MUTED)
+    diagram.memory(
+        (2.0, 1.95), (4.1, 0.85), "UB", "static and dynamic arrays, and a TPipe's buffers"
+    )
+    diagram.box(
+        (6.2, 1.95), (1.75, 0.85), DATA_CACHE_COLOUR, "Data Cache", "128 B lines,\nwrite-through"
+    )
+    diagram.text(5.55, 3.03, f"one memory of {total} KiB", color=MUTED)
 
     for x, top, bottom, pipe in (
         (0.97, 1.35, 1.95, S), (0.97, 2.8, 4.0, S), (2.25, 1.35, 1.95, S), (4.05, 1.35, 1.95, V),
         (5.8, 1.35, 1.95, V), (7.07, 1.35, 1.95, V), (7.07, 2.8, 4.0, V), (8.4, 1.35, 4.0, V),
     ):  # fmt: skip
-        sheet.arrow((x, top), (x, bottom), colour=COLOURS[pipe], both=True)
-    sheet.text(8.33, 3.32, "atomics\nand volatile", ha="right", color=MUTED)
+        diagram.arrow((x, top), (x, bottom), colour=COLOURS[pipe], both=True)
+    diagram.text(8.33, 3.32, "atomics\nand volatile", ha="right", color=MUTED)
     for x, pipe, name, ends in ((2.9, MTE2, "MTE2", (4.0, 2.8)), (3.9, MTE3, "MTE3", (2.8, 4.0))):
-        sheet.arrow((x, ends[0]), (x, ends[1]), colour=COLOURS[pipe], linewidth=2.6)
-        sheet.title(x + 0.1, 3.35, name, ha="left")
-    return sheet.picture
+        diagram.arrow((x, ends[0]), (x, ends[1]), colour=COLOURS[pipe], linewidth=2.6)
+        diagram.title(x + 0.1, 3.35, name, ha="left")
+    return diagram.picture
 
 
-def warp_lines(runs: Subjects, array: str) -> Picture:
+def warp_lines(runs: RunsLike, array: str) -> Picture:
     """Draw where the 32 threads of a warp go in their first access to an array of GM."""
     chosen = as_runs(runs, _MOST_RUNS)
     picture = Picture(1.35 * len(chosen) + 0.1)
@@ -72,24 +64,23 @@ def warp_lines(runs: Subjects, array: str) -> Picture:
         lines = [start // SIMT_LINE_BYTES for start in starts]
         first, span = min(lines), max(max(lines) - min(lines) + 1, WARP_THREADS)
         text = f"{name}: {many(len(starts), 'thread')} touch {many(len(set(lines)), 'line')}"
-        picture.headline(down, fit(text, 8.5, FONT_POINTS + 1, bold=True))
+        picture.headline(down, text, room=8.5)
         picture.write(MARGIN, down + 0.27, "threads", color=MUTED)
         picture.write(MARGIN, down + 0.87, f"{span:,} lines", color=MUTED)
         axes = picture.panel_at(1.0, down + 0.17, 7.85, 0.8)
-        axes.set(xlim=(0, 1), ylim=(1, 0))
-        axes.set_axis_off()
+        style.blank(axes, (0, 1), (1, 0))
         lanes = [(lane + 0.5) / WARP_THREADS for lane in range(len(starts))]
         axes.scatter(lanes, [0.12] * len(lanes), s=45, color=COLOURS[V], zorder=3)
         goals = [(start / SIMT_LINE_BYTES - first) / span for start in starts]
         threads = [[(x, 0.12), (goal, 0.76)] for x, goal in zip(lanes, goals, strict=True)]
-        axes.add_collection(LineCollection(threads, color=style.GREY, lw=0.7))
+        axes.add_collection(LineCollection(threads, color=GREY, lw=0.7))
         cells = span if span <= _LINES_DRAWN else 1
         edges = [cell / cells for cell in range(cells + 1)]
         look = {"edgecolor": "white", "linewidth": 1}
-        style.boxes(axes, edges[:-1], edges[1:], 0.76, 1, facecolor=tint(style.GREY, 0.4), **look)
+        style.boxes(axes, edges[:-1], edges[1:], 0.76, 1, facecolor=tint(GREY, 0.4), **look)
         lefts = [(line - first) / span for line in set(lines)]
         rights = [left + max(1 / span, 0.005) for left in lefts]
-        style.boxes(axes, lefts, rights, 0.76, 1, facecolor=style.ORANGE, gid="touched", **look)
+        style.boxes(axes, lefts, rights, 0.76, 1, facecolor=ORANGE, gid="touched", **look)
     return picture
 
 

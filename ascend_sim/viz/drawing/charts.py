@@ -1,7 +1,5 @@
 """Plain charts for comparing results: times as bars, and curves."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -11,40 +9,31 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import LogLocator, NullLocator
 from numpy.typing import ArrayLike, NDArray
 
+from ascend_sim.display.palette import BLUE, CURVE_COLOURS, FAINT, FAULT, MUTED
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import Subject, as_run, finite
+from ascend_sim.viz.drawing.arguments import RunLike, as_run, check_entries, finite, floats
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
 from ascend_sim.viz.drawing.text import drawable, figure, fit, text_width, tick
 
 MOST_BARS = 32
 LOG_ABOVE = 40  # the ratio of the longest time to the shortest
 # Shapes differ too, so that no reader has to tell curves apart by colour alone.
-SERIES = tuple(
-    zip(
-        (style.BLUE, style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.INK, style.GREY),
-        "osD^vPX",
-        strict=True,
-    )
-)
+SERIES = tuple(zip(CURVE_COLOURS, "osD^vPX", strict=True))
 SYMBOLS = "●■◆▲▼✚✖"
 _ROW = 0.36
-_ALL_ROOM = style.WIDTH_INCHES - 2 * MARGIN
 
 
-def times(results: Mapping[Any, Subject | float], title: str = "") -> Picture:
+def times(results: Mapping[Any, RunLike | float], title: str = "") -> Picture:
     """Draw runs, or times in microseconds, as bars, each with its speed-up over the one above."""
-    if not isinstance(results, Mapping):
-        raise TypeError('results must map labels to runs or microseconds, as in {"scalar": run}')
-    if not 1 <= len(results) <= MOST_BARS:
-        raise ValueError(f"results must have from 1 to {MOST_BARS} entries, not {len(results)}")
+    check_entries("results", results, MOST_BARS, '{"scalar": run, "goal": 4.5}')
     values, faults = zip(*(_time(*entry) for entry in results.items()), strict=True)
     names = [fit(str(name), 3.0, FONT_POINTS) for name in results]
     left = MARGIN + 0.12 + max(text_width(name, FONT_POINTS) for name in names)
     down, width = 0.42 if title else 0.1, 7.2 - left
 
     picture = Picture(down + _ROW * len(names) + 0.55)
-    picture.headline(0.2, fit(title, _ALL_ROOM, FONT_POINTS + 1, bold=True))
+    picture.headline(0.2, title)
     axes = picture.panel_at(left, down, width, _ROW * len(names))
     style.bare(axes)
     shortest, longest = min(values), max(values) or 1.0
@@ -62,20 +51,20 @@ def times(results: Mapping[Any, Subject | float], title: str = "") -> Picture:
         axes.xaxis.set_major_formatter(tick)
     axes.set_xlabel(f"modelled time (µs{', log scale' * logarithmic})")
     axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.grid(axis="x", color=style.FAINT)
+    axes.grid(axis="x", color=FAINT)
     axes.set_axisbelow(True)
 
     y = np.arange(len(names))
-    colours = [style.FAULT if fault else style.BLUE for fault in faults]
+    colours = [FAULT if fault else BLUE for fault in faults]
     style.boxes(axes, floor, values, y - 0.32, y + 0.32, facecolor=colours, gid="times")
     for row, (name, value, fault) in enumerate(zip(names, values, faults, strict=True)):
         level = down + _ROW * (row + 0.5)
         picture.write(left - 0.1, level, name, ha="right")
         style.label(axes, value, row, f" {figure(value)} µs", ha="left", fontsize=FONT_POINTS)
         if fault:
-            picture.write(7.3, level, fit(f"✖ {fault}", 1.65, FONT_POINTS), color=style.FAULT)
+            picture.write(7.3, level, f"✖ {fault}", room=1.65, color=FAULT)
         elif row and not faults[row - 1] and value and values[row - 1]:
-            picture.write(7.3, level, _change(values[row - 1] / value), color=style.MUTED)
+            picture.write(7.3, level, _change(values[row - 1] / value), color=MUTED)
     return picture
 
 
@@ -90,13 +79,8 @@ def curves(
     title: str = "",
 ) -> Picture:
     """Draw up to seven labelled curves over the same `x`. None or NaN leaves a gap."""
-    if not isinstance(series, Mapping):
-        raise TypeError('series must map labels to values, as in {"one buffer": [9.1, 7.4]}')
-    if not 1 <= len(series) <= len(SERIES):
-        raise ValueError(f"series must have from 1 to {len(SERIES)} entries, not {len(series)}")
-    xs = _numbers("x", x, log_x)
-    if not np.isfinite(xs).all():
-        raise ValueError("x must hold finite numbers only")
+    check_entries("series", series, len(SERIES), '{"one buffer": [9.1, 7.4]}')
+    xs = _numbers("x", floats("x", x), log_x)
     lines = {name: _numbers(f"series[{name!r}]", ys, log_y) for name, ys in series.items()}
     for name, ys in lines.items():
         if ys.size != xs.size:
@@ -105,11 +89,10 @@ def curves(
     names = [fit(str(name), 2.4, FONT_POINTS) for name in lines]
     down, right = 0.42 if title else 0.15, 0.75 + max(text_width(n, FONT_POINTS) for n in names)
     picture = Picture(down + 3.2)
-    picture.headline(0.2, fit(title, _ALL_ROOM, FONT_POINTS + 1, bold=True))
+    picture.headline(0.2, title)
     axes = picture.panel_at(1.05, down, style.WIDTH_INCHES - 1.05 - right, 2.65)
-    for row, (name, ys, (colour, marker)) in enumerate(
-        zip(names, lines.values(), SERIES, strict=False)
-    ):
+    for row, (name, ys) in enumerate(zip(names, lines.values(), strict=True)):
+        colour, marker = SERIES[row]
         axes.plot(xs, ys, color=colour, marker=marker * (xs.size <= 40), ms=5, lw=1.8, label=name)
         level, left = down + 0.15 + 0.24 * row, style.WIDTH_INCHES - right + 0.15
         picture.write(left, level, f"━{SYMBOLS[row]}━", color=colour)
@@ -125,7 +108,7 @@ def curves(
             plain_log_ticks(axis, *axis.get_view_interval())
     if _far_apart(np.log(xs) if log_x else xs, max(len(tick(value)) for value in xs[:20])):
         axes.set_xticks(xs)
-    axes.grid(color=style.FAINT)
+    axes.grid(color=FAINT)
     return picture
 
 
@@ -146,7 +129,7 @@ def _far_apart(places: NDArray[np.float64], characters: int) -> bool:
     return bool(0 < gaps.size < 16 and gaps.min() > gaps.sum() * (characters + 1) / 62)
 
 
-def _time(name: object, result: Subject | float) -> tuple[float, str]:
+def _time(name: object, result: RunLike | float) -> tuple[float, str]:
     if isinstance(result, Run | Exception):
         run = as_run(result, unit=None)
         return run.duration_us, run.error.kind if run.error else ""
@@ -165,10 +148,7 @@ def _change(ratio: float) -> str:
 
 
 def _numbers(name: str, values: ArrayLike, logarithmic: bool) -> NDArray[np.float64]:
-    try:
-        array = np.asarray(values, float)
-    except (TypeError, ValueError):
-        raise TypeError(f"{name} must be a list of numbers; for a run, take duration_us") from None
+    array = floats(name, values, gaps=True)
     if array.ndim != 1 or not array.size:
         raise ValueError(f"{name} must be a flat list of at least one number")
     if logarithmic and ((array <= 0).any() or not np.isfinite(array).any()):

@@ -1,27 +1,25 @@
 """Boxes and arrows for diagrams."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
+from ascend_sim.display.palette import INK
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.style import FONT_POINTS, INK, Picture
+from ascend_sim.viz.drawing.style import FONT_POINTS, Picture
 
 _MEMORY = "#FBF6D9"
 _MEMORY_EDGE = "#B8A63A"
 Point = tuple[float, float]
 
 
-class Sheet:
+class Diagram:
     """A picture with one bare panel, measured in inches from its top left corner."""
 
     def __init__(self, height: float) -> None:
         self.picture = Picture(height)
         self.axes = self.picture.panel(0, 0, style.WIDTH_INCHES, height)
-        self.axes.set(xlim=(0, style.WIDTH_INCHES), ylim=(height, 0))
-        self.axes.set_axis_off()
+        style.blank(self.axes, (0, style.WIDTH_INCHES), (height, 0))
 
     def text(self, x: float, y: float, text: str, **look: Any) -> None:
         style.label(self.axes, x, y, text, **{"va": "center", "linespacing": 1.3, **look})

@@ -5,8 +5,6 @@ words of its last. So each string is rendered once, and stamped from then on.
 """
 
 # mypy: allow-untyped-calls, no-warn-return-any
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from typing import Any

@@ -1,6 +1,4 @@
-"""The one look that every picture shares: palette, axes and PNG output."""
-
-from __future__ import annotations
+"""The one look that every picture shares: sizes, axes and PNG output."""
 
 import io
 from typing import Any
@@ -13,28 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
-from ascend_sim.display.run_summary import PIPE_COLOURS as PIPE_COLOURS
-from ascend_sim.display.run_summary import PIPE_TITLES as PIPE_TITLES
+from ascend_sim.display.palette import INK, MUTED, ORANGE, PIPE_COLOURS
+from ascend_sim.display.run_summary import PIPE_TITLES
 from ascend_sim.trace.records import MTE2, MTE3, PIPE_NAMES, S, V
 from ascend_sim.viz.drawing.renderer import Canvas
-from ascend_sim.viz.drawing.text import DPI as DPI
-from ascend_sim.viz.drawing.text import drawable, text_width
-
-# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-BLUE = "#0072B2"
-SKY = "#56B4E9"
-GREEN = "#009E73"
-ORANGE = "#E69F00"
-PURPLE = "#CC79A7"
-VERMILION = "#D55E00"
-YELLOW = "#F0E442"
-
-INK = "#222222"
-MUTED = "#666666"
-FAINT = "#E4E4E4"
-PALE = "#F5F5F5"
-GREY = "#A9A9A9"
-FAULT = VERMILION
+from ascend_sim.viz.drawing.text import DPI, drawable, fit, text_width
 
 # Pipes in the order that data flows through them, and their colours and titles by number.
 LANES = (S, MTE2, V, MTE3)
@@ -46,6 +27,8 @@ FONT_POINTS = 9
 SMALL_POINTS = 8
 MARGIN = 0.12
 LINE = 0.2
+BASELINE = 0.35 / 72  # inches below the middle of a line, for each point of its size
+ROOM = WIDTH_INCHES - 2 * MARGIN
 
 _PLAIN: dict[str, Any] = {
     "fontsize": FONT_POINTS,
@@ -80,14 +63,17 @@ class Picture(Figure):
         return self.panel(left, self.get_figheight() - down - height, width, height)
 
     def write(self, left: float, down: float, text: str, **look: Any) -> Text:
-        """Write one line, centred on a level `down` inches from the top."""
+        """Write one line, centred `down` inches from the top, and cut to `room=` inches."""
         look = {**_PLAIN, "va": "baseline", **look}
-        baseline = down + 0.35 * look["fontsize"] / 72
+        if room := look.pop("room", None):
+            text = fit(text, room, look["fontsize"], look.get("fontweight") == "bold")
+        baseline = down + BASELINE * look["fontsize"]
         where = (left / self.get_figwidth(), 1 - baseline / self.get_figheight())
         return self.text(*where, drawable(text), **look)
 
     def headline(self, down: float, text: str, left: float = MARGIN, **look: Any) -> Text:
-        return self.write(left, down, text, fontsize=FONT_POINTS + 1, fontweight="bold", **look)
+        look = {"room": ROOM, "fontsize": FONT_POINTS + 1, "fontweight": "bold", **look}
+        return self.write(left, down, text, **look)
 
     def key(self, left: float, down: float, entries: list[tuple[str, str, str]]) -> None:
         """A legend in one row, of (symbol, colour, meaning). Far faster than matplotlib's own."""
@@ -144,7 +130,16 @@ def ink_on(colour: str) -> str:
     return "white" if np.dot(to_rgb(colour), (0.3, 0.59, 0.11)) < 0.5 else "black"
 
 
+def blank(axes: Axes, xlim: tuple[float, float], ylim: tuple[float, float]) -> None:
+    """Leave only the coordinates."""
+    axes.set(xlim=xlim, ylim=ylim)
+    axes.set_axis_off()
+
+
 def bare(axes: Axes) -> None:
     """Leave only the bottom axis."""
     axes.yaxis.set_visible(False)
     axes.spines["left"].set_visible(False)
+
+
+DATA_CACHE_COLOUR = tint(ORANGE, 0.55)

@@ -1,7 +1,5 @@
 """Text inside pictures: what the font can draw, how wide it is, and how numbers are written."""
 
-from __future__ import annotations
-
 import math
 from functools import cache
 
@@ -56,16 +54,16 @@ def cut(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1] + "…"
 
 
-def wrap(text: str, inches: float, points: float, most: int, bold: bool = False) -> list[str]:
-    """Break prose into at most `most` lines."""
+def wrap(text: str, inches: float, points: float, most: int) -> list[str]:
+    """Break prose into at most `most` lines, without the backquotes that mark its names."""
     lines = [""]
-    for word in text.split():
+    for word in text.replace("`", "").split():
         longer = f"{lines[-1]} {word}".lstrip()
-        if lines[-1] and len(lines) < most and text_width(longer, points, bold) > inches:
+        if lines[-1] and len(lines) < most and text_width(longer, points) > inches:
             lines.append(word)
         else:
             lines[-1] = longer
-    return [fit(line, inches, points, bold) for line in lines]
+    return [fit(line, inches, points) for line in lines]
 
 
 def figure(value: float) -> str:
@@ -75,6 +73,12 @@ def figure(value: float) -> str:
     if abs(value) < 1e-4:
         return f"{value:.2g}"
     return f"{value:.{2 - math.floor(math.log10(abs(value) * 1.0005))}f}"
+
+
+def short_int(value: int, characters: int) -> str:
+    """A number for a small box: the ends of int64 by name, and other long ones by their end."""
+    text = {2**63 - 1: "max", -(2**63): "min"}.get(value, str(value))
+    return text if len(text) <= characters else "…" + text[1 - characters :]
 
 
 def tick(value: float, _position: object = None) -> str:

@@ -1,8 +1,5 @@
 """Pictures of single bits: words laid out in rows, and the avalanche matrix of a hash."""
 
-from __future__ import annotations
-
-import operator
 from collections.abc import Mapping
 
 import numpy as np
@@ -11,21 +8,22 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from numpy.typing import NDArray
 
 from ascend_sim import hashing
+from ascend_sim.arguments import whole_number
+from ascend_sim.display.palette import BLUE, FAINT, MUTED, VERMILION
 from ascend_sim.hashing.quality import HashFunction
 from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.arguments import check_entries
 from ascend_sim.viz.drawing.style import FONT_POINTS, Picture
+from ascend_sim.viz.drawing.text import many
 
 MOST_HASHES = 3
 MOST_ROWS = 32
-_FLIP_COLOURS = LinearSegmentedColormap.from_list("flips", [style.BLUE, "#F6F4EF", style.VERMILION])
+_FLIP_COLOURS = LinearSegmentedColormap.from_list("flips", [BLUE, "#F6F4EF", VERMILION])
 
 
 def bit_rows(words: Mapping[str, int], *, title: str = "") -> Picture:
     """Draw each named 64-bit word as a row of cells, bit 63 on the left, with its ones filled."""
-    if not isinstance(words, Mapping):
-        raise TypeError('words must map labels to integers, as in {"key": 5}')
-    if not 1 <= len(words) <= MOST_ROWS:
-        raise ValueError(f"words must have from 1 to {MOST_ROWS} entries, not {len(words)}")
+    check_entries("words", words, MOST_ROWS, '{"key": 5}')
     cells = np.array([_bits_of(label, word) for label, word in words.items()])
     height = 0.25 * len(words)
     labels = [str(label)[:40] for label in words]
@@ -33,13 +31,12 @@ def bit_rows(words: Mapping[str, int], *, title: str = "") -> Picture:
     left = 0.3 + 0.078 * longest
     picture = Picture(height=height + 0.85)
     axes = picture.panel(left, 0.5, 8.2 - left, height)
-    colours = ListedColormap([style.FAINT, style.BLUE])
+    colours = ListedColormap([FAINT, BLUE])
     columns, rows = np.arange(65) - 0.5, np.arange(len(words) + 1) - 0.5
     axes.pcolormesh(columns, rows, cells, cmap=colours, vmin=0, vmax=1, ec="white", lw=0.6)
     axes.hlines(rows, -0.5, 63.5, color="white", linewidth=6)
     for row, ones in enumerate(cells.sum(axis=1)):
-        text = f"{ones} bit{'' if ones == 1 else 's'}"
-        axes.text(-1.5, row, text, va="center", fontsize=FONT_POINTS, color=style.MUTED)
+        axes.text(-1.5, row, many(ones, "bit"), va="center", fontsize=FONT_POINTS, color=MUTED)
     axes.set(xlim=(63.5, -0.5), ylim=(rows[-1], -0.5), xticks=[63, *range(56, -1, -8)])
     axes.set_xlabel("bit position (high bits on the left, as in a written number)")
     axes.set_yticks(range(len(words)), [text.ljust(longest) for text in labels], family="monospace")
@@ -56,21 +53,17 @@ def avalanche(hash_functions: HashFunction | Mapping[str, HashFunction]) -> Pict
     """
     if not isinstance(hash_functions, Mapping):
         hash_functions = {getattr(hash_functions, "__name__", "your hash"): hash_functions}
+    check_entries("hash_functions", hash_functions, MOST_HASHES, '{"mine": my_hash}')
     count = len(hash_functions)
-    if not 1 <= count <= MOST_HASHES:
-        raise ValueError(f"hash_functions must hold 1 to {MOST_HASHES} functions, not {count}")
     picture = Picture(height=3.0, width=2.6 * count + 1.2)
     for place, (name, function) in enumerate(hash_functions.items()):
         axes = picture.panel(0.6 + 2.6 * place, 0.5, 1.92, 1.92)
         matrix = hashing.avalanche(function)
         draw_avalanche(axes, matrix)
-        style.heading(axes, f"{str(name)[:26]}\nworst cell: {worst_bias(matrix):.2f} from ideal")
+        bias = np.abs(matrix - 0.5).max()
+        style.heading(axes, f"{str(name)[:26]}\nworst cell: {bias:.2f} from ideal")
     draw_flip_scale(picture.panel(2.6 * count + 0.15, 0.5, 0.12, 1.92))
     return picture
-
-
-def worst_bias(matrix: NDArray[np.float64]) -> float:
-    return float(np.abs(matrix - 0.5).max())
 
 
 def draw_avalanche(axes: Axes, matrix: NDArray[np.float64]) -> None:
@@ -90,10 +83,7 @@ def draw_flip_scale(axes: Axes) -> None:
 
 
 def _bits_of(label: str, word: int) -> list[int]:
-    try:
-        value = operator.index(word)
-    except TypeError:
-        raise TypeError(f"words[{label!r}] must be one integer, not {word!r}") from None
+    value = whole_number(f"words[{label!r}]", word)
     if not -(2**63) <= value < 2**64:
         raise ValueError(f"words[{label!r}] does not fit in 64 bits; take it % 2**64")
     return [value >> bit & 1 for bit in range(64)]

@@ -1,7 +1,5 @@
 """How an array of bucket numbers is spread, drawn against what chance would give."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
+from ascend_sim.display.palette import BLUE, FAULT, GREEN, INK, MUTED, ORANGE, SKY
 from ascend_sim.hashing.chance import chi_square_range, load_distribution, load_range
 from ascend_sim.hashing.quality import MAX_BUCKETS, bucket_count, chi_square_of_loads
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.style import FONT_POINTS, Picture
+from ascend_sim.viz.drawing.style import BASELINE, FONT_POINTS, MARGIN, Picture
+from ascend_sim.viz.drawing.text import cut, many
 
 MOST_BARS = 64
 MOST_DOTS = 4096
@@ -88,29 +88,22 @@ def count_loads(bucket_array: ArrayLike, n_buckets: int | None) -> Tally:
 def write_summary(picture: Picture, tally: Tally, title: str) -> None:
     """Write the title, the verdict and the counts across the top of the picture."""
     n_keys, n_buckets = tally.n_keys, tally.n_buckets
-    counts = f"{_many(n_keys, 'key')} in {_many(n_buckets, 'bucket')}"
+    counts = f"{many(n_keys, 'key')} in {many(n_buckets, 'bucket')}"
     if n_keys:
         counts += (
             f"  ·  {n_buckets - tally.used.size:,} empty"
             f"  ·  the fullest holds {tally.loads.max():,}"
         )
     lines = [
-        (title if len(title) <= 95 else f"{title[:94]}…", style.INK, "bold"),
-        (tally.complaint, style.FAULT, "bold"),
+        (cut(title, 95), INK, "bold"),
+        (tally.complaint, FAULT, "bold"),
         (*_verdict(tally), "bold"),
-        (counts, style.MUTED, "normal"),
+        (counts, MUTED, "normal"),
     ]
-    width, height = picture.get_size_inches()
     for row, (text, colour, weight) in enumerate(line for line in lines if line[0]):
-        picture.text(
-            0.12 / width,
-            1 - (0.22 + 0.22 * row) / height,
-            text,
-            color=colour,
-            fontweight=weight,
-            fontsize=FONT_POINTS + (weight == "bold"),
-            parse_math=False,
-        )
+        points = FONT_POINTS + (weight == "bold")
+        down = 0.22 * (row + 1) - BASELINE * points
+        picture.write(MARGIN, down, text, color=colour, fontweight=weight, fontsize=points)
 
 
 def draw_loads(axes: Axes, tally: Tally) -> None:
@@ -137,13 +130,13 @@ def draw_loads(axes: Axes, tally: Tally) -> None:
 
     x, y = starts + (sizes - 1) / 2, scale(heights)
     if n_buckets <= MOST_BARS:
-        for chosen, colour in ((~odd, style.BLUE), (odd, style.ORANGE)):
+        for chosen, colour in ((~odd, BLUE), (odd, ORANGE)):
             _bars(axes, x[chosen], y[chosen], 0.7, colour)
     else:
         spikes = heights > 3 * max(high, 4)
         if spikes.sum() <= MOST_BARS:
-            _bars(axes, x[spikes], y[spikes], n_buckets / 250, style.ORANGE)
-        for chosen, colour in ((~odd, style.BLUE), (odd, style.ORANGE)):
+            _bars(axes, x[spikes], y[spikes], n_buckets / 250, ORANGE)
+        for chosen, colour in ((~odd, BLUE), (odd, ORANGE)):
             size = 2.2 if chosen.sum() > 1100 else 3.0 if chosen.sum() > 300 else 4.0
             axes.plot(x[chosen], y[chosen], "o", color=colour, ms=size, mew=0, gid="loads")
 
@@ -152,8 +145,8 @@ def draw_loads(axes: Axes, tally: Tally) -> None:
         if count:
             away = (2 * side - 1) * n_buckets
             place, height = edge + 0.055 * away, float(scale(count))
-            _bars(axes, np.array([place]), np.array([height]), 0.04 * n_buckets, style.FAULT)
-            axes.text(place, height, name, color=style.FAULT, ha="center", va="bottom", size=9)
+            _bars(axes, np.array([place]), np.array([height]), 0.04 * n_buckets, FAULT)
+            axes.text(place, height, name, color=FAULT, ha="center", va="bottom", size=9)
             ends[side] = edge + 0.11 * away
 
     ceiling = float(scale(top))
@@ -198,10 +191,10 @@ def draw_spread(axes: Axes, tally: Tally) -> None:
     ceiling = float(scale(top))
     # One bucket among thousands must still show: it may hold most of the keys.
     heights = np.where(seen > 0, np.maximum(scale(seen), 0.015 * ceiling), 0)
-    _bars(axes, x, heights, step * (0.8 if n_bins < 25 else 1), style.SKY)
+    _bars(axes, x, heights, step * (0.8 if n_bins < 25 else 1), SKY)
     if n_keys:
         marker = "o" if n_bins < 25 else ""
-        axes.plot(x, scale(expected), color=style.GREEN, linewidth=1.5, marker=marker, ms=3.5)
+        axes.plot(x, scale(expected), color=GREEN, linewidth=1.5, marker=marker, ms=3.5)
         note = "line: chance"
         axes.text(0.98, 0.93, note, transform=axes.transAxes, ha="right", color=BAND_INK, size=9)
 
@@ -223,7 +216,7 @@ def draw_spread(axes: Axes, tally: Tally) -> None:
 
 def _verdict(tally: Tally) -> tuple[str, str]:
     if tally.n_keys < 2 or tally.n_buckets < 2:
-        return "No chi-square: it needs at least two keys and two buckets", style.MUTED
+        return "No chi-square: it needs at least two keys and two buckets", MUTED
     chi = chi_square_of_loads(tally.loads, tally.n_buckets)
     low, high = chi_square_range(tally.n_keys, tally.n_buckets)
     if chi > high:
@@ -233,9 +226,9 @@ def _verdict(tally: Tally) -> tuple[str, str]:
         words = "Collides less than chance" if chi < low else "Collides like chance"
     else:
         words = "More even than chance" if chi < low else "Like chance"
-    colour = style.FAULT if chi > high else style.BLUE
+    colour = FAULT if chi > high else BLUE
     if tally.complaint:
-        words, colour = f"The rest: {words.lower()}", style.MUTED
+        words, colour = f"The rest: {words.lower()}", MUTED
     digits = min(6, max(2, 1 - math.floor(math.log10(high - low))))
     shown = f"{chi:,.0f}" if chi >= 100 else f"{chi:.{digits}f}"
     usual = f"chance gives {low:.{digits}f} to {high:.{digits}f}"
@@ -267,7 +260,3 @@ def _short(number: int) -> str:
         if number >= max(size, 10**4) and number % (size // 10) == 0:
             return f"{number / size:g}{suffix}"
     return f"{number:,}"
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.profiler.profile import WORKING
+from ascend_sim.profiler.measurements import WORKING
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.records import (
     COPY,
@@ -103,6 +104,15 @@ class Activity:
         self.shares = [
             min(float(bars.busy_until(ends)[0]) / life, 1.0) if life else 0.0 for bars in self.work
         ]
+
+    @cached_property
+    def queue_calls(self) -> dict[Region, list[int]]:
+        """For each buffer of a queue, where in `program` its calls are."""
+        calls = defaultdict(list)
+        for index, record in enumerate(self.program):
+            if isinstance(record.work, Region):
+                calls[record.work].append(index)
+        return calls
 
 
 # A widget draws the same block again and again, and a long trace takes seconds to go through.

@@ -1,15 +1,15 @@
 """How a launch's work is shared among the cores."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from ascend_sim.display.palette import FAINT, FAULT, INK
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import Subject, as_run, fault_lines, fault_of, write_fault
+from ascend_sim.viz.drawing.arguments import RunLike, as_run
+from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
 from ascend_sim.viz.drawing.style import COLOURS, LANES, LINE, MARGIN, TITLES, Picture
 from ascend_sim.viz.drawing.text import cut, figure, many, percent, tick
 
@@ -19,7 +19,7 @@ BLOCK_COLOUR = "#5B6B7C"
 _FEWEST_PLACES = 4
 
 
-def core_load(run: Subject) -> Picture:
+def core_load(run: RunLike) -> Picture:
     """Draw when each core ran its blocks and ended, and how long each of its pipes was busy."""
     run = as_run(run)
     picture = Picture(5.25 + LINE * len(fault_lines(run)))
@@ -28,17 +28,11 @@ def core_load(run: Subject) -> Picture:
     down = write_fault(picture, 0.2 + 2 * LINE, run) + 0.1
 
     picture.write(0.9, down, "When each core ran")
-    rounds = [("■", style.tint(BLOCK_COLOUR, 0.55), "every second round")]
-    picture.key(
-        2.6,
-        down,
-        [
-            ("■", BLOCK_COLOUR, "a block"),
-            *rounds * (run.chip.cores < run.blocks <= MOST_ROUNDS * run.chip.cores),
-            ("■", style.FAINT, "launch overhead"),
-            ("╌", style.INK, "the launch ends"),
-        ],
-    )
+    entries = [("■", BLOCK_COLOUR, "a block")]
+    if run.chip.cores < run.blocks <= MOST_ROUNDS * run.chip.cores:
+        entries.append(("■", style.tint(BLOCK_COLOUR, 0.55), "every second round"))
+    entries += [("■", FAINT, "launch overhead"), ("╌", INK, "the launch ends")]
+    picture.key(2.6, down, entries)
     draw_blocks(picture.panel_at(0.9, down + 0.15, 7.9, 1.7), run)
     down += 2.45
     picture.write(0.9, down, "How busy its pipes were")
@@ -69,13 +63,13 @@ def draw_blocks(axes: Axes, run: Run) -> None:
     start, end, last_end = start * began, end * began, np.zeros(cores)
     np.maximum.at(last_end, core, end)
     columns, half = np.arange(cores), 0.4
-    style.boxes(axes, columns - half, columns + half, 0, last_end, color=style.FAINT)
+    style.boxes(axes, columns - half, columns + half, 0, last_end, color=FAINT)
     # A block too short to see would leave its core looking unused.
     least = run.duration_us / 150
     if rounds[-1] < MOST_ROUNDS:
         shades = np.array([BLOCK_COLOUR, style.tint(BLOCK_COLOUR, 0.55)])[rounds % 2]
         if fault:
-            shades[fault.block] = style.FAULT
+            shades[fault.block] = FAULT
         start = np.minimum(start, end - least * began)
         style.boxes(axes, core - half, core + half, start, end, facecolor=shades, gid="blocks")
     else:
@@ -83,9 +77,9 @@ def draw_blocks(axes: Axes, run: Run) -> None:
         inside = np.array(run.profile.core_time_ns) / 1000 / (last_end - start[:cores] + least)
         shades = np.array([style.tint(BLOCK_COLOUR, max(share, 0.25)) for share in inside])
         if fault:
-            shades[fault.block % cores] = style.FAULT
+            shades[fault.block % cores] = FAULT
         style.boxes(axes, columns - half, columns + half, start[:cores], last_end, facecolor=shades)
-    axes.axhline(run.duration_us, color=style.INK, lw=0.9, ls=(0, (4, 3)), gid="end")
+    axes.axhline(run.duration_us, color=INK, lw=0.9, ls=(0, (4, 3)), gid="end")
     if axes.bbox.width / max(cores, _FEWEST_PLACES) > 45:
         for column, time in enumerate(last_end):
             look = {"va": "bottom", "bbox": {"facecolor": "white", "linewidth": 0, "pad": 0.5}}

@@ -1,17 +1,17 @@
 """The dashboard: a whole profile in one picture, in the order it should be read."""
 
-from __future__ import annotations
-
 from matplotlib.patches import Rectangle
 
+from ascend_sim.display.palette import MUTED, PALE
 from ascend_sim.frontend.python import Site
-from ascend_sim.profiler.profile import WaitCost
+from ascend_sim.profiler.measurements import WaitCost
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.records import PIPE_LABELS, PIPE_NAMES
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import Subject, as_run, fault_lines, write_fault
+from ascend_sim.viz.drawing.arguments import RunLike, as_run
+from ascend_sim.viz.drawing.faults import fault_lines, write_fault
 from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, LANES, LINE, MARGIN, TITLES, Picture
-from ascend_sim.viz.drawing.text import cut, figure, fit, many, percent, wrap
+from ascend_sim.viz.drawing.text import cut, figure, many, percent, wrap
 from ascend_sim.viz.launches.core_chart import draw_blocks
 from ascend_sim.viz.launches.line_chart import draw_lines, rows_height
 
@@ -21,8 +21,8 @@ _ROW = 0.25
 _PROSE_INCHES = 8.45
 
 
-def dashboard(run: Subject) -> Picture:
-    """Draw a run's time and verdict, its pipes and cores, its dearest lines and longest waits."""
+def dashboard(run: RunLike) -> Picture:
+    """Draw a run's time and verdict, its pipes and cores, costliest lines and longest waits."""
     run = as_run(run)
     profile, verdict = run.profile, _verdict_lines(run)
     lines, waits = profile.lines[:LINES_SHOWN], profile.waits[:WAITS_SHOWN]
@@ -32,9 +32,9 @@ def dashboard(run: Subject) -> Picture:
     picture.headline(0.2, f"{cut(run.name, 40)}: {run.duration_us:,.2f} µs modelled")
     cores = f"{many(run.blocks, 'block')} on {profile.cores_used} of {run.chip.cores} cores"
     where = f"{cores} of the {cut(run.chip.name, 12)}"
-    picture.write(8.88, 0.2, where, ha="right", color=style.MUTED)
+    picture.write(8.88, 0.2, where, ha="right", color=MUTED)
     down = write_fault(picture, 0.2 + LINE, run) + 0.14
-    _plate(picture, MARGIN, down - 0.16, 8.76, LINE * len(verdict) + 0.12, style.PALE)
+    _plate(picture, MARGIN, down - 0.16, 8.76, LINE * len(verdict) + 0.12, PALE)
     for row, line in enumerate(verdict):
         picture.write(0.25, down + LINE * row, line, fontweight="normal" if row else "bold")
 
@@ -61,8 +61,8 @@ def _verdict_lines(run: Run) -> list[str]:
     verdict = run.profile.verdict
     return [
         f"Bottleneck: {verdict.bottleneck}",
-        *wrap(verdict.reason.replace("`", ""), _PROSE_INCHES, FONT_POINTS, 3),
-        *wrap(f"Try: {verdict.advice}".replace("`", ""), _PROSE_INCHES, FONT_POINTS, 3),
+        *wrap(verdict.reason, _PROSE_INCHES, FONT_POINTS, 3),
+        *wrap(f"Try: {verdict.advice}", _PROSE_INCHES, FONT_POINTS, 3),
     ]
 
 
@@ -74,7 +74,7 @@ def _draw_utilisation(picture: Picture, down: float, run: Run) -> None:
     ratios = run.ratios
     for lane, pipe in enumerate(LANES):
         share, level = ratios[PIPE_NAMES[pipe]], down + 1.3 * (lane + 0.5) / 4
-        look = {"facecolor": [style.PALE, COLOURS[pipe]], "gid": f"ratio {pipe}"}
+        look = {"facecolor": [PALE, COLOURS[pipe]], "gid": f"ratio {pipe}"}
         style.boxes(axes, 0, [1, share], lane - 0.35, lane + 0.35, **look)
         picture.write(1.22, level, TITLES[pipe], ha="right")
         picture.write(4.05, level, percent(share), ha="right")
@@ -83,11 +83,10 @@ def _draw_utilisation(picture: Picture, down: float, run: Run) -> None:
 def _draw_waits(picture: Picture, down: float, run: Run, waits: list[WaitCost]) -> None:
     """Each bar is the share of the cores' time for which the waiting pipe stood there."""
     if not waits:
-        picture.write(MARGIN, down + _ROW, "No pipe had to wait.", color=style.MUTED)
+        picture.write(MARGIN, down + _ROW, "No pipe had to wait.", color=MUTED)
         return
-    look = {"color": style.MUTED, "fontsize": style.SMALL_POINTS}
+    look = {"color": MUTED, "fontsize": style.SMALL_POINTS}
     picture.write(8.9, down, "modelled cycles, and share of the cores' time", ha="right", **look)
-    total = sum(run.profile.core_time_ns) * run.chip.clock_mhz / 1000
     several = len({line.site.place for line in run.profile.lines}) > 1
 
     def at(site: Site) -> str:
@@ -100,10 +99,10 @@ def _draw_waits(picture: Picture, down: float, run: Run, waits: list[WaitCost]) 
             awaited = f"{PIPE_LABELS[cause.pipe]}'s {cause.op} ({at(cause.site)})"
         words = f"{PIPE_LABELS[pipe]} waits at {wait.op} ({at(wait.site)}) for {awaited}"
         picture.write(MARGIN, level, "■", color=COLOURS[pipe])
-        picture.write(MARGIN + 0.18, level, fit(words, 5.9, FONT_POINTS))
-        share = min(wait.cycles / total, 1.0)
-        _plate(picture, 6.3, level - 0.08, 1.05, 0.16, style.PALE)
-        colour = COLOURS[cause.pipe] if cause else style.MUTED
+        picture.write(MARGIN + 0.18, level, words, room=5.9)
+        share = min(wait.cycles / run.profile.core_cycles, 1.0)
+        _plate(picture, 6.3, level - 0.08, 1.05, 0.16, PALE)
+        colour = COLOURS[cause.pipe] if cause else MUTED
         _plate(picture, 6.3, level - 0.08, 1.05 * share, 0.16, colour)
         picture.write(8.38, level, figure(wait.cycles), ha="right")
         picture.write(8.9, level, percent(share), ha="right")

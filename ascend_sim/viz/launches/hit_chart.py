@@ -1,30 +1,28 @@
 """Where the threads' reads of a table were answered, and what that did to the time."""
 
-from __future__ import annotations
-
 from collections import Counter
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ascend_sim.display.palette import BLUE, GREEN, GREY, INK, SKY
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.records import SIMT, UB, Region
 from ascend_sim.trace.threads import POLL, READ
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import Subjects, as_runs
-from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import figure, fit, percent
-from ascend_sim.viz.launches.partition_bar import CACHE_COLOUR
+from ascend_sim.viz.drawing.arguments import RunsLike, as_runs
+from ascend_sim.viz.drawing.style import DATA_CACHE_COLOUR, MARGIN, Picture
+from ascend_sim.viz.drawing.text import figure, percent
 
 MOST_RUNS = 10
-SOURCES = {"UB": style.GREEN, "Data Cache": CACHE_COLOUR, "L2": style.SKY, "HBM": style.BLUE}
+SOURCES = {"UB": GREEN, "Data Cache": DATA_CACHE_COLOUR, "L2": SKY, "HBM": BLUE}
 _ROW = 0.34
 
 # A widget draws the same runs again and again.
 _reads: WeakKeyDictionary[Run, Counter[Region]] = WeakKeyDictionary()
 
 
-def read_sources(runs: Subjects, table: str, copy_in_ub: str = "", title: str = "") -> Picture:
+def read_sources(runs: RunsLike, table: str, copy_in_ub: str = "", title: str = "") -> Picture:
     """Draw, for each run, who answered the reads of `table` and of its part `copy_in_ub`.
 
     The read that fetches a line counts for L2 or HBM, and all others of it for the Data Cache.
@@ -34,7 +32,7 @@ def read_sources(runs: Subjects, table: str, copy_in_ub: str = "", title: str = 
     times = np.array([run.duration_us for run in chosen.values()])
     height, rows = _ROW * len(chosen), np.arange(len(chosen))
     picture = Picture(height + 1.3)
-    picture.headline(0.2, fit(title or f"Reads of {table}", 8.7, FONT_POINTS + 1, bold=True))
+    picture.headline(0.2, title or f"Reads of {table}", room=8.7)
     picture.key(1.9, 0.5, [("■", colour, name) for name, colour in SOURCES.items()])
     left, right = picture.panel_at(1.9, 0.72, 4.3, height), picture.panel_at(6.5, 0.72, 2.3, height)
     for axes in (left, right):
@@ -50,14 +48,12 @@ def read_sources(runs: Subjects, table: str, copy_in_ub: str = "", title: str = 
             middle, text = stops[row] - widths[row] / 2, percent(shares[row, part])
             style.label(left, middle, row, text, color=style.ink_on(colour))
     left.set(xlim=(0, 100), xlabel="share of the reads (%)")
-    colours = [style.INK if time == times.min() else style.GREY for time in times]
+    colours = [INK if time == times.min() else GREY for time in times]
     style.boxes(right, 0, times, rows - 0.3, rows + 0.3, facecolor=colours, gid="times")
     right.set(xlim=(0, 1.22 * times.max()), xlabel="modelled time (µs)")
     right.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
     for row, (name, time) in enumerate(zip(chosen, times, strict=True)):
-        picture.write(
-            1.8, 0.72 + _ROW * (row + 0.5), fit(name, 1.8 - MARGIN, FONT_POINTS), ha="right"
-        )
+        picture.write(1.8, 0.72 + _ROW * (row + 0.5), name, room=1.8 - MARGIN, ha="right")
         style.label(right, time, row, f" {figure(time)}", ha="left")
     return picture
 
@@ -69,13 +65,9 @@ def _shares(run: Run, table: str, copy_in_ub: str) -> list[float]:
             a.region for t in threads for a in t.accesses if a.mode in (READ, POLL)
         )
     reads = _reads[run]
-    in_ub = sum(
-        n for region, n in reads.items() if region.memory == UB and region.name == copy_in_ub
-    )
-    in_gm = {
-        region: n for region, n in reads.items() if region.memory != UB and region.name == table
-    }
-    if not (total := in_ub + sum(in_gm.values())):
+    in_ub = sum(reads[r] for r in reads if r.memory == UB and r.name == copy_in_ub)
+    in_gm = [region for region in reads if region.memory != UB and region.name == table]
+    if not (total := in_ub + sum(reads[region] for region in in_gm)):
         names = ", ".join(sorted(region.name for region in reads)) or "none"
         raise ValueError(f"no thread of {run.name} reads {table!r}; the arrays they read: {names}")
     fetched = run.timeline.traffic.fetched_lines

@@ -1,20 +1,19 @@
 """Drawing one block's four pipes as lanes along a time axis."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from ascend_sim.profiler.profile import WORKING
+from ascend_sim.display.palette import FAINT, FAULT, INK, MUTED, PALE
+from ascend_sim.profiler.measurements import WORKING
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.records import MEET, PIPE_LABELS, SCALAR, S, V
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import fault_of
+from ascend_sim.viz.drawing.faults import fault_of
 from ascend_sim.viz.drawing.style import COLOURS, LANES, SMALL_POINTS
-from ascend_sim.viz.drawing.text import text_width, tick
+from ascend_sim.viz.drawing.text import DPI, text_width, tick
 from ascend_sim.viz.launches.activity import NO_TILE, Activity, Bars
 
 # Past either of these, a lane shows its busy share over time in place of single instructions.
@@ -34,7 +33,7 @@ def time_axis(axes: Axes, start: float, stop: float) -> None:
     axes.set(xlim=(start, stop), xlabel=TIME_LABEL)
 
 
-class Lanes:
+class PipeLanes:
     """Lane k of `LANES` is centred on y = k."""
 
     def __init__(self, axes: Axes, run: Run, activity: Activity, start: float, stop: float) -> None:
@@ -47,9 +46,9 @@ class Lanes:
         axes.set(xlim=(start, stop), ylim=(3.5, -0.5))
 
     def draw(self, detailed: bool = True) -> None:
-        """`detailed` adds the waits and the lettering."""
+        """`detailed` adds the waits and the captions."""
         rows = np.arange(4)
-        style.boxes(self.axes, self.start, self.stop, rows - HALF, rows + HALF, color=style.PALE)
+        style.boxes(self.axes, self.start, self.stop, rows - HALF, rows + HALF, color=PALE)
         self._overhead()
         visible = [bars.within(self.start, self.stop) for bars in self.activity.work]
         tiles = max(int(np.count_nonzero(np.diff(bars.tile) > 0)) for bars in visible[V:])
@@ -71,7 +70,7 @@ class Lanes:
         """Write the first of `texts` that fits between two times."""
         start, end = max(start, self.start), min(end, self.stop)
         for text in texts:
-            if text_width(text, SMALL_POINTS) * style.DPI + 3 <= (end - start) / self.pixel:
+            if text_width(text, SMALL_POINTS) * DPI + 3 <= (end - start) / self.pixel:
                 style.label(self.axes, (start + end) / 2, y, text, color=colour)
                 return True
         return False
@@ -84,9 +83,9 @@ class Lanes:
             (first_round, began, ["earlier blocks have the core", "earlier blocks"]),
         ):
             if end > max(start, self.start):
-                colour = style.tint(style.FAINT, 0.7) if start else style.FAINT
+                colour = style.tint(FAINT, 0.7) if start else FAINT
                 style.boxes(self.axes, start, end, -HALF, 3 + HALF, color=colour, gid="overhead")
-                self._caption(start, end, 1.5, texts, style.MUTED)
+                self._caption(start, end, 1.5, texts, MUTED)
 
     def _busy_share(self, pipe: int, bars: Bars, tiles: int) -> None:
         self.aggregated = True
@@ -157,7 +156,7 @@ class Lanes:
             waits = self.activity.waits[pipe].within(self.start, self.stop)
             waits = waits.where(self._room(waits.start, waits.end) >= 1)
             causes = [self.run.profile.causes.get(serial) for serial in waits.serial.tolist()]
-            colours = [COLOURS[cause.pipe] if cause else style.MUTED for cause in causes]
+            colours = [COLOURS[cause.pipe] if cause else MUTED for cause in causes]
             y, drawn = lane + 0.24, drawn + len(waits)
             look = {"facecolor": colours, "gid": f"waits {pipe}"}
             style.boxes(self.axes, waits.start, waits.end, y - 0.035, y + 0.035, **look)
@@ -168,7 +167,7 @@ class Lanes:
                 else:
                     awaited = f"waits for {PIPE_LABELS[cause.pipe]}" if cause else "waits"
                     texts = [f"{record.op} {awaited}", awaited]
-                self._caption(waits.start[i], waits.end[i], lane - 0.06, texts, style.MUTED)
+                self._caption(waits.start[i], waits.end[i], lane - 0.06, texts, MUTED)
                 if cause and cause.pipe != pipe and waits.end[i] <= self.stop:
                     arrows.append((waits.end[i], LANES.index(cause.pipe), lane))
         if arrows and drawn <= MOST_ARROWS:
@@ -181,10 +180,10 @@ class Lanes:
         way = np.sign(target - source)
         tail, tip = source + way * 0.15, target - way * (HALF - 0.06)
         shafts = np.stack([time, tail, time, tip], axis=1).reshape(-1, 2, 2)
-        shaft_lines = LineCollection(list(shafts), linewidth=0.7, color=style.INK, zorder=2.5)
+        shaft_lines = LineCollection(list(shafts), linewidth=0.7, color=INK, zorder=2.5)
         self.axes.add_collection(shaft_lines, autolim=False)
         for marker, chosen in (("v", way > 0), ("^", way < 0)):
-            self.axes.plot(time[chosen], tip[chosen], marker, ms=4, mew=0, color=style.INK)
+            self.axes.plot(time[chosen], tip[chosen], marker, ms=4, mew=0, color=INK)
 
     def _fault(self) -> None:
         fault, timeline, block = fault_of(self.run), self.run.timeline, self.activity.block
@@ -196,22 +195,19 @@ class Lanes:
             if end < self.start or start > self.stop:
                 continue
             y, slack = LANES.index(record.pipe), max(0.0, 2 * self.pixel - (end - start) / 2)
-            look = {"facecolor": "none", "edgecolor": style.FAULT, "linewidth": 2, "zorder": 4}
+            look = {"facecolor": "none", "edgecolor": FAULT, "linewidth": 2, "zorder": 4}
             style.boxes(
                 self.axes, start - slack, end + slack, y - HALF, y + HALF, gid="fault", **look
             )
             self._cross(max(start, self.start), y - HALF)
-        if (
-            self.run.error
-            and fault.block == block
-            and self.start <= self.activity.ended <= self.stop
-        ):
-            self.axes.axvline(self.activity.ended, color=style.FAULT, ls=(0, (3, 2)), lw=1.2)
+        ended = self.activity.ended
+        if self.run.error and fault.block == block and self.start <= ended <= self.stop:
+            self.axes.axvline(ended, color=FAULT, ls=(0, (3, 2)), lw=1.2)
             if not mine:
-                self._cross(self.activity.ended, -HALF)
+                self._cross(ended, -HALF)
 
     def _cross(self, x: float, y: float) -> None:
-        self.axes.plot(x, y, "X", color=style.FAULT, mec="white", ms=10, zorder=5, clip_on=False)
+        self.axes.plot(x, y, "X", color=FAULT, mec="white", ms=10, zorder=5, clip_on=False)
 
 
 def _stack(bars: Bars) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -1,26 +1,19 @@
 """What each source line costs, pipe by pipe."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 
 import numpy as np
 
+from ascend_sim.arguments import whole_number
+from ascend_sim.display.palette import FAULT, INK, MUTED
 from ascend_sim.frontend.python import Site
-from ascend_sim.profiler.profile import LineCost
+from ascend_sim.profiler.measurements import LineCost
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.records import PIPE_NAMES, SCALAR, S
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import (
-    Subject,
-    as_run,
-    fault_lines,
-    fault_of,
-    finite,
-    whole,
-    write_fault,
-)
+from ascend_sim.viz.drawing.arguments import RunLike, as_run, finite
+from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
 from ascend_sim.viz.drawing.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, TITLES, Picture
 from ascend_sim.viz.drawing.text import MONO, advance, cut, drawable, figure, many, percent, tick
 
@@ -33,14 +26,13 @@ PARTS.insert(1, ("S, stalled on a cache miss", MISS_COLOUR))
 _CODE_INCHES = 4.9
 
 
-def line_costs(run: Subject, top: int = 12, per: tuple[float, str] | None = None) -> Picture:
-    """Draw the modelled busy cycles of the `top` dearest source lines, in source order.
+def line_costs(run: RunLike, top: int = 12, per: tuple[float, str] | None = None) -> Picture:
+    """Draw the modelled busy cycles of the `top` costliest source lines, in source order.
 
     Cycles are summed over all blocks. `per=(65536, "key")` divides them by a number of things.
     """
     run = as_run(run)
-    if not 1 <= whole("top", top) <= MOST_LINES:
-        raise ValueError(f"top must be from 1 to {MOST_LINES}, not {top}")
+    top = whole_number("top", top, 1, MOST_LINES)
     count, unit = _divisor(per)
     lines, fault = run.profile.lines, fault_of(run)
     shown = {line.site: line for line in lines[:top]}
@@ -91,7 +83,7 @@ def draw_lines(
         style.boxes(axes, starts, ends[:, part], y - 0.34, y + 0.34, color=colour, gid=title)
 
     blamed = _blamed(run)
-    colours = [style.FAULT if line.site in blamed else style.INK for line in chosen] + [style.MUTED]
+    colours = [FAULT if line.site in blamed else INK for line in chosen] + [MUTED]
     for row, total in enumerate(totals):
         level = down + ROW * (row + 0.5)
         look = {"color": colours[row], "family": MONO, "fontsize": SMALL_POINTS}
@@ -101,7 +93,7 @@ def draw_lines(
         picture.write(8.38, level, figure(total), ha="right", fontweight=weight)
         picture.write(8.9, level, share, ha="right", fontweight=weight)
     if not rows:
-        picture.write(MARGIN, down + ROW / 2, "No line issued an instruction.", color=style.MUTED)
+        picture.write(MARGIN, down + ROW / 2, "No line issued an instruction.", color=MUTED)
     return [part for part, column in zip(PARTS, cycles.T, strict=True) if column.any()]
 
 

@@ -1,16 +1,25 @@
 """The part of the UB picture that shows how a hybrid kernel divides UB."""
 
-from __future__ import annotations
-
 from matplotlib.axes import Axes
 
+from ascend_sim.display.palette import FAULT, GREY, SKY
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.style import SMALL_POINTS
+from ascend_sim.viz.drawing.style import DATA_CACHE_COLOUR, SMALL_POINTS
 from ascend_sim.viz.drawing.text import percent, text_width, tick
 
-CACHE_COLOUR = style.tint(style.ORANGE, 0.55)
+HATCHED = {"facecolor": "none", "edgecolor": FAULT, "hatch": "////", "linewidth": 1.5}
+FRAMED = {"edgecolor": GREY, "linewidth": 0.8, "clip_on": False}
+
+
+def address_axis(axes: Axes, end: int, marks: list[int]) -> None:
+    """Addresses are bytes on the axis, and KiB in its labels."""
+    style.bare(axes)
+    axes.spines["bottom"].set_visible(False)
+    axes.xaxis.set(ticks_position="top", label_position="top")
+    axes.set_xticks(marks, [tick(mark / KIB) for mark in marks])
+    axes.set(xlim=(0, end), ylim=(1, 0), xlabel="address in UB (KiB)")
 
 
 def partition_facts(run: Run) -> tuple[str, str]:
@@ -32,28 +41,22 @@ def draw_partition(axes: Axes, run: Run, inches: float, has_buffers: bool) -> in
     top, used = chip.ub_bytes + chip.ub_reserved_bytes, sizes["static"] + sizes["dynamic"]
     end, cache = max(top, used), top - sizes["data_cache"]
     reserved = cache - sizes["reserved"]
-    style.bare(axes)
-    axes.spines["bottom"].set_visible(False)
-    axes.xaxis.set(ticks_position="top", label_position="top")
-    marks = [top * eighth // 8 for eighth in range(9)][:: 1 + end // (2 * top) * 8]
-    axes.set_xticks(marks, [tick(mark / KIB) for mark in marks])
-    axes.set(xlim=(0, end), ylim=(1, 0), xlabel="address in UB (KiB)")
-    for name, start, stop, colour in (
-        ("dynamic", sizes["static"], used, style.tint(style.SKY, 0.4)),
-        ("unused", min(used, reserved), reserved, "white"),
-        ("reserved", reserved, cache, style.GREY),
-        ("Data Cache", cache, top, CACHE_COLOUR),
-    ):
-        look = {"edgecolor": style.GREY, "linewidth": 0.8, "clip_on": False}
-        style.boxes(axes, start, stop, 0, 1, facecolor=colour, gid=name, **look)
-        text, room = f"{name}\n{(stop - start) / KIB:.4g} KiB", (stop - start) / end * inches
-        if name == "reserved" and room > 0.15:
-            style.label(axes, (start + stop) / 2, 0.5, name, rotation=90, va="center", fontsize=7)
-        elif (
-            not (name == "dynamic" and has_buffers) and text_width(name, SMALL_POINTS) + 0.1 < room
-        ):
-            style.label(axes, (start + stop) / 2, 0.5, text, va="center")
+    address_axis(axes, end, [top * eighth // 8 for eighth in range(9)][:: 1 + end // (2 * top) * 8])
+
+    def draw_part(
+        name: str, start: int, stop: int, colour: str, named: bool = True, upright: bool = False
+    ) -> None:
+        style.boxes(axes, start, stop, 0, 1, facecolor=colour, gid=name, **FRAMED)
+        middle, room = (start + stop) / 2, (stop - start) / end * inches
+        if upright and room > 0.15:
+            style.label(axes, middle, 0.5, name, rotation=90, va="center", fontsize=7)
+        elif named and text_width(name, SMALL_POINTS) + 0.1 < room:
+            style.label(axes, middle, 0.5, f"{name}\n{(stop - start) / KIB:.4g} KiB", va="center")
+
+    draw_part("dynamic", sizes["static"], used, style.tint(SKY, 0.4), named=not has_buffers)
+    draw_part("unused", min(used, reserved), reserved, "white")
+    draw_part("reserved", reserved, cache, GREY, upright=True)
+    draw_part("Data Cache", cache, top, DATA_CACHE_COLOUR)
     if used > run.partition.limit:
-        look = {"facecolor": "none", "edgecolor": style.FAULT, "hatch": "////", "linewidth": 1.5}
-        style.boxes(axes, run.partition.limit, used, 0, 1, gid="overflow", zorder=2, **look)
+        style.boxes(axes, run.partition.limit, used, 0, 1, gid="overflow", zorder=2, **HATCHED)
     return end

@@ -1,23 +1,15 @@
 """The pipeline picture: one block of each run, lane by lane, on a shared time axis."""
 
-from __future__ import annotations
-
+from ascend_sim.display.palette import FAINT, FAULT, INK, MUTED
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.records import MTE2, V
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import (
-    Subjects,
-    as_runs,
-    choose_block,
-    fault_lines,
-    fault_of,
-    finite,
-    write_fault,
-)
+from ascend_sim.viz.drawing.arguments import RunsLike, as_runs, choose_block, finite
+from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
 from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, LANES, LINE, MARGIN, TITLES, Picture
 from ascend_sim.viz.drawing.text import fit, percent, text_width
 from ascend_sim.viz.launches.activity import activity_of
-from ascend_sim.viz.launches.lanes import Lanes, time_axis
+from ascend_sim.viz.launches.lanes import PipeLanes, time_axis
 
 MOST_RUNS = 8
 LEFT, WIDTH, LANE = 1.25, 6.9, 0.36
@@ -25,7 +17,7 @@ _HEADING, _TICKS = 0.34, 0.26
 
 
 def pipeline(
-    runs: Subjects,
+    runs: RunsLike,
     block: int | None = None,
     start_us: float | None = None,
     stop_us: float | None = None,
@@ -54,7 +46,7 @@ def pipeline(
             axes.set_xlabel("")
         if block < run.blocks:
             activity = activity_of(run, block)
-            lanes = Lanes(axes, run, activity, start, stop)
+            lanes = PipeLanes(axes, run, activity, start, stop)
             lanes.draw()
             aggregated |= lanes.aggregated
             for lane, pipe in enumerate(LANES):
@@ -90,11 +82,11 @@ def _write_key(picture: Picture, down: float, aggregated: bool, faulty: bool) ->
         ("■", COLOURS[V], ""),
         ("■", style.tint(COLOURS[V], 0.55), "even and odd tiles"),
         ("━", COLOURS[MTE2], "a wait, coloured as the pipe awaited"),
-        ("↓", style.INK, "what ended it"),
-        ("■", style.FAINT, "launch"),
+        ("↓", INK, "what ended it"),
+        ("■", FAINT, "launch"),
     ]
     if aggregated:
-        entries[3] = ("▟", style.MUTED, "dense lane: height is busy share")
+        entries[3] = ("▟", MUTED, "dense lane: height is busy share")
     if faulty:
-        entries.append(("✖", style.FAULT, "fault"))
+        entries.append(("✖", FAULT, "fault"))
     picture.key(0.5 if aggregated else LEFT, down, entries)

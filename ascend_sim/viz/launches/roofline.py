@@ -1,45 +1,28 @@
-"""The roofline: how near a run comes to what its arithmetic and its traffic allow."""
-
-from __future__ import annotations
+"""The roofline picture: how near a run comes to what its arithmetic and its traffic allow."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ascend_sim.machine.chips import REPEAT_BYTES
-from ascend_sim.runtime.run import Run
-from ascend_sim.timing import costs
-from ascend_sim.trace.records import VECTOR, Instruction, VectorWork
+from ascend_sim.display.palette import FAINT, FAULT, MUTED
+from ascend_sim.profiler.roofline import Carrier, RooflinePoint, roofline_point
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import Subjects, as_runs
+from ascend_sim.viz.drawing.arguments import RunsLike, as_runs
 from ascend_sim.viz.drawing.charts import SERIES, SYMBOLS, plain_log_ticks
-from ascend_sim.viz.drawing.style import FONT_POINTS, LINE, MARGIN, SMALL_POINTS, Picture
-from ascend_sim.viz.drawing.text import figure, fit, many, percent
+from ascend_sim.viz.drawing.style import LINE, MARGIN, SMALL_POINTS, Picture
+from ascend_sim.viz.drawing.text import figure, many, percent
+
+_CARRIERS = {
+    Carrier.COPY_PIPES: "MTE2 and MTE3 on {cores}",
+    Carrier.HBM: "HBM",
+    Carrier.HBM_AND_L2: "HBM, helped by L2",
+    Carrier.L2: "L2",
+}
 
 
-@dataclass(frozen=True)
-class _Roofed:
-    """Rates are per nanosecond: billions of element operations, or GB, per second."""
-
-    intensity: float
-    rate: float
-    vector_roof: float
-    bandwidth: float
-    carrier: str  # what limits the bandwidth
-
-    @property
-    def ridge(self) -> float:
-        return self.vector_roof / self.bandwidth
-
-    @property
-    def roof(self) -> float:
-        return min(self.vector_roof, self.intensity * self.bandwidth)
-
-
-def roofline(runs: Subjects) -> Picture:
+def roofline(runs: RunsLike) -> Picture:
     """Draw each run's vector element operations per byte copied against its modelled rate.
 
     `runs` is one run, or a dict of up to seven by label. Each run has its own roof. The flat part
@@ -47,7 +30,7 @@ def roofline(runs: Subjects) -> Picture:
     The slope is its copies at the peak rate of its cores' copy pipes, of HBM or of L2.
     """
     labelled = as_runs(runs, len(SERIES))
-    points = [_measure(run) for run in labelled.values()]
+    points = [roofline_point(run.profile) for run in labelled.values()]
     picture = Picture(4.35 + LINE * len(points))
     picture.headline(0.2, "Roofline")
     axes = picture.panel_at(0.95, 0.42, 7.8, 3.05)
@@ -56,31 +39,29 @@ def roofline(runs: Subjects) -> Picture:
     _draw_roofs(axes, points)
 
     for left, heading in ((2.75, "per byte"), (3.5, "rate"), (4.4, "of its roof")):
-        picture.write(left + 0.6, 4.15, heading, ha="right", color=style.MUTED)
-    picture.write(5.2, 4.15, "the roof above it", color=style.MUTED)
+        picture.write(left + 0.6, 4.15, heading, ha="right", color=MUTED)
+    picture.write(5.2, 4.15, "the roof above it", color=MUTED)
     for row, ((name, run), point) in enumerate(zip(labelled.items(), points, strict=True)):
-        down = 4.15 + LINE * (row + 1)
+        down, cores = 4.15 + LINE * (row + 1), many(run.profile.cores_used, "core")
         picture.write(MARGIN, down, SYMBOLS[row], color=SERIES[row][0])
-        picture.write(MARGIN + 0.2, down, fit(name, 2.4, FONT_POINTS))
+        picture.write(MARGIN + 0.2, down, name, room=2.4)
         if point:
             cells = (figure(point.intensity), figure(point.rate), percent(point.rate / point.roof))
             for left, cell in zip((2.75, 3.5, 4.4), cells, strict=True):
                 picture.write(left + 0.6, down, cell, ha="right")
         if run.error:
-            picture.write(5.2, down, f"✖ stopped early by [{run.error.kind}]", color=style.FAULT)
+            picture.write(5.2, down, f"✖ stopped early by [{run.error.kind}]", color=FAULT)
         elif point is None:
-            picture.write(
-                5.2, down, "not drawn: it needs vector work and copies", color=style.MUTED
-            )
+            picture.write(5.2, down, "not drawn: it needs vector work and copies", color=MUTED)
         elif point.intensity < point.ridge:
-            picture.write(5.2, down, f"{point.carrier}: {point.bandwidth:,.0f} GB/s")
+            carrier = _CARRIERS[point.carrier].format(cores=cores)
+            picture.write(5.2, down, f"{carrier}: {point.bandwidth:,.0f} GB/s")
         else:
-            cores = many(run.profile.cores_used, "core")
             picture.write(5.2, down, f"V on {cores}: {figure(point.vector_roof)} billion per s")
     return picture
 
 
-def _draw_roofs(axes: Axes, points: list[_Roofed | None]) -> None:
+def _draw_roofs(axes: Axes, points: list[RooflinePoint | None]) -> None:
     drawn = [point for point in points if point]
     xs = [x for point in drawn for x in (point.intensity, point.ridge)] or [1.0]
     ys = [y for point in drawn for y in (point.rate, point.vector_roof)] or [1.0]
@@ -88,9 +69,9 @@ def _draw_roofs(axes: Axes, points: list[_Roofed | None]) -> None:
     axes.set(xlim=(left, right), ylim=(bottom, top))
     plain_log_ticks(axes.xaxis, left, right)
     plain_log_ticks(axes.yaxis, bottom, top)
-    axes.grid(color=style.FAINT, linewidth=0.6)
+    axes.grid(color=FAINT, linewidth=0.6)
 
-    def shape(point: _Roofed) -> tuple[str, str]:
+    def shape(point: RooflinePoint) -> tuple[str, str]:
         return f"{point.vector_roof:.3g}", f"{point.bandwidth:.3g}"
 
     sharers = Counter(map(shape, drawn))
@@ -100,52 +81,18 @@ def _draw_roofs(axes: Axes, points: list[_Roofed | None]) -> None:
         x = np.array([left, point.ridge, right])
         y = np.minimum(x * point.bandwidth, point.vector_roof)
         # A roof that several runs share belongs to none of their colours.
-        axes.plot(x, y, color=colour if sharers[shape(point)] == 1 else style.MUTED, gid="roof")
+        axes.plot(x, y, color=colour if sharers[shape(point)] == 1 else MUTED, gid="roof")
         axes.plot([point.intensity] * 2, [point.rate, point.roof], ":", color=colour, lw=1.2)
         look: dict[str, Any] = {"color": colour, "mec": "white", "ms": 9, "zorder": 3, "gid": "run"}
         axes.plot(point.intensity, point.rate, marker, **look)
     if not drawn:
-        style.label(axes, 1, 1, "nothing to draw", color=style.MUTED)
+        style.label(axes, 1, 1, "nothing to draw", color=MUTED)
         return
     highest = max(drawn, key=lambda point: point.vector_roof)
-    look = {"color": style.MUTED, "va": "bottom", "fontsize": SMALL_POINTS + 0.5}
+    look = {"color": MUTED, "va": "bottom", "fontsize": SMALL_POINTS + 0.5}
     flat = "flat: limited by the vector unit "
     style.label(axes, right, 1.06 * highest.vector_roof, flat, ha="right", **look)
     (x0, y0), (x1, y1) = axes.transData.transform([(1, 1), (2, 2)])
     look |= {"rotation": np.degrees(np.arctan2(y1 - y0, x1 - x0)), "rotation_mode": "anchor"}
     where = (0.9 * highest.ridge, 0.95 * highest.vector_roof)
     style.label(axes, *where, "slope: limited by memory", ha="right", **look)
-
-
-def _measure(run: Run) -> _Roofed | None:
-    chip, traffic, cores = run.chip, run.timeline.traffic, run.profile.cores_used
-    calls: Counter[tuple[str, VectorWork]] = Counter()
-    examples: dict[tuple[str, VectorWork], Instruction] = {}
-    for record in run.trace:
-        if record.kind is VECTOR and record.work.elements:
-            calls[record.op, record.work] += 1
-            examples[record.op, record.work] = record
-    operations, cycles = 0, 0.0
-    for (op, work), count in calls.items():
-        per_repeat = costs.vector_cycles(examples[op, work], chip).repeats / work.repeats
-        full_repeats = min(work.elements * work.dtype.size / REPEAT_BYTES, work.repeats)
-        operations += count * work.elements
-        cycles += count * per_repeat * full_repeats
-    copied = traffic.loaded_bytes + traffic.stored_bytes
-    if not (cycles and copied):
-        return None
-
-    hbm_ns = min(traffic.hbm_busy_ns, run.timeline.duration_ns)
-    least_ns = {
-        f"MTE2 and MTE3 on {many(cores, 'core')}": max(
-            traffic.loaded_bytes / chip.load_gb_s, traffic.stored_bytes / chip.store_gb_s
-        )
-        / cores,
-        # L2 absorbs writes and repeated reads, so GM can seem faster than HBM is.
-        "HBM, helped by L2" if copied > 1.01 * hbm_ns * chip.hbm_gb_s else "HBM": hbm_ns,
-        "L2": traffic.l2_hit_bytes / chip.l2_gb_s,
-    }
-    carrier = max(least_ns, key=least_ns.__getitem__)
-    vector_roof = operations / cycles * chip.clock_mhz / 1000 * cores
-    rate = operations / run.timeline.duration_ns
-    return _Roofed(operations / copied, rate, vector_roof, copied / least_ns[carrier], carrier)

@@ -1,7 +1,6 @@
 """A launch on the AI CPU: when each shard ran, and where in the output its elements landed."""
 
-from __future__ import annotations
-
+from itertools import pairwise
 from typing import Any, cast
 
 import numpy as np
@@ -10,16 +9,18 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
 
 from ascend_sim.aicpu.run import CpuRun, Stretch
+from ascend_sim.display.palette import FAULT, GREY, INK, MUTED
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import Subject, as_run, fault_lines, write_fault
-from ascend_sim.viz.drawing.style import INK, LINE, MARGIN, MUTED, Picture
+from ascend_sim.viz.drawing.arguments import RunLike, as_run
+from ascend_sim.viz.drawing.faults import fault_lines, write_fault
+from ascend_sim.viz.drawing.style import LINE, MARGIN, Picture
 from ascend_sim.viz.drawing.text import cut, many, percent, tick
 
 _LEFT, _WIDTH, _LANE = 0.95, 7.85, 0.25
 _MOST_PIECES, _MOST_MARKS = 600, 200
 
 
-def shard_timeline(run: Subject) -> Picture:
+def shard_timeline(run: RunLike) -> Picture:
     """Draw each core's shards in time, and which shard each part of the first output came from.
 
     A shard's colour says where its items lie in the range, so an output in order runs from dark
@@ -39,10 +40,10 @@ def shard_timeline(run: Subject) -> Picture:
     picture.write(MARGIN, 0.2 + LINE, "  ·  ".join([launch, *parts]))
     down = write_fault(picture, 0.2 + 2 * LINE, cpu)
     entries = [
-        ("■", style.GREY, "the kernel's own code"),
+        ("■", GREY, "the kernel's own code"),
         ("■", _colour(cpu.shards[0]) if cpu.shards else INK, "a shard, with its number"),
     ]
-    picture.key(_LEFT, down + 0.05, [*entries, ("◆", style.FAULT, "an atomic")])
+    picture.key(_LEFT, down + 0.05, [*entries, ("◆", FAULT, "an atomic")])
     _draw_cores(picture, down + 0.22, cpu, cores)
     if shown:
         _draw_output(picture, down + 0.85 + _LANE * cores, cpu, name, writers)
@@ -51,7 +52,7 @@ def shard_timeline(run: Subject) -> Picture:
 
 def _colour(stretch: Stretch) -> str:
     if stretch.shard is None:
-        return style.GREY
+        return GREY
     return to_hex(colormaps["viridis"](sum(stretch.items) / (2 * stretch.of_items)))
 
 
@@ -82,7 +83,7 @@ def _draw_cores(picture: Picture, down: float, run: CpuRun, cores: int) -> None:
     ]
     if marks:
         x, y = np.transpose(marks)
-        axes.scatter(x, y, 26, style.FAULT, marker="D", ec="white", lw=0.6, gid="atomics")
+        axes.scatter(x, y, 26, FAULT, marker="D", ec="white", lw=0.6, gid="atomics")
 
 
 def _draw_output(picture: Picture, down: float, run: CpuRun, name: str, writers: Any) -> None:
@@ -91,21 +92,18 @@ def _draw_output(picture: Picture, down: float, run: CpuRun, name: str, writers:
     edges = np.flatnonzero(np.diff(sample, prepend=-2, append=-2))
     pieces = [
         (run.stretches[sample[a]], a / sample.size, b / sample.size)
-        for a, b in zip(edges, edges[1:], strict=False)
+        for a, b in pairwise(edges)
         if sample[a] >= 0
     ]
     places = [stretch.items[0] / stretch.of_items for stretch, *_ in pieces if stretch.of_items]
     in_order = places == sorted(places)
     verdict = "in the shards' order" if in_order else "NOT in the shards' order"
     text = f"{name} has {many(writers.size, 'element')}, {verdict}"
-    picture.write(
-        _LEFT, down + 0.05, text, fontweight="bold", color=INK if in_order else style.FAULT
-    )
+    picture.write(_LEFT, down + 0.05, text, fontweight="bold", color=INK if in_order else FAULT)
     picture.write(_LEFT - 0.1, down + 0.36, "items", ha="right", color=MUTED)
     picture.write(_LEFT - 0.1, down + 1.24, cut(name, 10), ha="right", color=MUTED)
     axes = picture.panel_at(_LEFT, down + 0.23, _WIDTH, 1.14)
-    axes.set(xlim=(0, 1), ylim=(1, 0))
-    axes.set_axis_off()
+    style.blank(axes, (0, 1), (1, 0))
     ranges = {stretch.of_items for stretch, *_ in pieces}
     pieces = pieces[:: 1 + len(pieces) // _MOST_PIECES]
     sources = {
@@ -122,13 +120,8 @@ def _draw_output(picture: Picture, down: float, run: CpuRun, name: str, writers:
         style.boxes(axes, lefts, rights, top, bottom, facecolor=colours, gid=gid)
         for (stretch, left, right), colour in zip(bars, colours, strict=True):
             if stretch.shard is not None and right - left > 0.02:
-                style.label(
-                    axes,
-                    (left + right) / 2,
-                    (top + bottom) / 2,
-                    str(stretch.shard),
-                    color=style.ink_on(colour),
-                )
+                middle = ((left + right) / 2, (top + bottom) / 2)
+                style.label(axes, *middle, str(stretch.shard), color=style.ink_on(colour))
     joined = [(s, left, right) for s, left, right in pieces if s.of_items]
     ribbons = [
         [(sources[s.items][1], 0.24), (sources[s.items][2], 0.24), (right, 0.76), (left, 0.76)]

@@ -1,33 +1,30 @@
 """The UB picture: one block's buffers to scale, and who holds each of them."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from ascend_sim.display.palette import FAULT, INK, MUTED, PURPLE, SKY
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.partition import STATIC
 from ascend_sim.trace.records import MTE2, MTE3, PIPE_LABELS, Region, V
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.arguments import (
-    Subject,
-    as_run,
-    buffer_name,
-    choose_block,
-    fault_lines,
-    fault_of,
-    finite,
-    write_fault,
-)
+from ascend_sim.viz.drawing.arguments import RunLike, as_run, choose_block, finite
+from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
 from ascend_sim.viz.drawing.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, Picture
-from ascend_sim.viz.drawing.text import MONO, advance, cut, fit, many, percent, text_width, tick
+from ascend_sim.viz.drawing.text import MONO, advance, cut, drawable, fit, many, percent, text_width
 from ascend_sim.viz.launches.activity import NO_TILE, activity_of
-from ascend_sim.viz.launches.buffer_owners import IDLE, STATE_COLOURS, Holder, holders_at
-from ascend_sim.viz.launches.lanes import Lanes, time_axis
-from ascend_sim.viz.launches.partition_bar import draw_partition, partition_facts
+from ascend_sim.viz.launches.buffer_owners import AT_WORK, IDLE, QUEUED, BufferOwner, owners_at
+from ascend_sim.viz.launches.lanes import PipeLanes, time_axis
+from ascend_sim.viz.launches.partition_bar import (
+    FRAMED,
+    HATCHED,
+    address_axis,
+    draw_partition,
+    partition_facts,
+)
 
 MOST_ROWS = 64
 ONE_COLUMN = 16
@@ -40,12 +37,12 @@ _ROLE_COLOURS = {
     "VECOUT": COLOURS[MTE3],
     "VECCALC": COLOURS[V],
     "TBuf": COLOURS[V],
-    STATIC: style.PURPLE,
+    STATIC: PURPLE,
 }
 _SHORT_ROLES = {"VECIN to VECOUT": "IN→OUT", "placed by hand": "by hand"}
 
 
-def ub_layout(run: Subject, block: int | None = None, at_us: float | None = None) -> Picture:
+def ub_layout(run: RunLike, block: int | None = None, at_us: float | None = None) -> Picture:
     """Draw one block's buffers in UB, to scale, with the free space and any overflow.
 
     For a kernel with threads, static arrays or dynamic UB, it draws the whole partition, with the
@@ -57,18 +54,18 @@ def ub_layout(run: Subject, block: int | None = None, at_us: float | None = None
     run = as_run(run)
     block = choose_block(block, run)
     regions, limit = run.buffers.get(block, []), run.chip.ub_bytes
-    holders, hybrid = None, run.partition.is_hybrid
+    owners, hybrid = None, run.partition.is_hybrid
     if at_us is None:
         statics = [region for region in regions if region.role == STATIC]
         colours = [_role_colour(region, region in statics[1::2]) for region in regions]
     else:
-        holders = holders_at(run, activity_of(run, block), finite("at_us", at_us))
-        colours = [STATE_COLOURS[holders[region].state] for region in regions]
+        owners = owners_at(run, activity_of(run, block), finite("at_us", at_us))
+        colours = [owners[region].state.colour for region in regions]
     blamed = _blamed(run)
     if hybrid:
         moved = {region: run.partition.on_chip(region) for region in regions}
         regions, blamed = list(moved.values()), {moved[r] for r in blamed if r in moved}
-        holders = holders and {moved[region]: holder for region, holder in holders.items()}
+        owners = owners and {moved[region]: owner for region, owner in owners.items()}
 
     first = min((region.start for region in regions), default=0)
     last = max((region.stop for region in regions), default=0)
@@ -91,14 +88,20 @@ def ub_layout(run: Subject, block: int | None = None, at_us: float | None = None
         closer = picture.panel_at(LEFT, down + 0.25, WIDTH, BAR)
         _draw_magnified(closer, regions, colours, (first, last), limit)
         down += 0.25 + BAR
-    _write_table(picture, down + 0.25, run, regions, colours, holders, rows, blamed)
+    _write_table(picture, down + 0.25, run, regions, colours, owners, rows, blamed)
     if at_us is not None:
         _draw_timeline(picture, down + 0.25 + table, run, block, at_us)
     return picture
 
 
+def _buffer_name(region: Region) -> str:
+    """The learner's name for a buffer, with its line where the font cannot spell the name."""
+    name = drawable(region.name)
+    return name if name == region.name or not region.site else f"{name} (line {region.site.line})"
+
+
 def _role_colour(region: Region, paler: bool) -> str:
-    colour = _ROLE_COLOURS.get(region.role, style.SKY)
+    colour = _ROLE_COLOURS.get(region.role, SKY)
     return style.tint(colour, 0.55) if paler or (region.slot or 0) % 2 else colour
 
 
@@ -127,29 +130,21 @@ def _write_summary(picture: Picture, run: Run, block: int, regions: list[Region]
 def _draw_whole(
     axes: Axes, regions: list[Region], colours: list[str], limit: int, last: int
 ) -> None:
-    """Addresses are bytes on the axis, and KiB in its labels."""
     end = max(limit, last)
-    style.bare(axes)
-    axes.spines["bottom"].set_visible(False)
-    axes.xaxis.set(ticks_position="top", label_position="top")
     inch = end / WIDTH
     step = 2 ** math.ceil(math.log2(end / 8))
     marks = [mark for mark in range(0, end + 1, step) if abs(mark - limit) > 0.75 * inch]
     if end > 1000 * KIB:  # a long label at the very end would leave the picture
         marks = [mark for mark in marks if mark < end - 0.4 * inch]
-    axes.set_xticks(marks, [tick(mark / KIB) for mark in marks])
-    axes.set(xlim=(0, end), ylim=(1, 0), xlabel="address in UB (KiB)")
-
-    frame = {"edgecolor": style.GREY, "linewidth": 0.8, "clip_on": False}
-    style.boxes(axes, 0, limit, 0, 1, facecolor="white", **frame)
+    address_axis(axes, end, marks)
+    style.boxes(axes, 0, limit, 0, 1, facecolor="white", **FRAMED)
     _draw_buffers(axes, regions, colours, inch)
     if limit - last > 1.2 * inch:
         words = "free space" if regions else "free space: this block has no buffers"
-        style.label(axes, (last + limit) / 2, 0.5, words, color=style.MUTED)
+        style.label(axes, (last + limit) / 2, 0.5, words, color=MUTED)
     if last > limit:
-        look = {"facecolor": "none", "edgecolor": style.FAULT, "hatch": "////", "linewidth": 1.5}
-        style.boxes(axes, limit, last, 0, 1, gid="overflow", clip_on=False, **look)
-    colour = style.FAULT if last > limit else style.INK
+        style.boxes(axes, limit, last, 0, 1, gid="overflow", clip_on=False, **HATCHED)
+    colour = FAULT if last > limit else INK
     axes.plot([limit, limit], [-0.12, 1.06], color=colour, lw=2, clip_on=False, gid="limit")
     x = min(max(limit, 0.2 * inch), end - 0.15 * inch)
     style.label(axes, x, -0.29, f"limit {limit / KIB:.4g}", color=colour, fontweight="bold")
@@ -159,14 +154,13 @@ def _draw_magnified(
     axes: Axes, regions: list[Region], colours: list[str], span: tuple[int, int], limit: int
 ) -> None:
     first, last = span
-    axes.set(xlim=span, ylim=(1, 0))
-    axes.set_axis_off()
+    style.blank(axes, span, (1, 0))
     above = [first + (last - first) * address / max(limit, last) for address in span]
     axes.fill([*above, last, first], [-0.5, -0.5, 0, 0], color="#EEEEEE", lw=0, clip_on=False)
     _draw_buffers(axes, regions, colours, (last - first) / WIDTH)
     words = f"magnified {limit / (last - first):,.0f} times"
     x = min(above[0], last - 0.2 * (last - first)) + 0.01 * (last - first)
-    style.label(axes, x, -0.16, words, color=style.MUTED, ha="left")
+    style.label(axes, x, -0.16, words, color=MUTED, ha="left")
 
 
 def _draw_buffers(axes: Axes, regions: list[Region], colours: list[str], inch: float) -> None:
@@ -187,7 +181,7 @@ def _draw_buffers(axes: Axes, regions: list[Region], colours: list[str], inch: f
         room = region.size / inch - 0.06
         if room < 0.15 or len(ends) > 3:
             continue
-        name = buffer_name(region)
+        name = _buffer_name(region)
         lines = [name] if region.slot is None else [f"{name} {region.slot}"]
         if text_width(lines[0], SMALL_POINTS) > room:
             if room < 0.6:
@@ -207,7 +201,7 @@ def _write_table(
     run: Run,
     regions: list[Region],
     colours: list[str],
-    holders: dict[Region, Holder] | None,
+    owners: dict[Region, BufferOwner] | None,
     rows: int,
     blamed: set[Region],
 ) -> None:
@@ -219,39 +213,37 @@ def _write_table(
             fixed = f"{cut(name, 20):<21}{slot:>4}  {role:<16}{size:>11}  {span:>21}   "
         else:
             fixed = f"{cut(name, 14):<14}{slot:>4} {_SHORT_ROLES.get(role, role):<8}{size:>10}  "
-            note = note.replace("being ", "").replace(" in the queue", "")
         look = {"family": MONO, "fontsize": SMALL_POINTS, "color": colour}
         # Only the note changes with time, and text that is written again costs little.
         picture.write(left + 0.2, level, fixed.rstrip(), **look)
         left += 0.2 + len(fixed) * advance("0", SMALL_POINTS, family=MONO)
         picture.write(left, level, cut(note, 36 if wide else 16), **look)
 
-    title = "held" if holders is not None else "made at" if wide else "address"
+    title = "held" if owners is not None else "made at" if wide else "address"
     heading = ("buffer", "slot", "position", "size", "addresses", title)
     for column in range(math.ceil(min(len(regions), MOST_ROWS) / (rows or 1))):
-        write_row(LEFT + 4.3 * column, down, style.MUTED, *heading)
+        write_row(LEFT + 4.3 * column, down, MUTED, *heading)
     for index, (region, colour) in enumerate(zip(regions[:MOST_ROWS], colours, strict=False)):
         over = region.stop > run.chip.ub_bytes
         if over:
             note = "does not fit"
-        elif holders is not None:
-            holder = holders[region]
-            known = wide and holder.tile != NO_TILE
-            note = f"{holder.state}, tile {holder.tile}" if known else holder.state
+        elif owners is not None:
+            state, tile = owners[region]
+            note = state.words + f", tile {tile}" * (tile != NO_TILE) if wide else state.short
         else:
             note = str(region.site or "") if wide else f"{region.start:,}"
         slot = "" if region.slot is None else str(region.slot)
         span = f"{region.start:,} to {region.stop:,}"
-        cells = (buffer_name(region), slot, region.role, f"{region.size:,} B", span, note)
+        cells = (_buffer_name(region), slot, region.role, f"{region.size:,} B", span, note)
         left, level = LEFT + 4.3 * (index // rows), down + LINE * (1 + index % rows)
         marked = fault is not None and (over or region in blamed)
         picture.write(left, level, "■", color=colour, fontsize=12)
-        write_row(left, level, style.FAULT if marked else style.INK, *cells)
+        write_row(left, level, FAULT if marked else INK, *cells)
         if marked:
-            picture.write(left - 0.15, level, "✖", color=style.FAULT)
+            picture.write(left - 0.15, level, "✖", color=FAULT)
     if len(regions) > MOST_ROWS:
         more = f"… and {len(regions) - MOST_ROWS:,} more"
-        picture.write(LEFT + 0.2, down + LINE * (rows + 1), more, color=style.MUTED)
+        picture.write(LEFT + 0.2, down + LINE * (rows + 1), more, color=MUTED)
 
 
 def _blamed(run: Run) -> set[Region]:
@@ -268,16 +260,16 @@ def _blamed(run: Run) -> set[Region]:
 
 def _draw_timeline(picture: Picture, down: float, run: Run, block: int, at_us: float) -> None:
     activity = activity_of(run, block)
-    states = [("■", colour, state) for state, colour in STATE_COLOURS.items()]
-    picture.key(LEFT, down + 0.05, [*states[:-2], ("■", STATE_COLOURS[IDLE], "free or idle")])
+    states = [("■", state.colour, state.words) for state in (*AT_WORK.values(), QUEUED)]
+    picture.key(LEFT, down + 0.05, [*states, ("■", IDLE.colour, "free or idle")])
     slack = 0.02 * (activity.ended - activity.began) or 0.1
     start, stop = min(activity.began - slack, at_us), max(activity.ended + slack, at_us)
     axes = picture.panel_at(LEFT + 0.4, down + 0.48, WIDTH - 0.4, 0.6)
     time_axis(axes, start, stop)
-    Lanes(axes, run, activity, start, stop).draw(detailed=False)
+    PipeLanes(axes, run, activity, start, stop).draw(detailed=False)
     for lane, pipe in enumerate(LANES):
         level = down + 0.48 + 0.15 * (lane + 0.5)
         picture.write(LEFT + 0.34, level, PIPE_LABELS[pipe], ha="right", fontsize=SMALL_POINTS)
-    axes.plot([at_us] * 2, [-0.7, 3.5], color=style.INK, lw=1.5, clip_on=False, gid="cursor")
+    axes.plot([at_us] * 2, [-0.7, 3.5], color=INK, lw=1.5, clip_on=False, gid="cursor")
     x = min(at_us, stop - 0.03 * (stop - start))
     style.label(axes, x, -1.25, f"{at_us:,.2f} µs", fontweight="bold")

@@ -1,21 +1,21 @@
 """Several launches on one timeline, stage after stage, and versions of them side by side."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from ascend_sim.display.palette import GREEN, GREY, PURPLE
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import Simulation
 from ascend_sim.viz.drawing import style
-from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, SMALL_POINTS, Picture
-from ascend_sim.viz.drawing.text import figure, fit, percent, tick
+from ascend_sim.viz.drawing.arguments import check_entries
+from ascend_sim.viz.drawing.style import MARGIN, Picture
+from ascend_sim.viz.drawing.text import figure, percent, tick
 
 MOST_VERSIONS, MOST_STAGES = 3, 24
 _LEFT, _WIDTH, _ROW = 1.75, 7.05, 0.25
-_COLOURS = {"aicore": style.GREEN, "aicpu": style.PURPLE}
+_COLOURS = {"aicore": GREEN, "aicpu": PURPLE}
 
 
 def waterfall(versions: Mapping[Any, Any]) -> Picture:
@@ -24,10 +24,7 @@ def waterfall(versions: Mapping[Any, Any]) -> Picture:
     A version is a dict from each stage's name to its `Run` or `asc.simulate()`; or one
     `asc.simulate()`, whose launches are then its stages.
     """
-    if not isinstance(versions, Mapping) or not 1 <= len(versions) <= MOST_VERSIONS:
-        raise ValueError(
-            f'versions must be a dict of 1 to {MOST_VERSIONS}, as in {{"mine": stages}}'
-        )
+    check_entries("versions", versions, MOST_VERSIONS, '{"mine": stages}')
     staged = {str(name): _stages(str(name), version) for name, version in versions.items()}
     totals = [
         sum(run.duration_us for _, runs in stages for run in runs) for stages in staged.values()
@@ -35,7 +32,7 @@ def waterfall(versions: Mapping[Any, Any]) -> Picture:
     rows = sum(len(stages) + 1.4 for stages in staged.values())
     picture = Picture(_ROW * rows + 0.95)
     units = [("■", _COLOURS["aicore"], "AI Core"), ("■", _COLOURS["aicpu"], "AI CPU (estimated)")]
-    picture.key(_LEFT, 0.17, [*units, ("■", style.GREY, "launch overhead")])
+    picture.key(_LEFT, 0.17, [*units, ("■", GREY, "launch overhead")])
     axes = picture.panel_at(_LEFT, 0.35, _WIDTH, _ROW * rows)
     style.bare(axes)
     longest = max(totals) or 1
@@ -47,30 +44,24 @@ def waterfall(versions: Mapping[Any, Any]) -> Picture:
         if row and total:
             gain = totals[0] / total
             text += f", {figure(gain)}× faster" if gain >= 1 else f", {gain:.0%} of the speed"
-        picture.headline(0.35 + _ROW * (row + 0.6), fit(text, 8.7, FONT_POINTS + 1, bold=True))
+        picture.headline(0.35 + _ROW * (row + 0.6), text, room=8.7)
         row, now = row + 1.2, 0.0
         for stage, runs in stages:
-            began = now
+            began, extent = now, (row + 0.12, row + 0.88)
             for run in runs:
-                bars.append(
-                    (now, now + run.duration_us, row + 0.12, row + 0.88, _COLOURS[run.unit])
-                )
-                overheads.append((now, now + _overhead_us(run), row + 0.12, row + 0.88))
+                bars.append((now, now + run.duration_us, *extent, _COLOURS[run.unit]))
+                overheads.append((now, now + _overhead_us(run), *extent))
                 now += run.duration_us
-            picture.write(
-                _LEFT - 0.1,
-                0.35 + _ROW * (row + 0.5),
-                fit(stage, _LEFT - 0.1 - MARGIN, FONT_POINTS),
-                ha="right",
-            )
+            level = 0.35 + _ROW * (row + 0.5)
+            picture.write(_LEFT - 0.1, level, stage, room=_LEFT - 0.1 - MARGIN, ha="right")
             words = f"  {figure(now - began)} µs, {percent((now - began) / (total or 1))}"
-            style.label(axes, now, row + 0.5, words, ha="left", fontsize=SMALL_POINTS)
+            style.label(axes, now, row + 0.5, words, ha="left")
             row += 1
         row += 0.2
     if bars:
         *corners, colours = zip(*bars, strict=True)
         style.boxes(axes, *corners, facecolor=colours, gid="launches")
-        style.boxes(axes, *np.transpose(overheads), facecolor=style.GREY, gid="overheads")
+        style.boxes(axes, *np.transpose(overheads), facecolor=GREY, gid="overheads")
     return picture
 
 
@@ -79,13 +70,10 @@ def _overhead_us(run: Run) -> float:
 
 
 def _stages(name: str, version: Any) -> list[tuple[str, list[Run]]]:
-    pairs = (
-        [(run.name, run) for run in version.runs] if isinstance(version, Simulation) else version
-    )
-    pairs = list(pairs.items()) if isinstance(pairs, Mapping) else pairs
-    if not isinstance(pairs, list) or not all(
-        isinstance(work, Run | Simulation) for _, work in pairs
-    ):
+    pairs = list(version.items()) if isinstance(version, Mapping) else version
+    if isinstance(version, Simulation):
+        pairs = [(run.name, run) for run in version.runs]
+    if not isinstance(pairs, list) or not all(isinstance(w, Run | Simulation) for _, w in pairs):
         raise TypeError(
             f"{name} must be an asc.simulate(), or a dict of those or of runs, by stage"
         )

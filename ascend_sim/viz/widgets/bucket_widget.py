@@ -1,7 +1,5 @@
 """The bucket widget: choose a hash, keys, a bucket count and a seed, and see the spread."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -14,6 +12,7 @@ from ascend_sim.hashing.functions import key_bits
 from ascend_sim.hashing.quality import HashFunction, hashes_of
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.style import Picture
+from ascend_sim.viz.drawing.text import DPI
 from ascend_sim.viz.hashes.bits import draw_avalanche, draw_flip_scale
 from ascend_sim.viz.hashes.bucket_chart import count_loads, draw_loads, draw_spread, write_summary
 from ascend_sim.viz.widgets.controls import explore
@@ -86,7 +85,7 @@ def bucket_explorer(
         write_summary(picture, tally, f"Hash: {hash}    Keys: {keys}    Seed: {seed:,}")
         draw_loads(picture.panel(0.75, 2.85, 7.75, 1.65), tally)
         draw_spread(picture.panel(0.75, 0.48, 4.2, 1.6), tally)
-        picture.figimage(avalanche_pixels(hash), xo=round(5.3 * style.DPI), origin="upper")
+        picture.figimage(avalanche_pixels(hash), xo=round(5.3 * DPI), origin="upper")
         return picture
 
     explore(draw, hash=list(hashes), keys=list(key_sets), buckets=(BUCKET_COUNTS, 1024), seed=SEEDS)

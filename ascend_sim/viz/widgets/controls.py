@@ -1,7 +1,5 @@
 """Controls above a picture that they redraw."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from operator import is_
 from typing import Any
@@ -11,6 +9,8 @@ from IPython.display import Image, display
 
 from ascend_sim.i18n import fold
 from ascend_sim.viz.drawing.style import Picture
+
+FULL_LABEL: dict[str, Any] = {"style": {"description_width": "initial"}}
 
 
 def explore(draw: Callable[..., Picture], **controls: Any) -> None:
@@ -68,7 +68,7 @@ def _control(name: str, spec: Any) -> Any:
     options = options if isinstance(options, dict) else list(options)
     if not options:
         raise ValueError(f"the control {name!r} has no options; give it at least one")
-    common = {"description": name.replace("_", " "), "style": {"description_width": "initial"}}
+    common = {"description": name.replace("_", " "), **FULL_LABEL}
     if isinstance(options, dict):
         label = next(iter(options)) if start is None else start
         # The values may be arrays, which == cannot compare.

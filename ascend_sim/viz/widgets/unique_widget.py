@@ -1,7 +1,5 @@
 """Unique's stages on IDs that the reader types."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.viz.algorithms.unique_chart import MOST_IDS, STAGES, unique_stages
 from ascend_sim.viz.drawing.text import cut
-from ascend_sim.viz.widgets.controls import as_image, describe, show_controls
+from ascend_sim.viz.widgets.controls import FULL_LABEL, as_image, describe, show_controls
 
 
 def unique_explorer(
@@ -25,12 +23,11 @@ def unique_explorer(
     """
     if not callable(launch):
         raise TypeError("launch must be a function from an array of IDs to a dict of rows")
-    look: dict[str, Any] = {"style": {"description_width": "initial"}}
     box = widgets.Text(
-        ids, description="IDs", continuous_update=False, layout={"width": "440px"}, **look
+        ids, description="IDs", continuous_update=False, layout={"width": "440px"}, **FULL_LABEL
     )
     slider = widgets.SelectionSlider(
-        options=list(STAGES), index=len(STAGES) - 1, description="up to stage", **look
+        options=list(STAGES), index=len(STAGES) - 1, description="up to stage", **FULL_LABEL
     )
     batch = parse_ids(ids)
     rows = launch(batch)

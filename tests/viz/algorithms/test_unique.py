@@ -5,7 +5,7 @@ import pytest
 
 from ascend_sim import viz
 from ascend_sim.viz.widgets import controls, unique_widget
-from tests.support.notebook_cell import Cell
+from tests.support.notebook_cell import CellOutputs
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -89,7 +89,7 @@ def test_bad_rows_are_refused(ids, rows, error, words):
 @pytest.fixture
 def explorer(monkeypatch):
     """The controls, the message and the picture, and the batches launched so far."""
-    cell, launched = Cell(), []
+    cell, launched = CellOutputs(), []
     for module in (controls, unique_widget):
         monkeypatch.setattr(module, "display", cell.display)
 
@@ -150,7 +150,7 @@ def test_a_trade_off_changes_shade_where_the_curves_cross():
 @pytest.mark.parametrize(
     ("x", "costs", "error", "words"),
     [
-        ([0, 1], [[1, 2], [1, 2]], TypeError, "must map titles"),
+        ([0, 1], [[1, 2], [1, 2]], TypeError, "costs must be a dict"),
         ([0, 1], {}, ValueError, "from 1 to 3"),
         ([1, 0], {"t": ([1, 2], [1, 2])}, ValueError, "rising"),
         ([0, 1], {"t": ([1, 2], [1])}, TypeError, "one length"),

@@ -11,6 +11,7 @@ from matplotlib.colors import to_hex
 import ascend_sim as asc
 from ascend_sim import viz
 from ascend_sim.course.checks.exercise import CheckFailed
+from ascend_sim.display import palette
 from ascend_sim.trace.records import MTE2, MTE3, PIPE_NAMES, S, V
 from ascend_sim.viz.drawing import style
 from tests.support.pictures import (
@@ -168,8 +169,8 @@ def test_a_buffer_has_the_colour_of_whoever_holds_it():
     arrived = spans(run, records(run, "data_copy", MTE2))[1, 1]
     taken = spans(run, records(run, "shift_right"))[1, 0]
     colour, text = holder((arrived + taken) / 2, 1)
-    assert arrived < taken and colour == style.YELLOW and "waiting in the queue, tile 1" in text
-    assert holder(0.0, 0)[0] == holder(run.duration_us, 3)[0] == style.FAINT
+    assert arrived < taken and colour == palette.YELLOW and "waiting in the queue, tile 1" in text
+    assert holder(0.0, 0)[0] == holder(run.duration_us, 3)[0] == palette.FAINT
 
 
 def test_the_scalar_unit_can_hold_a_buffer():
@@ -293,7 +294,7 @@ def test_the_queue_diagram_names_the_pipes_of_a_real_trace():
 def test_stamped_text_looks_like_matplotlibs_own():
     def ink(canvas=None):
         picture = style.Picture(0.5, 4)
-        picture.text(0.05, 0.4, "   ✖ Jumpy (µs) 1,024", color=style.BLUE)
+        picture.text(0.05, 0.4, "   ✖ Jumpy (µs) 1,024", color=palette.BLUE)
         canvas = canvas(picture) if canvas else picture.canvas
         canvas.draw()
         return 255.0 - np.asarray(canvas.buffer_rgba())[..., :3]

@@ -4,7 +4,7 @@ import pytest
 
 from ascend_sim import viz
 from ascend_sim.viz.widgets import controls, run_widgets
-from tests.support.notebook_cell import Cell
+from tests.support.notebook_cell import CellOutputs
 from tests.support.pictures import launch_tiled, run_of, subject
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 @pytest.fixture
 def cell(monkeypatch):
-    cell = Cell()
+    cell = CellOutputs()
     for module in (controls, run_widgets):
         monkeypatch.setattr(module, "display", cell.display)
     return cell

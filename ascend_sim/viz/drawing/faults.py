@@ -1,0 +1,32 @@
+"""The fault of a run, as its pictures name it."""
+
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.display.palette import FAULT
+from ascend_sim.runtime.run import Run
+from ascend_sim.viz.drawing.style import FONT_POINTS, LINE, MARGIN, ROOM, Picture
+from ascend_sim.viz.drawing.text import wrap
+
+
+def fault_of(run: Run) -> Finding | None:
+    return run.error or next(iter(run.findings), None)
+
+
+def fault_lines(run: Run) -> list[str]:
+    """The fault's kind, place and problem, wrapped for a picture. Empty for a sound run."""
+    fault = fault_of(run)
+    if fault is None:
+        return []
+    others = "" if run.error or len(run.findings) < 2 else f" (first of {len(run.findings)})"
+    place = f", {fault.lines[0][1]}" if fault.lines else ""
+    who = fault.who or f"block {fault.block}"
+    verb = "Stopped by" if run.error else "Went on after"
+    text = f"✖ {verb} [{fault.kind}]{others} in {who}{place}: {fault.problem}"
+    return wrap(text, ROOM, FONT_POINTS, 3)
+
+
+def write_fault(picture: Picture, down: float, run: Run) -> float:
+    """Write `fault_lines` from `down` on, and return the level of the next line."""
+    for line in fault_lines(run):
+        picture.write(MARGIN, down, line, color=FAULT)
+        down += LINE
+    return down
