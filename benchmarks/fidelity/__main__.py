@@ -1,4 +1,7 @@
-"""Compare the timing model with published measurements. Exits with 1 if a target is missed."""
+"""Compare the timing model with published measurements. Exits with 1 if a target is missed.
+
+With no rows named, it also rewrites the tables of docs/fidelity.md.
+"""
 
 from __future__ import annotations
 
@@ -8,35 +11,18 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from benchmarks.fidelity import picture
-from benchmarks.fidelity.comparison import PIPES, ROWS, Result, compare, held_out_summary, targets
-from benchmarks.fidelity.rows import HELD_OUT
+from benchmarks.fidelity import page, picture
+from benchmarks.fidelity.comparison import ROWS, compare, held_out_summary, targets
+from benchmarks.fidelity.page import HEADINGS, cells
 
-PICTURE = Path(__file__).parents[2] / "docs" / "fidelity.png"
-HEADINGS = ("row", "scale", "measured", "modelled", "error", *PIPES)
+PICTURE = page.PAGE.with_suffix(".png")
 
 
 def line(cells: Sequence[str]) -> str:
     """A row of a Markdown table that also lines up in a terminal."""
     widths = (14, 8, 8, 6, 13, 17, 13, 13)
     rest = (cell.rjust(width) for cell, width in zip(cells[1:], widths, strict=True))
-    return f"| {cells[0]:23} | {' | '.join(rest)} |"
-
-
-def cells(result: Result) -> list[str]:
-    def time(us: float) -> str:
-        return f"{us:.{2 if us < 10 else 1 if us < 1000 else 0}f}"
-
-    note = " (low)" if not result.gated else " (new)" if result.group == HELD_OUT else ""
-    shares = ((result.scale, ""), (result.part, " chip"))
-    return [
-        result.id + note,
-        ", ".join(f"1/{share}{unit}" for share, unit in shares if share > 1),
-        time(result.measured),
-        time(result.modelled),
-        f"{result.error:+.1%}",
-        *(" / ".join(map(time, result.pipes.get(pipe, ()))) for pipe in PIPES),
-    ]
+    return f"| {cells[0]:28} | {' | '.join(rest)} |"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -54,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"the picture must be a .png, .svg or .pdf in an existing folder, not {path}")
 
     print("Times in microseconds. Pipes: measured / modelled.")
-    print("Not judged: (low), of low confidence, and (new), not calibrated on.\n")
+    print("Not judged: (low), of low confidence, and (held out), not calibrated on.\n")
     print(line(HEADINGS), line(["---", *["--:"] * (len(HEADINGS) - 1)]), sep="\n")
     results = []
     for name, row in ROWS.items():
@@ -67,6 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("met   " if met else "MISSED", text)
     if summary := held_out_summary(results):
         print("      ", summary)
+    if not args.rows:
+        page.save(results)
     if path:
         picture.draw(results).savefig(path, dpi=110)
         print(f"\nDrew {path}")

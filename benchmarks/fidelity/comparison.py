@@ -23,12 +23,12 @@ with Path(__file__).with_name("published.csv").open(encoding="utf-8", newline=""
 
 @dataclass(frozen=True)
 class Result:
-    """Times are in µs. `pipes` holds (measured, modelled) for each pipe with a published time."""
+    """Times are in µs. `pipes` holds [measured, modelled] for each pipe with a published time."""
 
     id: str
     measured: float
     modelled: float
-    pipes: dict[str, tuple[float, float]]
+    pipes: dict[str, list[float]]
     scale: int = 1
     gated: bool = True
     group: str = NO_SIMT
@@ -37,6 +37,11 @@ class Result:
     @property
     def error(self) -> float:
         return self.modelled / self.measured - 1
+
+    @property
+    def factor(self) -> float:
+        """How far out the model is, whichever way."""
+        return max(self.modelled / self.measured, self.measured / self.modelled)
 
     @property
     def family(self) -> str:
@@ -57,13 +62,33 @@ def compare(row: Row) -> Result:
         modelled_ns = launch_ns + (timeline.duration_ns - launch_ns) * row.scale
     core_us = statistics.fmean(run.profile.core_time_ns) * row.scale / 1000
     pipes = {
-        pipe: (float(record[f"{pipe}_us"]), run.ratios[pipe] * core_us)
+        pipe: [float(record[f"{pipe}_us"]), round(run.ratios[pipe] * core_us, 6)]
         for pipe in PIPES
         if record[f"{pipe}_us"]
     }
     gated = record["confidence"] != "low"
-    times = float(record["task_us"]), modelled_ns / 1000
+    times = float(record["task_us"]), round(modelled_ns / 1000, 6)
     return Result(row.id, *times, pipes, row.scale, gated, row.group, row.part)
+
+
+def judged(results: Sequence[Result], group: str) -> list[Result]:
+    return [result for result in results if result.gated and result.group == group]
+
+
+def median_error(results: Sequence[Result]) -> float:
+    return statistics.median(abs(result.error) for result in results)
+
+
+def close_rows(results: Sequence[Result]) -> int:
+    return sum(abs(result.error) <= 0.25 for result in results)
+
+
+def worst_row(results: Sequence[Result]) -> Result:
+    return max(results, key=lambda result: result.factor)
+
+
+def swapped_pairs(results: Sequence[Result]) -> list[tuple[Result, Result]]:
+    return [(fast, slow) for fast, slow in ordered_pairs(results) if fast.modelled >= slow.modelled]
 
 
 def ordered_pairs(results: Sequence[Result]) -> list[tuple[Result, Result]]:
@@ -80,24 +105,24 @@ def targets(results: Sequence[Result]) -> list[tuple[bool, str]]:
     return [
         (met, f"{group}: {text}")
         for group, judge in ((NO_SIMT, _pipe_targets), (SIMT, _simt_targets))
-        if (rows := [result for result in results if result.gated and result.group == group])
+        if (rows := judged(results, group))
         for met, text in judge(rows)
     ]
 
 
 def held_out_summary(results: Sequence[Result]) -> str | None:
-    rows = [result for result in results if result.group == HELD_OUT]
+    rows = judged(results, HELD_OUT)
     if not rows:
         return None
-    return f"{HELD_OUT}: median error {_median(rows):.1%}, {_worst(rows)[1]}"
+    return f"{HELD_OUT}: median error {median_error(rows):.1%}, {_worst(rows)[1]}"
 
 
 def _pipe_targets(results: Sequence[Result]) -> list[tuple[bool, str]]:
-    median = _median(results)
-    close = sum(abs(result.error) <= 0.25 for result in results)
+    median = median_error(results)
+    close = close_rows(results)
     factor, worst = _worst(results)
     pairs = ordered_pairs(results)
-    swapped = [f"{fast.id} < {slow.id}" for fast, slow in pairs if fast.modelled >= slow.modelled]
+    swapped = [f"{fast.id} < {slow.id}" for fast, slow in swapped_pairs(results)]
     kept = f"published order kept in {len(pairs) - len(swapped)} of {len(pairs)} pairs (all)"
     return [
         (median <= 0.10, f"median error {median:.1%} (at most 10%)"),
@@ -108,21 +133,13 @@ def _pipe_targets(results: Sequence[Result]) -> list[tuple[bool, str]]:
 
 
 def _simt_targets(results: Sequence[Result]) -> list[tuple[bool, str]]:
-    median, (factor, worst) = _median(results), _worst(results)
+    median, (factor, worst) = median_error(results), _worst(results)
     return [
         (median <= 0.15, f"median error {median:.1%} (at most 15%)"),
         (factor < 2, f"{worst} (under 2)"),
     ]
 
 
-def _median(results: Sequence[Result]) -> float:
-    return statistics.median(abs(result.error) for result in results)
-
-
 def _worst(results: Sequence[Result]) -> tuple[float, str]:
-    worst = max(results, key=_factor)
-    return _factor(worst), f"worst row {worst.id}, a factor of {_factor(worst):.2f}"
-
-
-def _factor(result: Result) -> float:
-    return max(result.modelled / result.measured, result.measured / result.modelled)
+    worst = worst_row(results)
+    return worst.factor, f"worst row {worst.id}, a factor of {worst.factor:.2f}"

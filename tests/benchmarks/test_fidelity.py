@@ -1,13 +1,18 @@
 """A quick subset of the published rows guards the calibration, and the judge can say no."""
 
 from dataclasses import replace
+from statistics import median
 
 import pytest
 
+import ascend_sim as asc
 from benchmarks.fidelity import __main__ as command
-from benchmarks.fidelity import launches, simt_kernels, simt_launches
+from benchmarks.fidelity import launches, page, simt_kernels, simt_launches
 from benchmarks.fidelity.comparison import PUBLISHED, ROWS, Result, compare, targets
-from benchmarks.fidelity.rows import HELD_OUT, SIMT
+from benchmarks.fidelity.rows import HELD_OUT, NO_SIMT, SIMT
+
+SAVED = {result.id: result for result in page.saved()}
+STALE = "run python -m benchmarks.fidelity"
 
 # Each row with the scale at which it is quick. Between them they touch every calibrated cost.
 QUICK = {
@@ -58,7 +63,9 @@ QUICK_SIMT = {
 
 @pytest.mark.parametrize(("name", "allowed"), QUICK_SIMT.items())
 def test_a_simt_row_is_modelled_closely(name, allowed):
-    assert abs(compare(ROWS[name]).error) < allowed
+    result = compare(ROWS[name])
+    assert abs(result.error) < allowed
+    assert page.cells(result) == page.cells(SAVED[name]), STALE
 
 
 def test_a_row_on_part_of_the_chip_takes_the_time_of_the_whole():
@@ -133,3 +140,47 @@ def test_the_command_names_a_pattern_that_matches_nothing(capsys):
     with pytest.raises(SystemExit):
         command.main(["ad-*"])
     assert "no row matches 'ad-*'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["gelu1-950-ops", "copy-a2-128K", "bank-a2-5", "empty-950-128"])
+def test_a_saved_result_is_current(name):
+    """The slow tests do this for every row."""
+    assert page.cells(compare(ROWS[name])) == page.cells(SAVED[name]), STALE
+
+
+def test_the_page_shows_every_row_and_the_chips_as_they_are():
+    assert {name: result.measured for name, result in SAVED.items()} == {
+        name: float(PUBLISHED[name]["task_us"]) for name in ROWS
+    }, STALE
+    text = page.PAGE.read_text(encoding="utf-8")
+    assert page.refreshed(text, page.saved()) == text, STALE
+    assert [name for name in ROWS if f"\n| {name} " not in text] == []
+
+
+def test_a_changed_result_or_parameter_makes_the_page_stale():
+    text, (first, *rest) = page.PAGE.read_text(encoding="utf-8"), page.saved()
+    slower = page.refreshed(text, [replace(first, modelled=3 * first.measured), *rest])
+    assert "| +200.0% |" in slower and f"a factor of 3.00 (`{first.id}`)" in slower
+    chips = {**asc.CHIPS, "A2": replace(asc.CHIPS["A2"], ub_bytes=1000, l2_bytes=2**21)}
+    assert "| 1000 B, 2 MiB |" in page.refreshed(text, page.saved(), chips)
+
+
+def test_the_readme_quotes_the_computed_figures():
+    pipes, threads, held_out = (
+        [r.modelled / r.measured for r in SAVED.values() if r.gated and r.group == group]
+        for group in (NO_SIMT, SIMT, HELD_OUT)
+    )
+
+    def errors(ratios):
+        return [abs(ratio - 1) for ratio in ratios]
+
+    readme = " ".join((page.PAGE.parents[1] / "README.md").read_text(encoding="utf-8").split())
+    for claim in (
+        f"Against {len(pipes)} timings that others have published, the median error is "
+        f"{median(errors(pipes)):.1%} and the worst {max(errors(pipes)):.0%}",
+        f"against {len(threads)} more for SIMT, {median(errors(threads)):.1%} and a factor of "
+        f"{max(max(threads), 1 / min(threads)):.1f}",
+        f"On {len(held_out)} SIMT timings that it was not calibrated on, the median error is "
+        f"{median(errors(held_out)):.1%}",
+    ):
+        assert claim in readme
