@@ -1,5 +1,7 @@
 """From bytes to text, for every file that a user hands in. docs/id-files.md has the reasons."""
 
+import json
+
 import chardet
 
 # GB18030 holds GBK. Each further candidate makes chardet misread some Chinese files.
@@ -15,12 +17,12 @@ def detect_encoding(data: bytes) -> str:
         no_match_encoding="gb18030",
         compat_names=False,
     )
-    # chardet names none for what starts like a binary format, as a list of `ID3001` does.
-    return found["encoding"] or "utf-8"
+    # chardet names none for what looks binary: UTF-16 with no mark, or a list from `ID3001` on.
+    return found["encoding"] or json.detect_encoding(data)
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> str:
-    """The text of UTF-8, of GBK, or of UTF-16 or UTF-32 with a byte-order mark; or of `encoding`.
+    """The text of UTF-8, GBK, UTF-16 or UTF-32; or of `encoding`.
 
     A byte that does not fit becomes a lone surrogate, as in `os.fsdecode`, so that it matters only
     where it is used. Broken UTF-16 or UTF-32, or an unknown `encoding`, raises `ValueError`.

@@ -1,7 +1,7 @@
 """Messages: whole sentences with named fields, put into words only when they are shown."""
 
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -36,6 +36,15 @@ class Message:
 
     def __str__(self) -> str:
         return self.text({})
+
+    def given(self, **fields: object) -> "Message":
+        """With more of its fields filled in."""
+        return Message(tuple(s._replace(fields={**s.fields, **fields}) for s in self.sentences))
+
+    def values(self) -> Iterator[object]:
+        """Of its fields, and of those of any message among them."""
+        for value in (value for sentence in self.sentences for value in sentence.fields.values()):
+            yield from value.values() if isinstance(value, Message) else [value]
 
     def text(self, facts: Mapping[str, object]) -> str:
         """In words. `facts` holds the fields that a sentence was not given itself."""

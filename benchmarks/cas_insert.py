@@ -80,8 +80,8 @@ def main() -> int:
     medians = [statistics.median(column) for column in zip(*rounds, strict=True)]
     for name, median in zip(launches, medians, strict=True):
         print(f"{name:<24}{median:7.3f} s{medians[0] / median:7.1f} times")
-    met = medians[0] >= TARGET * medians[1]
-    print("met   " if met else "MISSED", f"at least {TARGET} times, with checks on")
+    met = medians[0] >= TARGET * medians[2]
+    print("met   " if met else "MISSED", f"at least {TARGET} times, with checks and timing on")
     return 0 if met else 1
 
 

@@ -21,7 +21,7 @@ import ascend_sim as asc
 from ascend_sim import datasets
 
 P1, P2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9
-ROUNDS = 7
+ROUNDS, TIMES_TRITON = 7, 8
 
 
 @asc.jit
@@ -91,10 +91,10 @@ def against_triton() -> bool:
         # In alternation, so that a change in the machine's load reaches both alike.
         rounds = [[seconds(e, keys, tile) for e in (simulate, interpret)] for _ in range(ROUNDS)]
         ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-        met &= theirs / ours >= 7
+        met &= theirs / ours >= TIMES_TRITON
         print(
             f"2^20 keys, tile {tile}: ascend-sim {ours:.3f} s, Triton {theirs:.3f} s, "
-            f"{theirs / ours:.1f} times as fast (target 7)"
+            f"{theirs / ours:.1f} times as fast (target {TIMES_TRITON})"
         )
     return met
 

@@ -1,10 +1,14 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 from lab_browser import NO_BROWSER, find_browser
 
 pytest.register_assert_rewrite("tests.support")
+
+# Started in the background, the tests and their children would ignore Ctrl-C, which some send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # The same examples in every run, and the same result on a busy machine.
 settings.register_profile(

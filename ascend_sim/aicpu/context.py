@@ -1,7 +1,5 @@
 """What a kernel is given: its tensors, its attributes, and the cores."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ascend_sim.aicpu.pointers import Pointer, require_int
+from ascend_sim.aicpu.pointers import Pointer
 from ascend_sim.aicpu.prototype import MOST_ELEMENTS, UNKNOWN_DIM, Status
 from ascend_sim.aicpu.sharding import Pool, Work, check_work, shards
 from ascend_sim.aicpu.worker import Array, current_worker
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
+from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.dtypes import DataType
+from ascend_sim.runtime import budget
 
 
 @dataclass(eq=False)
@@ -30,21 +32,23 @@ class TensorShape:
         """Say how much of an output was used. It allocates nothing (SetDimSizes)."""
         worker = current_worker()
         listed = isinstance(dims, list | tuple)
-        sizes = [require_int(worker, dim, "an extent") for dim in dims] if listed else []
-        fits = all(
-            low <= size <= high for size, (low, high) in zip(sizes, self.bounds, strict=False)
-        )
+        sizes = [require_int(worker, dim, "dims", None) for dim in dims] if listed else []
+        fits = all(low <= n <= high for n, (low, high) in zip(sizes, self.bounds, strict=False))
         if not (listed and fits and len(sizes) == len(self.bounds)):
-            allowed = ", ".join(
-                str(low) if low == high else f"{low} to {high}" for low, high in self.bounds
-            )
+            allowed = (str(low) if low == high else f"{low} to {high}" for low, high in self.bounds)
             worker.fail(
-                "operand",
-                f"`{self.name}` is given the shape {sizes if listed else dims}, but must be "
-                f"[{allowed}].",
-                "the next operator reads past the memory that the host allocated, or is refused.",
-                "pass a list of extents, and let infer_shape's range cover every case, from an "
-                "empty result to the largest.",
+                Kind.OPERAND,
+                N_("`{name}` is given the shape {given}, but must be [{allowed}].", name=self.name),
+                N_(
+                    "the next operator reads past the memory that the host allocated, or is "
+                    "refused."
+                ),
+                N_(
+                    "pass a list of extents, and let infer_shape's range cover every case, from an "
+                    "empty result to the largest."
+                ),
+                given=str(sizes if listed else dims),
+                allowed=", ".join(allowed),
             )
         self.dims = sizes
 
@@ -67,13 +71,13 @@ class Tensor:
                 raise ValueError
             seen = np.broadcast_to(array.elements.reshape(dims), broadcast_to).ravel()
         except ValueError:
-            problem = f"{array.region}, of shape {dims}, cannot be seen as {list(broadcast_to)}."
-            cure = "broadcast only inputs, to the shape that np.broadcast_shapes gives for them."
-            worker.fail("operand", problem, "its strides would reach other data.", cure)
-        worker.spend(seen.size >> 7)
-        return Pointer(
-            replace(array, elements=seen, repeats=max(seen.size // max(array.elements.size, 1), 1))
-        )
+            problem = N_("{region}, of shape {dims}, cannot be seen as {wanted}.", dims=str(dims))
+            problem = problem.given(region=array.region, wanted=list(broadcast_to))
+            cure = N_("broadcast only inputs, to the shape that np.broadcast_shapes gives them.")
+            worker.fail(Kind.OPERAND, problem, N_("its strides would reach other data."), cure)
+        worker.charge(budget.for_index(seen.size))
+        repeats = max(seen.size // max(array.elements.size, 1), 1)
+        return Pointer(replace(array, elements=seen, repeats=repeats))
 
     def num_elements(self) -> int:
         """How many it has; for an output of unknown extent, how many there is room for."""
@@ -97,26 +101,29 @@ class Context:
     attrs: Mapping[str, Any]
 
     def input(self, index: int) -> Tensor:
-        return _choose("input", self.inputs, index)
+        return _choose("ctx.input", self.inputs, index)
 
     def output(self, index: int) -> Tensor:
-        return _choose("output", self.outputs, index)
+        return _choose("ctx.output", self.outputs, index)
 
     def get_attr(self, name: str) -> Any:
         if name not in self.attrs:
-            cure = f"declare it in the prototype, which has: {', '.join(self.attrs) or 'none'}."
-            current_worker().fail("operand", f"there is no attribute {name!r}.", _NULL, cure)
+            problem = N_("there is no attribute {name!r}.", name=name)
+            cure = N_("declare it in the prototype, which has: {names}.")
+            names = ", ".join(self.attrs) or N_("none")
+            current_worker().fail(Kind.OPERAND, problem, _NULL, cure, names=names)
         return self.attrs[name]
 
 
-_NULL = "the call returns a null pointer."
+_NULL = N_("the call returns a null pointer.")
 
 
-def _choose(kind: str, tensors: list[Tensor], index: Any) -> Tensor:
+def _choose(call: str, tensors: list[Tensor], index: Any) -> Tensor:
     worker = current_worker()
-    if not 0 <= (number := require_int(worker, index, f"an {kind}'s number")) < len(tensors):
-        names = ", ".join(f"{k} is {tensor.array.region}" for k, tensor in enumerate(tensors))
-        worker.fail("operand", f"there is no {kind} {number}.", _NULL, f"count from 0: {names}.")
+    if not 0 <= (number := require_int(worker, index, "index", None)) < len(tensors):
+        names = ", ".join(f"{call}({k}) is {t.array.region}" for k, t in enumerate(tensors))
+        problem = N_("there is no {call}({number}).", call=call, number=number)
+        worker.fail(Kind.OPERAND, problem, _NULL, N_("count from 0: {names}.", names=names))
     return tensors[number]
 
 
@@ -133,14 +140,14 @@ def parallel_for(ctx: Context, total: Any, per_unit_size: Any, work: Work) -> St
     worker = current_worker()
     if worker.stretch.shard is not None:
         worker.fail(
-            "unsupported",
-            "parallel_for is called from inside a shard.",
-            "the cores are all taken, so the inner shards gain nothing.",
-            "make one parallel_for after another, from the kernel's own code.",
+            Kind.UNSUPPORTED,
+            N_("parallel_for is called from inside a shard."),
+            N_("the cores are all taken, so the inner shards gain nothing."),
+            N_("make one parallel_for after another, from the kernel's own code."),
         )
     check_work(worker, work)
     cores = worker.chip.aicpu_cores
-    sizes = require_int(worker, total, "total"), require_int(worker, per_unit_size, "per_unit_size")
-    if ranges := shards(*sizes, cores):
+    total = require_int(worker, total, "total", None)
+    if ranges := shards(total, require_int(worker, per_unit_size, "per_unit_size", None), cores):
         Pool(worker, ranges, cores, work).run()
     return Status.OK

@@ -4,14 +4,13 @@ Unlike the AI Core, they are timed as they run. The core whose clock is furthest
 so the order in which shards reach an atomic is the order on their timeline.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ascend_sim.aicpu.run import Cost
 from ascend_sim.machine.chips import CACHE_LINE_BYTES, Chip
 from ascend_sim.machine.memory import Allocation
 from ascend_sim.runtime.scheduler import Scheduler, Task
@@ -52,7 +51,7 @@ class Caches:
 
     def element(
         self, core: int, allocation: Allocation, byte: int, writes: bool
-    ) -> tuple[str, float]:
+    ) -> tuple[Cost, float]:
         """What one access waits for, and how long."""
         chip, line = self._chip, byte // CACHE_LINE_BYTES
         place, stream = (allocation.index, line), (core, allocation.index)
@@ -65,12 +64,12 @@ class Caches:
         elif writer != core:
             del self._written_by[place]
         if writer != core:
-            return "sharing", chip.aicpu_transfer_ns
+            return Cost.SHARING, chip.aicpu_transfer_ns
         if present:
-            return "memory", 0.0
+            return Cost.MEMORY, 0.0
         prefetched = self._last_missed.get(stream) == line - 1
         self._last_missed[stream] = line
-        return "memory", CACHE_LINE_BYTES / chip.aicpu_gb_s if prefetched else chip.aicpu_miss_ns
+        return Cost.MEMORY, CACHE_LINE_BYTES / chip.aicpu_gb_s if prefetched else chip.aicpu_miss_ns
 
     def stream(self, core: int, allocation: Allocation, start: int, stop: int) -> float:
         """How long a range takes to come, from whatever of it is not in this core's cache."""
@@ -89,9 +88,8 @@ class Caches:
         stream = (core, allocation.index)
         prefetched = self._last_missed.get(stream, -9) in (first - 1, first)
         self._last_missed[stream] = last - 1
-        return missed * CACHE_LINE_BYTES / self._chip.aicpu_gb_s + self._chip.aicpu_miss_ns * (
-            not prefetched
-        )
+        latency = 0 if prefetched else self._chip.aicpu_miss_ns
+        return missed * CACHE_LINE_BYTES / self._chip.aicpu_gb_s + latency
 
     def _stamps(self, core: int, allocation: Allocation) -> Any:
         key = (core, allocation.index)

@@ -1,12 +1,10 @@
 """Registering a kernel for a prototype, and the host's part in calling the result."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 import math
-import random
 from collections.abc import Callable
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -17,10 +15,13 @@ from ascend_sim.aicpu.pointers import new_array
 from ascend_sim.aicpu.prototype import UNKNOWN_DIM, Prototype, Status, StatusError
 from ascend_sim.aicpu.run import CpuRun, Stretch
 from ascend_sim.aicpu.worker import Launch, Worker
-from ascend_sim.diagnostics.findings import KernelError
-from ascend_sim.machine.context import running_actor
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.frontend.python import error_hints
+from ascend_sim.frontend.python.front_end import PythonFrontEnd
+from ascend_sim.i18n import N_
+from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.memory import empty, unwritten_part
-from ascend_sim.runtime import error_hints
+from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.device import Device
 from ascend_sim.runtime.scheduler import Task
 from ascend_sim.runtime.settings import current_settings
@@ -38,16 +39,12 @@ class CpuOperator:
         return f"<AI CPU kernel {self.__name__} for {self.prototype.name}>"
 
     def __call__(self, *given: Any, **given_attrs: Any) -> tuple[Any, ...]:
-        if (actor := running_actor.get()) is not None:
-            problem, cure = (
-                f"{self.__name__} is launched from inside a kernel.",
-                "call it from the host.",
-            )
-            actor.fail("unsupported", problem, "only the host can launch an operator.", cure)
-        inputs, attrs = (
-            self.prototype.checked_inputs(given),
-            self.prototype.checked_attrs(given_attrs),
-        )
+        if who_is_running() is not None:
+            problem = N_("{kernel} is launched from inside a kernel.", kernel=self.__name__)
+            on_chip = N_("only the host can launch an operator.")
+            current_actor().fail(Kind.UNSUPPORTED, problem, on_chip, N_("call it from the host."))
+        inputs = self.prototype.checked_inputs(given)
+        attrs = self.prototype.checked_attrs(given_attrs)
         plans = self.prototype.plan_outputs(inputs, attrs)
         # The host cannot know how much the kernel will need, so it allocates the upper bound.
         rooms = {
@@ -55,33 +52,25 @@ class CpuOperator:
             for name, (dtype, bounds) in plans.items()
         }
 
-        settings = current_settings()
-        device = Device(settings, 1, [])
-        device.scheduler = settings.scheduler or EarliestFirst()
-        device.scheduler.launching(self.__name__, 1, ())
-        context = Context([], [], attrs)
-        for name, values in (inputs | rooms).items():
-            array = new_array(device, name, values, writable=name in rooms)
-            array.allocation.unwritten = unwritten_part(values)
-            bounds = plans[name][1] if name in rooms else [(dim, dim) for dim in values.shape]
-            dims = [low if low == high else UNKNOWN_DIM for low, high in bounds]
-            array.writers = np.full(values.size, -1, np.int32) if name in rooms else None
-            tensors = context.outputs if name in rooms else context.inputs
-            tensors.append(Tensor(array, TensorShape(name, bounds, dims)))
-
-        launch = Launch(device, Caches(settings.chip), random.Random(settings.seed))
-        try:
-            task = Task(functools.partial(self._compute, launch, context), 0, name="main")
-            device.scheduler.run([task], device.deadlock)
-        except KernelError as error:
-            error.run = CpuRun(
-                self.__name__, device, launch.stretches, _writers(context), error.finding
-            )
-            raise
-        device.scheduler.launched()
-        run = CpuRun(self.__name__, device, launch.stretches, _writers(context))
-        for simulation in settings.watchers:
-            simulation.runs.append(run)
+        settings, cores, context = current_settings(), EarliestFirst(), Context([], [], attrs)
+        run = CpuRun(self.__name__, settings.chip)
+        device = Device(settings, run, [], PythonFrontEnd(), cores)
+        launch = Launch(device, cores, Caches(run.chip), Random(settings.seed), run.stretches)
+        with device.running([]):
+            for name, values in (inputs | rooms).items():
+                array = new_array(device, name, values, writable=name in rooms)
+                array.allocation.unwritten = unwritten_part(values)
+                bounds = plans[name][1] if name in rooms else [(dim, dim) for dim in values.shape]
+                dims = [low if low == high else UNKNOWN_DIM for low, high in bounds]
+                if name in rooms:
+                    array.writers = run.writers[name] = np.full(values.size, -1, np.int32)
+                tensors = context.outputs if name in rooms else context.inputs
+                tensors.append(Tensor(array, TensorShape(name, bounds, dims)))
+            try:
+                device.run_tasks([Task(lambda: self._compute(launch, context), 0, name="main")])
+            finally:
+                for name, output in zip(rooms, context.outputs, strict=True):
+                    run.writers[name] = run.writers[name][: output.num_elements()]
         used = zip(rooms.values(), context.outputs, strict=True)
         return *(np.array(room[: t.num_elements()]).reshape(t.shape.dims) for room, t in used), run
 
@@ -92,14 +81,15 @@ class CpuOperator:
             kernel: Any = self._kernel() if inspect.isclass(self._kernel) else self._kernel
             status = getattr(kernel, "compute", kernel)(context)
         except Exception as error:
-            error_hints.annotate(error, "the AI CPU's own thread")
+            error_hints.annotate(error, N_("(in the AI CPU's own thread of the kernel)"))
             raise
         if not isinstance(status, int) or isinstance(status, bool) or status not in list(Status):
             worker.fail(
-                "operand",
-                f"{self.__name__} returns {status!r}, which is no status.",
-                "it does not compile: Compute returns a uint32_t.",
-                "end with `return aicpu.Status.OK`. Results go into ctx.output(0).",
+                Kind.OPERAND,
+                N_("{kernel} returns {given}, which is no status.", given=repr(status)),
+                N_("it does not compile: Compute returns a uint32_t."),
+                N_("end with `return aicpu.Status.OK`. Results go into ctx.output(0)."),
+                kernel=self.__name__,
             )
         if status != Status.OK:
             raise StatusError(self.__name__, Status(status))
@@ -131,23 +121,23 @@ def _require_finished(worker: Worker, output: Tensor) -> None:
     array, shape = output.array, output.shape
     if UNKNOWN_DIM in shape.dims:
         worker.fail(
-            "operand",
-            f"the kernel ends with the shape of {array.region} still unknown.",
-            "the host reads the shape back, and cannot tell how much of the output is real.",
-            "before returning, call the output's get_tensor_shape().set_dim_sizes([count]).",
+            Kind.OPERAND,
+            N_("the kernel ends with the shape of {region} still unknown.", region=array.region),
+            N_("the host reads the shape back, and cannot tell how much of the output is real."),
+            N_("before returning, call the output's get_tensor_shape().set_dim_sizes([count])."),
         )
     used = output.num_elements() * array.dtype.size
     if used and (gaps := array.allocation.unwritten.within(0, used)):
-        missing = sum(stop - start for start, stop in gaps) // array.dtype.size
         worker.report_fault(
-            "uninitialised",
-            f"{array.region} has the shape {shape.dims}, but nothing has written {missing:,} of "
-            f"its elements, from element {gaps[0][0] // array.dtype.size} on.",
-            "there is no error, and the next operator gets whatever the memory held before.",
-            "leave no gaps between the shards' results, and set the shape to what was written.",
+            Kind.UNINITIALISED,
+            N_(
+                "{region} has the shape {dims}, but nothing has written {missing:,} of its "
+                "elements, from element {first} on."
+            ),
+            N_("there is no error, and the next operator gets whatever the memory held before."),
+            N_("leave no gaps between the shards' results, and set the shape to what was written."),
+            region=array.region,
+            dims=str(shape.dims),
+            missing=sum(stop - start for start, stop in gaps) // array.dtype.size,
+            first=gaps[0][0] // array.dtype.size,
         )
-
-
-def _writers(context: Context) -> dict[str, Any]:
-    known = (t for t in context.outputs if t.array.writers is not None)
-    return {t.shape.name: t.array.writers[: t.num_elements()] for t in known}  # type: ignore[index]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -12,11 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.aicpu.prototype import MOST_ELEMENTS
-from ascend_sim.aicpu.worker import NO_COMPILE, Array, Worker, current_worker
+from ascend_sim.aicpu.run import Cost
+from ascend_sim.aicpu.worker import Array, Worker, current_worker
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
+from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.memory import Allocation
 from ascend_sim.machine.scalars import Scalar, converted, unwrap
-from ascend_sim.trace.records import Region
+from ascend_sim.runtime import budget
+from ascend_sim.runtime.device import Device
+from ascend_sim.runtime.scalar_unit import swap_if_equal
+from ascend_sim.trace.accesses import AccessKind
+from ascend_sim.trace.regions import Region
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,43 +35,38 @@ class Pointer:
 
     def __getitem__(self, index: Any) -> Scalar:
         worker, array = current_worker(), self.array
-        site, at = worker.here(), self.index + require_int(worker, index, "an index")
-        start = worker.touch(array, at, "load", site, writes=False)
-        value = _read(array, at)
+        at = self.index + require_int(worker, index, "index", None)
+        value = worker.access(AccessKind.LOAD, array, at)
         if array.is_mask:
-            worker.branch_on(site, bool(value))
-        if array.writable:
-            worker.device.scheduler.note("load", site, array.region, start, array.dtype, value)
+            worker.branch_on(worker.site(), bool(value))
         return Scalar(value, array.dtype)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        worker, array = current_worker(), self.array
-        site, at = worker.here(), self.index + require_int(worker, index, "an index")
-        number = _number(worker, array, value)
-        start = worker.touch(array, at, "store", site, writes=True)
-        array.dtype.layout.pack_into(array.allocation.data, start, number)
-        worker.device.scheduler.note("store", site, array.region, start, array.dtype, None, number)
+        worker = current_worker()
+        at = self.index + require_int(worker, index, "index", None)
+        number = _number(worker, self.array, value)
+        worker.access(AccessKind.STORE, self.array, at, lambda _: number)
 
     def __add__(self, elements: Any) -> Pointer:
-        return Pointer(
-            self.array, self.index + require_int(current_worker(), elements, "an offset")
-        )
+        offset = require_int(current_worker(), elements, "offset", None)
+        return Pointer(self.array, self.index + offset)
 
     __radd__ = __add__
 
     def __sub__(self, elements: Any) -> Pointer:
-        return self + -require_int(current_worker(), elements, "an offset")
+        return self + -require_int(current_worker(), elements, "offset", None)
 
     def __repr__(self) -> str:
         return f"Pointer({self.array.dtype}, {self.array.region} + {self.index})"
 
     def _not_an_array(self, *_: object, **__: object) -> NoReturn:
-        current_worker().fail(
-            "operand",
-            f"{self.array.region} is used as an array, but a kernel has only a pointer to it.",
-            NO_COMPILE,
-            "take one element at a time, as in p[i], or use aicpu.count, compress and copy. The "
-            "length is the tensor's num_elements().",
+        current_worker().reject(
+            N_("{region} is used as an array, but a kernel has only a pointer to it."),
+            N_(
+                "take one element at a time, as in p[i], or use aicpu.count, compress and copy. "
+                "The length is the tensor's num_elements()."
+            ),
+            region=self.array.region,
         )
 
     __len__ = __iter__ = __array__ = __bool__ = _not_an_array
@@ -73,97 +75,73 @@ class Pointer:
 def vector(dtype: Any, n: Any) -> Pointer:
     """`n` zeroed elements of scratch memory, from a 64 B boundary (std::vector)."""
     worker, element = current_worker(), as_dtype(dtype)
-    count = require_int(worker, n, "the length")
+    count, device = require_int(worker, n, "n", None), worker.device
     if not 0 <= count <= MOST_ELEMENTS:
-        problem = f"a vector of {count:,} elements is asked for."
-        worker.fail("operand", problem, "it throws.", f"ask for 0 to {MOST_ELEMENTS:,}.")
-    assigned = re.match(r"([\w.]+) *= *[\w.]*vector\(", worker.here().text)
-    name = assigned[1] if assigned else f"vector {len(worker.device.allocations)}"
-    array = new_array(worker.device, name, np.zeros(count, element.numpy), writable=True)
-    worker.charge(
-        "memory",
-        worker.launch.caches.stream(worker.stretch.core, array.allocation, 0, array.region.size),
-    )
-    worker.spend(40 + (array.region.size >> 9))
+        problem = N_("a vector of {count:,} elements is asked for.", count=count)
+        cure = N_("ask for 0 to {most:,}.", most=MOST_ELEMENTS)
+        worker.fail(Kind.OPERAND, problem, N_("it throws."), cure)
+    name = device.front_end.result_name() or f"vector {len(device.allocations)}"
+    array = new_array(device, name, np.zeros(count, element.numpy), writable=True)
+    ns = worker.launch.caches.stream(worker.stretch.core, array.allocation, 0, array.region.size)
+    worker.take_time(Cost.MEMORY, ns)
+    worker.charge(budget.for_range(count))
     return Pointer(array)
 
 
-def new_array(device: Any, name: str, values: NDArray[Any], writable: bool) -> Array:
+def new_array(device: Device, name: str, values: NDArray[Any], writable: bool) -> Array:
     flat = values.reshape(-1).view(f"u{values.itemsize}")
     allocation = Allocation(len(device.allocations), 0, flat.view(np.uint8).data)
     device.allocations.append(allocation)
     region, dtype = Region(name, allocation.index, 0, flat.nbytes), as_dtype(values.dtype)
-    device.scheduler.allocated(region, dtype, allocation)
-    return Array(region, allocation, dtype, flat, writable, is_mask=values.dtype == bool)
+    array = Array(region, allocation, dtype, flat, writable, is_mask=values.dtype == bool)
+    if device.observer:
+        device.observer.allocated(array)
+    return array
 
 
 def fetch_add(pointer: Pointer, value: Any) -> Scalar:
     """Add to an element in one indivisible step, and return its old value (fetch_add)."""
-    return _atomic("fetch_add", pointer, operator.add, value)
+    return _atomic(AccessKind.FETCH_ADD, pointer, operator.add, value)
 
 
 def atomic_cas(pointer: Pointer, expected: Any, new: Any) -> Scalar:
     """Store `new` if the element equals `expected`, and return the old value."""
-    return _atomic(
-        "atomic_cas", pointer, lambda old, was, new: new if old == was else None, expected, new
-    )
+    return _atomic(AccessKind.ATOMIC_CAS, pointer, swap_if_equal, expected, new)
 
 
 def atomic_load(pointer: Pointer) -> Scalar:
     """Read an element that other shards may be changing, with all that its writer did before."""
-    return _atomic("atomic_load", pointer, lambda _: None)
+    return _atomic(AccessKind.ATOMIC_LOAD, pointer, lambda _: None)
 
 
 def atomic_store(pointer: Pointer, value: Any) -> None:
     """Write an element that other shards may be reading, after all this shard's earlier writes."""
-    _atomic("atomic_store", pointer, lambda _, value: value, value)
+    _atomic(AccessKind.ATOMIC_STORE, pointer, lambda _, value: value, value)
 
 
-def _atomic(op: str, pointer: Pointer, change: Callable[..., Any], *operands: Any) -> Scalar:
+def _atomic(op: AccessKind, pointer: Pointer, change: Callable[..., Any], *operands: Any) -> Scalar:
     worker = current_worker()
-    array, site = checked_pointer(worker, op, pointer).array, worker.here(2)
+    array = array_of(worker, op, pointer)
     numbers = [_number(worker, array, operand) for operand in operands]
-    start = worker.touch(array, pointer.index, op, site, op != "atomic_load", atomic=True)
-    old = _read(array, pointer.index)
-    new = change(old, *numbers)
-    if new is not None:
-        new = array.dtype.wrap(new)
-        array.dtype.layout.pack_into(array.allocation.data, start, new)
-    scheduler = worker.device.scheduler
-    scheduler.note(op, site, array.region, start, array.dtype, old, new)
-    if new in (None, old):
-        scheduler.polls()
+    old = worker.access(op, array, pointer.index, lambda old: change(old, *numbers))
     return Scalar(old, array.dtype)
 
 
-def checked_pointer(worker: Worker, op: str, pointer: Any) -> Pointer:
+def array_of(worker: Worker, op: str, pointer: object) -> Array:
     if not isinstance(pointer, Pointer):
-        cure = (
-            "p[i] is the value of an element, and p + i its address. A tensor's get_data() gives p."
+        worker.reject(
+            N_("{op} needs a pointer, not {given}.", op=op, given=repr(pointer)),
+            N_(
+                "p[i] is the value of an element, and p + i its address. A tensor's get_data() "
+                "gives p."
+            ),
         )
-        worker.fail("operand", f"{op} needs a pointer, not {pointer!r}.", NO_COMPILE, cure)
-    return pointer
-
-
-def require_int(worker: Worker, value: Any, name: str) -> int:
-    number = unwrap(value)
-    if not isinstance(number, int):
-        cure = "divide with // rather than /." if isinstance(number, float) else "pass an integer."
-        if isinstance(number, slice):
-            cure = "take one element at a time. For the pointer n elements on, write p + n."
-        worker.fail("operand", f"{name} must be a whole number, not {value!r}.", NO_COMPILE, cure)
-    return number
-
-
-def _read(array: Array, index: int) -> Any:
-    return array.dtype.layout.unpack_from(array.elements.data.cast("B"), index * array.dtype.size)[
-        0
-    ]
+    return pointer.array
 
 
 def _number(worker: Worker, array: Array, value: Any) -> Any:
     if not isinstance(unwrap(value), int | float):
-        problem = f"{value!r} is stored in {array.region}, but is no number."
-        cure = "store one number at a time; from a pointer, read it first, as in p[i]."
-        worker.fail("operand", problem, NO_COMPILE, cure)
+        problem = N_("{given} is stored in {region}, but is no number.", given=repr(value))
+        cure = N_("store one number at a time; from a pointer, read it first, as in p[i].")
+        worker.reject(problem, cure, region=array.region)
     return int(bool(unwrap(value))) if array.is_mask else converted(unwrap(value), array.dtype)

@@ -1,7 +1,5 @@
 """What the host knows of an operator before it runs: its prototype, and its outputs' shapes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -53,9 +51,7 @@ class Shape:
                 "an extent is unknown, give Shape([UNKNOWN_DIM], ranges=[(least, most)])"
             )
         dims = [whole_number(f"an extent of {output}", dim, UNKNOWN_DIM) for dim in self.dims]
-        if dims.count(UNKNOWN_DIM) != len(self.ranges) or any(
-            np.shape(r) != (2,) for r in self.ranges
-        ):
+        if [np.shape(limits) for limits in self.ranges] != [(2,)] * dims.count(UNKNOWN_DIM):
             raise ValueError(
                 f"the shape of {output} needs one (least, most) in `ranges` for each UNKNOWN_DIM, "
                 f"since the host allocates the most, but has {list(self.ranges)}"
@@ -66,9 +62,7 @@ class Shape:
             least = whole_number(f"the least extent of {output}", least, 0)
             bounds.append((least, whole_number(f"the greatest extent of {output}", most, least)))
         if (size := math.prod(most for _, most in bounds)) > MOST_ELEMENTS:
-            raise ValueError(
-                f"{output} may have {size:,} elements, and the limit is {MOST_ELEMENTS:,}"
-            )
+            raise ValueError(f"{output} may have {size:,} elements; the limit is {MOST_ELEMENTS:,}")
         return bounds
 
 
@@ -114,9 +108,7 @@ class Prototype:
             array, accepted = np.asarray(value, order="C"), self._accepted(name)
             if accepted and array.dtype not in accepted:
                 wanted = " or ".join(map(str, accepted))
-                raise TypeError(
-                    f"{name} must be {wanted}, not {array.dtype}: convert it with .astype"
-                )
+                raise TypeError(f"{name} must be {wanted}, not {array.dtype}: use .astype")
             try:
                 as_dtype(array.dtype)
             except TypeError:

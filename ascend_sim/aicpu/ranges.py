@@ -4,17 +4,20 @@ Each stands for a plain C++ loop, and costs what that loop would, but the simula
 once. With `wide`, the loop tests 16 bytes of the mask in one NEON instruction.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.aicpu.pointers import Pointer, checked_pointer, require_int
-from ascend_sim.aicpu.worker import NO_COMPILE, Worker, current_worker
+from ascend_sim.aicpu.pointers import Pointer, array_of
+from ascend_sim.aicpu.run import Cost
+from ascend_sim.aicpu.worker import current_worker
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
+from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.dtypes import int64
 from ascend_sim.machine.scalars import Scalar
+from ascend_sim.runtime import budget
 
 NEON_BYTES = 16
 
@@ -22,7 +25,6 @@ NEON_BYTES = 16
 _TEST_CYCLES = 2  # of one element, or of 16 at once
 _MOVE_CYCLES = 1  # of one element, or of 16 B at once
 _INDEX_CYCLES = 2  # more, for each element of a broadcast input
-_CALL_STEPS = 60
 
 
 def count(mask: Pointer, n: Any, wide: bool = False) -> Scalar:
@@ -70,37 +72,28 @@ def copy(dst: Pointer, src: Pointer, n: Any) -> None:
 
 class _Call:
     def __init__(self, op: str, n: Any) -> None:
-        self.worker: Worker = current_worker()
-        self.op, self.site, self.n = (
-            op,
-            self.worker.here(2),
-            require_int(self.worker, n, "the count"),
-        )
+        self.worker = worker = current_worker()
+        self.op, self.site, self.n = op, worker.site(), require_int(worker, n, "n", None)
         if self.n < 0:
-            cure = "clamp the end of a range to no less than its start."
-            self.worker.fail(
-                "operand", f"{op} gets a count of {self.n}.", "as a size_t, it is huge.", cure
-            )
+            problem = N_("{op} gets a count of {count}.", op=op, count=self.n)
+            cure = N_("clamp the end of a range to no less than its start.")
+            worker.fail(Kind.OPERAND, problem, N_("as a size_t, it is huge."), cure)
         self._memory_ns = self._cycles = self._mispredicted = 0.0
         self._text = op
 
     def read_mask(self, mask: Pointer) -> NDArray[np.bool_]:
-        if checked_pointer(self.worker, self.op, mask).array.dtype.size != 1:
-            problem = (
-                f"{self.op} takes {mask.array.region} as a mask, but it is {mask.array.dtype}."
-            )
-            self.worker.fail(
-                "operand", problem, NO_COMPILE, "pass a bool mask, in the right place."
-            )
-        chosen: NDArray[np.bool_] = self.read(mask, self.n) != 0
-        return chosen
+        if (array := array_of(self.worker, self.op, mask)).dtype.size != 1:
+            problem = N_("{op} takes {region} as a mask, but it is {dtype}.", op=self.op)
+            cure = N_("pass a bool mask, in the right place.")
+            self.worker.reject(problem, cure, region=array.region, dtype=array.dtype)
+        return np.asarray(self.read(mask, self.n) != 0)
 
     def require_one_type(self, dst: Pointer, src: Pointer) -> None:
-        to, source = (checked_pointer(self.worker, self.op, p).array for p in (dst, src))
-        if to.dtype is not source.dtype:
-            types = " and ".join(f"{array.region} as {array.dtype}" for array in (to, source))
-            problem = f"{self.op} mixes types: {types}."
-            self.worker.fail("operand", problem, NO_COMPILE, "give the two one type.")
+        arrays = [array_of(self.worker, self.op, pointer) for pointer in (dst, src)]
+        if arrays[0].dtype is not arrays[1].dtype:
+            one, other = (N_("{name} as {dtype}", name=a.region, dtype=a.dtype) for a in arrays)
+            problem = N_("{op} mixes types: {one} and {other}.", op=self.op, one=one, other=other)
+            self.worker.reject(problem, N_("give the two one type."))
 
     def read(self, pointer: Pointer, n: int) -> NDArray[Any]:
         self._reach(pointer, n, writes=False)
@@ -122,11 +115,12 @@ class _Call:
         worker = self.worker
         compute_ns = (cycles + self._cycles) * worker.cycle_ns
         branches_ns = self._mispredicted * worker.chip.aicpu_mispredict_cycles * worker.cycle_ns
-        worker.charge("compute", compute_ns)
-        worker.charge("branches", branches_ns)
-        worker.charge("memory", max(self._memory_ns - compute_ns - branches_ns, 0))
-        worker.spend(_CALL_STEPS + (self.n >> 7))
-        worker.device.scheduler.note(self._text, self.site)
+        worker.take_time(Cost.COMPUTE, compute_ns)
+        worker.take_time(Cost.BRANCHES, branches_ns)
+        worker.take_time(Cost.MEMORY, max(self._memory_ns - compute_ns - branches_ns, 0))
+        worker.charge(budget.for_range(self.n))
+        if worker.device.observer:
+            worker.device.observer.did(self._text, self.site)
 
     def _reach(self, pointer: Pointer, n: int, writes: bool) -> None:
         if not n:
@@ -134,10 +128,7 @@ class _Call:
         worker, array = self.worker, pointer.array
         worker.require_inside(array, pointer.index, n, self.op, writes)
         worker.judge(array, pointer.index, n, self.op, self.site, writes)
-        start, stop = (
-            at * array.dtype.size // array.repeats for at in (pointer.index, pointer.index + n)
-        )
-        self._memory_ns += worker.launch.caches.stream(
-            worker.stretch.core, array.allocation, start, stop
-        )
+        size, core = array.dtype.size, worker.stretch.core
+        start, stop = (at * size // array.repeats for at in (pointer.index, pointer.index + n))
+        self._memory_ns += worker.launch.caches.stream(core, array.allocation, start, stop)
         self._cycles += _INDEX_CYCLES * n * (array.repeats > 1)

@@ -1,19 +1,25 @@
 """What one launch on the AI CPU did, and how long it is estimated to take."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from numpy.typing import NDArray
 
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.runtime.device import Device
+from ascend_sim.i18n import Label
+from ascend_sim.machine.chips import Chip
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.records import PIPE_NAMES
+from ascend_sim.trace.pipes import PIPE_NAMES
 
-CAUSES = ("compute", "branches", "memory", "sharing", "dispatch")
+
+class Cost(Label):
+    """What a core spends its time on."""
+
+    COMPUTE = "compute"
+    BRANCHES = "branches"
+    MEMORY = "memory"
+    SHARING = "sharing"
+    DISPATCH = "dispatch"
 
 
 @dataclass(eq=False)
@@ -26,7 +32,7 @@ class Stretch:
     shard: int | None = None
     items: tuple[int, int] = (0, 0)
     of_items: int = 0
-    costs: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    costs: defaultdict[Cost, float] = field(default_factory=lambda: defaultdict(float))
     atomics: list[float] = field(default_factory=list)
 
 
@@ -38,17 +44,10 @@ class CpuRun(Run):
 
     unit = "aicpu"
 
-    def __init__(
-        self,
-        name: str,
-        device: Device,
-        stretches: list[Stretch],
-        writers: dict[str, NDArray[Any]],
-        error: Finding | None = None,
-    ) -> None:
-        super().__init__(name, device, error)
-        self.stretches = stretches
-        self.writers = writers
+    def __init__(self, name: str, chip: Chip) -> None:
+        super().__init__(name, chip, 1)
+        self.stretches: list[Stretch] = []
+        self.writers: dict[str, NDArray[Any]] = {}
 
     @property
     def shards(self) -> list[Stretch]:
@@ -67,7 +66,7 @@ class CpuRun(Run):
     @property
     def costs_us(self) -> dict[str, float]:
         """What the cores spent their time on, summed over all of them."""
-        return {c: sum(s.costs.get(c, 0.0) for s in self.stretches) / 1000 for c in CAUSES}
+        return {c: sum(s.costs.get(c, 0.0) for s in self.stretches) / 1000 for c in Cost}
 
     @property
     def timeline(self) -> NoReturn:

@@ -1,9 +1,8 @@
 """One thread of the AI CPU: a kernel's own code, or a shard. All its accesses pass through here."""
 
-from __future__ import annotations
-
 import random
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
@@ -11,21 +10,21 @@ from numpy.typing import NDArray
 
 from ascend_sim.aicpu import races
 from ascend_sim.aicpu.cores import Caches, EarliestFirst
-from ascend_sim.aicpu.run import Stretch
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.frontend.python import Site
-from ascend_sim.machine.context import running_actor
+from ascend_sim.aicpu.run import Cost, Stretch
+from ascend_sim.diagnostics.findings import Finding, Kind, Lines
+from ascend_sim.diagnostics.phrases import NO_COMPILE, READS_JUNK, elements_of
+from ascend_sim.i18n import N_
+from ascend_sim.machine.context import running_actor, who_is_running
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.runtime.actor import CALL_STEPS, Actor, Lines
+from ascend_sim.runtime import budget
+from ascend_sim.runtime.actor import Actor, Words
 from ascend_sim.runtime.device import Device
 from ascend_sim.timing.costs import DIVISIONS
-from ascend_sim.trace.records import Region
+from ascend_sim.trace.accesses import ATOMICS, LOADS, READ_MODIFY_WRITES, AccessKind
+from ascend_sim.trace.regions import Region, Span
+from ascend_sim.trace.sites import Site
 
-NO_COMPILE = "it does not compile."
-
-_OPERATION_STEPS = 2
-_ACCESS_STEPS = 12
 _DIVIDE_CYCLES = 10
 
 
@@ -48,23 +47,18 @@ class Launch:
     """What the threads of one launch share."""
 
     device: Device
+    cores: EarliestFirst  # the scheduler, unless an observer brings its own
     caches: Caches
     random: random.Random
-    stretches: list[Stretch] = field(default_factory=list)
+    stretches: list[Stretch]
 
 
 class Worker(Actor):
-    wrong_unit = (
-        "the AI CPU uses a call that belongs to the AI Core",
-        "the AI CPU has no UB, no vector unit and no blocks: use pointers and `aicpu`.",
-    )
-
     def __init__(self, launch: Launch, clocks: races.ShardClocks | None = None) -> None:
         self.launch = launch
         self.device = device = launch.device
-        self.chip = device.settings.chip
-        self.sanitize = device.settings.sanitize
-        self.here = device.locator.here
+        self.budget, self.site = device.budget, device.front_end.site
+        self.chip, self.sanitize = device.settings.chip, device.settings.sanitize
         self.cycle_ns = 1000 / self.chip.aicpu_clock_mhz
         self._clocks = clocks
         self._outcomes: dict[Site, list[int]] = {}  # of a mask test: falses, trues, changes, last
@@ -76,38 +70,57 @@ class Worker(Actor):
 
     @property
     def block_index(self) -> NoReturn:  # type: ignore[override]
-        cure = "a shard is told only its range. If you need a number, work it out from `start`."
-        self.fail("unsupported", "the AI CPU has no blocks to ask about.", NO_COMPILE, cure)
+        cure = N_("a shard is told only its range. If you need a number, work it out from `start`.")
+        self.fail(Kind.UNSUPPORTED, N_("the AI CPU has no blocks to ask about."), NO_COMPILE, cure)
 
-    def charge(self, cause: str, ns: float) -> None:
+    def refuse_block_call(self) -> NoReturn:
+        problem = N_("the AI CPU uses a call that belongs to the AI Core.")
+        cure = N_("the AI CPU has no UB, no vector unit and no blocks: use pointers and `aicpu`.")
+        self.fail(Kind.UNSUPPORTED, problem, NO_COMPILE, cure)
+
+    def take_time(self, cost: Cost, ns: float) -> None:
         self.stretch.end += ns
-        self.stretch.costs[cause] += ns
+        self.stretch.costs[cost] += ns
 
     def scalar_op(self, op: str) -> None:
-        self.charge("compute", self.cycle_ns * (_DIVIDE_CYCLES if op in DIVISIONS else 1))
-        self.spend(_OPERATION_STEPS)
+        self.take_time(Cost.COMPUTE, self.cycle_ns * (_DIVIDE_CYCLES if op in DIVISIONS else 1))
+        self.charge(budget.OPERATION)
 
-    def touch(
-        self, array: Array, index: int, op: str, site: Site, writes: bool, atomic: bool = False
-    ) -> int:
-        """Wait for a turn, then judge and charge an access to one element. Return its byte."""
-        size, scheduler = array.dtype.size, self.device.scheduler
+    def access(
+        self, op: AccessKind, array: Array, index: int, change: Callable[[Any], Any] | None = None
+    ) -> Any:
+        """Wait for a turn at one element, then judge, time and make an access. Return what it held.
+
+        `change` gives the new value from the old, or None to leave it.
+        """
+        site, dtype, observer = self.site(), array.dtype, self.device.observer
+        writes, atomic, start = op not in LOADS, op in ATOMICS, index * dtype.size
         self.require_inside(array, index, 1, op, writes)
-        start = array.region.start + index * size
-        if isinstance(scheduler, EarliestFirst):
-            if atomic or self.stretch.end > scheduler.horizon:
-                scheduler.pause()
-        elif array.writable:
-            scheduler.pause((array.region.memory, start))
-        self.spend(_ACCESS_STEPS)
-        self.judge(array, index, 1, op, site, writes, atomic)
+        if observer and array.writable:
+            observer.before(array.region.memory, start)
+        elif not observer and (atomic or self.stretch.end > self.launch.cores.horizon):
+            self.launch.cores.pause()
+        self.charge(budget.ACCESS + budget.CALL)
+        self.judge(array, index, 1, op, site, writes)
         if atomic:
             self.stretch.atomics.append(self.stretch.end)
-            self.charge("sharing", self.chip.aicpu_atomic_ns)
-        byte = array.region.start + index // array.repeats * size
-        self.charge(*self.launch.caches.element(self.stretch.core, array.allocation, byte, writes))
-        self.charge("compute", self.cycle_ns * (1 + 2 * (array.repeats > 1)))
-        return start
+            self.take_time(Cost.SHARING, self.chip.aicpu_atomic_ns)
+        byte = index // array.repeats * dtype.size
+        core = self.stretch.core
+        self.take_time(*self.launch.caches.element(core, array.allocation, byte, writes))
+        self.take_time(Cost.COMPUTE, self.cycle_ns * (1 + 2 * (array.repeats > 1)))
+        (old,) = dtype.layout.unpack_from(array.elements.data.cast("B"), start)
+        if (new := change(old) if change else None) is not None:
+            new = dtype.wrap(new)
+            dtype.layout.pack_into(array.allocation.data, start, new)
+        if observer and (array.writable or atomic):
+            found = None if op is AccessKind.STORE else old
+            observer.after(
+                op, site, Span(array.region, start, start + dtype.size), dtype, found, new
+            )
+        if atomic and new in (None, old):
+            self.device.scheduler.polls()
+        return old
 
     def branch_on(self, site: Site, taken: bool) -> None:
         """A mask's element is loaded to be tested, and a wrong guess at the outcome costs time."""
@@ -115,88 +128,69 @@ class Worker(Actor):
         before = min(seen[:3])
         seen[taken] += 1
         seen[2], seen[3] = seen[2] + (seen[3] != taken), taken
-        self.charge(
-            "branches", (min(seen[:3]) - before) * self.chip.aicpu_mispredict_cycles * self.cycle_ns
-        )
+        cycles = (min(seen[:3]) - before) * self.chip.aicpu_mispredict_cycles
+        self.take_time(Cost.BRANCHES, cycles * self.cycle_ns)
 
     def require_inside(self, array: Array, index: int, count: int, op: str, writes: bool) -> None:
-        length = array.elements.size
+        region, length = array.region, array.elements.size
         if writes and not array.writable:
-            cure = "write to an output, or to memory from aicpu.vector."
-            on_chip = "nothing stops it, and other operators then read the damaged input."
-            self.fail("operand", f"{op} writes to the input {array.region}.", on_chip, cure)
+            problem = N_("{op} writes to the input {region}.", op=op, region=region)
+            on_chip = N_("nothing stops it, and other operators then read the damaged input.")
+            cure = N_("write to an output, or to memory from aicpu.vector.")
+            self.fail(Kind.OPERAND, problem, on_chip, cure)
         if index < 0 or index + count > length:
-            cure = "check the loop's bounds; a shard's range stops just before `end`."
+            problem = N_("{op} reaches {elements}, which has {length:,}.", op=op, length=length)
+            on_chip = N_("it silently reaches other data, or the AI CPU's process crashes.")
+            cure = N_("check the loop's bounds; a shard's range stops just before `end`.")
             if not array.writable:
-                cure += (
-                    " If the inputs' shapes differ, read them with get_data(broadcast_to=shape)."
-                )
+                cure += N_("If the inputs' shapes differ, use get_data(broadcast_to=shape).")
             elif array.writers is not None:
-                cure += " An output has room for the upper bound that infer_shape gave, and "
-                cure += "set_dim_sizes allocates nothing."
-            self.fail(
-                "bounds",
-                f"{op} reaches {_elements(array, index, count)}, which has {length:,}.",
-                "it silently reaches other data, or the AI CPU's process crashes.",
-                cure,
-            )
+                cure += N_(
+                    "An output has room for the upper bound that infer_shape gave, and "
+                    "set_dim_sizes allocates nothing."
+                )
+            elements = elements_of(region, index, count)
+            self.fail(Kind.BOUNDS, problem, on_chip, cure, elements=elements)
 
     def judge(
-        self,
-        array: Array,
-        index: int,
-        count: int,
-        op: str,
-        site: Site,
-        writes: bool,
-        atomic: bool = False,
+        self, array: Array, index: int, count: int, op: str, site: Site, writes: bool
     ) -> None:
         """Look for a race and for junk. Nobody writes an input, so it can have no race."""
-        start = array.region.start + index * array.dtype.size
-        stop, unwritten = start + count * array.dtype.size, array.allocation.unwritten
-        shard = self.stretch.shard
+        region, size, shard = array.region, array.dtype.size, self.stretch.shard
+        start, stop, unwritten = index * size, (index + count) * size, array.allocation.unwritten
         if self.sanitize and self._clocks and shard is not None and array.writable:
-            rival = self._clocks.access(shard, site, op, writes, atomic, array.region, start, stop)
-            if rival and not self.device.has_reported("race", rival.site, site):
-                self.report(
-                    races.describe(rival, shard, site, op, writes, _elements(array, index, count))
-                )
-        reads = not writes or (atomic and op != "atomic_store")
-        if reads and unwritten.edges and unwritten.touches(start, stop):
-            first = (unwritten.within(start, stop)[0][0] - array.region.start) // array.dtype.size
-            cure = "write it first. If another shard does that, read it after parallel_for."
-            on_chip = "there is no error. The result depends on whatever the memory held before."
-            problem = f"{op} reads element {first} of {array.region}, which nothing has written."
-            self.report_fault("uninitialised", problem, on_chip, cure)
+            use = races.Use(shard, site, op, writes, op in ATOMICS)
+            rival = self._clocks.access(use, region.memory, start, stop)
+            if rival and self.is_new_race(rival.site, site):
+                self.report(races.describe(rival, use, elements_of(region, index, count)))
+        if (not writes or op in READ_MODIFY_WRITES) and unwritten.touches(start, stop):
+            problem = N_("{op} reads {element}, which nothing has written.", op=op)
+            cure = N_("write it first. If another shard does that, read it after parallel_for.")
+            first = unwritten.within(start, stop)[0][0] // size
+            element = elements_of(region, first)
+            self.report_fault(Kind.UNINITIALISED, problem, READS_JUNK, cure, element=element)
         if writes:
             unwritten.remove(start, stop)
             if array.writers is not None:
                 array.writers[index : index + count] = self.tag
 
-    def _finding(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines) -> Finding:
-        stack = list(dict.fromkeys(self.device.locator.stack()))
-        running = [("called from" if depth else "", site) for depth, site in enumerate(stack[:4])]
-        return Finding(kind, 0, problem, on_chip, cure, (*running, *also), who=self.name)
-
-    @property
-    def name(self) -> str:
-        return "the AI CPU" if self.stretch.shard is None else f"shard {self.stretch.shard}"
+    def _finding(self, kind: Kind, words: Words, also: Lines, facts: dict[str, object]) -> Finding:
+        finding = Finding(kind, 0, *words, [*self._running_lines(), *also], **facts)
+        shard = self.stretch.shard
+        finding.actor = N_("the AI CPU") if shard is None else N_("shard {number}", number=shard)
+        return finding
 
 
 def current_worker() -> Worker:
-    worker = running_actor.get()
+    worker = who_is_running()
     if type(worker) is not Worker:
-        if worker is not None:
-            cure = "an AI Core kernel cannot call the AI CPU: make that a separate operator."
-            worker.fail("unsupported", "an `aicpu` call is made on the AI Core.", NO_COMPILE, cure)
+        if isinstance(worker, Actor):
+            cure = N_("an AI Core kernel cannot call the AI CPU: make that a separate operator.")
+            problem = N_("an `aicpu` call is made on the AI Core.")
+            worker.fail(Kind.UNSUPPORTED, problem, NO_COMPILE, cure)
         raise RuntimeError(
             "this call works only inside a running AI CPU kernel: put it in one that is marked "
             "@aicpu.register_cpu_kernel(prototype)"
         )
-    worker.spend(CALL_STEPS)
+    worker.charge(budget.CALL)
     return worker
-
-
-def _elements(array: Array, index: int, count: int) -> str:
-    which = f"element {index}" if count == 1 else f"elements {index} to {index + count - 1}"
-    return f"{which} of {array.region}"

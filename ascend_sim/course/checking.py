@@ -37,9 +37,8 @@ def check(exercise_id: str, answer: Answer, *, seed: int = 0) -> Result:
         passed = exercise.judge(answer, seed)
         medal, time = award(passed, exercise.budget) if exercise.budget else (None, "")
     except NotImplementedError:
-        raise CheckFailed(
-            f"Exercise {exercise.id}: not started yet", cause=Cause.NOT_STARTED
-        ) from None
+        message = f"Exercise {exercise.id}: not started yet"
+        raise CheckFailed(message, cause=Cause.NOT_STARTED) from None
     except CheckFailed as failure:
         failure.args = (f"Exercise {exercise.id} does not pass yet. {failure}",)
         if failure.run is not None:

@@ -143,14 +143,12 @@ def _grade_arguments(command: argparse.ArgumentParser) -> None:
     )
 
 
-def _whole(least: int, most: int) -> Callable[[str], int]:
+def _whole(low: int, high: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         try:
-            return whole_number("it", int(text), least, most)
+            return whole_number("it", int(text), low, high)
         except ValueError:
-            raise argparse.ArgumentTypeError(
-                f"give a whole number from {least} to {most}"
-            ) from None
+            raise argparse.ArgumentTypeError(f"give a whole number from {low} to {high}") from None
 
     return parse
 

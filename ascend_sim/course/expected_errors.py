@@ -3,16 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 from ascend_sim.course.checks.exercise import CheckFailed
 from ascend_sim.diagnostics.findings import KernelError
-
-_BOX = (
-    "border-left:4px solid #D55E00;background-color:rgba(213,94,0,0.07);padding:8px 12px;"
-    "margin:4px 0;white-space:pre-wrap;word-break:normal;font-size:13px"
-)
+from ascend_sim.display.html import templates
 
 
 @dataclass(repr=False)
@@ -26,7 +21,7 @@ class Caught:
         return self.message
 
     def _repr_html_(self) -> str:
-        return f'<pre style="{_BOX}">{escape(self.message)}</pre>'
+        return templates("ascend_sim.display").get_template("error.html").render(text=self.message)
 
 
 @contextmanager

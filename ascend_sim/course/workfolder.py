@@ -139,11 +139,8 @@ def _is_work(folder: Path) -> bool:
 
 
 def refuse_unsuitable(folder: Path, source: Path) -> None:
-    if (
-        _is_checkout(folder)
-        or folder == source
-        or any(folder.is_relative_to(source / p) for p in PARTS)
-    ):
+    in_originals = any(folder.is_relative_to(source / part) for part in PARTS)
+    if _is_checkout(folder) or folder == source or in_originals:
         raise WorkFolderError(
             f"{folder} holds the course's originals, which an update replaces. "
             "Name a folder of your own, or leave DIR out."

@@ -35,9 +35,7 @@ def read_text(data: bytes, encoding: str | None) -> Text:
     oddness = _oddness(text) if codec == "gb18030" and not encoding else 0
     if oddness >= _GARBLED and text.count("|") != data.count(b"|"):
         # Read as GBK, a foreign letter swallows the bar after it, and the columns shift.
-        raise ValueError(
-            "its encoding is unknown. Save it as UTF-8; load_ids also takes encoding=."
-        )
+        raise ValueError("its encoding is unknown. Save it as UTF-8; load_ids takes encoding=.")
     # Joined files carry a byte-order mark each, and `copy` on Windows ends them with Ctrl-Z.
     text = re.sub("\r\r?\n|\r", "\n", text).replace("\n\ufeff", "\n")
     text = text.lstrip("\ufeff").removesuffix("\x1a").rstrip("\n")

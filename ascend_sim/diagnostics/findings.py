@@ -1,31 +1,91 @@
 """What the simulator says about a faulty kernel."""
 
-from __future__ import annotations
-
+import copy
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
-from ascend_sim.frontend.python import Site
-from ascend_sim.i18n import fold
+from ascend_sim.i18n import N_, Label, Message, fold
 from ascend_sim.trace.records import Instruction
+from ascend_sim.trace.regions import Region
+from ascend_sim.trace.sites import Site
 
-HANG = "the kernel hangs until it times out."
+# Each line with its part in the fault, which may be empty.
+Lines = Iterable[tuple[Message, Site]]
 
 
-@dataclass(frozen=True, repr=False)
+class Kind(Label):
+    """The rule that a kernel broke. `docs/errors.md` explains each."""
+
+    ALIGNMENT = "alignment"
+    BOUNDS = "bounds"
+    COHERENCE = "coherence"
+    DEADLOCK = "deadlock"
+    FLAG = "flag"
+    OPERAND = "operand"
+    QUEUE = "queue"
+    RACE = "race"
+    STEP_LIMIT = "step-limit"
+    UB_OVERFLOW = "ub-overflow"
+    UNINITIALISED = "uninitialised"
+    UNSUPPORTED = "unsupported"
+
+
 class Finding:
-    """One fault: what is wrong and where, what the chip would do, and the cure."""
+    """One fault: what is wrong and where, what the chip would do, and the cure.
 
-    kind: str
-    block: int
-    problem: str
-    on_chip: str
-    cure: str
-    lines: tuple[tuple[str, Site], ...]  # each with its part in the fault, or ""
-    instructions: tuple[Instruction, ...] = ()  # those at fault that reached the trace
-    tentative: bool = False  # it may be the symptom of a race with a block that has yet to run
-    who: str = ""  # in place of the block, on the AI CPU
+    It keeps `facts`, which are the named fields of its sentences, and is worded each time that it
+    is read. So a fact must be a value that does not change.
+    """
+
+    def __init__(
+        self,
+        kind: Kind,
+        block: int,
+        problem: Message,
+        on_chip: Message,
+        cure: Message,
+        lines: Lines,
+        instructions: tuple[Instruction, ...] = (),
+        /,
+        **facts: object,
+    ) -> None:
+        self.kind, self.block, self.facts = kind, block, facts
+        self._problem, self._on_chip, self._cure, self._lines = problem, on_chip, cure, tuple(lines)
+        self.sites = frozenset(site for _, site in self._lines)
+        self.instructions = instructions  # those at fault that reached the trace
+        self.tentative = False  # it may be the symptom of a race with one who has yet to run
+        self.actor = Message()  # in place of the block, on the AI CPU
+
+    @property
+    def problem(self) -> str:
+        return self._problem.text(self.facts)
+
+    @property
+    def on_chip(self) -> str:
+        return self._on_chip.text(self.facts)
+
+    @property
+    def cure(self) -> str:
+        return self._cure.text(self.facts)
+
+    @property
+    def lines(self) -> tuple[tuple[str, Site], ...]:
+        return tuple((part.text(self.facts), site) for part, site in self._lines)
+
+    @property
+    def regions(self) -> set[Region]:
+        """The buffers and arrays that the problem is about."""
+        values = self._problem.given(**self.facts).values()
+        return {value for value in values if isinstance(value, Region)}
+
+    @property
+    def who(self) -> str:
+        return str(self.actor)
+
+    @property
+    def headline(self) -> str:
+        who = self.actor or N_("block {block}", block=self.block)
+        return f"[{self.kind}] {who}: {self.problem}"
 
     @property
     def message(self) -> str:
@@ -33,8 +93,14 @@ class Finding:
             f"  {site}{f' ({part})' if part else ''}:  {site.text}".rstrip(": ")
             for part, site in self.lines
         ]
-        head = f"[{self.kind}] {self.who or f'block {self.block}'}: {self.problem}"
-        return "\n".join([head, *lines, f"On the chip: {self.on_chip}", f"Cure: {self.cure}"])
+        on_chip = N_("On the chip: {text}", text=self.on_chip)
+        cure = N_("Cure: {text}", text=self.cure)
+        return "\n".join([self.headline, *lines, str(on_chip), str(cure)])
+
+    def with_cure(self, cure: Message) -> "Finding":
+        other = copy.copy(self)
+        other._cure = cure
+        return other
 
     def __repr__(self) -> str:
         return self.message
@@ -44,23 +110,11 @@ class KernelError(Exception):
     """A kernel broke a rule of the chip. `kind` names the rule; `run` is the trace so far."""
 
     def __init__(self, finding: Finding) -> None:
-        super().__init__(finding.message)
+        super().__init__(finding)
         self.finding = finding
         self.kind = finding.kind
-        self.run: Any = None
+        self.run: Any = None  # a `Run`, which is a layer above this one
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of the simulator's own frames."""
         return fold(f"KernelError {self}").splitlines()
-
-
-def numbered(noun: str, numbers: Iterable[int]) -> str:
-    """Such as "blocks 0-5, 7"."""
-    runs: list[list[int]] = []
-    for number in sorted(numbers):
-        if runs and runs[-1][1] == number - 1:
-            runs[-1][1] = number
-        else:
-            runs.append([number, number])
-    text = ", ".join(str(low) if low == high else f"{low}-{high}" for low, high in runs[:8])
-    return f"{noun} {text}" if text.isdigit() else f"{noun}s {text}{', ...' * (len(runs) > 8)}"

@@ -26,9 +26,9 @@ def notebook_bar(total: int, label: str = "", *, shown: bool = True) -> Progress
     )
 
 
-def command_bar(total: int, unit: str) -> ProgressBar:
+def command_bar(total: int) -> ProgressBar:
     """On stderr, with the time left. In a log, it is drawn only twice a minute."""
     from tqdm import tqdm
 
     interval = 0.1 if sys.stderr.isatty() else 30
-    return tqdm(total=total, unit=unit, mininterval=interval, miniters=1, disable=not total)
+    return tqdm(total=total, unit="notebook", mininterval=interval, miniters=1, disable=not total)

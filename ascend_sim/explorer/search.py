@@ -5,8 +5,6 @@ it is a pre-emption. Nearly all concurrency bugs need only one or two, so the se
 schedules in order of how far they stray from the default, and the first to fail is a short one.
 """
 
-from __future__ import annotations
-
 import heapq
 import inspect
 import traceback
@@ -19,7 +17,7 @@ import numpy as np
 from ascend_sim.arguments import whole_number
 from ascend_sim.diagnostics.findings import KernelError
 from ascend_sim.explorer.interleaving import Interleaving
-from ascend_sim.explorer.scheduler import ControlledScheduler, Place
+from ascend_sim.explorer.recorder import Place, Recorder
 from ascend_sim.runtime.launch import Kernel
 from ascend_sim.runtime.settings import Simulation, current_settings, using
 
@@ -75,9 +73,7 @@ def explore(scenario: Scenario, preemptions: int = 2, max_schedules: int = 5000)
     _check(scenario)
     preemptions = whole_number("preemptions", preemptions, 0)
     search = _Search(scenario, preemptions, whole_number("max_schedules", max_schedules, 1))
-    first, again = (
-        _run(scenario, ControlledScheduler(lambda names, _: names[0], ())) for _ in range(2)
-    )
+    first, again = (_run(scenario, Recorder(lambda names, _: names[0], ())) for _ in range(2))
     if list(map(repr, first.steps)) != list(map(repr, again.steps)):
         raise ValueError(_NOT_REPEATABLE)
     while search.start_afresh():
@@ -97,7 +93,7 @@ def replay(scenario: Scenario, schedule: str = "") -> Interleaving:
     wanted = schedule.replace(",", " ").split()
 
     def choose(names: Sequence[str], _: bool) -> str:
-        turn = len(director.turns)
+        turn = len(recorder.scheduler.turns)
         if turn < len(wanted) and wanted[turn] not in names:
             raise ValueError(
                 f"access {turn + 1} of the schedule is given to {wanted[turn]}, but only "
@@ -105,12 +101,12 @@ def replay(scenario: Scenario, schedule: str = "") -> Interleaving:
             )
         return wanted[turn] if turn < len(wanted) else names[0]
 
-    director = ControlledScheduler(choose, None)
-    interleaving = _run(scenario, director)
-    if len(wanted) > len(director.turns) and not interleaving.failed:
+    recorder = Recorder(choose, None)
+    interleaving = _run(scenario, recorder)
+    if len(wanted) > len(recorder.scheduler.turns) and not interleaving.failed:
         raise ValueError(
             f"the schedule has {len(wanted)} names, but the scenario ends after "
-            f"{len(director.turns)} accesses"
+            f"{len(recorder.scheduler.turns)} accesses"
         )
     return interleaving
 
@@ -167,8 +163,8 @@ class _Search:
             forks.append((names, interrupts))
             return name
 
-        director = ControlledScheduler(choose, self._contended)
-        return _run(self._scenario, director), forks, director.conflicts()
+        recorder = Recorder(choose, self._contended)
+        return _run(self._scenario, recorder), forks, recorder.conflicts()
 
 
 def _check(scenario: Scenario) -> None:
@@ -183,13 +179,13 @@ def _check(scenario: Scenario) -> None:
         raise TypeError(f"{wanted}: {error}") from None
 
 
-def _run(scenario: Scenario, director: ControlledScheduler) -> Interleaving:
+def _run(scenario: Scenario, recorder: Recorder) -> Interleaving:
     settings = current_settings()
     steps = settings.max_steps if settings.max_steps_chosen else _STEPS_PER_LAUNCH
     record, broken = Simulation(settings.chip), None
-    directed = replace(settings, strict=False, scheduler=director, watchers=(record,))
+    observed = replace(settings, strict=False, observer=recorder, watchers=(record,))
     try:
-        with using(replace(directed, max_steps=steps, max_steps_chosen=True)):
+        with using(replace(observed, max_steps=steps, max_steps_chosen=True)):
             result = scenario()
         if isinstance(result, bool | np.bool_) and not result:
             broken = "the scenario returns False"
@@ -198,12 +194,11 @@ def _run(scenario: Scenario, director: ControlledScheduler) -> Interleaving:
     except KernelError as error:
         record.runs.append(error.run)
     except Exception as error:
-        if director.turns:
-            error.add_note(f'(under the schedule "{" ".join(director.turns)}")')
+        if recorder.scheduler.turns:
+            error.add_note(f'(under the schedule "{" ".join(recorder.scheduler.turns)}")')
         raise
-    if not director.launches:
+    if not recorder.launches:
         raise ValueError("the scenario launches no kernel, so there is nothing to schedule")
     findings = [finding for run in record.runs for finding in run.findings]
-    return Interleaving(
-        " ".join(director.turns), tuple(director.steps), broken, tuple(findings), tuple(record.runs)
-    )
+    schedule, steps_made = " ".join(recorder.scheduler.turns), tuple(recorder.steps)
+    return Interleaving(schedule, steps_made, broken, tuple(findings), tuple(record.runs))

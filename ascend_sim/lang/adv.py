@@ -1,7 +1,5 @@
 """Library routines, which `asc.adv` holds apart from the single instructions."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,7 @@ from ascend_sim.runtime.block import current_block
 
 __all__ = ["xor"]
 
-_XOR = Operation("xor", np.bitwise_xor, bitwise=True)
+_XOR = Operation("xor", np.bitwise_xor, bitwise=True, in_place=False)
 
 
 def xor(
@@ -32,4 +30,4 @@ def xor(
         count = require_local(block, "xor", src0).get_size()
     apply(_XOR, (dst, src0, src1), count)
     if temp_buffer is not None:
-        block.definedness.forget(require_local(block, "xor", temp_buffer).start, temp_buffer.stop)
+        block.undefined.forget(require_local(block, "xor", temp_buffer).start, temp_buffer.stop)

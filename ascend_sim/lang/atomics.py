@@ -1,31 +1,20 @@
 """Atomic updates of GM: a mode for copies on every chip, and single elements on the 950."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.frontend.python import Site
-from ascend_sim.lang.memory.scalar_access import require_element_aligned, require_written
+from ascend_sim.diagnostics.findings import Finding, Kind
+from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import tensor_at
-from ascend_sim.lang.operands import gm_span, require_type, scalar_operand
-from ascend_sim.machine.dtypes import DataType, as_dtype
+from ascend_sim.lang.memory.views import gm_span
+from ascend_sim.lang.operands import require_type, scalar_operand
+from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.scalars import Scalar
-from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.trace.records import ATOMIC, Instruction, S
-
-_ATOMIC_STEPS = 24
-
-
-@dataclass(frozen=True)
-class _Mode:
-    combine: np.ufunc
-    dtype: DataType
-    site: Site
+from ascend_sim.runtime import scalar_unit
+from ascend_sim.runtime.block import AtomicMode, Block, current_block
+from ascend_sim.trace.accesses import AccessKind
 
 
 def set_atomic_add(dtype: Any) -> None:
@@ -50,63 +39,39 @@ def set_atomic_none() -> None:
 
 def atomic_add(address: Any, value: Any) -> Scalar:
     """Add to one element of GM in one indivisible step, and return its old value (AtomicAdd)."""
-    return _update("atomic_add", address, lambda old, value: old + value, value)
+    return _update(AccessKind.ATOMIC_ADD, address, lambda old, value: old + value, value)
 
 
 def atomic_cas(address: Any, expected: Any, new: Any) -> Scalar:
     """Store `new` if the element equals `expected`. Return its old value either way (AtomicCas)."""
-    return _update(
-        "atomic_cas", address, lambda old, wanted, new: new if old == wanted else old, expected, new
-    )
+    return _update(AccessKind.ATOMIC_CAS, address, scalar_unit.swap_if_equal, expected, new)
 
 
 def _set_mode(op: str, combine: np.ufunc, dtype: Any) -> None:
     block, element = current_block(), as_dtype(dtype)
     require_type(block, op, element, "atomic_copy")
-    block.spend(4)
-    block.atomic_mode = _Mode(combine, element, block.here())
+    block.atomic_mode = AtomicMode(combine, element, block.site())
     block.exit_checks[_no_mode_left_on] = None
 
 
 def _no_mode_left_on(block: Block) -> None:
     if block.atomic_mode:
         finding = Finding(
-            "flag",
+            Kind.FLAG,
             block.index,
-            "the atomic copy mode is still on when the kernel ends.",
-            "the mode outlives the kernel, and the next one's stores turn into atomic updates.",
-            "call asc.set_atomic_none() after the last atomic copy.",
-            (("switched on", block.atomic_mode.site),),
+            N_("the atomic copy mode is still on when the kernel ends."),
+            N_("the mode outlives the kernel, and the next one's stores turn into atomic updates."),
+            N_("call asc.set_atomic_none() after the last atomic copy."),
+            [(N_("switched on"), block.atomic_mode.site)],
         )
         block.report(finding)
 
 
-def _update(op: str, address: Any, change: Callable[..., Any], *operands: Any) -> Scalar:
+def _update(op: AccessKind, address: Any, change: Callable[..., Any], *operands: Any) -> Scalar:
     block = current_block()
     tensor = tensor_at(block, address, op)
-    dtype, allocation = tensor.dtype, tensor.address.allocation
-    require_type(block, op, dtype)
-    require_element_aligned(block, tensor.region, tensor.start, dtype)
+    dtype = tensor.dtype
+    require_type(block, op, dtype, op)
     span = gm_span(block, op, tensor, tensor.start, tensor.start + dtype.size, writes=True)
     numbers = [scalar_operand(block, operand, dtype, op) for operand in operands]
-
-    device, element = block.device, (allocation.index, span.start)
-    device.scheduler.pause()  # another block may get there first
-    if known := block.ordering.exchange(device.posted.get(element, {})):
-        device.posted[element] = known
-    block.ordering.hear(device.published.get(element))
-    if heard := block.ordering.heard(S).all:
-        device.published[element] = heard
-    update = Instruction(block.index, S, ATOMIC, op, block.here(), writes=(span,), atomic=True)
-    block.issue(update, _ATOMIC_STEPS + len(known) // 4)
-    if block.sanitize:
-        block.report(device.coherence.bypassed(update, block.ordering))
-        require_written(block, update, span, dtype, "an atomic result")
-    (old,) = dtype.layout.unpack_from(allocation.data, span.start)
-    new = dtype.wrap(change(old, *numbers))
-    dtype.layout.pack_into(allocation.data, span.start, new)
-    allocation.unwritten.remove(span.start, span.stop)
-    stored = None if op == "atomic_cas" and old != numbers[0] else new
-    device.scheduler.note(op, update.site, span.region, span.start, dtype, old, stored)
-    device.note_atomic(update, changed=new != old)
-    return Scalar(old, dtype)
+    return scalar_unit.update_gm(block, op, span, dtype, lambda old: change(old, *numbers))

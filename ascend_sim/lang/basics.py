@@ -16,7 +16,7 @@ def get_block_idx() -> int:
 
 def get_block_num() -> int:
     """How many blocks were launched (GetBlockNum)."""
-    return current_actor().device.blocks
+    return current_actor().device.run.blocks
 
 
 def number(value: Any, dtype: Any) -> Scalar:

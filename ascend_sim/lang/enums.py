@@ -1,11 +1,9 @@
-"""The kernel language's named constants, spelt as in Ascend C."""
-
-from __future__ import annotations
+"""The kernel language's named constants, spelled as in Ascend C."""
 
 from enum import Enum, auto
 from typing import TypeVar
 
-from ascend_sim.trace.records import MTE2, MTE3, S, V
+from ascend_sim.trace.pipes import MTE2, MTE3, S, V
 
 _E = TypeVar("_E", bound=Enum)
 

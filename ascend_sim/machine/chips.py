@@ -3,8 +3,6 @@
 `docs/fidelity.md` says where each figure comes from. Those marked "guess" are unpublished.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from types import MappingProxyType

@@ -1,9 +1,22 @@
 """Who is running. Each block or thread is a greenlet, and each greenlet has its own context."""
 
-from __future__ import annotations
-
 from contextvars import ContextVar
-from typing import Any
+from typing import NoReturn, Protocol
 
-# A `runtime.block.Block`, a `runtime.thread.Thread`, or None on the host.
-running_actor: ContextVar[Any] = ContextVar("running_block", default=None)
+from ascend_sim.i18n import Message
+
+
+class ScalarUnit(Protocol):
+    """What a typed scalar needs of the block, thread or shard that computes with it."""
+
+    def scalar_op(self, op: str) -> None:
+        """Charge one operation to the running line."""
+
+    def note_uncharged(self, as_index: bool = False) -> None:
+        """A value becomes a plain number, on which further work costs no modelled time."""
+
+    def fail_arithmetic(self, problem: Message, on_chip: Message, cure: Message) -> NoReturn: ...
+
+
+running_actor: ContextVar[ScalarUnit | None] = ContextVar("running_actor", default=None)
+who_is_running = running_actor.get  # bound once, as every call and operation asks

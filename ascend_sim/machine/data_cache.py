@@ -1,7 +1,5 @@
 """The cache through which one core's SIMT threads see GM. Nothing keeps it coherent."""
 
-from __future__ import annotations
-
 from collections import OrderedDict
 
 from ascend_sim.machine.chips import SIMT_LINE_BYTES

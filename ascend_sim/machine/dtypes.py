@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -12,19 +12,6 @@ _BY_NUMPY: dict[np.dtype[Any], DataType] = {}
 
 class DataType:
     """One element type. There is one object per type, so `is` compares them."""
-
-    __slots__ = (
-        "_half_range",
-        "_ones",
-        "bits",
-        "high",
-        "is_float",
-        "layout",
-        "low",
-        "name",
-        "numpy",
-        "size",
-    )
 
     def __init__(self, name: str, struct_code: str) -> None:
         self.name = name
@@ -58,6 +45,12 @@ class DataType:
 
     def __repr__(self) -> str:
         return self.name
+
+    def __call__(self, *_: object) -> NoReturn:
+        raise TypeError(
+            f"asc.{self} cannot be called. Convert a typed scalar with value.cast(asc.{self}). "
+            f"Make one with asc.number(1, asc.{self})."
+        )
 
 
 int8 = DataType("int8", "b")

@@ -1,7 +1,5 @@
 """A set of bytes, kept as ranges."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 
 
@@ -18,11 +16,16 @@ class IntervalSet:
         index = bisect_right(edges, start)
         return index & 1 == 1 or (index < len(edges) and edges[index] < stop)
 
-    def add(self, start: int, stop: int) -> None:
-        self._paint(start, stop, outside=0)
+    def add(self, start: int, stop: int, outside: int = 0) -> None:
+        if start < stop:
+            edges = self.edges
+            low, high = bisect_left(edges, start), bisect_right(edges, stop)
+            # An end of the range becomes an edge only where it meets the opposite state.
+            first = (start,) if low & 1 == outside else ()
+            edges[low:high] = (*first, stop) if high & 1 == outside else first
 
     def remove(self, start: int, stop: int) -> None:
-        self._paint(start, stop, outside=1)
+        self.add(start, stop, 1)
 
     def ranges(self) -> list[tuple[int, int]]:
         return list(zip(self.edges[::2], self.edges[1::2], strict=True))
@@ -32,14 +35,3 @@ class IntervalSet:
         low, high = bisect_right(self.edges, start), bisect_left(self.edges, stop)
         edges = [start] * (low & 1) + self.edges[low:high] + [stop] * (high & 1)
         return list(zip(edges[::2], edges[1::2], strict=True))
-
-    def _paint(self, start: int, stop: int, outside: int) -> None:
-        if start >= stop:
-            return
-        edges = self.edges
-        low, high = bisect_left(edges, start), bisect_right(edges, stop)
-        # An end of the range becomes an edge only where it meets the opposite state.
-        new = [start] if low & 1 == outside else []
-        if high & 1 == outside:
-            new.append(stop)
-        edges[low:high] = new

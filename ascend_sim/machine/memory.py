@@ -1,7 +1,5 @@
 """Global memory: the NumPy arrays of a launch, seen as bytes, and the junk in fresh memory."""
 
-from __future__ import annotations
-
 import operator
 import weakref
 from collections.abc import Mapping
@@ -16,7 +14,6 @@ from numpy.typing import NDArray
 
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.intervals import IntervalSet
-from ascend_sim.trace.records import Region
 
 Bytes = NDArray[np.uint8]
 
@@ -79,8 +76,8 @@ class Allocation:
     unwritten: IntervalSet = field(default_factory=IntervalSet)
 
 
-def map_arrays(arrays: Mapping[str, NDArray[Any]]) -> tuple[list[Allocation], dict[str, Region]]:
-    """Lay contiguous arrays out in GM: the allocations, and each argument's region of one."""
+def map_arrays(arrays: Mapping[str, NDArray[Any]]) -> dict[str, tuple[Allocation, int]]:
+    """Lay contiguous arrays out in GM: each one's allocation, and its first byte in that."""
     # A view of an `empty` array is an offset into that allocation, as it would be on a device.
     extents = {name: _device_array(array) for name, array in arrays.items()}
     groups: list[list[str]] = []
@@ -94,27 +91,24 @@ def map_arrays(arrays: Mapping[str, NDArray[Any]]) -> tuple[list[Allocation], di
     # Host addresses differ from run to run, so number the allocations in argument order.
     groups.sort(key=lambda group: min(map(list(arrays).index, group)))
 
-    allocations: list[Allocation] = []
-    regions = {}
+    places = {}
     address = _GM_BASE
     for index, group in enumerate(groups):
         lowest = extents[group[0]]
         low = byte_bounds(lowest)[0]
         size = max(byte_bounds(extents[name])[0] + extents[name].nbytes for name in group) - low
         # A read-only view must not stop writes through another argument that overlaps it.
-        anchor = next(
-            (a for name in group if (a := extents[name]).flags.writeable and a.size), lowest
-        )
+        writable = (extents[name] for name in group if extents[name].flags.writeable)
+        anchor = next((array for array in writable if array.size), lowest)
         allocation = Allocation(index, address, _window(anchor, low, size).data)
         if id(lowest) in _unwritten:
             allocation.unwritten = _unwritten[id(lowest)]
             _forget_host_writes(allocation, word=max(lowest.itemsize, 4))
-        allocations.append(allocation)
         address += (size // _GM_ALIGNMENT + 1) * _GM_ALIGNMENT
         for name in group:
             start = byte_bounds(arrays[name])[0] - low if arrays[name].size else 0
-            regions[name] = Region(name, index, start, start + arrays[name].nbytes)
-    return allocations, regions
+            places[name] = allocation, start
+    return places
 
 
 def runs_of(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
@@ -149,9 +143,8 @@ def _forget_host_writes(allocation: Allocation, word: int) -> None:
         for low, high in unwritten.within(base, base + _JUNK_PERIOD):
             now = allocation.data[low:high]
             if not pattern.startswith(now, low - base):
-                changed = np.asarray(now) != np.frombuffer(
-                    pattern, np.uint8, high - low, low - base
-                )
+                junk = np.frombuffer(pattern, np.uint8, high - low, low - base)
+                changed = np.asarray(now) != junk
                 # One written byte in 256 equals the junk by chance, so judge whole words.
                 words = np.logical_or.reduceat(changed, np.arange(0, high - low, word))
                 for first, last in runs_of(words):

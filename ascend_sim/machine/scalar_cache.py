@@ -1,18 +1,15 @@
 """The cache through which one core's scalar unit sees GM. Nothing keeps it coherent."""
 
-from __future__ import annotations
-
 from collections import OrderedDict
 from dataclasses import dataclass
 
 from ascend_sim.machine.chips import CACHE_LINE_BYTES
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.trace.records import Instruction
 
 
 @dataclass(eq=False, slots=True)
 class Line:
-    """One core's copy of 64 B of GM. `dirty` and `stale` hold one bit per byte."""
+    """One core's copy of 64 B of GM. `dirty` holds one bit per byte."""
 
     block: int
     allocation: Allocation
@@ -20,11 +17,6 @@ class Line:
     data: bytearray
     resident: bool = True
     dirty: int = 0
-    # The rest is the sanitizer's account of this copy.
-    stored_by: Instruction | None = None
-    flushed_by: Instruction | None = None
-    stale: int = 0
-    stale_by: Instruction | None = None
 
     def bits(self, start: int, stop: int) -> int:
         """The bits for those bytes of the range that lie in this line."""
@@ -47,9 +39,11 @@ class ScalarCache:
             self._lines.move_to_end(key)
         return line
 
-    def fill(self, allocation: Allocation, address: int, by: Instruction) -> Line:
-        if len(self._lines) == self._capacity:
-            self.drop(next(iter(self._lines.values())), by)
+    def victim(self) -> Line | None:
+        """The line that must be dropped before another can come in, if the cache is full."""
+        return next(iter(self._lines.values())) if len(self._lines) == self._capacity else None
+
+    def fill(self, allocation: Allocation, address: int) -> Line:
         start = address - address % CACHE_LINE_BYTES
         data = bytearray(allocation.data[start : start + CACHE_LINE_BYTES])
         line = Line(self._block, allocation, start, data)
@@ -59,10 +53,9 @@ class ScalarCache:
     def lines(self) -> list[Line]:
         return list(self._lines.values())
 
-    def drop(self, line: Line, by: Instruction | None) -> None:
+    def drop(self, line: Line) -> None:
         """Forget a line. If any byte of it was written, all 64 go back to GM."""
         del self._lines[line.allocation.index, line.start // CACHE_LINE_BYTES]
         if line.dirty:
             line.allocation.data[line.start : line.start + len(line.data)] = line.data
         line.resident = False
-        line.flushed_by = by

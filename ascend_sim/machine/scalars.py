@@ -2,38 +2,39 @@
 
 from __future__ import annotations
 
-import dis
 import math
 import operator
-import sys
 from collections.abc import Callable
-from functools import lru_cache
-from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
-from ascend_sim.machine.context import running_actor
+from ascend_sim.i18n import N_, Message
+from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.dtypes import DataType, as_dtype, common_type, float32
 
 _Method = Callable[["Scalar", Any], Any]
-_running, _new = running_actor.get, object.__new__
+_new = object.__new__
 
 
-def _refuse(problem: str, on_chip: str, cure: str) -> Any:
-    block = running_actor.get()
-    if block is None:
-        raise ValueError(problem)
-    block.fail("operand", problem, on_chip, cure)
+def _refuse(problem: Message, on_chip: Message, cure: Message) -> NoReturn:
+    if (actor := who_is_running()) is None:
+        raise ValueError(str(problem))
+    actor.fail_arithmetic(problem, on_chip, cure)
 
 
 def _quotient(a: Any, b: Any) -> Any:
     if isinstance(a, float):
         return float(np.float64(a) / b)
     if b == 0:
-        cure = "test the divisor first. A number such as 2**64 wraps to 0, and is not needed: a "
-        cure += "typed scalar wraps by itself."
-        _refuse(f"{a} is divided by zero.", "the result is undefined.", cure)
+        _refuse(
+            N_("{value} is divided by zero.", value=a),
+            N_("the result is undefined."),
+            N_(
+                "test the divisor first. A number such as 2**64 wraps to 0, and is not needed: a "
+                "typed scalar wraps by itself."
+            ),
+        )
     return a // b if (a < 0) == (b < 0) else -(-a // b)
 
 
@@ -65,9 +66,9 @@ def _operands(a: Scalar, b: Any) -> tuple[Any, Any, DataType] | None:
 
 def _refuse_float(op: str) -> None:
     _refuse(
-        f"the bitwise operation `{op}` is applied to a float.",
-        "it does not compile.",
-        "keep hashes in an integer type; `.cast(asc.uint64)` converts a value.",
+        N_("the bitwise operation `{op}` is applied to a float.", op=op),
+        N_("it does not compile."),
+        N_("keep hashes in an integer type; `.cast(asc.uint64)` converts a value."),
     )
 
 
@@ -86,8 +87,8 @@ def _arithmetic(op: str, compute: Callable[[Any, Any], Any], swap: bool = False)
                 _refuse_float(op)
         else:
             return NotImplemented
-        if (block := _running()) is not None:
-            block.scalar_op(op)
+        if (actor := who_is_running()) is not None:
+            actor.scalar_op(op)
         value = compute(b, a) if swap else compute(a, b)
         result = _new(Scalar)  # `exactly`, without the call
         result._value = value if dtype.low <= value <= dtype.high else dtype.wrap(value)
@@ -111,12 +112,12 @@ def _shift(compute: Callable[[int, int], int], swap: bool = False) -> _Method:
             _refuse_float("shift")
         if not 0 <= amount < dtype.bits:
             _refuse(
-                f"a value of type {dtype} is shifted by {amount} bits.",
-                "the result is undefined, as in C.",
-                f"shift by 0 to {dtype.bits - 1}, or cast to a wider type first.",
+                N_("a value of type {dtype} is shifted by {bits} bits.", dtype=dtype, bits=amount),
+                N_("the result is undefined, as in C."),
+                N_("shift by 0 to {most}, or cast to a wider type first.", most=dtype.bits - 1),
             )
-        if (block := _running()) is not None:
-            block.scalar_op("shift")
+        if (actor := who_is_running()) is not None:
+            actor.scalar_op("shift")
         value = compute(value, amount)
         result = _new(Scalar)
         result._value = value if dtype.low <= value <= dtype.high else dtype.wrap(value)
@@ -137,8 +138,8 @@ def _comparison(compute: Callable[[Any, Any], bool]) -> _Method:
             a, b, _ = operands
         else:
             return NotImplemented
-        if (block := _running()) is not None:
-            block.scalar_op("compare")
+        if (actor := who_is_running()) is not None:
+            actor.scalar_op("compare")
         return compute(a, b)
 
     return method
@@ -148,23 +149,11 @@ def _unary(op: str, compute: Callable[[Any], Any]) -> Callable[[Scalar], Scalar]
     def method(self: Scalar) -> Scalar:
         if op == "not" and self.dtype.is_float:
             _refuse_float(op)
-        if (block := running_actor.get()) is not None:
-            block.scalar_op(op)
+        if (actor := who_is_running()) is not None:
+            actor.scalar_op(op)
         return Scalar(compute(self._value), self.dtype)
 
     return method
-
-
-@lru_cache(maxsize=256)
-def _calls_range(code: CodeType, offset: int) -> bool:
-    """Is this instruction a call of `range`? It asks for a bound just as `hex` asks for a key."""
-    so_far = [step for step in dis.get_instructions(code) if step.offset <= offset]
-    # A call and the name that it calls start at one place in the source.
-    places = [(step.positions or dis.Positions())[::2] for step in so_far]
-    return "CALL" in so_far[-1].opname and any(
-        step.argval in ("range", "static_range") and place == places[-1]
-        for step, place in zip(so_far, places, strict=True)
-    )
 
 
 class Scalar:
@@ -182,8 +171,8 @@ class Scalar:
         target = as_dtype(dtype)
         # Between integer types of one width only the compiler's view of the bits changes.
         free = target.size == self.dtype.size and target.is_float == self.dtype.is_float
-        if not free and (block := running_actor.get()) is not None:
-            block.scalar_op("cast")
+        if not free and (actor := who_is_running()) is not None:
+            actor.scalar_op("cast")
         return Scalar(converted(self._value, target), target)
 
     __add__ = __radd__ = _arithmetic("add", operator.add)
@@ -224,26 +213,23 @@ class Scalar:
 
     def __pow__(self, *_: object) -> Any:
         _refuse(
-            "a typed scalar is used with ** or pow.",
-            "it does not compile: C has no power operator.",
-            "multiply it out, as in v * v. For a power of two, shift.",
+            N_("a typed scalar is used with ** or pow."),
+            N_("it does not compile: C has no power operator."),
+            N_("multiply it out, as in v * v. For a power of two, shift."),
         )
 
     __rpow__ = __pow__
 
     def __bool__(self) -> bool:
-        if (block := _running()) is not None:
-            block.scalar_op("compare")
+        if (actor := who_is_running()) is not None:
+            actor.scalar_op("compare")
         return bool(self._value)
 
     def __index__(self) -> int:
         if self.dtype.is_float:
             raise TypeError(f"a {self.dtype} value is no index; use .cast(asc.int32) first")
-        # The kernel language never comes this way: it reads its indices and counts with `plain`.
-        caller = sys._getframe(1)
-        if _calls_range(caller.f_code, caller.f_lasti):
-            return int(self._value)
-        return int(self._leave_the_chip())
+        # The kernel language never comes this way: it reads its indices and counts with `unwrap`.
+        return int(self._leave_the_chip(as_index=True))
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         array = np.array(self._leave_the_chip(), self.dtype.numpy)
@@ -267,10 +253,10 @@ class Scalar:
     def __repr__(self) -> str:
         return f"{self.dtype}({self._value})"
 
-    def _leave_the_chip(self) -> Any:
+    def _leave_the_chip(self, as_index: bool = False) -> Any:
         """What Python goes on to do with a plain number costs no modelled time."""
-        if (block := running_actor.get()) is not None:
-            block.note_uncharged()
+        if (actor := who_is_running()) is not None:
+            actor.note_uncharged(as_index)
         return self._value
 
 

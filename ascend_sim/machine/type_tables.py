@@ -1,7 +1,5 @@
 """Which element types each operation accepts on each chip, as Huawei's API reference lists them."""
 
-from __future__ import annotations
-
 TypeTable = dict[str, frozenset[str]]
 
 _INT8 = "int8 uint8"

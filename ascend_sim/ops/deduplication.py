@@ -14,8 +14,6 @@ A tile's first rank is also the number of tails before it, which tells the tile 
 go. So runs may span tiles and cores, and no core needs to hear from another.
 """
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

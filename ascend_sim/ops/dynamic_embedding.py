@@ -1,13 +1,12 @@
 """An embedding table that gives every ID a row of its own, made when the ID is first seen."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
+from ascend_sim.arguments import whole_number
 from ascend_sim.ops import host
 from ascend_sim.ops.hash_table import ABSENT, HashTable
 from ascend_sim.ops.hashing import C1, C2
@@ -30,8 +29,8 @@ class DynamicEmbedding:
     def __init__(self, capacity: int, width: int, seed: int = 0, cores: int | None = None) -> None:
         self._slots = HashTable(capacity, cores)
         capacity = self._slots.capacity
-        self._width = host.whole_number("width", width, 1, MOST_WEIGHTS // capacity)
-        self._seed = host.whole_number("seed", seed) % (1 << 64)
+        self._width = whole_number("width", width, 1, MOST_WEIGHTS // capacity)
+        self._seed = whole_number("seed", seed) % (1 << 64)
         self._cores, self._hot = cores, 0
         self._rows = np.zeros((capacity, self._width), np.float32)
         self._row_of_slot = np.arange(capacity)

@@ -8,8 +8,6 @@ just that many slots, so it stays short in a full table. And as it never stops a
 erase simply frees one, with no tombstone.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -18,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
+from ascend_sim.arguments import whole_number
 from ascend_sim.ops import host
 from ascend_sim.ops.hashing import hash_bucket
 from ascend_sim.ops.threads import call_and_count, choose_threads, my_elements
@@ -43,7 +42,7 @@ class HashTable:
     """
 
     def __init__(self, capacity: int, cores: int | None = None) -> None:
-        self._capacity = host.whole_number("capacity", capacity, 1, MOST_SLOTS)
+        self._capacity = whole_number("capacity", capacity, 1, MOST_SLOTS)
         self._cores = cores if cores is None else host.choose_cores(cores, 1)
         self._keys = np.zeros(self._capacity, np.int64)
         self._states = np.full(self._capacity, FREE, np.int32)

@@ -1,14 +1,14 @@
 """Feature hashing: the kernel that lessons 02 to 05 build, in its finished form."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
+from ascend_sim.arguments import whole_number
 from ascend_sim.ops import host
+from ascend_sim.runtime.settings import current_settings
 
 # MurmurHash3's 64-bit finaliser.
 C1 = 0xFF51AFD7ED558CCD
@@ -36,12 +36,12 @@ def hash_bucket(
     `buckets` is 1 to 2**31, and `seed` counts modulo 2**64. It needs the 950's 64-bit lanes.
     """
     keys = host.as_keys(keys)
-    buckets = host.whole_number("buckets", buckets, 1, 1 << 31)
-    seed = host.whole_number("seed", seed) % (1 << 64)
+    buckets = whole_number("buckets", buckets, 1, 1 << 31)
+    seed = whole_number("seed", seed) % (1 << 64)
     blocks = host.choose_cores(cores, keys.size // KEYS_PER_CORE)
     out = asc.empty(keys.size, asc.int32)
     if keys.size:
-        fitting = host.ub_bytes() // UB_BYTES_PER_KEY
+        fitting = current_settings().chip.ub_bytes // UB_BYTES_PER_KEY
         largest = fitting // GRAIN * GRAIN or max(fitting // SMALLEST_TILE, 1) * SMALLEST_TILE
         wanted = asc.ceildiv(keys.size, blocks * TILES_PER_CORE * GRAIN)
         tile = min(max(wanted * GRAIN, KEYS_PER_CORE), largest)

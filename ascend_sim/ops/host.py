@@ -1,7 +1,5 @@
 """The host's share of every operator: checking arguments, choosing cores, budgeting steps."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from contextlib import AbstractContextManager, nullcontext
@@ -11,15 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.arguments import whole_number
-from ascend_sim.machine.chips import Chip
-from ascend_sim.runtime.settings import DEFAULT_MAX_STEPS, current_settings, simulate
-
-__all__ = [
-    "as_float32", "as_keys", "as_ordered_keys", "as_row_numbers", "as_summands", "as_table",
-    "as_selection", "chip",
-    "choose_cores", "choose_tiling", "finite_number", "largest_tile", "row_budget", "rows_that_fit",
-    "step_budget", "tile_budget", "ub_bytes", "ub_bytes_beside_threads", "whole_number",
-]  # fmt: skip
+from ascend_sim.runtime.budget import DEFAULT_MAX_STEPS
+from ascend_sim.runtime.settings import current_settings, simulate
 
 _MOST_SELECTED = 1 << 28
 # One compare of 32-bit lanes.
@@ -94,9 +85,7 @@ def as_selection(x: Any, mask: Any) -> tuple[NDArray[Any], NDArray[np.bool_], tu
     """Contiguous values and a bool mask, and the shape that the two broadcast to."""
     values, chosen = _as_array(x, "x"), _as_array(mask, "mask")
     if values.dtype.kind not in "biuf" or values.itemsize > 8:
-        raise TypeError(
-            f"x must hold bools, integers or floats of up to 64 bits, not {values.dtype}"
-        )
+        raise TypeError(f"x must hold bools, integers or floats up to 64 bits, not {values.dtype}")
     if chosen.dtype != bool and (chosen.size or not isinstance(mask, list | tuple)):
         raise TypeError(f"mask must be bool, not {chosen.dtype}: compare it, as in mask != 0")
     try:
@@ -107,9 +96,7 @@ def as_selection(x: Any, mask: Any) -> tuple[NDArray[Any], NDArray[np.bool_], tu
             "from the last axis back, their extents must be equal or 1"
         ) from None
     if math.prod(shape) > _MOST_SELECTED:
-        raise ValueError(
-            f"x and mask broadcast to {shape}, and the limit is {_MOST_SELECTED:,} elements"
-        )
+        raise ValueError(f"x and mask broadcast to {shape}, over the limit of {_MOST_SELECTED:,}")
     return np.asarray(values, order="C"), np.asarray(chosen, bool, order="C"), shape
 
 
@@ -132,9 +119,7 @@ def as_summands(x: Any) -> NDArray[Any]:
     if isinstance(x, list | tuple) and array.dtype.kind == "f":
         array = array.astype(np.float32)
     if array.dtype.name not in ("int32", "int64", "float32"):
-        raise TypeError(
-            f"x must be int32, int64 or float32, not {array.dtype}: convert it with .astype"
-        )
+        raise TypeError(f"x must be int32, int64 or float32, not {array.dtype}: use .astype")
     if array.ndim != 1:
         raise ValueError(f"x must be 1-D, not of shape {array.shape}: use np.ravel(x)")
     return np.ascontiguousarray(array, array.dtype.name)
@@ -156,21 +141,13 @@ def choose_cores(cores: Any, useful: int) -> int:
     return whole_number("cores", cores, 1, available)
 
 
-def chip() -> Chip:
-    return current_settings().chip
-
-
-def ub_bytes() -> int:
-    return current_settings().chip.ub_bytes
-
-
 def ub_bytes_beside_threads() -> int:
     chip = current_settings().chip
     return chip.ub_bytes - chip.data_cache_min_bytes
 
 
 def rows_that_fit(bytes_per_row: int) -> int:
-    return max((ub_bytes() - _UB_RESERVE) // bytes_per_row, 1)
+    return max((current_settings().chip.ub_bytes - _UB_RESERVE) // bytes_per_row, 1)
 
 
 def largest_tile(bytes_per_element: int) -> int:

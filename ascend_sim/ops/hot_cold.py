@@ -4,8 +4,6 @@ Counting and reordering are the host's work, done once in a while, as popularity
 After it "is this row hot?" is one comparison, and all the hot rows are one copy.
 """
 
-from __future__ import annotations
-
 import math
 from typing import Any
 
@@ -13,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
+from ascend_sim.arguments import whole_number
 from ascend_sim.ops import host
 from ascend_sim.ops.threads import choose_threads, my_elements
 from ascend_sim.ops.tiles import BLOCK_BYTES, copy, hand_over, in_gm, round_up
@@ -52,7 +51,7 @@ def hot_cold_lookup(table: Any, ids: Any, hot: int, cores: int | None = None) ->
 
 
 def checked_hot(hot: Any, rows: int, row_bytes: int) -> int:
-    count = host.whole_number("hot", hot, 0, rows)
+    count = whole_number("hot", hot, 0, rows)
     if count * row_bytes > host.ub_bytes_beside_threads():
         raise ValueError(
             f"hot is {count:,}, but beside the smallest Data Cache UB holds only "

@@ -5,8 +5,6 @@ row. It does not wait for that copy: a whole batch of rows is in flight at once,
 a single store while the next batch arrives. The rows are only moved, so the kernel sees bytes.
 """
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

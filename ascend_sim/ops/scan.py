@@ -10,8 +10,6 @@ No tile waits for another, so any core can take any tile. And no running total i
 to tile, so the rounding error of floats grows with log n and not with n.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -8,8 +8,6 @@ A piece's place depends only on the pieces before it, and not on who finishes fi
 are only moved, so the kernels see unsigned integers, and every bit of a float is kept.
 """
 
-from __future__ import annotations
-
 import math
 from contextlib import nullcontext
 from dataclasses import replace
@@ -20,6 +18,7 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim import aicpu
+from ascend_sim.arguments import whole_number
 from ascend_sim.ops import host
 from ascend_sim.ops.tiles import (
     copy,
@@ -32,6 +31,7 @@ from ascend_sim.ops.tiles import (
     round_up,
     scratch,
 )
+from ascend_sim.runtime.settings import current_settings
 
 # Waking the other cores takes about as long as one core needs for this many.
 ELEMENTS_PER_PIECE = 2048
@@ -66,9 +66,9 @@ MASKED_SELECT = aicpu.Prototype(
 
 
 def on_aicpu(x: Any, mask: Any, shape: tuple[int, ...], cores: Any) -> NDArray[Any]:
-    chip, fewer = host.chip(), nullcontext()
+    chip, fewer = current_settings().chip, nullcontext()
     if cores is not None:
-        cores = host.whole_number("cores", cores, 1, chip.aicpu_cores)
+        cores = whole_number("cores", cores, 1, chip.aicpu_cores)
         fewer = asc.simulate(replace(chip, aicpu_cores=cores))  # type: ignore[assignment]
     with fewer, host.step_budget(math.prod(shape)):
         selected: NDArray[Any] = masked_select_cpu_kernel(x, mask)[0]

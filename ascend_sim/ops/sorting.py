@@ -12,8 +12,6 @@ whole tile takes it at once: gather the partners, compare, select.
   overwrites what another still needs, and one `sync_all` between passes is enough.
 """
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -4,8 +4,6 @@ The SIMT functions of `ops` are defined inside their kernels and use the kernel'
 Ascend C each of those would be passed to `asc_vf_call`.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import ascend_sim as asc

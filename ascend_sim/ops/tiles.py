@@ -1,7 +1,5 @@
 """The lines that every kernel here would repeat: buffers, copies, and sharing out tiles."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -13,8 +13,6 @@ no two cores write one row, and nothing depends on which core is faster. Rows ar
 which takes few vector calls and keeps the rounding error small.
 """
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 
 from ascend_sim.i18n import N_
 from ascend_sim.profiler.measurements import Measurements
-from ascend_sim.profiler.simt_bottlenecks import MOVE_LESS, judge_threads
+from ascend_sim.profiler.simt_bottlenecks import MOVE_LESS, judge_threads, or_more_blocks
 from ascend_sim.profiler.verdict import SATURATED, Bottleneck, Verdict
 from ascend_sim.timing import costs
-from ascend_sim.trace.records import ATOMIC, COPY, MEET, PIPE_NAMES, SCALAR, VECTOR
+from ascend_sim.trace.pipes import PIPE_NAMES
+from ascend_sim.trace.records import Arrival, Copy, ScalarAtomic, ScalarOps, VectorCall, Wait
 
 _VECTOR_LOSSES = {
     Bottleneck.DIVISION: (
@@ -73,8 +74,11 @@ def _scalar(profile: Measurements) -> Verdict | None:
     parts: defaultdict[str, float] = defaultdict(float)
     lines: defaultdict[object, float] = defaultdict(float)
     for instruction, busy in zip(profile.trace, profile.busy_ns, strict=True):
-        if instruction.block % chip.cores == slowest and instruction.kind in (SCALAR, ATOMIC):
-            missing = instruction.work.misses * chip.scalar_miss_ns if instruction.work else 0
+        if instruction.block % chip.cores == slowest and isinstance(
+            instruction, ScalarOps | ScalarAtomic
+        ):
+            misses = instruction.work.misses if isinstance(instruction, ScalarOps) else 0
+            missing = misses * chip.scalar_miss_ns
             parts["misses"] += missing
             parts["division" if instruction.op in costs.DIVISIONS else "other"] += busy - missing
             lines[instruction.site] += busy
@@ -84,8 +88,8 @@ def _scalar(profile: Measurements) -> Verdict | None:
         return None
     site = max(lines, key=lines.__getitem__)
     reason = N_("Scalar code takes {share:.0%} of the slowest core's time, most on {site}.")
-    in_vectors = sum(i.work.elements for i in profile.trace if i.kind is VECTOR)
-    one_by_one = sum(i.work.count for i in profile.trace if i.kind is SCALAR)
+    in_vectors = sum(i.work.elements for i in profile.trace if isinstance(i, VectorCall))
+    one_by_one = sum(i.work.count for i in profile.trace if isinstance(i, ScalarOps))
     if in_vectors > 4 * one_by_one and timeline.traffic.copies:
         reason += N_("Nearly all the elements go through vector calls; the few others cost more.")
         advice = N_("load the remainder with data_copy_pad and give it to the same vector calls.")
@@ -114,7 +118,7 @@ def _imbalance(profile: Measurements) -> Verdict | None:
 
 def _barrier(profile: Measurements) -> Verdict | None:
     start, end = profile.timeline.start, profile.timeline.end
-    held = sum(end[i.serial] - start[i.serial] for i in profile.trace if i.kind is MEET)
+    held = sum(end[i.serial] - start[i.serial] for i in profile.trace if isinstance(i, Arrival))
     share = held / sum(profile.core_time_ns)
     if share < 0.4:
         return None
@@ -146,13 +150,13 @@ def _memory(profile: Measurements) -> Verdict | None:
 
 
 def _vector(profile: Measurements) -> Verdict | None:
-    ratios, spare = profile.ratios, profile.spare_cores
+    ratios = profile.ratios
     busy = ratios["vec"]
     if busy < max(SATURATED, ratios["mte2"], ratios["mte3"]):
         return None
     parts: defaultdict[Bottleneck, float] = defaultdict(float)
-    calls = Counter(i.work for i in profile.trace if i.kind is VECTOR)
-    for instruction in {i.work: i for i in profile.trace if i.kind is VECTOR}.values():
+    calls = Counter(i.work for i in profile.trace if isinstance(i, VectorCall))
+    for instruction in {i.work: i for i in profile.trace if isinstance(i, VectorCall)}.values():
         cycles, times = costs.vector_cycles(instruction, profile.chip), calls[instruction.work]
         parts[Bottleneck.SHORT_CALLS] += times * cycles.startup
         parts[Bottleneck.BANK_CONFLICTS] += times * cycles.conflicts
@@ -163,30 +167,24 @@ def _vector(profile: Measurements) -> Verdict | None:
         if parts[loss] > 0.35 * total:
             return Verdict(loss, reason, advice, busy=busy, part=parts[loss] / total)
     reason = N_("The vector unit is busy {busy:.0%} of the time, most on {site}.")
-    advice = N_("do less arithmetic, or use narrower types.")
-    if spare:
-        advice = N_(
-            "do less arithmetic, or use narrower types, or launch more blocks: {spare} cores are "
-            "unused."
-        )
-    site = profile.busiest_vector_site
-    return Verdict(Bottleneck.VECTOR, reason, advice, busy=busy, site=site, spare=spare)
+    advice = N_("do less arithmetic, or use narrower types.") + or_more_blocks(profile)
+    return Verdict(Bottleneck.VECTOR, reason, advice, busy=busy, site=profile.busiest_vector_site)
 
 
 def _copies(profile: Measurements) -> Verdict | None:
-    chip, ratios, spare = profile.chip, profile.ratios, profile.spare_cores
+    chip, ratios = profile.chip, profile.ratios
     pipe = max(("mte2", "mte3"), key=ratios.__getitem__)
     if ratios[pipe] < SATURATED:
         return None
     # The launch's traffic would count the lines that threads move as well.
-    works = [i.work for i in profile.trace if i.kind is COPY and PIPE_NAMES[i.pipe] == pipe]
+    works = [i.work for i in profile.trace if isinstance(i, Copy) and PIPE_NAMES[i.pipe] == pipe]
     moved, copies = sum(work.rows * work.length for work in works), len(works)
     peak = chip.load_gb_s if pipe == "mte2" else chip.store_gb_s
     busy_ns = ratios[pipe] * sum(profile.core_time_ns)
     facts = {"pipe": pipe.upper(), "busy": ratios[pipe], "rate": moved / busy_ns, "peak": peak}
     if moved / busy_ns >= 0.5 * peak or profile.hbm_share >= 0.5:
         reason = N_("{pipe} is busy {busy:.0%} of the time, at {rate:.0f} GB/s per core.")
-        return Verdict(Bottleneck.COPIES, reason, MOVE_LESS[spare > 0], spare=spare, **facts)
+        return Verdict(Bottleneck.COPIES, reason, MOVE_LESS + or_more_blocks(profile), **facts)
     reason = N_(
         "{pipe} is busy {busy:.0%} of the time, at {rate:.0f} GB/s per core of a possible "
         "{peak:.0f}: copies of {size:,.0f} B are mostly latency."
@@ -214,16 +212,14 @@ def _stalled_issue(profile: Measurements) -> Verdict | None:
         "S waits for {share:.0%} of the time, most at {site}, and meanwhile it can issue nothing "
         "to the other pipes."
     )
-    advice = N_(
-        "take the barrier or the scalar read out of the loop; queues give the order needed."
-    )
+    advice = N_("take the barrier or the scalar read out of the loop; queues keep the order.")
     return Verdict(Bottleneck.IDLE_PIPES, reason, advice, share=share, site=stalls[0].site)
 
 
 def _idle_pipes(profile: Measurements) -> Verdict:
     reason = N_("No pipe is busy for more than {share:.0%} of the time.")
     advice = N_("cut each block's work into enough tiles to overlap.")
-    if any(i.op == "alloc_tensor" and i.work.slot is None for i in profile.trace):
+    if any(isinstance(i, Wait) and i.buffer and i.buffer.slot is None for i in profile.trace):
         advice = N_(
             "give each queue two buffers, and cut each block's work into enough tiles to overlap."
         )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ascend_sim.profiler.measurements import Measurements
-from ascend_sim.trace.records import COPY, MEET, MTE2, MTE3, PIPE_NAMES, WAIT, S, V
+from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_NAMES, S, V
+from ascend_sim.trace.records import Arrival, Copy, Wait
 
 _LANES = {S: "SCALAR", MTE2: "MTE2", V: "VECTOR", MTE3: "MTE3"}
 
@@ -15,12 +16,11 @@ def pipe_utilization(profile: Measurements) -> list[dict[str, Any]]:
     chip = profile.chip
     moved: Counter[tuple[int, int]] = Counter()
     for copy in profile.trace:
-        if copy.kind is COPY:
+        if isinstance(copy, Copy):
             moved[copy.block % chip.cores, copy.pipe] += copy.work.rows * copy.work.length
     rows = []
-    for core, (total, busy) in enumerate(
-        zip(profile.core_time_ns, profile.core_busy_ns, strict=True)
-    ):
+    for core, total in enumerate(profile.core_time_ns):
+        busy = profile.core_busy_ns[core]
         row: dict[str, Any] = {
             "block_id": core,
             "aiv_time(us)": total / 1000,
@@ -59,7 +59,7 @@ def _names(profile: Measurements) -> Iterator[dict[str, Any]]:
 def _events(profile: Measurements) -> Iterator[dict[str, Any]]:
     timeline = profile.timeline
     for serial, instruction in enumerate(profile.trace):
-        end, waiting = timeline.end[serial], instruction.kind in (WAIT, MEET)
+        end, waiting = timeline.end[serial], isinstance(instruction, Wait | Arrival)
         # Slices of a thread may not overlap, so a pipelined copy starts where the last one ended.
         start = timeline.start[serial] if waiting else end - profile.busy_ns[serial]
         # Whole nanoseconds, or rounding in the viewer would make neighbours overlap.

@@ -5,25 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ascend_sim.frontend.python import Site
 from ascend_sim.machine.chips import Chip
 from ascend_sim.timing import costs
 from ascend_sim.timing.replay import Timeline
+from ascend_sim.trace.pipes import PIPE_NAMES, PIPES, S
 from ascend_sim.trace.records import (
-    ATOMIC,
-    COPY,
-    MEET,
-    PIPE_NAMES,
-    PIPES,
-    SCALAR,
-    SIMT,
-    VECTOR,
-    WAIT,
+    Arrival,
+    Copy,
     Instruction,
-    S,
+    ScalarAtomic,
+    ScalarOps,
+    VectorCall,
+    Wait,
 )
+from ascend_sim.trace.sites import Site
+from ascend_sim.trace.threads import SimtCall
 
-WORKING = (SCALAR, VECTOR, COPY, ATOMIC, SIMT)
+WORKING = (ScalarOps, VectorCall, Copy, ScalarAtomic, SimtCall)
 
 
 @dataclass(repr=False)
@@ -93,7 +91,7 @@ class Measurements:
         busy = [0.0] * len(self.trace)
         busy_until = [[0.0] * 4 for _ in self.timeline.blocks]
         for serial, instruction in enumerate(self.trace):
-            if instruction.kind in WORKING:
+            if isinstance(instruction, WORKING):
                 until = busy_until[instruction.block]
                 busy[serial] = end[serial] - max(start[serial], until[instruction.pipe])
                 until[instruction.pipe] = end[serial]
@@ -141,9 +139,9 @@ class Measurements:
         for instruction, busy, issue in zip(self.trace, self.busy_ns, self.issue_ns, strict=True):
             site = instruction.site
             line = lines.get(site) or lines.setdefault(site, LineCost(site))
-            scalar = instruction.kind is SCALAR
-            line.operations[instruction.op] += instruction.work.count if scalar else 1
-            if instruction.kind is SIMT:
+            times = instruction.work.count if isinstance(instruction, ScalarOps) else 1
+            line.operations[instruction.op] += times
+            if isinstance(instruction, SimtCall):
                 busy = self._share_among_lines(instruction, busy, lines)
             line.cycles[PIPE_NAMES[instruction.pipe]] += busy * cycles_per_ns
             line.cycles["scalar"] += issue * cycles_per_ns
@@ -153,9 +151,7 @@ class Measurements:
     def busiest_vector_site(self) -> Site:
         return max(self.lines, key=lambda line: line.cycles["vec"]).site
 
-    def _share_among_lines(
-        self, call: Instruction, ns: float, lines: dict[Site, LineCost]
-    ) -> float:
+    def _share_among_lines(self, call: SimtCall, ns: float, lines: dict[Site, LineCost]) -> float:
         """Charge a SIMT call's time to its function's lines, and return the call's own part."""
         cost = self.timeline.simt_calls.get(call.serial)
         total = sum(cost.by_line.values()) if cost else 0
@@ -165,9 +161,9 @@ class Measurements:
         for site, weight in cost.by_line.items():
             line = lines.setdefault(site, LineCost(site))
             line.cycles["vec"] += (ns - own) * weight / total * self.chip.clock_mhz / 1000
-        for (site, op), (times, _) in call.work.arithmetic(call.work.threads).items():
-            lines[site].operations[op] += times
         for thread in call.work.threads:
+            for (expression, op), times in thread.arithmetic().items():
+                lines[expression.site].operations[op] += times
             for access in thread.accesses:
                 lines[access.site].operations[access.op] += 1
         return own
@@ -176,16 +172,17 @@ class Measurements:
     def causes(self) -> dict[int, Instruction]:
         """For each wait's serial: the last working instruction that it waited for."""
         latest: dict[tuple[int, int], Instruction] = {}
-        behind: dict[int, Instruction] = {}
+        behind: dict[Instruction | None, Instruction] = {}
         causes = {}
         for instruction in self.trace:
             pipe = (instruction.block, instruction.pipe)
-            if instruction.kind in WORKING:
+            if isinstance(instruction, WORKING):
                 latest[pipe] = instruction
-            if instruction.source is not None and instruction.source.serial in behind:
-                causes[instruction.serial] = behind[instruction.source.serial]
-            if instruction.kind is not WAIT and pipe in latest:
-                behind[instruction.serial] = latest[pipe]
+            if isinstance(instruction, Wait):
+                if instruction.source in behind:
+                    causes[instruction.serial] = behind[instruction.source]
+            elif pipe in latest:
+                behind[instruction] = latest[pipe]
         return causes
 
     @cached_property
@@ -194,7 +191,7 @@ class Measurements:
         start, end = self.timeline.start, self.timeline.end
         waits: dict[tuple[object, ...], WaitCost] = {}
         for serial, instruction in enumerate(self.trace):
-            if instruction.kind in (WAIT, MEET) and end[serial] > start[serial]:
+            if isinstance(instruction, Wait | Arrival) and end[serial] > start[serial]:
                 cause = self.causes.get(serial)
                 key = (instruction.pipe, instruction.op, instruction.site, cause and cause.site)
                 if key not in waits:

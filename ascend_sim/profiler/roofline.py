@@ -7,7 +7,7 @@ from enum import Enum, auto
 from ascend_sim.machine.chips import REPEAT_BYTES
 from ascend_sim.profiler.measurements import Measurements
 from ascend_sim.timing import costs
-from ascend_sim.trace.records import VECTOR, Instruction, VectorWork
+from ascend_sim.trace.records import VectorCall, VectorWork
 
 
 class Carrier(Enum):
@@ -42,9 +42,9 @@ def roofline_point(profile: Measurements) -> RooflinePoint | None:
     """None unless the launch has both vector work and copies."""
     chip, traffic, cores = profile.chip, profile.timeline.traffic, profile.cores_used
     calls: Counter[tuple[str, VectorWork]] = Counter()
-    examples: dict[tuple[str, VectorWork], Instruction] = {}
+    examples: dict[tuple[str, VectorWork], VectorCall] = {}
     for record in profile.trace:
-        if record.kind is VECTOR and record.work.elements:
+        if isinstance(record, VectorCall) and record.work.elements:
             calls[record.op, record.work] += 1
             examples[record.op, record.work] = record
     operations, cycles = 0, 0.0

@@ -1,115 +1,61 @@
 """What a launch's SIMT calls spend most of their time on, and what to try about it."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from ascend_sim.i18n import N_, Message
 from ascend_sim.profiler.measurements import Measurements
 from ascend_sim.profiler.verdict import SATURATED, Bottleneck, Verdict
+from ascend_sim.timing.simt import Delay
 
-
-class _Limit(NamedTuple):
-    bottleneck: Bottleneck
-    reason: Message
-    advice: Message
-    with_spare_cores: Message | None = None  # the advice, if more cores would help
-
-
-MOVE_LESS = (
-    N_("move fewer bytes."),
-    N_("move fewer bytes, or launch more blocks: {spare} cores are unused."),
-)
-_USE_VECTORS = (
-    N_("leave regular work to vector calls."),
-    N_("leave regular work to vector calls, or launch more blocks: {spare} cores are unused."),
-)
-# By the keys of `CallCost.busy` and `CallCost.waits`.
+MOVE_LESS = N_("move fewer bytes.")
+_USE_VECTORS = N_("leave regular work to vector calls.")
+# The bottleneck, the reason and the advice.
 _LIMITS = {
-    "atomics": _Limit(
+    Delay.ATOMICS: (
         Bottleneck.ATOMICS,
-        N_(
-            "SIMT calls take {share:.0%} of the time, mostly in line for atomics, and most on "
-            "{site}."
-        ),
+        N_("They are mostly in line for atomics."),
         N_("add up in UB first, read before you CAS, and keep busy counters 128 B apart."),
     ),
-    "UB atomics": _Limit(
+    Delay.UB_ATOMICS: (
         Bottleneck.UB_ATOMICS,
-        N_(
-            "SIMT calls take {share:.0%} of the time, mostly in atomics on UB, which serves one "
-            "thread at a time, and most on {site}."
-        ),
+        N_("They are mostly in atomics on UB, which serves one thread at a time."),
         N_("let each thread add up in a variable first."),
-        N_(
-            "let each thread add up in a variable first, or launch more blocks: {spare} cores are "
-            "unused."
-        ),
     ),
-    "latency": _Limit(
+    Delay.LATENCY: (
         Bottleneck.LATENCY,
-        N_(
-            "SIMT calls take {share:.0%} of the time, mostly with every warp waiting for memory, "
-            "and most on {site}."
-        ),
+        N_("They run mostly with every warp waiting for memory."),
         N_("start more threads, so that each has fewer loads to wait for in turn."),
-        N_(
-            "start more threads, so that each has fewer loads to wait for in turn, or launch more "
-            "blocks: {spare} cores are unused."
-        ),
     ),
-    "scattered lines": _Limit(
+    Delay.SCATTERED_LINES: (
         Bottleneck.SCATTERED_ACCESS,
-        N_(
-            "SIMT calls take {share:.0%} of the time, mostly moving 128 B lines of GM, and most "
-            "on {site}."
-        ),
+        N_("They are mostly moving 128 B lines of GM."),
         N_(
             "let neighbouring threads touch neighbouring elements, and keep what is used often "
             "close together or in UB."
         ),
-        N_(
-            "let neighbouring threads touch neighbouring elements, and keep what is used often "
-            "close together or in UB, or launch more blocks: {spare} cores are unused."
-        ),
     ),
-    "lines": _Limit(
+    Delay.LINES: (
         Bottleneck.THREADS,
-        N_(
-            "SIMT calls take {share:.0%} of the time, mostly moving neighbouring elements of GM, "
-            "and most on {site}."
-        ),
-        *MOVE_LESS,
+        N_("They are mostly moving neighbouring elements of GM."),
+        MOVE_LESS,
     ),
-    "UB": _Limit(
+    Delay.UB: (
         Bottleneck.THREADS,
-        N_(
-            "SIMT calls take {share:.0%} of the time, mostly reading UB or the Data Cache, or "
-            "writing UB, and most on {site}."
-        ),
-        *_USE_VECTORS,
+        N_("They are mostly reading UB or the Data Cache, or writing UB."),
+        _USE_VECTORS,
     ),
-    "arithmetic": _Limit(
-        Bottleneck.THREADS,
-        N_("SIMT calls take {share:.0%} of the time, mostly in arithmetic, and most on {site}."),
-        *_USE_VECTORS,
-    ),
-    "start": _Limit(
+    Delay.ARITHMETIC: (Bottleneck.THREADS, N_("They are mostly in arithmetic."), _USE_VECTORS),
+    Delay.START: (
         Bottleneck.SHORT_CALLS,
-        N_("SIMT calls take {share:.0%} of the time, mostly starting threads, and most on {site}."),
+        N_("They are mostly starting threads."),
         N_("make fewer calls, each with more work."),
-        N_(
-            "make fewer calls, each with more work, or launch more blocks: {spare} cores are "
-            "unused."
-        ),
     ),
 }
-_NO_MORE_THREADS = _LIMITS["latency"]._replace(
-    advice=N_("let each thread load several values before it uses the first."),
-    with_spare_cores=N_(
-        "let each thread load several values before it uses the first, or launch more blocks: "
-        "{spare} cores are unused."
-    ),
-)
+
+
+def or_more_blocks(profile: Measurements) -> Message:
+    advice = N_("Or launch more blocks: {spare} cores are unused.", spare=profile.spare_cores)
+    return advice if profile.spare_cores else Message()
 
 
 def judge_threads(profile: Measurements) -> Verdict | None:
@@ -119,23 +65,23 @@ def judge_threads(profile: Measurements) -> Verdict | None:
     rival = max(ratio for pipe, ratio in profile.ratios.items() if pipe != "vec")
     if share < 0.4 or rival > max(share, SATURATED) or profile.hbm_share >= SATURATED:
         return None
-    limit, spare = _largest_part(profile), profile.spare_cores
-    advice = limit.with_spare_cores if spare and limit.with_spare_cores else limit.advice
-    site = profile.busiest_vector_site
-    return Verdict(limit.bottleneck, limit.reason, advice, share=share, site=site, spare=spare)
+    delay, calls = _largest_part(profile), profile.timeline.simt_calls
+    bottleneck, detail, advice = _LIMITS[delay]
+    threads = calls[max(calls, key=profile.busy_ns.__getitem__)].threads
+    if delay is Delay.LATENCY and threads == profile.chip.max_threads:
+        advice = N_("let each thread load several values before it uses the first.")
+    if delay is not Delay.ATOMICS:
+        advice += or_more_blocks(profile)
+    reason = N_("SIMT calls take {share:.0%} of the time, most on {site}.") + detail
+    return Verdict(bottleneck, reason, advice, share=share, site=profile.busiest_vector_site)
 
 
-def _largest_part(profile: Measurements) -> _Limit:
-    calls = profile.timeline.simt_calls
-    parts: defaultdict[str, float] = defaultdict(float)
-    for serial, cost in calls.items():
+def _largest_part(profile: Measurements) -> Delay:
+    parts: defaultdict[Delay, float] = defaultdict(float)
+    for serial, cost in profile.timeline.simt_calls.items():
         for reason, ns in cost.busy.items():
             parts[reason] += ns
         # Waits overlap, so they tell only what the core was idle for, not for how long.
         idle = profile.busy_ns[serial] - sum(cost.busy.values())
-        parts[max(("latency", "atomics"), key=cost.waits.__getitem__)] += idle
-    reason = max(parts, key=parts.__getitem__)
-    threads = profile.trace[max(calls, key=profile.busy_ns.__getitem__)].work.size
-    if reason == "latency" and threads == profile.chip.max_threads:
-        return _NO_MORE_THREADS
-    return _LIMITS[reason]
+        parts[max((Delay.LATENCY, Delay.ATOMICS), key=cost.waits.__getitem__)] += idle
+    return max(parts, key=parts.__getitem__)

@@ -1,89 +1,127 @@
-"""What a block's own code and a SIMT thread have in common: a budget, and a way to complain."""
+"""What a block's own code, a SIMT thread and an AI CPU thread have in common."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
 from typing import NoReturn
 
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.frontend.python import Site
-from ascend_sim.machine.context import running_actor
+from ascend_sim.diagnostics.findings import Finding, Kind, Lines
+from ascend_sim.diagnostics.phrases import CALLED_FROM, NO_COMPILE
+from ascend_sim.i18n import N_, Message
+from ascend_sim.machine.context import who_is_running
+from ascend_sim.runtime import budget
 from ascend_sim.runtime.device import Device
+from ascend_sim.trace.sites import Site
 
-Lines = Sequence[tuple[str, Site]]
+Words = tuple[Message, Message, Message]  # the problem, what the chip would do, and the cure
 
-CALL_STEPS = 3
-_FAULT_STEPS = 40
+_CALLERS_SHOWN = 4
 
 
 class Actor:
-    """Whoever is running a kernel's code."""
+    """Whoever is running a kernel's code. It spends the step budget, and reports its faults.
+
+    The keywords of a report are its facts: the fields that its sentences name.
+    """
 
     __slots__ = ()
     device: Device
+    budget: budget.Budget
     block_index: int
     sanitize: bool
-    # For a call that only a block can make: who has made it, and the cure.
-    wrong_unit = (
-        "a SIMT thread uses a call that belongs to the kernel's own code",
-        "make that call before or after vf_call. A thread has p[i], p[i] = v, and calls of its "
-        "own such as asc.simt.atomic_add, asc.simt.atomic_cas and asc.simt.syncthreads.",
-    )
 
-    def spend(self, steps: int) -> None:
-        self.device.steps_left -= steps
-        if self.device.steps_left < 0:
-            self._out_of_steps()
+    def scalar_op(self, op: str) -> None:
+        raise NotImplementedError
 
-    def note_uncharged(self) -> None:
-        self.device.uncharged[self.device.locator.here()] = None
-        self.spend(4)
+    def refuse_block_call(self) -> NoReturn:
+        """It has made a call that only a block's own code can make."""
+        raise NotImplementedError
+
+    def charge(self, steps: int) -> None:
+        self.budget.spent += steps
+        if self.budget.spent > self.budget.limit:
+            self.out_of_steps()
+
+    def note_uncharged(self, as_index: bool = False) -> None:
+        front_end, lines = self.device.front_end, self.device.run.uncharged
+        if not (as_index and front_end.is_loop_bound()):
+            if (site := front_end.site()) not in lines:
+                lines.append(site)
+            self.charge(budget.OPERATION)
+
+    def is_new_race(self, one: Site, other: Site) -> bool:
+        """Ask before describing one, as a loop meets the same race again and again."""
+        return not self.device.findings.has(Kind.RACE, one, other)
 
     def report(self, finding: Finding | None) -> None:
+        """A fault after which the chip would carry on."""
         if finding is not None:
-            self.device.report(finding)
-            self.spend(_FAULT_STEPS)
+            if self.sanitize:
+                self.device.findings.add(finding)
+            self.charge(budget.FAULT)
 
     def report_fault(
-        self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()
+        self,
+        kind: Kind,
+        problem: Message,
+        on_chip: Message,
+        cure: Message,
+        also: Lines = (),
+        /,
+        **facts: object,
     ) -> None:
-        """Report a fault on the running line after which the chip would carry on."""
-        if self.sanitize:
-            self.device.report(self._finding(kind, problem, on_chip, cure, also))
-        self.spend(_FAULT_STEPS)
+        """The same, on the running line."""
+        self.report(self._finding(kind, (problem, on_chip, cure), also, facts))
 
-    def fail(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines = ()) -> NoReturn:
-        """Report a fault on the running line that leaves no way to carry on."""
-        self.device.report(self._finding(kind, problem, on_chip, cure, also), fatal=True)
-        raise AssertionError("a fatal report raises")
+    def fail(
+        self,
+        kind: Kind,
+        problem: Message,
+        on_chip: Message,
+        cure: Message,
+        also: Lines = (),
+        /,
+        **facts: object,
+    ) -> NoReturn:
+        """A fault on the running line that leaves no way to carry on."""
+        self.device.findings.end_launch(self._finding(kind, (problem, on_chip, cure), also, facts))
 
-    def _finding(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines) -> Finding:
-        stack = list(dict.fromkeys(self.device.locator.stack()))
-        running = [("called from" if depth else "", site) for depth, site in enumerate(stack[:4])]
-        return Finding(kind, self.block_index, problem, on_chip, cure, (*running, *also))
+    def reject(self, problem: Message, cure: Message, /, **facts: object) -> NoReturn:
+        """An operand that the compiler would not accept."""
+        self.fail(Kind.OPERAND, problem, NO_COMPILE, cure, **facts)
 
-    def _out_of_steps(self) -> NoReturn:
-        self.device.report_endless_spin()
+    def fail_arithmetic(self, problem: Message, on_chip: Message, cure: Message) -> NoReturn:
+        self.fail(Kind.OPERAND, problem, on_chip, cure)
+
+    def _finding(self, kind: Kind, words: Words, also: Lines, facts: dict[str, object]) -> Finding:
+        return Finding(kind, self.block_index, *words, [*self._running_lines(), *also], **facts)
+
+    def _running_lines(self) -> list[tuple[Message, Site]]:
+        stack = list(dict.fromkeys(self.device.front_end.stack()))[:_CALLERS_SHOWN]
+        return [(CALLED_FROM if depth else Message(), site) for depth, site in enumerate(stack)]
+
+    def out_of_steps(self) -> NoReturn:
+        if deadlock := self.device.deadlocks.when_out_of_steps():
+            self.device.findings.end_launch(deadlock)
         self.fail(
-            "step-limit",
-            f"the launch is still running after {self.device.settings.max_steps:,} steps of "
-            "simulation. Is there a loop that never ends?",
-            "a kernel that never ends is killed by a time-out, with no hint of where it was.",
-            "check that each loop's condition can become false. If the work really is this large, "
-            "launch it inside `with asc.simulate(max_steps=None):`.",
+            Kind.STEP_LIMIT,
+            N_(
+                "the launch is still running after {max_steps:,} steps of simulation. Is there a "
+                "loop that never ends?"
+            ),
+            N_("a kernel that never ends is killed by a time-out, with no hint of where it was."),
+            N_(
+                "check that each loop's condition can become false. If the work really is this "
+                "large, launch it inside `with asc.simulate(max_steps=None):`."
+            ),
+            max_steps=self.device.settings.max_steps,
         )
 
 
 def current_actor() -> Actor:
     """The running block or thread. Asking costs steps, so no loop round a call runs for ever."""
-    actor: Actor | None = running_actor.get()
-    if actor is None:
+    actor = who_is_running()
+    if not isinstance(actor, Actor):
         raise RuntimeError(
             "this call works only inside a running kernel: put it in a function marked @asc.jit, "
             "and launch that with a number of blocks, as in kernel[1](x, y)"
         )
-    device = actor.device
-    device.steps_left -= CALL_STEPS
-    if device.steps_left < 0:
-        actor.spend(0)
+    actor.charge(budget.CALL)
     return actor

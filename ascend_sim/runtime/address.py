@@ -5,13 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from ascend_sim.machine.context import running_actor
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
+from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.dtypes import DataType, as_dtype
 from ascend_sim.machine.memory import Allocation
 from ascend_sim.machine.scalars import Scalar, unwrap
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.simt.thread import Thread
-from ascend_sim.trace.records import Region
+from ascend_sim.trace.regions import Region
 
 
 @dataclass(repr=False, eq=False, slots=True)
@@ -27,16 +29,16 @@ class GlobalAddress:
     volatile: bool = False
 
     def __getitem__(self, index: Any) -> Scalar:
-        thread = running_actor.get()
+        thread = who_is_running()
         if type(thread) is not Thread:
             self._not_an_array()
-        return thread.load(self, index, thread.here())
+        return thread.load(self, index, thread.site())
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        thread = running_actor.get()
+        thread = who_is_running()
         if type(thread) is not Thread:
             self._not_an_array()
-        thread.store(self, index, value, thread.here())
+        thread.store(self, index, value, thread.site())
 
     def __add__(self, elements: Any) -> GlobalAddress:
         dtype, region = self.dtype, self.region
@@ -55,29 +57,30 @@ class GlobalAddress:
 
     def reinterpret_cast(self, dtype: Any) -> GlobalAddress:
         """The same address, seen as another type. No data moves."""
-        if actor := running_actor.get():
-            actor.spend(4)
+        if who_is_running():
+            current_actor()
         return replace(self, dtype=as_dtype(dtype))
 
     def as_volatile(self) -> GlobalAddress:
-        return GlobalAddress(
-            self.dtype, self.region, self.allocation, self.data, self.offset, self.writable, True
-        )
+        return replace(self, volatile=True)
 
     def __repr__(self) -> str:
         return f"GlobalAddress({self.dtype}, {self.allocation.address + self.offset:#x})"
 
     def _not_an_array(self, *_: object, **__: object) -> NoReturn:
-        actor, name = current_actor(), self.region.name
-        cure = f"wrap it: t = asc.GlobalTensor(); t.set_global_buffer({name}, n). Then use "
-        cure += "t.get_value(i), t.set_value(i, v) or asc.data_copy."
+        actor = current_actor()
+        cure = N_(
+            "wrap it: t = asc.GlobalTensor(); t.set_global_buffer({region.name}, n). Then use "
+            "t.get_value(i), t.set_value(i, v) or asc.data_copy."
+        )
         if type(actor) is Thread:
-            cure = f"a thread takes one element at a time, as in {name}[i]."
+            cure = N_("a thread takes one element at a time, as in {region.name}[i].")
         actor.fail(
-            "operand",
-            f"{self.region} is used as an array, but inside a kernel it is only an address.",
-            "a kernel receives a pointer, with no length and no NumPy methods.",
-            f"{cure} Pass n as an argument.",
+            Kind.OPERAND,
+            N_("{region} is used as an array, but inside a kernel it is only an address."),
+            N_("a kernel receives a pointer, with no length and no NumPy methods."),
+            cure + N_("Pass n as an argument."),
+            region=self.region,
         )
 
     def __eq__(self, other: object) -> bool:
@@ -95,10 +98,10 @@ class GlobalAddress:
 def whole_offset(elements: Any, region: Region) -> int:
     number = unwrap(elements)
     if not isinstance(number, int):
-        current_actor().fail(
-            "operand",
-            f"{elements!r} is added to the address {region}, but is no whole number.",
-            "it does not compile.",
-            "an offset counts elements; divide with // rather than /.",
+        current_actor().reject(
+            N_("{given} is added to the address {region}, but is no whole number."),
+            N_("an offset counts elements; divide with // rather than /."),
+            given=repr(elements),
+            region=region,
         )
     return number

@@ -1,7 +1,5 @@
 """`search`: try every combination of tile, cores and the like, and rank them by modelled time."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Iterable
@@ -53,7 +51,7 @@ def search(launch: Callable[..., Any], progress: bool = True, **choices: Iterabl
             f"give 1 to {_MOST_TRIALS:,} combinations, as in search(launch, tile=[256, 1024])"
         )
 
-    timed, faulty = [], []
+    timed, faulty = list[dict[str, Any]](), []
     with notebook_bar(total, shown=progress) as bar:
         for values in itertools.product(*options.values()):
             combination = dict(zip(options, values, strict=True))
@@ -61,9 +59,8 @@ def search(launch: Callable[..., Any], progress: bool = True, **choices: Iterabl
                 with simulate(strict=True) as simulation:
                     launch(**combination)
             except KernelError as error:
-                faulty.append(
-                    {**combination, "modelled µs": "", "bottleneck": f"fails: {error.kind}"}
-                )
+                bottleneck = f"fails: {error.kind}"
+                faulty.append({**combination, "modelled µs": "", "bottleneck": bottleneck})
                 if len(faulty) == total:
                     error.add_note("Every combination of the search fails; this is the last one.")
                     raise
@@ -73,7 +70,7 @@ def search(launch: Callable[..., Any], progress: bool = True, **choices: Iterabl
                 longest = max(simulation.runs, key=lambda run: run.duration_us)
                 outcome = {"modelled µs": simulation.duration_us}
                 timed.append(
-                    {**combination, **outcome, "bottleneck": longest.profile.verdict.bottleneck}
+                    combination | outcome | {"bottleneck": longest.profile.verdict.bottleneck}
                 )
             bar.update()
     timed.sort(key=lambda row: row["modelled µs"])

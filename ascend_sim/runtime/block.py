@@ -2,130 +2,151 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import NamedTuple, Protocol, final
 
 import numpy as np
 
-from ascend_sim.frontend.python import Site
-from ascend_sim.machine.context import running_actor
+from ascend_sim.i18n import Message
+from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.data_cache import DataCache
-from ascend_sim.machine.memory import fill_with_junk
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.memory import Bytes, fill_with_junk
 from ascend_sim.machine.scalar_cache import ScalarCache
-from ascend_sim.runtime.actor import CALL_STEPS, Actor, current_actor
+from ascend_sim.runtime import budget
+from ascend_sim.runtime.actor import Actor, current_actor
 from ascend_sim.runtime.device import Device
 from ascend_sim.sanitizer import races
-from ascend_sim.sanitizer.happens_before import Hazard, Ordering
-from ascend_sim.sanitizer.simt.happens_before import hazards_with_threads
-from ascend_sim.sanitizer.undefined import Definedness
+from ascend_sim.sanitizer.happens_before import PipeClocks
+from ascend_sim.sanitizer.race_detector import RaceDetector
+from ascend_sim.sanitizer.races import Hazard
+from ascend_sim.sanitizer.undefined import UndefinedBits, check_written
+from ascend_sim.trace.pipes import MTE2, MTE3, S, V
 from ascend_sim.trace.records import (
-    MTE2,
-    MTE3,
-    SCALAR,
-    SET,
-    UB,
-    WAIT,
+    Arrival,
     Instruction,
-    Region,
-    S,
+    ScalarOps,
     ScalarWork,
-    Span,
-    V,
+    Signal,
+    VectorCall,
+    Wait,
 )
-from ascend_sim.trace.threads import WRITES
+from ascend_sim.trace.regions import UB, Region, Span, Spans
+from ascend_sim.trace.sites import Site
 
-_PLANS_KEPT = 4096
-
-# What things cost the simulator, in steps.
-_FLAG_STEPS = 6
-_NEW_RECORD_STEPS = 4
-_SCALAR_OP_STEPS = 2
-_SCALAR_ACCESS_STEPS = 3
-_SCALAR_ORDER_STEPS = 8
-_HAZARD_STEPS = 8
+_CELLS_ON_CREDIT = 64
 
 
+class AtomicMode(NamedTuple):
+    """How copies to GM combine with what is there."""
+
+    combine: np.ufunc
+    dtype: DataType
+    site: Site
+
+
+class Allocator(Protocol):
+    """A `TPipe`."""
+
+    def reset(self) -> None: ...
+
+    def close(self, block: Block) -> None: ...
+
+
+@final
 class Block(Actor):
     """The state of a running block. The kernel language checks operands, then calls in here."""
 
     def __init__(self, device: Device, index: int) -> None:
-        settings = device.settings
-        self.device = device
+        settings, run = device.settings, device.run
+        self.device, self.budget = device, device.budget
+        self.site, self.expression = device.front_end.site, device.front_end.expression
         self.index = self.block_index = index
         self.chip = chip = settings.chip
         self.sanitize = settings.sanitize
-        self.here = device.locator.here
-        # The upper half is for static arrays, and costs nothing until one is declared.
-        self.ub = np.empty(device.partition.static_base + chip.ub_bytes, np.uint8)
+        self.closed = False
+        self.buffers = run.buffers[index] = list[Region]()
+        self._trace = run.trace
+        self._scalar_run: dict[Hashable, ScalarOps] = {}
+
+        # The core. The upper half of `ub` is for static arrays, and is free until one is declared.
+        self.ub: Bytes = np.empty(run.partition.static_base + chip.ub_bytes, np.uint8)
         fill_with_junk(self.ub[: chip.ub_bytes], settings.seed)
         self.ub_bytes = self.ub.data  # slicing a memoryview is several times as fast
-        self.definedness = Definedness(self.ub.size, chip.ub_bytes)
         self.cache = ScalarCache(index, chip.scalar_cache_bytes)
         self.data_cache = DataCache()
-        self.buffers = device.buffers[index] = list[Region]()
-        # UB is watched even with the sanitizer off, as the compiler's waits take time.
-        self.ordering = Ordering(
-            index,
-            [shadow if self.sanitize else None for shadow in device.shadows],
-            vector_in_order=chip.vector_in_order or settings.auto_sync,
-            spend=self.spend,
-        )
-        self._trace = device.trace
-        self._scalar_run: dict[tuple[Any, ...], Instruction] = {}
+        self.raised_flags: dict[tuple[str, int], Signal] = {}  # by event and id
+        self.atomic_mode: AtomicMode | None = None
 
-        # The kernel language's own state.
-        self.plans: dict[tuple[Any, ...], Any] = {}
-        self.tpipe: Any = None
-        self.raised_flags: dict[tuple[Any, int], Instruction] = {}
-        self.atomic_mode: Any = None
+        # The sanitizer. UB is watched even when it is off, as the compiler's waits take time.
+        self.clocks = PipeClocks(index, chip.vector_in_order or settings.auto_sync)
+        self.races = RaceDetector(self.clocks, device.gm_shadow if self.sanitize else None)
+        self.undefined = UndefinedBits(self.ub.size, chip.ub_bytes)
+
+        # The kernel language.
+        self.plans: dict[Hashable, object] = {}
+        self.placed: dict[tuple[int, int, Site], Region] = {}
+        self.tpipe: Allocator | None = None
         self.in_simd_function = False
         self.exit_checks: dict[Callable[[Block], None], None] = {}
 
-    def issue(self, instruction: Instruction, steps: int) -> None:
-        """Order a vector instruction or a copy against what came before, and record it."""
-        hazards = self.ordering.access(instruction, instruction.reads, instruction.writes)
-        if hazards:
+    def finish(self) -> None:
+        """The kernel has returned."""
+        for check in list(self.exit_checks):
+            check(self)
+        self.device.deadlocks.finished.add(self.index)
+
+    def close(self) -> None:
+        """Let go of the core and the launch, as cycles of tensors and queues keep a block alive."""
+        self.closed, self.ub_bytes = True, memoryview(b"")
+        del self.ub, self.cache, self.data_cache, self.races, self.undefined, self.plans
+        del self.device, self._trace
+
+    def issue(self, record: Instruction, steps: int) -> None:
+        """Order an instruction against what came before, and record it."""
+        races = self.races
+        if hazards := races.access(record, record.reads, record.writes):
             hazards = self._auto_sync(hazards)
-        self.commit(instruction, steps)
-        if hazards:
-            self._report_races(hazards)
-        if self.device.histories:
-            self.order_after_threads(instruction, instruction.reads, instruction.writes)
+        self.commit(record, steps)
+        if hazards or races.cells_visited > _CELLS_ON_CREDIT:
+            self.report_races(hazards)
+
+    def issue_vector(self, call: VectorCall, steps: int) -> bool:
+        """Return whether it reads junk, which the caller must then carry into its results."""
+        self.issue(call, steps)
+        if self.undefined.define_if_sources_are(call.reads if self.sanitize else (), call.writes):
+            return False
+        self.charge(2 * budget.for_bit_mask(call.reads[-1].stop - call.reads[-1].start))
+        return True
+
+    def issue_past_caches(self, record: Instruction, steps: int) -> None:
+        """A copy or an atomic, which goes straight to GM."""
+        self.issue(record, steps)
+        gm = self.device.gm_shadow
+        if gm.by_element:
+            self.report_races(self.races.with_threads(record, record.reads, record.writes))
+        if gm.coherence.in_use:
+            self.report(gm.coherence.bypassed(record, self.clocks))
 
     def order(self, part: Instruction) -> None:
         """Order the accesses to UB of a SIMT call, which is in the trace already."""
-        if hazards := self.ordering.access(part, part.reads, part.writes):
-            self._report_races(self._auto_sync(hazards))
+        if hazards := self.races.access(part, part.reads, part.writes):
+            self.report_races(self._auto_sync(hazards))
 
-    def order_after_threads(
-        self, later: Instruction, reads: Sequence[Span], writes: Sequence[Span]
-    ) -> None:
-        """What threads have done in GM is not in the shadows."""
-        for spans, writing in ((reads, False), (writes, True)):
-            for span in spans:
-                history = self.device.histories.get(span.region.memory)
-                if history and (writing or history.modes & WRITES):
-                    self.spend(history.effort(span.start, span.stop))
-                    found = hazards_with_threads(history, later, span, writing, self.ordering)
-                    if found:
-                        self._report_races(found)
-
-    def commit(self, instruction: Instruction, steps: int) -> Instruction:
+    def commit(self, record: Instruction, steps: int = budget.RECORD) -> None:
         """Append to the trace. Anything but scalar work ends the current run of scalar work."""
-        instruction.serial = len(self._trace)
-        instruction.after = self.ordering.clocks[instruction.pipe]
-        self._trace.append(instruction)
-        if self._scalar_run and instruction.kind != SCALAR:
+        record.serial = len(self._trace)
+        record.after = self.clocks.by_pipe[record.pipe]
+        self._trace.append(record)
+        if self._scalar_run and type(record) is not ScalarOps:
             self._scalar_run.clear()
-        device = self.device
-        device.steps_left -= steps
-        if device.steps_left < 0:
-            self._out_of_steps()
-        return instruction
+        self.budget.spent += steps  # the next call or operation looks at the limit
 
-    def signal(self, pipe: int, op: str, site: Site, buffer: Region | None = None) -> Instruction:
+    def signal(self, pipe: int, op: str, site: Site, buffer: Region | None = None) -> Signal:
         """Raise a flag once everything issued to `pipe` so far is complete."""
-        return self.commit(Instruction(self.index, pipe, SET, op, site, buffer), _FLAG_STEPS)
+        record = Signal(self.index, pipe, op, site, buffer)
+        self.commit(record)
+        return record
 
     def wait(
         self,
@@ -137,106 +158,114 @@ class Block(Actor):
     ) -> None:
         """Hold `pipe` until `source` is complete."""
         if source is not None:
-            self.ordering.wait(pipe, source)
-        record = Instruction(self.index, pipe, WAIT, op, site, buffer, (), (), source)
-        self.commit(record, _FLAG_STEPS)
+            self.clocks.wait(pipe, source)
+        self.commit(Wait(self.index, pipe, op, site, buffer, source))
 
     def drain(self, op: str, site: Site) -> None:
         """Hold S, and so everything later, until all four pipes are idle."""
         for pipe in (V, MTE2, MTE3, S):
             self.wait(S, op, site, self.signal(pipe, op, site))
-        self.ordering.fenced = len(self._trace) - 1
+        self.clocks.fenced = len(self._trace) - 1
+
+    def sync_all(self, site: Site, members: int) -> None:
+        self.drain("sync_all", site)
+        barriers = self.device.barriers
+        arrival = Arrival(self.index, S, "sync_all", site, barriers.meeting_of(members))
+        self.commit(arrival)
+        barriers.wait(arrival, self.clocks)
+
+    def fence(self, op: str, site: Site, work: ScalarWork) -> ScalarOps:
+        """Scalar work that completes all the scalar accesses before it."""
+        record = ScalarOps(self.index, S, op, site, work)
+        self.commit(record)
+        self.clocks.fenced = record.serial
+        return record
 
     def scalar_op(self, op: str) -> None:
-        """Charge one operation on a typed scalar to the line that called its operator."""
-        key = (self.here(2), op)
+        key = (self.site(), op)
         record = self._scalar_run.get(key)
         if record is None:
-            record = self._scalar_run[key] = self._scalar_record(op, key[0])
-            self.commit(record, _NEW_RECORD_STEPS)
+            record = self._scalar_run[key] = ScalarOps(self.index, S, op, key[0], ScalarWork())
+            self.commit(record)
         record.work.count += 1
-        device = self.device
-        device.steps_left -= _SCALAR_OP_STEPS
-        if device.steps_left < 0:
-            self._out_of_steps()
+        self.charge(budget.OPERATION)
 
-    def scalar_access(self, op: str, site: Site, span: Span, writes: bool) -> Instruction:
+    def scalar_access(self, op: str, site: Site, span: Span, writes: bool) -> ScalarOps:
         """Order and record a scalar load or store. A loop's accesses share one record."""
-        key = (site, op, span.region)
-        record = self._scalar_run.get(key)
-        if record is None or not self.ordering.continues(record, span, writes):
-            record = self._order_scalar_access(key, span, writes)
+        record = self._scalar_run.get((site, op, span.region))
+        if record is None or not self.races.continues(record, span, writes):
+            record = self._order_scalar_access(op, site, span, writes)
         (hull,) = record.writes or record.reads
         if span.stop > hull.stop:
             hull.stop = span.stop
         if span.start < hull.start:
             hull.start = span.start
         record.work.count += 1
-        self.spend(_SCALAR_ACCESS_STEPS)
-        if self.device.histories:
-            self.order_after_threads(record, *(((), (span,)) if writes else ((span,), ())))
+        self.charge(budget.OPERATION)
+        if self.device.gm_shadow.by_element:
+            self.report_races(self.races.with_threads(record, *_as_access(span, writes)))
         return record
 
-    def _order_scalar_access(self, key: tuple[Any, ...], span: Span, writes: bool) -> Instruction:
-        site, op, _ = key
+    def require_defined(self, use: Instruction, span: Span, dtype: DataType, goal: Message) -> None:
+        """Junk may not reach GM, a scalar, a reduction or an address."""
+        if not self.sanitize:
+            return
+        if span.region.memory != UB:
+            unwritten = self.device.allocations[span.region.memory].unwritten
+            self.report(check_written(use, span, dtype.size, goal, unwritten))
+        elif self.undefined.may_hold_junk(span.start, span.stop):
+            self.charge(budget.for_bit_mask(span.stop - span.start))
+            self.report(self.undefined.check(use, span, dtype.size, goal))
+
+    def report_races(self, hazards: list[Hazard]) -> None:
+        """And pay for the search, if it was a long one."""
+        for hazard in hazards if self.sanitize else ():
+            if self.is_new_race(hazard.earlier.site, hazard.later.site):
+                self.report(races.describe(hazard, self._trace, self.device.run.blocks))
+        cells, self.races.cells_visited = self.races.cells_visited + len(hazards), 0
+        self.charge(budget.CELL * cells)
+
+    def _order_scalar_access(self, op: str, site: Site, span: Span, writes: bool) -> ScalarOps:
+        key, access = (site, op, span.region), _as_access(span, writes)
         known = self._scalar_run.get(key)
-        record = known or self._scalar_record(op, site)
-        reads_and_writes = ((), (span,)) if writes else ((span,), ())
-        hazards = self.ordering.access(record, *reads_and_writes)
-        if hazards:
+        record = known or ScalarOps(self.index, S, op, site, ScalarWork())
+        if hazards := self.races.access(record, *access):
             hazards = self._auto_sync(hazards)
         if key not in self._scalar_run:
             if known:  # a wait has just ended its run
-                record = self._scalar_record(op, site)
-                self.ordering.access(record, *reads_and_writes)
-            extent = (Span(span.region, span.start, span.stop),)
-            record.reads, record.writes = ((), extent) if writes else (extent, ())
-            self._scalar_run[key] = self.commit(record, _NEW_RECORD_STEPS)
-        self.spend(_SCALAR_ORDER_STEPS)
-        if hazards:
-            self._report_races(hazards)
+                record = ScalarOps(self.index, S, op, site, ScalarWork())
+                self.races.access(record, *access)
+            hull = Span(span.region, span.start, span.stop)
+            record.reads, record.writes = _as_access(hull, writes)
+            self._scalar_run[key] = record
+            self.commit(record)
+        self.charge(budget.ACCESS)
+        self.report_races(hazards)
         return record
-
-    def keep_plan(self, key: tuple[Any, ...], plan: Any) -> None:
-        """Remember operands that have passed their checks, as a loop will bring them again."""
-        if len(self.plans) == _PLANS_KEPT:
-            self.plans.clear()
-        self.plans[key] = plan
-
-    def _scalar_record(self, op: str, site: Site) -> Instruction:
-        return Instruction(self.index, S, SCALAR, op, site, ScalarWork())
 
     def _auto_sync(self, hazards: list[Hazard]) -> list[Hazard]:
         """Add the waits that the compiler would, between S and another pipe. Return the rest."""
-        later = hazards[0].later
-        self.spend(_HAZARD_STEPS + len(hazards))
+        later, ordered = hazards[0].later, self.clocks.happens_before
         if self.device.settings.auto_sync:
             # The latest first: waiting for it usually covers the others.
             for hazard in sorted(hazards, key=lambda hazard: -hazard.earlier.serial):
                 earlier = hazard.earlier
-                helped = hazard.region.memory == UB and S in (earlier.pipe, later.pipe)
-                if helped and not self.ordering.knows(later.pipe, earlier):
+                helped = hazard.span.region.memory == UB and S in (earlier.pipe, later.pipe)
+                if helped and not ordered(earlier, later.pipe):
                     self.wait(later.pipe, "auto_sync", later.site, earlier)
-        return [hazard for hazard in hazards if not self.ordering.knows(later.pipe, hazard.earlier)]
+        return [hazard for hazard in hazards if not ordered(hazard.earlier, later.pipe)]
 
-    def _report_races(self, hazards: list[Hazard]) -> None:
-        for hazard in hazards if self.sanitize else ():
-            if not self.device.has_reported("race", hazard.earlier.site, hazard.later.site):
-                self.device.report(races.describe(hazard, self._trace, self.device.blocks))
-        self.spend(_HAZARD_STEPS + 2 * len(hazards))
+
+def _as_access(span: Span, writes: bool) -> tuple[Spans, Spans]:
+    return ((), (span,)) if writes else ((span,), ())
 
 
 def current_block() -> Block:
-    """The running block. Asking costs steps, so no loop round a call can run for ever."""
-    block: Block = running_actor.get()
+    """As `current_actor`, for a call that only a block's own code can make."""
+    block = who_is_running()
     if type(block) is not Block:
-        actor = current_actor()
-        problem, cure = actor.wrong_unit
-        problem += ": a tensor, a queue, a copy, a flag, sync_all, a vector call or a scalar "
-        problem += "atomic."
-        actor.fail("unsupported", problem, "it does not compile.", cure)
-    device = block.device
-    device.steps_left -= CALL_STEPS
-    if device.steps_left < 0:
-        block.spend(0)
+        current_actor().refuse_block_call()
+    block.budget.spent += budget.CALL  # `charge`, without the call
+    if block.budget.spent > block.budget.limit:
+        block.out_of_steps()
     return block

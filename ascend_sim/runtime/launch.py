@@ -1,32 +1,30 @@
 """`@asc.jit` and `kernel[blocks](...)`: from NumPy arrays to a finished `Run`."""
 
-from __future__ import annotations
-
 import functools
-import gc
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ascend_sim.arguments import whole_number
-from ascend_sim.diagnostics.findings import KernelError
-from ascend_sim.machine.context import running_actor
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.frontend.python import error_hints
+from ascend_sim.frontend.python.front_end import PythonFrontEnd
+from ascend_sim.i18n import N_
+from ascend_sim.machine.context import running_actor, who_is_running
 from ascend_sim.machine.dtypes import DataType, as_dtype
-from ascend_sim.machine.memory import Allocation, map_arrays
+from ascend_sim.machine.memory import map_arrays
 from ascend_sim.machine.scalars import Scalar, unwrap
-from ascend_sim.runtime import error_hints, ub_limits
+from ascend_sim.runtime import scalar_unit, ub_limits
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.device import Device
-from ascend_sim.runtime.run import Run
-from ascend_sim.runtime.scheduler import Task
+from ascend_sim.runtime.run import Run, collector_paused
+from ascend_sim.runtime.scheduler import Scheduler, Task
 from ascend_sim.runtime.settings import current_settings
-
-_BLOCK_STEPS = 100
+from ascend_sim.trace.regions import Region
 
 
 class Kernel:
@@ -45,7 +43,7 @@ class Kernel:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Inside another kernel, this is an ordinary call of a helper."""
-        if running_actor.get() is None:
+        if who_is_running() is None:
             raise TypeError(
                 f"a kernel is launched with a number of blocks: write {self.__name__}[1](...)"
             )
@@ -58,45 +56,38 @@ class Kernel:
         return f"<kernel {self.__name__}>"
 
     def _launch(self, blocks: Any, /, *args: Any, **kwargs: Any) -> Run:
-        if running_actor.get() is not None:
+        if who_is_running() is not None:
             current_actor().fail(
-                "unsupported",
-                f"{self.__name__} is launched from inside a kernel.",
-                "only the host can launch a kernel.",
-                f"call it as a helper, without the square brackets: {self.__name__}(...).",
+                Kind.UNSUPPORTED,
+                N_("{kernel} is launched from inside a kernel."),
+                N_("only the host can launch a kernel."),
+                N_("call it as a helper, without the square brackets: {kernel}(...)."),
+                kernel=self.__name__,
             )
         settings = current_settings()
         dynamic_ub = 0
         if isinstance(blocks, tuple) and len(blocks) == 2:
             blocks, dynamic_ub = blocks[0], whole_number("dyn_ub_size", blocks[1], 0)
         blocks = whole_number("the number of blocks", blocks, 1, settings.chip.max_blocks)
-        call, allocations = self._bind(args, kwargs)
-        device = Device(settings, blocks, allocations, dynamic_ub)
-        device.scheduler.launching(self.__name__, blocks, (*call.args, *call.keywords.values()))
-        try:
+        call, addresses = self._bind(args, kwargs)
+        run, cores = Run(self.__name__, settings.chip, blocks, dynamic_ub), settings.chip.cores
+        allocations = sorted({a.allocation for a in addresses}, key=lambda each: each.index)
+        device = Device(settings, run, allocations, PythonFrontEnd(), Scheduler(settings.seed))
+        with device.running(addresses), collector_paused():
             # Blocks beyond the number of cores wait for a later round.
-            with _collector_paused():
-                for first in range(0, blocks, settings.chip.cores):
-                    _run_round(device, range(first, min(first + settings.chip.cores, blocks)), call)
-        except KernelError as error:
-            error.run = Run(self.__name__, device, error.finding)
-            raise
-        device.scheduler.launched()
-        run = Run(self.__name__, device)
-        for simulation in settings.watchers:
-            simulation.runs.append(run)
+            for first in range(0, blocks, cores):
+                _run_round(device, range(first, min(first + cores, blocks)), call)
         return run
 
     def _bind(
         self, args: tuple[Any, ...], kwargs: dict[str, Any]
-    ) -> tuple[functools.partial[Any], list[Allocation]]:
+    ) -> tuple[functools.partial[Any], list[GlobalAddress]]:
         signature = inspect.signature(self._function)
         try:
             signature.bind(*args, **kwargs)
         except TypeError as error:
-            raise TypeError(
-                f"{self.__name__}({', '.join(signature.parameters)}): {error}"
-            ) from None
+            parameters = ", ".join(signature.parameters)
+            raise TypeError(f"{self.__name__}({parameters}): {error}") from None
         positional = [
             name
             for name, parameter in signature.parameters.items()
@@ -115,14 +106,14 @@ class Kernel:
                 arrays[name] = _checked_array(name, value)
             elif isinstance(value, np.number):
                 values[name] = Scalar(value.item(), _element_type(name, value))
-        allocations, regions = map_arrays(arrays)
-        for name, array in arrays.items():
-            region = regions[name]
-            allocation = allocations[region.memory]
-            place = (region, allocation, allocation.data, region.start)
+        for name, (allocation, start) in map_arrays(arrays).items():
+            array = arrays[name]
+            region = Region(name, allocation.index, start, start + array.nbytes)
+            place = (region, allocation, allocation.data, start)
             values[name] = GlobalAddress(as_dtype(array.dtype), *place, array.flags.writeable)
+        addresses = [values[name] for name in arrays]
         by_position = [values.pop(name) for name in positional[: len(args)]]
-        return functools.partial(self._function, *by_position, **values), allocations
+        return functools.partial(self._function, *by_position, **values), addresses
 
 
 def jit(function: Callable[..., Any]) -> Kernel:
@@ -165,18 +156,6 @@ def _element_type(name: str, value: Any) -> DataType:
         ) from None
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A trace is many small, live objects. Searching them for garbage is a fifth of the time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
-
-
 def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
     started: list[Block] = []
 
@@ -184,26 +163,19 @@ def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
         block = Block(device, index)
         started.append(block)
         running_actor.set(block)
-        device.scheduler.starting(block)
         try:
             ub_limits.check(block)
             call()
         except Exception as error:
-            error_hints.annotate(error, f"block {index}")
+            error_hints.annotate(error, N_("(in block {block} of the kernel)", block=index))
             raise
-        for check in list(block.exit_checks):
-            check(block)
-        device.steps_left -= _BLOCK_STEPS
-        device.finished.add(index)
+        block.finish()
 
     try:
-        tasks = [Task(functools.partial(run_block, index), index) for index in indices]
-        device.scheduler.run(tasks, device.deadlock)
+        device.run_tasks([Task(functools.partial(run_block, index), index) for index in indices])
         # The blocks of a round overlap in time, so none sees another's closing write-back.
         for block in started:
-            for line in block.cache.lines():
-                block.cache.drop(line, None)
+            scalar_unit.drop_lines(block, block.cache.lines(), None)
     finally:
         for block in started:
-            # Its tensors and queues refer to it in cycles, which would keep its UB alive.
-            vars(block).clear()
+            block.close()

@@ -1,14 +1,31 @@
 """`Run`: what one launch did, and how long the chip would have taken."""
 
-from __future__ import annotations
-
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.display import run_summary
+from ascend_sim.machine.chips import Chip
 from ascend_sim.profiler.profile import Profile
-from ascend_sim.runtime.device import Device
 from ascend_sim.timing.replay import Timeline, replay
+from ascend_sim.trace.partition import Partition
+from ascend_sim.trace.records import Instruction
+from ascend_sim.trace.regions import Region
+from ascend_sim.trace.sites import Site
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A trace is many small, live objects. Searching them for garbage is a fifth of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class Run:
@@ -25,23 +42,26 @@ class Run:
 
     unit = "aicore"
 
-    def __init__(self, name: str, device: Device, error: Finding | None = None) -> None:
-        self.name = name
-        self.chip = device.settings.chip
-        self.blocks = device.blocks
-        self.findings = list(device.findings.values())
-        self.error = error
-        self.trace = device.trace
-        self.buffers = device.buffers
-        self.partition = device.partition
-        self.ub_partition = device.partition.sizes()
-        self.uncharged = list(device.uncharged)
-        self._gm_sizes = [len(allocation.data) for allocation in device.allocations]
+    def __init__(self, name: str, chip: Chip, blocks: int, dynamic_ub: int = 0) -> None:
+        """It starts empty, and the launch fills it."""
+        self.name, self.chip, self.blocks = name, chip, blocks
+        self.findings: list[Finding] = []
+        self.error: Finding | None = None
+        self.trace: list[Instruction] = []
+        self.buffers: dict[int, list[Region]] = {}
+        self.partition = Partition(chip, dynamic_ub)
+        self.uncharged: list[Site] = []
+        self.gm_sizes: list[int] = []
+
+    @property
+    def ub_partition(self) -> dict[str, int]:
+        return self.partition.sizes()
 
     @cached_property
     def timeline(self) -> Timeline:
         """When each instruction of the trace starts and ends."""
-        return replay(self.trace, self.chip, self.blocks, self._gm_sizes, self.buffers.keys())
+        with collector_paused():
+            return replay(self.trace, self.chip, self.blocks, self.gm_sizes, self.buffers.keys())
 
     @cached_property
     def profile(self) -> Profile:

@@ -1,12 +1,9 @@
 """Runs tasks as greenlets, one at a time, in an order that the seed decides."""
 
-from __future__ import annotations
-
 import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from greenlet import getcurrent, greenlet
@@ -30,8 +27,10 @@ class Task:
 class Scheduler:
     """Seed 0 takes ready tasks in turn; any other seed picks among them at random."""
 
-    # The explorer's scheduler sets this, to be asked before and told after every access.
-    directed = False
+    # Reading an element twice is common. A thread is watched for spinning after this many reads,
+    # and it takes this many plain ones in a row to look like a spin.
+    reads_unwatched = 4
+    plain_reads_to_spin = 32
     current: Task
 
     def __init__(self, seed: int) -> None:
@@ -62,15 +61,18 @@ class Scheduler:
             # After an error or an interrupt, unwind whatever is parked so that nothing lingers.
             for worker in filter(None, workers):
                 worker.throw()
-            self._idle = []
+            self._idle, self._asleep, self._unstarted = [], [], []
+            self._waiting.clear()
+            self._ready.clear()
+            del self.current  # it refers to the launch, which could then be freed only as a cycle
 
     def spawn(self, threads: list[Task]) -> None:
         if self._random:
             self._random.shuffle(threads)
         self._unstarted.append(iter(threads))
 
-    def pause(self, place: object = None) -> None:
-        """Let another task run, before an access to `place`."""
+    def pause(self) -> None:
+        """Let another task run."""
         if self._ready or self._unstarted or self._waiting:
             self._ready.append(self.current)
             self.park()
@@ -97,6 +99,11 @@ class Scheduler:
     def wake(self, tasks: Iterable[Task]) -> None:
         self._ready += tasks
 
+    def release(self, tasks: Iterable[Task]) -> None:
+        """The running task is the last to reach a barrier, and goes on with the others."""
+        self.wake(tasks)
+        self.pause()
+
     def sleep(self) -> None:
         """Stop until another task calls `wake_all`."""
         self._asleep.append(self.current)
@@ -116,32 +123,6 @@ class Scheduler:
         unstarted = (task for threads in self._unstarted for task in threads)
         return [self.current, *self._ready, *unstarted]
 
-    # Only the explorer's scheduler listens to these five.
-
-    def launching(self, name: str, blocks: int, arguments: Iterable[object]) -> None:
-        """A launch begins."""
-
-    def allocated(self, region: Any, dtype: Any, allocation: Any) -> None:
-        """An AI CPU kernel has another array."""
-
-    def starting(self, block: Any) -> None:
-        """A block starts."""
-
-    def note(
-        self,
-        op: str,
-        site: Any,
-        region: Any = None,
-        start: int = 0,
-        dtype: Any = None,
-        found: Any = None,
-        stored: Any = None,
-    ) -> None:
-        """The running task has just done this."""
-
-    def launched(self) -> None:
-        """The launch has ended."""
-
     def _next(self) -> Task | None:
         ready = self._ready
         while self._unstarted and len(ready) < _CROWD:
@@ -158,8 +139,7 @@ class Scheduler:
         return ready.pop(self._random.randrange(len(ready)) if self._random else 0)
 
     def _start_one(self) -> None:
-        calls = min(len(self._unstarted), _CALLS_MIXED)
-        which = self._random.randrange(calls) if self._random else 0
+        which = self._random.randrange(len(self._unstarted[:_CALLS_MIXED])) if self._random else 0
         if task := next(self._unstarted[which], None):
             self._ready.append(task)
         else:

@@ -6,19 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.machine.chips import ASCEND_950, CHIPS, Chip
-from ascend_sim.runtime.scheduler import Scheduler
-
-if TYPE_CHECKING:
-    from ascend_sim.runtime.run import Run
-
-# A step is about a microsecond of the simulator's own work.
-DEFAULT_MAX_STEPS = 10_000_000
+from ascend_sim.runtime.budget import DEFAULT_MAX_STEPS
+from ascend_sim.runtime.observer import Observer
+from ascend_sim.runtime.run import Run
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,7 @@ class Settings:
     max_steps: int | None = DEFAULT_MAX_STEPS
     max_steps_chosen: bool = False
     watchers: tuple[Simulation, ...] = ()
-    scheduler: Scheduler | None = None  # the explorer's, in place of the seeded one
+    observer: Observer | None = None
 
 
 @dataclass(eq=False)

@@ -1,53 +1,67 @@
 """The limits on static and dynamic memory, checked whenever one of the totals grows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.actor import Actor
-from ascend_sim.trace.partition import DYNAMIC, STATIC
-from ascend_sim.trace.records import Region
+from ascend_sim.trace.regions import Region, Role
 
 
 def check(actor: Actor) -> None:
-    partition, chip = actor.device.partition, actor.device.settings.chip
+    partition, chip = actor.device.run.partition, actor.device.run.chip
     used = partition.static + partition.dynamic
     if used <= partition.limit:
         return
-    problem = f"{partition.static:,} B of static and {partition.dynamic:,} B of dynamic memory "
+    problem = N_(
+        "{static:,} B of static and {dynamic:,} B of dynamic memory do not fit in the {size:,} B "
+        "that a kernel may use of UB.",
+        size=chip.ub_bytes,
+    )
     also = []
     if partition.first_simt_call and used <= chip.ub_bytes:
-        problem += (
-            f"leave {chip.ub_bytes - used:,} B of UB for the Data Cache, beside the "
-            f"{chip.ub_reserved_bytes // KIB} KiB reserved. SIMT needs at least "
-            f"{chip.data_cache_min_bytes:,} B."
+        problem = N_(
+            "{static:,} B of static and {dynamic:,} B of dynamic memory leave {left:,} B of UB for "
+            "the Data Cache, beside the {reserved} KiB reserved. SIMT needs at least {least:,} B.",
+            left=chip.ub_bytes - used,
+            reserved=chip.ub_reserved_bytes // KIB,
+            least=chip.data_cache_min_bytes,
         )
-        if partition.first_simt_call is not actor.device.locator.here():
-            also = [("the first SIMT call", partition.first_simt_call)]
-    else:
-        problem += f"do not fit in the {chip.ub_bytes:,} B that a kernel may use of UB."
+        if partition.first_simt_call is not actor.device.front_end.site():
+            also = [(N_("the first SIMT call"), partition.first_simt_call)]
     actor.fail(
-        "ub-overflow",
+        Kind.UB_OVERFLOW,
         problem,
-        "the launch is refused (return code 107000).",
-        f"give up {used - partition.limit:,} B: the two may add up to {partition.limit:,} B. "
-        "Dynamic memory is the launch's dyn_ub_size, or a TPipe's buffers.",
+        N_("the launch is refused (return code 107000)."),
+        N_(
+            "give up {excess:,} B: the two may add up to {limit:,} B. Dynamic memory is the "
+            "launch's dyn_ub_size, or a TPipe's buffers."
+        ),
         also,
+        static=partition.static,
+        dynamic=partition.dynamic,
+        excess=used - partition.limit,
+        limit=partition.limit,
     )
 
 
 def check_one_owner(actor: Actor, buffers: Sequence[Region]) -> None:
     """The dynamic array and the allocator both start where static memory ends."""
-    array = next((region for region in buffers if region.role == DYNAMIC), None)
-    others = [r for r in buffers if r.role not in (STATIC, DYNAMIC, "placed by hand")]
-    if array and others:
-        here = actor.device.locator.here()
+    array = next((region for region in buffers if region.role is Role.DYNAMIC), None)
+    other = next((r for r in buffers if r.role.is_queue or r.role is Role.TBUF), None)
+    if array and other:
+        here = actor.device.front_end.site()
+        parts = ((N_("{array}"), array.site), (N_("{other}"), other.site))
         actor.report_fault(
-            "operand",
-            f"{array}, from dynamic_ub, and {others[0]}, from a TPipe, overlap: both start at the "
-            "first byte of dynamic memory.",
-            "neither knows of the other, so each overwrites the other's data, with no error.",
-            "use only one of the two. Take the array from a TBuf, or make it static.",
-            [(str(r), r.site) for r in (array, others[0]) if r.site and r.site is not here],
+            Kind.OPERAND,
+            N_(
+                "{array}, from dynamic_ub, and {other}, from a TPipe, overlap: both start at the "
+                "first byte of dynamic memory."
+            ),
+            N_("neither knows of the other, so each overwrites the other's data, with no error."),
+            N_("use only one of the two. Take the array from a TBuf, or make it static."),
+            [(part, site) for part, site in parts if site and site is not here],
+            array=array,
+            other=other,
         )

@@ -1,1 +1,1 @@
-"""Checks that run beside a kernel: ordering, definedness and coherence."""
+"""Checks that run beside a kernel: data races, undefined values and cache coherence."""

@@ -1,155 +1,208 @@
-"""Putting a race into words: the two lines, what the chip would do, and the cure that fits."""
-
-from __future__ import annotations
+"""Describing a race between pipes: the two lines, what the chip would do, and the cure."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.sanitizer.happens_before import Hazard
-from ascend_sim.trace.records import MTE2, MTE3, PIPE_LABELS, SCALAR, UB, Instruction, Region, S, V
+from ascend_sim.diagnostics.findings import Finding, Kind
+from ascend_sim.i18n import N_, Message, Nn_
+from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_LABELS, QUEUE_PIPES, S, V
+from ascend_sim.trace.records import Instruction, ScalarOps, Signal, Wait
+from ascend_sim.trace.regions import UB, Region, Role, Span
 
-NAMES = {
-    (True, False): "read after write",
-    (False, True): "write after read",
-    (True, True): "write after write",
+# By whether the earlier access writes, and whether the later does.
+_PROBLEMS = {
+    (True, False): N_(
+        "read after write on {place}: {later} on {second} reads there, and nothing "
+        "makes it wait for {earlier} on {first}, which writes there."
+    ),
+    (False, True): N_(
+        "write after read on {place}: {later} on {second} writes there, and nothing "
+        "makes it wait for {earlier} on {first}, which reads there."
+    ),
+    (True, True): N_(
+        "write after write on {place}: {later} on {second} writes there, and nothing "
+        "makes it wait for {earlier} on {first}, which writes there."
+    ),
 }
 OUTCOMES = {
-    (True, False): "the read may come first and see old or half-written data",
-    (False, True): "the write may come first and destroy data that is still needed",
-    (True, True): "either write may land last",
+    (True, False): N_("So the read may come first and see old or half-written data."),
+    (False, True): N_("So the write may come first and destroy data that is still needed."),
+    (True, True): N_("So either write may land last."),
 }
-# The pipes that a queue at each position hands its buffers between.
-_QUEUE_PIPES = {"VECIN": (MTE2, V), "VECOUT": (V, MTE3), "VECIN to VECOUT": (MTE2, MTE3)}
+FAILS_UNDER_LOAD = N_("It may pass many tests and then fail under load.")
 # How many records to search for the circumstances that decide the cure.
 _LOOK_BACK = 512
 
 
+@dataclass(frozen=True)
+class Hazard:
+    """Two accesses to the same bytes that nothing has ordered."""
+
+    earlier: Instruction
+    later: Instruction
+    earlier_writes: bool
+    later_writes: bool
+    span: Span
+
+
+def part_in_race(who: object, writes: bool) -> Message:
+    return N_("{who} writes", who=who) if writes else N_("{who} reads", who=who)
+
+
 def describe(hazard: Hazard, trace: Sequence[Instruction], blocks: int) -> Finding:
-    earlier, later, region = hazard.earlier, hazard.later, hazard.region
+    earlier, later, region = hazard.earlier, hazard.later, hazard.span.region
     writes = (hazard.earlier_writes, hazard.later_writes)
-    first, second = PIPE_LABELS[earlier.pipe], PIPE_LABELS[later.pipe]
-    if earlier.block != later.block:
-        first, second = f"{first} of block {earlier.block}", f"{second} of block {later.block}"
-    did, does = ("writes" if write else "reads" for write in writes)
-    low, high = hazard.start - region.start, hazard.stop - region.start - 1
-    extent = f"bytes {low} to {high}" if low < high else f"byte {low}"
-    problem = (
-        f"{NAMES[writes]} on {region}, {extent}: {later.op} on {second} {does} there, and nothing "
-        f"makes it wait for {earlier.op} on {first}, which {did} there.{_other_name(hazard)}"
+    apart = earlier.block != later.block
+    first, second = (
+        N_("{pipe} of block {block}", pipe=label, block=block) if apart else label
+        for label, block in ((PIPE_LABELS[i.pipe], i.block) for i in (earlier, later))
     )
-    if earlier.block != later.block:
-        cause, cure = "blocks run at the same time, in no fixed order", _cure_between_blocks(hazard)
+    if apart:
+        cause, cure = N_("blocks run at the same time, in no fixed order."), _between_blocks(hazard)
+    elif earlier.pipe == later.pipe:
+        cause = N_("a pipe starts its instructions in order, but they may finish in any order.")
+        cure = _within_a_pipe(hazard)
     else:
-        cause, cure = "the pipes run side by side", _cure_in_a_block(hazard, trace)
-        if earlier.pipe == later.pipe:
-            cause = "a pipe starts its instructions in order, but they may finish in any order"
-        elif blocks > 1 and region.memory != UB and hazard.earlier_writes:
-            cure += " If it also needs other blocks' data, wait with asc.sync_all() instead."
+        cause, cure = N_("the pipes run side by side."), _between_pipes(hazard, trace)
+        if blocks > 1 and region.memory != UB and hazard.earlier_writes:
+            cure += N_("If it also needs other blocks' data, wait with asc.sync_all() instead.")
+    low, high = hazard.span.start - region.start, hazard.span.stop - region.start - 1
+    place = Nn_("{region}, byte {low}", "{region}, bytes {low} to {high}", high - low + 1)
     return Finding(
-        "race",
+        Kind.RACE,
         later.block,
-        problem,
-        f"{cause}, so {OUTCOMES[writes]}. It may pass many tests and then fail under load.",
+        _PROBLEMS[writes] + _other_name(hazard),
+        cause + OUTCOMES[writes] + FAILS_UNDER_LOAD,
         cure,
-        ((f"{first} {did}", earlier.site), (f"{second} {does}", later.site)),
+        [
+            (part_in_race(first, writes[0]), earlier.site),
+            (part_in_race(second, writes[1]), later.site),
+        ],
         (earlier, later),
+        region=region,
+        place=place.given(region=region, low=low, high=high),
+        earlier=earlier.op,
+        later=later.op,
+        first=first,
+        second=second,
+        the_earlier=N_("the first") if earlier.op == later.op else N_("the {op}", op=earlier.op),
+        the_later=N_("the second") if earlier.op == later.op else N_("the {op}", op=later.op),
     )
 
 
-def _other_name(hazard: Hazard) -> str:
+def _other_name(hazard: Hazard) -> Message:
     """A sentence for bytes that the two instructions reach under different names."""
-    region = hazard.region
+    region, name = hazard.span.region, (hazard.span.region.name, hazard.span.region.slot)
     for span in hazard.earlier.writes if hazard.earlier_writes else hazard.earlier.reads:
-        meets = span.region.memory == region.memory and span.start < hazard.stop
-        if meets and hazard.start < span.stop and str(span.region) != str(region):
-            return f" The first gets there through {span.region}: the two share memory."
-    return ""
+        other = span.region
+        meets = span.start < hazard.span.stop and hazard.span.start < span.stop
+        if meets and other.memory == region.memory and (other.name, other.slot) != name:
+            return N_("The first gets there through {other}: the two share memory.", other=other)
+    return Message()
 
 
-def _cure_between_blocks(hazard: Hazard) -> str:
+def _between_blocks(hazard: Hazard) -> Message:
     if hazard.earlier.atomic or hazard.later.atomic:
-        return (
+        return N_(
             "atomic updates are safe only among themselves. Have every block call asc.sync_all() "
             "between them and any plain read or write of those bytes, or use two launches. To "
             "start from zero, pass an array from np.zeros."
         )
     if hazard.earlier_writes and hazard.later_writes:
-        return (
+        return N_(
             "give each block its own part of the array, using asc.get_block_idx(), and let no "
             "block write past its part. If they are meant to add up in one place, use "
             "asc.atomic_add, or copies after asc.set_atomic_add."
         )
-    return (
+    return N_(
         "if one block needs the other's data, have every block call asc.sync_all() between the "
         "two, or use two launches. For a shared total, use asc.atomic_add. Otherwise keep each "
         "block to its own part of the array."
     )
 
 
-def _cure_in_a_block(hazard: Hazard, trace: Sequence[Instruction]) -> str:
-    earlier, later, region = hazard.earlier, hazard.later, hazard.region
-    if earlier.pipe == later.pipe:
-        barrier = f"asc.pipe_barrier(asc.PipeID.PIPE_{PIPE_LABELS[later.pipe]})"
-        if later.pipe == V:
-            return f"put {barrier} between the two. With auto_sync on, the compiler does that."
-        if earlier.atomic or later.atomic:
-            return f"put {barrier} between the two."
-        if earlier.site is later.site:
-            return (
-                "this line writes to the same place twice. Is an offset such as [start:] missing, "
-                "or does an index repeat? If the later write should win, "
-                f"put {barrier} between the two."
-            )
-        return f"let them write different bytes, or put {barrier} between the two."
+def _within_a_pipe(hazard: Hazard) -> Message:
+    earlier, later = hazard.earlier, hazard.later
+    barrier = N_("put asc.pipe_barrier(asc.PipeID.PIPE_{second}) between the two.")
+    if later.pipe == V:
+        return barrier + N_("With auto_sync on, the compiler does that.")
+    if earlier.atomic or later.atomic:
+        return barrier
+    if earlier.site is later.site:
+        return N_(
+            "this line writes to the same place twice. Is an offset such as [start:] missing, or "
+            "does an index repeat? If the later write should win, put "
+            "asc.pipe_barrier(asc.PipeID.PIPE_{second}) between the two."
+        )
+    return N_(
+        "let them write different bytes, or put asc.pipe_barrier(asc.PipeID.PIPE_{second}) between "
+        "the two."
+    )
 
-    event = f"asc.HardEvent.{PIPE_LABELS[earlier.pipe]}_{PIPE_LABELS[later.pipe]}"
-    first, second = f"the {earlier.op}", f"the {later.op}"
-    if earlier.op == later.op:
-        first, second = "the first", "the second"
-    flags = f"put asc.set_flag({event}, id) after {first}, and its asc.wait_flag before {second}."
-    if _round_the_loop(hazard, trace):
-        flags += (
-            " They are in different rounds of a loop, so the two calls can go at its end. To keep "
+
+def _between_pipes(hazard: Hazard, trace: Sequence[Instruction]) -> Message:
+    earlier, later = hazard.earlier, hazard.later
+    cure = _by_queue(hazard, trace) or N_(
+        "put asc.set_flag(asc.HardEvent.{first}_{second}, id) after {the_earlier}, and its "
+        "asc.wait_flag before {the_later}."
+    )
+    if any(record.site is later.site for record in _before(earlier, trace)):
+        cure += N_(
+            "They are in different rounds of a loop, so the two calls can go at its end. To keep "
             "several buffers busy, give each an id of its own, set the flag once before the loop, "
             "and wait for it once after."
         )
-    if S in (earlier.pipe, later.pipe):
-        if region.memory != UB:
-            if earlier.kind == SCALAR and hazard.earlier_writes:
-                flags += " Call asc.data_cache_clean_and_invalid before the set_flag as well."
-            return f"{flags} The compiler adds no synchronisation for accesses that meet in GM."
-        return (
-            f"{flags} No queue and no barrier on another pipe holds back S. With auto_sync on, "
-            "the compiler adds this flag."
+    if S not in (earlier.pipe, later.pipe):
+        return cure
+    if hazard.span.region.memory == UB:
+        return cure + N_(
+            "No queue and no barrier on another pipe holds back S. With auto_sync on, the compiler "
+            "adds this flag."
         )
+    if isinstance(earlier, ScalarOps) and hazard.earlier_writes:
+        cure += N_("Call asc.data_cache_clean_and_invalid before the set_flag as well.")
+    return cure + N_("The compiler adds no synchronisation for accesses that meet in GM.")
 
-    route = _QUEUE_PIPES.get(region.role)
-    if route == (earlier.pipe, later.pipe):
-        return (
-            f"hand the tensor over through its queue: {region.name}.enque after {first}, and "
-            f"{region.name}.deque before {second}. Without a queue, {flags}"
+
+def _by_queue(hazard: Hazard, trace: Sequence[Instruction]) -> Message | None:
+    """What the buffer's queue could do about it, or why it cannot."""
+    region, pipes = hazard.span.region, (hazard.earlier.pipe, hazard.later.pipe)
+    if S in pipes or not region.role.is_queue or region.role is Role.VECCALC:
+        return None
+    route = QUEUE_PIPES[region.role]
+    by_hand = N_(
+        "Without a queue, put asc.set_flag(asc.HardEvent.{first}_{second}, id) after "
+        "{the_earlier}, and its asc.wait_flag before {the_later}."
+    )
+    if route == pipes:
+        cure = N_(
+            "hand the tensor over through its queue: {region.name}.enque after {the_earlier}, and "
+            "{region.name}.deque before {the_later}."
         )
-    if route == (later.pipe, earlier.pipe):
-        if _just_allocated(region, earlier, trace):
-            waits = f"{PIPE_LABELS[later.pipe]} wait for {PIPE_LABELS[earlier.pipe]}"
-            return f"after alloc_tensor, no queue call makes {waits}, so {flags}"
-        return (
-            f"hand the buffer back through its queue: {region.name}.free_tensor after its last "
-            f"use, and {region.name}.alloc_tensor before it is filled again. Without a queue, "
-            f"{flags}"
+    elif route == pipes[::-1] and _just_allocated(region, hazard.earlier, trace):
+        return N_(
+            "after alloc_tensor, no queue call makes {second} wait for {first}, so put "
+            "asc.set_flag(asc.HardEvent.{first}_{second}, id) after {the_earlier}, and its "
+            "asc.wait_flag before {the_later}."
         )
-    if route == (V, MTE3) and later.pipe == MTE2:
-        return (
-            f"{later.op} names its destination first, so this call loads into an output buffer. "
-            f"Are its arguments swapped? If not, {flags}"
+    elif route == pipes[::-1]:
+        cure = N_(
+            "hand the buffer back through its queue: {region.name}.free_tensor after its last "
+            "use, and {region.name}.alloc_tensor before it is filled again."
         )
-    if route:
-        producer, consumer = (PIPE_LABELS[pipe] for pipe in route)
-        return (
-            f"a {region.role} queue orders only {producer} and {consumer}. Load into a VECIN "
-            f"queue's buffer and store from a VECOUT queue's, or {flags}"
+    elif route == (V, MTE3) and hazard.later.pipe == MTE2:
+        cure = N_(
+            "{later} names its destination first, so this call loads into an output buffer. Are "
+            "its arguments swapped?"
         )
-    return flags
+    else:
+        cure = N_(
+            "a {region.role} queue orders only {producer} and {consumer}. Load into a VECIN "
+            "queue's buffer and store from a VECOUT queue's.",
+            producer=PIPE_LABELS[route[0]],
+            consumer=PIPE_LABELS[route[1]],
+        )
+    return cure + by_hand
 
 
 def _before(instruction: Instruction, trace: Sequence[Instruction]) -> Iterator[Instruction]:
@@ -158,11 +211,8 @@ def _before(instruction: Instruction, trace: Sequence[Instruction]) -> Iterator[
     return (record for record in reversed(recent) if record.block == instruction.block)
 
 
-def _round_the_loop(hazard: Hazard, trace: Sequence[Instruction]) -> bool:
-    """Has the second line run before, ahead of the first?"""
-    return any(record.site is hazard.later.site for record in _before(hazard.earlier, trace))
-
-
 def _just_allocated(region: Region, use: Instruction, trace: Sequence[Instruction]) -> bool:
-    calls = (record.op for record in _before(use, trace) if record.work is region)
-    return next(calls, None) == "alloc_tensor"
+    """Of a queue's four calls, only alloc_tensor makes the producer wait."""
+    calls = (r for r in _before(use, trace) if isinstance(r, Signal | Wait) and r.buffer is region)
+    latest = next(calls, None)
+    return isinstance(latest, Wait) and latest.pipe == QUEUE_PIPES[region.role][0]

@@ -1,56 +1,56 @@
-"""What a thread has learnt from others, through a fence and then an atomic or volatile write.
+"""What a thread learns from others, through a fence and then an atomic or volatile write.
 
-A full clock for each of a hundred thousand threads would not fit, and nearly all would never be
-read. So news is passed on as links, and is unpacked only as far as a question needs.
+A full vector clock for each of a hundred thousand threads would not fit, and nearly all would never
+be read. So a release passes on links, and they are merged only as far as a question needs.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-# Who did it (a thread, all the threads of a call, or a block's pipe), and when.
-Fact = tuple[object, int]
+# An agent (a thread, all the threads of a call, or a block's pipe), and a time on its clock.
+Epoch = tuple[object, int]
 
 
 @dataclass(eq=False, slots=True, repr=False)
-class News:
-    """Each doer's work up to that time is complete, and so is all that `earlier` tells of."""
+class ReleaseSet:
+    """Each agent's work up to its epoch is complete, and so is all that `earlier` covers."""
 
-    facts: tuple[Fact, ...]
-    earlier: tuple[News, ...]
-
-
-def joined(*news: News | None) -> News | None:
-    parts = tuple(dict.fromkeys(filter(None, news)))
-    return News((), parts) if len(parts) > 1 else next(iter(parts), None)
+    epochs: tuple[Epoch, ...]
+    earlier: tuple[ReleaseSet, ...]
 
 
-class Hearsay:
-    """One listener's news. `all` is what it can pass on."""
+def joined(*releases: ReleaseSet | None) -> ReleaseSet | None:
+    parts = tuple(dict.fromkeys(filter(None, releases)))
+    return ReleaseSet((), parts) if len(parts) > 1 else next(iter(parts), None)
 
-    __slots__ = ("_heard", "_known", "_unread", "all")
+
+class LazyVectorClock:
+    """All that one agent has acquired. `acquired` is what it can release in turn."""
+
+    __slots__ = ("_merged", "_seen", "_unmerged", "acquired")
 
     def __init__(self) -> None:
-        self.all: News | None = None
-        self._heard: set[News] = set()
-        self._unread: list[News] = []
-        self._known: dict[object, int] = {}
+        self.acquired: ReleaseSet | None = None
+        self._seen: set[ReleaseSet] = set()
+        self._unmerged: list[ReleaseSet] = []
+        self._merged: dict[object, int] = {}
 
-    def hear(self, news: News | None) -> None:
-        if news is not None and news is not self.all and news not in self._heard:
-            self._heard.add(news)
-            self._unread.append(news)
-            self.all = News((), (self.all, news)) if self.all else news
+    def acquire(self, release: ReleaseSet | None) -> None:
+        if release is not None and release is not self.acquired and release not in self._seen:
+            self._seen.add(release)
+            self._unmerged.append(release)
+            self.acquired = ReleaseSet((), (self.acquired, release)) if self.acquired else release
 
-    def confirms(self, *claims: Fact) -> bool:
-        """Is any one of these known to be complete? The latest news is read first."""
-        known = self._known
-        while not any(known.get(doer, -1) >= time for doer, time in claims):
-            if not self._unread:
+    def covers(self, *epochs: Epoch) -> bool:
+        """Is any one of these known to be complete? The latest release is merged first."""
+        merged = self._merged
+        while not any(merged.get(agent, -1) >= time for agent, time in epochs):
+            if not self._unmerged:
                 return False
-            news = self._unread.pop()
-            for doer, time in news.facts:
-                known[doer] = max(known.get(doer, -1), time)
-            self._unread += [part for part in news.earlier if part not in self._heard]
-            self._heard.update(news.earlier)
+            release = self._unmerged.pop()
+            for agent, time in release.epochs:
+                merged[agent] = max(merged.get(agent, -1), time)
+            self._unmerged += [part for part in release.earlier if part not in self._seen]
+            self._seen.update(release.earlier)
         return True

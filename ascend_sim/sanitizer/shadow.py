@@ -1,40 +1,49 @@
-"""For each range of a memory: who wrote it last, and who has read it since."""
+"""Shadow memory: for each range of bytes, who wrote it last, and who has used it since."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from typing import Generic, Protocol, TypeVar
 
-from ascend_sim.trace.records import Instruction
+from ascend_sim.trace.regions import Span
 
 _END = 1 << 62
 
 
-class Cell:
-    """The history of one range. A pipe's latest access stands for its earlier ones.
+class _MaybeAtomic(Protocol):
+    @property
+    def atomic(self) -> bool: ...
 
-    When the range changes, the cell is retired, so that a span's bookmark on it lapses.
+
+_Use = TypeVar("_Use", bound=_MaybeAtomic)
+
+
+class ShadowCell(Generic[_Use]):
+    """The history of one range. An agent's latest access stands for its earlier ones.
+
+    When the range changes, the cell is retired, so that a bookmark on it lapses.
     """
 
     __slots__ = ("users", "writer")
 
-    def __init__(self, writer: Instruction | None, users: dict[int, Instruction]) -> None:
+    def __init__(self, writer: _Use | None, users: dict[Hashable, _Use]) -> None:
         self.writer = writer
-        self.users = users  # reads and atomic updates since the write
+        self.users = users  # reads and atomic updates since the write, by agent
 
-    def retire(self) -> Cell:
+    def retire(self) -> ShadowCell[_Use]:
         """Hand the history on to a new cell."""
-        heir = Cell(self.writer, self.users)
+        heir = ShadowCell(self.writer, self.users)
         self.writer = None
         return heir
 
 
-class Shadow:
+class Shadow(Generic[_Use]):
     """Cell i covers `edges[i]` up to `edges[i + 1]`."""
 
     def __init__(self) -> None:
         self.edges = [0, _END]
-        self.cells = [Cell(None, {})]
+        self.cells: list[ShadowCell[_Use]] = [ShadowCell(None, {})]
         self.has_atomics = False
 
     def cover(self, start: int, stop: int) -> tuple[int, int]:
@@ -49,10 +58,6 @@ class Shadow:
         if edges[last] != stop:
             self._split(last, stop)
         return first, last
-
-    def effort(self, first: int, last: int) -> int:
-        """In steps: visiting these cells, and shifting the later ones to make room for them."""
-        return 2 * (last - first) + ((len(self.cells) - last) >> 11)
 
     def move_edge(self, index: int, to: int) -> None:
         """Let the cell before `cells[index]` grow into it."""
@@ -74,24 +79,17 @@ class Shadow:
             if before.writer is cell.writer and before.users == cell.users:
                 self.join(index - 1, index + 1)
 
-    def writes_to(self, start: int, stop: int) -> Iterator[tuple[int, int, Instruction]]:
-        """The latest plain and atomic writes that touch a range, with their own ranges."""
-        index = bisect_right(self.edges, start) - 1
-        while self.edges[index] < stop:
-            cell = self.cells[index]
-            atomics = [user for user in cell.users.values() if user.atomic]
-            for write in filter(None, (cell.writer, *atomics)):
-                yield self.edges[index], self.edges[index + 1], write
-            index += 1
+    def span_of(self, index: int, access: Span) -> Span:
+        return Span(access.region, self.edges[index], self.edges[index + 1])
 
-    def uses_of(self, start: int, stop: int) -> Iterator[tuple[Instruction, bool]]:
-        """All the accesses on record for a range, and whether each one writes."""
+    def uses_of(self, start: int, stop: int) -> Iterator[tuple[_Use, bool, int, int]]:
+        """Each access on record that touches a range: whether it writes, and its cell's range."""
         index = bisect_right(self.edges, start) - 1
         while self.edges[index] < stop:
-            cell = self.cells[index]
+            cell, low, high = self.cells[index], self.edges[index], self.edges[index + 1]
             if cell.writer:
-                yield cell.writer, True
-            yield from ((user, user.atomic) for user in cell.users.values())
+                yield cell.writer, True, low, high
+            yield from ((user, user.atomic, low, high) for user in cell.users.values())
             index += 1
 
     def _split(self, index: int, at: int) -> None:
@@ -99,4 +97,4 @@ class Shadow:
         if cell.writer:
             cell = self.cells[index - 1] = cell.retire()
         self.edges.insert(index, at)
-        self.cells.insert(index, Cell(cell.writer, cell.users.copy()))
+        self.cells.insert(index, ShadowCell(cell.writer, cell.users.copy()))

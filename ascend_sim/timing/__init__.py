@@ -1,1 +1,1 @@
-"""Modelled time: a replay of the trace, and the profile that is read from it."""
+"""Modelled time: a discrete-event replay of the trace."""

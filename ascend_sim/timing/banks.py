@@ -1,7 +1,5 @@
 """UB banks: how many cycles one repeat of a vector instruction needs to reach its operands."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import lru_cache
 

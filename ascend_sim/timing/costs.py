@@ -1,23 +1,21 @@
 """What an instruction costs its own pipe, when nothing else is in its way."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ascend_sim.machine.chips import Chip
 from ascend_sim.timing import banks
 from ascend_sim.trace.records import (
-    ATOMIC,
-    COPY,
-    MEET,
-    SCALAR,
-    SET,
-    SIMT,
-    VECTOR,
-    WAIT,
+    Arrival,
+    Copy,
     Instruction,
+    ScalarAtomic,
+    ScalarOps,
+    Signal,
+    VectorCall,
+    Wait,
 )
+from ascend_sim.trace.threads import SimtCall
 
 DIVISIONS = ("div", "mod")
 _ACCESSES = ("get_value", "set_value", "data_cache_clean_and_invalid", "data_sync_barrier")
@@ -30,7 +28,7 @@ class VectorCycles(NamedTuple):
     conflicts: float  # what bank conflicts add
 
 
-def vector_cycles(instruction: Instruction, chip: Chip) -> VectorCycles:
+def vector_cycles(instruction: VectorCall, chip: Chip) -> VectorCycles:
     """A call pays a fixed start-up, then so much for each repeat of 256 B."""
     work, table = instruction.work, chip.vector_repeat_cycles
     op = _SAME_COST.get(instruction.op, instruction.op)
@@ -44,7 +42,7 @@ def vector_cycles(instruction: Instruction, chip: Chip) -> VectorCycles:
     return VectorCycles(startup, work.repeats * per_repeat, work.repeats * stalls)
 
 
-def scalar_ns(instruction: Instruction, chip: Chip) -> float:
+def scalar_ns(instruction: ScalarOps, chip: Chip) -> float:
     """The scalar unit does one thing at a time, and stands still during a cache miss."""
     if instruction.op in _ACCESSES:
         cycles = chip.scalar_access_cycles
@@ -59,12 +57,12 @@ def scalar_ns(instruction: Instruction, chip: Chip) -> float:
 def issue_ns(trace: Sequence[Instruction], chip: Chip) -> list[float]:
     """For each instruction, the time that S spends on handing it to its pipe."""
     cycle_ns = 1000 / chip.clock_mhz
-    plain = dict.fromkeys((SET, WAIT, MEET, ATOMIC), chip.issue_flag_cycles * cycle_ns)
-    # A flag that names a buffer is a queue call, which has its books to keep as well.
-    with_work = plain | {
-        **dict.fromkeys((SET, WAIT), chip.issue_queue_cycles * cycle_ns),
-        **dict.fromkeys((VECTOR, SIMT), chip.issue_vector_cycles * cycle_ns),
-        COPY: chip.issue_copy_cycles * cycle_ns,
-        SCALAR: 0.0,
+    flag, queue_call = chip.issue_flag_cycles * cycle_ns, chip.issue_queue_cycles * cycle_ns
+    by_type: dict[type, float] = {
+        **dict.fromkeys((Signal, Wait, Arrival, ScalarAtomic), flag),
+        **dict.fromkeys((VectorCall, SimtCall), chip.issue_vector_cycles * cycle_ns),
+        Copy: chip.issue_copy_cycles * cycle_ns,
+        ScalarOps: 0.0,
     }
-    return [(plain if i.work is None else with_work)[i.kind] for i in trace]
+    # A flag that names a buffer is a queue call, which has its books to keep as well.
+    return [queue_call if getattr(i, "buffer", None) else by_type[type(i)] for i in trace]

@@ -1,7 +1,5 @@
 """The L2 cache that all cores share: write-back, and cold at the start of a launch."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 from typing import Any

@@ -1,14 +1,13 @@
 """HBM and L2 as the cores see them: shared, and serving requests in the order they arrive."""
 
-from __future__ import annotations
-
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ascend_sim.machine.chips import SIMT_LINE_BYTES, Chip
 from ascend_sim.timing.l2 import L2
-from ascend_sim.trace.records import MTE2, CopyWork, Instruction
+from ascend_sim.trace.pipes import MTE2
+from ascend_sim.trace.records import Copy, CopyWork, Instruction
 
 _ATOMIC_SECTOR_BYTES = 128
 
@@ -43,7 +42,7 @@ class MemorySystem:
         self._sector_free: dict[tuple[int, int], float] = {}
         self.traffic = Traffic()
 
-    def copy(self, instruction: Instruction, now: float) -> tuple[float, float]:
+    def copy(self, instruction: Copy, now: float) -> tuple[float, float]:
         """When the pipe can start its next copy, and when this one's data has arrived.
 
         Latency is in the second only: copies pipeline, so it is paid per wait and not per copy.
@@ -108,22 +107,24 @@ class MemorySystem:
         traffic.loaded_bytes += len(lines) * size
         return sent + (chip.load_latency_ns if hbm_bytes else chip.l2_latency_ns)
 
-    def warp_atomic(self, memory: int, lanes: Mapping[int, int], blind: bool, now: float) -> float:
-        """When a warp's atomic is complete. `lanes` counts the lanes at each address.
+    def warp_atomic(self, memory: int, starts: Sequence[int], blind: bool, now: float) -> float:
+        """When a warp's atomic is complete. `starts` holds the address of each lane.
 
         Lanes that want an answer go to their sector one by one, each after the last is back. A
         blind atomic wants none, and takes all the different addresses of a sector at once.
         """
         chip, done = self._chip, now
-        sectors: defaultdict[int, list[int]] = defaultdict(list)
-        for address, count in lanes.items():
-            sectors[address // _ATOMIC_SECTOR_BYTES].append(count)
-        for sector, counts in sectors.items():
-            turn = max(self._sector_free.get((memory, sector), 0.0), now)
-            ns = max(counts) * chip.simt_blind_atomic_ns if blind else sum(counts) * chip.atomic_ns
-            self._sector_free[memory, sector] = turn + ns
-            trips = 0 if blind else sum(counts) * chip.simt_atomic_trip_ns
-            done = max(done, turn + ns, now + trips)
+        sectors: dict[int, list[int]] = {}
+        for address in starts:
+            sectors.setdefault(address // _ATOMIC_SECTOR_BYTES, []).append(address)
+        for sector, lanes in sectors.items():
+            turn = self._sector_free.get((memory, sector), now)
+            if blind:
+                ns, trips = max(map(lanes.count, lanes)) * chip.simt_blind_atomic_ns, 0.0
+            else:
+                ns, trips = len(lanes) * chip.atomic_ns, len(lanes) * chip.simt_atomic_trip_ns
+            free = self._sector_free[memory, sector] = (turn if turn > now else now) + ns
+            done = max(done, free, now + trips)
         return done
 
     def _route(self, work: CopyWork, size: int, straddled: int, loads: bool) -> tuple[float, int]:

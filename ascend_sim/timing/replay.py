@@ -9,28 +9,33 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
 
 from ascend_sim.machine.chips import Chip
 from ascend_sim.timing import costs
 from ascend_sim.timing.memory_system import MemorySystem, Traffic
-from ascend_sim.timing.simt import CachedLines, CallCost, SimtCall
+from ascend_sim.timing.simt import CachedLines, CallCost, WarpScheduler
+from ascend_sim.trace.pipes import MTE2, MTE3, PIPES, S, V
 from ascend_sim.trace.records import (
-    ATOMIC,
-    MEET,
-    SCALAR,
-    SET,
-    SIMT,
-    VECTOR,
-    WAIT,
+    Arrival,
+    Copy,
     Instruction,
     Meeting,
-    S,
+    ScalarOps,
+    Signal,
+    VectorCall,
     VectorWork,
+    Wait,
 )
+from ascend_sim.trace.threads import SimtCall
 
 _NOT_YET = math.inf
+_IN_FLOW_ORDER = (MTE2, V, MTE3, S)
+# A pipe runs until it needs a time that is not yet known: one in this list, at this serial.
+_Need = tuple[list[float], int]
 _NOTHING, _NEVER = ([0.0], 0), ([_NOT_YET], 0)
 
 
@@ -48,45 +53,34 @@ class Timeline:
 
 
 class _Core:
-    """The four pipes of one block."""
+    """The four pipes of one block, each a generator that stops where it has to wait."""
 
     def __init__(self, replay: _Replay, index: int, now: float) -> None:
-        self.replay = replay
-        self.index = index
-        self.began = now
-        program = replay.programs[index]
-        # S goes through the whole program, and each other pipe through its own part of it.
-        self.queues: list[list[Instruction]] = [[], [], [], []]
-        for instruction in program:
-            self.queues[instruction.pipe].append(instruction)
-        self.queues[S] = program
-        self.lengths = [len(queue) for queue in self.queues]
-        for queue in self.queues[1:]:
-            for ahead, instruction in zip(
-                queue, queue[replay.chip.pipe_queue_depth :], strict=False
-            ):
-                replay.makes_room[instruction.serial] = ahead.serial
-        self.taken = [0] * 4  # how far each pipe is through its queue
-        self.free = [now] * 4  # when it can start the next instruction
-        self.complete = [now] * 4  # when all that it has started will be over
-        # A pipe that has stopped can go on once this time is known: a list of times, and a serial.
-        self.needs = [_NOTHING] * 4
+        self.replay, self.index, self.began = replay, index, now
+        self.free = [now] * 4  # when a pipe that was held can start its next instruction
+        self.complete = [now] * 4  # when all that a pipe has started will be over
         self.data_cache = CachedLines()
-        self.simt_call: SimtCall | None = None
+        self.warps: WarpScheduler | None = None
+        # S goes through the whole program, and each other pipe through its own part of it.
+        queues: list[list[Instruction]] = [[] for _ in PIPES]
+        for instruction in replay.programs[index]:
+            queues[instruction.pipe].append(instruction)
+        self._pipes = [
+            self._issue(queues, now),
+            *(self._execute(p, queues[p], now) for p in PIPES[1:]),
+        ]
+        self._needs = [_NOTHING] * 4
 
     def advance(self) -> bool:
         """Run the pipes as far as they can go on their own. Has the block ended?"""
-        moved = True
+        needs, moved = self._needs, True
         while moved:
             moved = False
-            for pipe, (times, serial) in enumerate(self.needs):
+            for pipe in _IN_FLOW_ORDER:
+                times, serial = needs[pipe]
                 if times[serial] != _NOT_YET:
-                    moved = True
-                    if pipe == S:
-                        self._issue()
-                    else:
-                        self._execute(pipe)
-        return self.taken == self.lengths
+                    needs[pipe], moved = next(self._pipes[pipe], _NEVER), True
+        return needs[S] is _NEVER and all(need is _NEVER for need in needs)
 
     def release(self, instruction: Instruction, free: float, complete: float) -> None:
         """The instruction at which a pipe was held is over."""
@@ -94,78 +88,68 @@ class _Core:
         self.free[pipe] = free
         self.complete[pipe] = max(self.complete[pipe], complete)
         self.replay.end[instruction.serial] = self.complete[pipe]
-        self.taken[pipe] += 1
 
-    def _issue(self) -> None:
-        replay, program, now = self.replay, self.queues[S], self.free[S]
-        issued, start, end = replay.issued, replay.start, replay.end
-        issue_ns, makes_room = replay.issue_ns, replay.makes_room
-        for index in range(self.taken[S], len(program)):
-            instruction = program[index]
+    def _issue(self, queues: list[list[Instruction]], now: float) -> Iterator[_Need]:
+        replay = self.replay
+        issued, start, end, issue_ns = replay.issued, replay.start, replay.end, replay.issue_ns
+        # A full queue stalls S until the pipe has started the instruction that is this far ahead.
+        room = [None] * replay.chip.pipe_queue_depth
+        aheads = [chain(room, map(attrgetter("serial"), queue)) for queue in queues]
+        for instruction in replay.programs[self.index]:
             serial = instruction.serial
-            if instruction.pipe != S:
-                # A full queue stalls S until the pipe has started an instruction from it.
-                ahead = makes_room[serial]
-                if ahead is not None and start[ahead] > now:
+            if (pipe := instruction.pipe) != S:
+                if (ahead := next(aheads[pipe])) is not None and start[ahead] > now:
                     if start[ahead] == _NOT_YET:
-                        needs = start, ahead
-                        break
-                    now = start[ahead]
+                        self.complete[S] = now
+                        yield start, ahead
+                    if start[ahead] > now:
+                        now = start[ahead]
                 now = issued[serial] = now + issue_ns[serial]
                 continue
-            kind, source = instruction.kind, instruction.source
+            self.complete[S] = now
+            source = instruction.source if type(instruction) is Wait else None
             if source is not None and end[source.serial] == _NOT_YET:
-                needs = end, source.serial
-                break
+                yield end, source.serial
             now = issued[serial] = start[serial] = now + issue_ns[serial]
-            if kind is MEET or kind is ATOMIC:
-                replay.hold(self, instruction)
-                needs = end, serial
-                break
-            if kind is SCALAR:
+            if type(instruction) is ScalarOps:
                 now += costs.scalar_ns(instruction, replay.chip)
             elif source is not None:
                 now = max(now, end[source.serial])
+            elif not isinstance(instruction, (Signal, Wait)):
+                self.complete[S] = now
+                yield replay.hold(self, instruction)
+                now = self.free[S]
             end[serial] = now
-        else:
-            index, needs = len(program), _NEVER
-        self.taken[S], self.needs[S], self.free[S], self.complete[S] = index, needs, now, now
+        self.complete[S] = now
 
-    def _execute(self, pipe: int) -> None:
-        replay, queue = self.replay, self.queues[pipe]
-        issued, start, end = replay.issued, replay.start, replay.end
-        now, complete = self.free[pipe], self.complete[pipe]
-        for index in range(self.taken[pipe], len(queue)):
-            instruction = queue[index]
-            serial, kind = instruction.serial, instruction.kind
+    def _execute(self, pipe: int, queue: list[Instruction], now: float) -> Iterator[_Need]:
+        replay, complete = self.replay, self.complete
+        issued, start, end, vector_ns = replay.issued, replay.start, replay.end, replay.vector_ns
+        dispatch_ns = replay.chip.vector_dispatch_cycles * 1000 / replay.chip.clock_mhz
+        for instruction in queue:
+            serial = instruction.serial
             if issued[serial] > now:
                 if issued[serial] == _NOT_YET:
-                    needs = issued, serial
-                    break
-                now = issued[serial]
+                    yield issued, serial
+                if issued[serial] > now:
+                    now = issued[serial]
             start[serial] = now
-            if kind is VECTOR:
-                ns = replay.vector_ns.get(instruction.work) or replay.time_vector(instruction)
-                complete = end[serial] = now + ns
-                now = complete + replay.vector_dispatch_ns
-            elif kind is SET:
-                end[serial] = complete if complete > now else now
-            elif kind is WAIT:
-                source = instruction.source
-                if source is not None and end[source.serial] > now:
+            if type(instruction) is VectorCall:
+                now += vector_ns.get(instruction.work) or replay.time_vector(instruction)
+                complete[pipe] = end[serial] = now
+                now += dispatch_ns
+            elif type(instruction) is Signal:
+                end[serial] = complete[pipe] if complete[pipe] > now else now
+            elif type(instruction) is Wait:
+                if source := instruction.source:
                     if end[source.serial] == _NOT_YET:
-                        needs = end, source.serial
-                        break
-                    now = end[source.serial]
+                        yield end, source.serial
+                    if end[source.serial] > now:
+                        now = end[source.serial]
                 end[serial] = now
             else:
-                replay.hold(self, instruction)
-                needs = end, serial
-                break
-        else:
-            index, needs = len(queue), _NEVER
-        self.taken[pipe], self.needs[pipe] = index, needs
-        self.free[pipe], self.complete[pipe] = now, complete
+                yield replay.hold(self, instruction)
+                now = self.free[pipe]
 
 
 class _Replay:
@@ -174,12 +158,10 @@ class _Replay:
     ) -> None:
         self.chip = chip
         self.issue_ns = costs.issue_ns(trace, chip)
-        self.vector_dispatch_ns = chip.vector_dispatch_cycles * 1000 / chip.clock_mhz
         self.issued, self.start, self.end = ([_NOT_YET] * len(trace) for _ in range(3))
         self.programs: list[list[Instruction]] = [[] for _ in range(blocks)]
         for instruction in trace:
             self.programs[instruction.block].append(instruction)
-        self.makes_room: list[int | None] = [None] * len(trace)
         self._trace = trace
         self._memory = MemorySystem(chip, gm_sizes)
         self.vector_ns: dict[VectorWork, float] = {}
@@ -197,75 +179,74 @@ class _Replay:
         while self._ready or self._requests:
             core = self._ready.pop() if self._ready else self._serve_earliest()
             if core.advance() and (following := core.index + self.chip.cores) in started:
-                self._dispatch(following, self._end_of(core) + self.chip.block_switch_ns)
-        duration = max(map(self._end_of, self._cores.values()))
+                self._dispatch(following, max(core.complete) + self.chip.block_switch_ns)
+        duration = max(max(core.complete) for core in self._cores.values())
         spans = [(duration, duration)] * blocks
         for index, core in self._cores.items():
-            spans[index] = (core.began, self._end_of(core))
+            spans[index] = (core.began, max(core.complete))
         # Only a launch that ended in an error leaves instructions that never ran.
         for times in (self.issued, self.start, self.end):
             if _NOT_YET in times:
                 times[:] = [duration if time == _NOT_YET else time for time in times]
+        self._cores.clear()  # they refer to the replay, which could then be freed only as a cycle
         usage = self._memory.traffic, self._simt_calls
         return Timeline(self.issued, self.start, self.end, spans, duration, *usage)
 
-    def time_vector(self, instruction: Instruction) -> float:
+    def time_vector(self, instruction: VectorCall) -> float:
         cycles = sum(costs.vector_cycles(instruction, self.chip))
         ns = self.vector_ns[instruction.work] = cycles * 1000 / self.chip.clock_mhz
         return ns
 
-    def hold(self, core: _Core, instruction: Instruction) -> None:
+    def hold(self, core: _Core, instruction: Instruction) -> _Need:
         """A pipe has reached an instruction whose end depends on the other cores."""
-        if instruction.kind is not MEET:
+        if not isinstance(instruction, Arrival):
             serial = instruction.serial
             heapq.heappush(self._requests, (self.start[serial], serial, core))
         else:
-            self._meetings.setdefault(instruction.work, []).append((core, instruction))
-            if len(self._meetings[instruction.work]) == instruction.work.members:
+            arrivals = self._meetings.setdefault(instruction.meeting, [])
+            arrivals.append((core, instruction))
+            if len(arrivals) == instruction.meeting.members:
                 # The barrier is served like a request, at the time of the last arrival.
-                last = max(self.start[i.serial] for _, i in self._meetings[instruction.work])
+                last = max(self.start[i.serial] for _, i in arrivals)
                 heapq.heappush(self._requests, (last, instruction.serial, core))
+        return self.end, instruction.serial
 
     def _serve_earliest(self) -> _Core:
         now, serial, core = heapq.heappop(self._requests)
         instruction = self._trace[serial]
-        if instruction.kind is MEET:
+        if isinstance(instruction, Arrival):
             now += self.chip.sync_all_ns
-            for member, arrival in self._meetings.pop(instruction.work):
+            for member, arrival in self._meetings.pop(instruction.meeting):
                 member.release(arrival, now, now)
                 if member is not core:
                     self._ready.append(member)
-        elif instruction.kind is SIMT:
+        elif isinstance(instruction, SimtCall):
             self._run_warps(core, instruction, now)
-        elif instruction.kind is ATOMIC:
+        elif isinstance(instruction, Copy):
+            core.release(instruction, *self._memory.copy(instruction, now))
+        else:
             done = self._memory.atomic(instruction, now)
             core.release(instruction, done, done)
-        else:
-            core.release(instruction, *self._memory.copy(instruction, now))
         return core
 
-    def _run_warps(self, core: _Core, instruction: Instruction, now: float) -> None:
+    def _run_warps(self, core: _Core, instruction: SimtCall, now: float) -> None:
         """Go on with a SIMT call for as long as no other request can come first."""
-        call = core.simt_call
+        call = core.warps
         if call is None:
-            call = SimtCall(instruction, now, self.chip, self._memory, core.data_cache)
-            core.simt_call, self._simt_calls[instruction.serial] = call, call.cost
+            call = WarpScheduler(instruction, now, self.chip, self._memory, core.data_cache)
+            core.warps, self._simt_calls[instruction.serial] = call, call.cost
         while (time := call.next_time()) is not None:
             if self._requests and time > self._requests[0][0]:
                 heapq.heappush(self._requests, (time, instruction.serial, core))
                 return
             call.step()
-        core.simt_call = None
+        core.warps = None
         core.release(instruction, call.end, call.end)
 
     def _dispatch(self, index: int, core_free: float) -> None:
         dispatched = self.chip.launch_ns + (index + 1) * self.chip.block_dispatch_ns
         core = self._cores[index] = _Core(self, index, max(dispatched, core_free))
         self._ready.append(core)
-
-    @staticmethod
-    def _end_of(core: _Core) -> float:
-        return max(core.complete)
 
 
 def replay(

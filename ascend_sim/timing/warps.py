@@ -4,24 +4,26 @@ The k-th time that each of a warp's threads comes to a line, they do so together
 as many rounds as its longest lane needs, and both sides of a branch are paid for.
 """
 
-from __future__ import annotations
-
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
-from ascend_sim.frontend.python import Site
 from ascend_sim.machine.chips import WARP_THREADS, Chip
 from ascend_sim.timing.costs import DIVISIONS
+from ascend_sim.trace.accesses import AccessKind
+from ascend_sim.trace.sites import Expression, Site
 from ascend_sim.trace.threads import Access, SimtWork, ThreadLog
+
+# A CAS is one instruction, whether it succeeds or fails.
+_instruction = attrgetter("site", "op", "region")
 
 
 @dataclass(slots=True)
 class Request:
-    """One memory instruction of a warp. `starts` holds the byte that each active lane asks for."""
+    """One memory instruction of a warp."""
 
-    first: Access
-    starts: list[int]
-    waits: bool
+    lanes: list[Access]
     rank: tuple[int, int]  # barriers passed, and the furthest that any lane has come
 
 
@@ -35,38 +37,44 @@ def warps_of(work: SimtWork, chip: Chip) -> list[Warp]:
     lanes: defaultdict[int, list[ThreadLog]] = defaultdict(list)
     for thread in sorted(work.threads, key=lambda thread: thread.index):
         lanes[thread.index // WARP_THREADS].append(thread)
-    return [
-        Warp(_requests(threads), _arithmetic(work, threads, chip)) for threads in lanes.values()
-    ]
+    return [Warp(_requests(threads), _arithmetic(threads, chip)) for threads in lanes.values()]
 
 
 def _requests(threads: list[ThreadLog]) -> list[Request]:
-    requests: dict[tuple[object, ...], Request] = {}
+    requests: dict[Hashable, Request] = {}
+    paths: dict[Hashable, list[list[Access]]] = {}  # most lanes take one of a few paths
     for thread in threads:
-        barriers = 0
-        rounds: dict[tuple[object, ...], int] = {}
-        for position, access in enumerate(thread.accesses):
-            # A CAS is one instruction, whether it succeeds or fails.
-            instruction = (access.site, access.op, access.region)
-            k = rounds[instruction] = rounds.get(instruction, 0) + 1
-            request = requests.get(key := (instruction, barriers, k))
-            if request is None:
-                requests[key] = Request(access, [access.start], access.waits, (barriers, position))
-            else:
-                request.starts.append(access.start)
-                request.waits |= access.waits
-                if position > request.rank[1]:
-                    request.rank = (barriers, position)
-            if access.op == "syncthreads":
-                barriers += 1
-                rounds.clear()
-    return sorted(requests.values(), key=lambda request: request.rank)
+        path = tuple(map(_instruction, thread.accesses))
+        if (joined := paths.get(path)) is None:
+            joined = paths[path] = [request.lanes for request in _follow(path, requests)]
+        for lanes, access in zip(joined, thread.accesses):  # noqa: B905
+            lanes.append(access)
+    return sorted(requests.values(), key=attrgetter("rank"))
 
 
-def _arithmetic(work: SimtWork, threads: list[ThreadLog], chip: Chip) -> dict[Site, float]:
+def _follow(
+    path: Iterable[tuple[object, ...]], requests: dict[Hashable, Request]
+) -> Iterator[Request]:
+    barriers = 0
+    rounds: dict[Hashable, int] = {}
+    for position, instruction in enumerate(path):
+        k = rounds[instruction] = rounds.get(instruction, 0) + 1
+        rank = barriers, position
+        request = requests.setdefault((instruction, barriers, k), Request([], rank))
+        request.rank = max(request.rank, rank)
+        yield request
+        if AccessKind.SYNCTHREADS in instruction:
+            barriers += 1
+            rounds.clear()
+
+
+def _arithmetic(threads: list[ThreadLog], chip: Chip) -> dict[Site, float]:
+    """The warp does each operation as often as its busiest lane does."""
+    most: Counter[tuple[Expression, str]] = Counter()
+    for thread in {(*lane.expressions, *lane.operations): lane for lane in threads}.values():
+        most |= thread.arithmetic()
     cycles: defaultdict[Site, float] = defaultdict(float)
-    for (site, op), (_, times) in work.arithmetic(threads).items():
-        cycles[site] += times * (
-            chip.simt_divide_cycles if op in DIVISIONS else chip.simt_op_cycles
-        )
+    for (expression, op), times in most.items():
+        each = chip.simt_divide_cycles if op in DIVISIONS else chip.simt_op_cycles
+        cycles[expression.site] += times * each
     return cycles

@@ -1,14 +1,10 @@
 """How a launch divides UB. From the bottom: static, dynamic, a gap, reserved, the Data Cache."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
-from ascend_sim.frontend.python import Site
 from ascend_sim.machine.chips import BLOCK_BYTES, Chip
-from ascend_sim.trace.records import UB, Region
-
-STATIC, DYNAMIC = "static", "dynamic"
+from ascend_sim.trace.regions import UB, Region, Role
+from ascend_sim.trace.sites import Expression, Site
 
 
 class Partition:
@@ -24,7 +20,7 @@ class Partition:
         self.requested = requested
         self.dynamic = requested
         self.dynamic_array: Region | None = None
-        self.static_arrays: dict[object, Region] = {}  # by the call that declares each
+        self.static_arrays: dict[Expression, Region] = {}  # by the call that declares each
         self.first_simt_call: Site | None = None
         self._static_end = 0
 
@@ -46,22 +42,24 @@ class Partition:
     def is_hybrid(self) -> bool:
         return bool(self.first_simt_call or self.static_arrays or self.requested)
 
-    def add_static(self, call: object, name: str, size: int, align: int, site: Site) -> Region:
+    def add_static(self, call: Expression, name: str, size: int, align: int) -> Region:
         start = -(-self._static_end // align) * align
         self._static_end = start + size
         start += self.static_base
-        self.static_arrays[call] = Region(name, UB, start, start + size, STATIC, site=site)
+        self.static_arrays[call] = Region(
+            name, UB, start, start + size, Role.STATIC, site=call.site
+        )
         return self.static_arrays[call]
 
     def on_chip(self, region: Region) -> Region:
         """A buffer at the addresses that the chip would give it."""
-        shift = -self.static_base if region.role == STATIC else self.static
+        shift = -self.static_base if region.role is Role.STATIC else self.static
         return replace(region, start=region.start + shift, stop=region.stop + shift)
 
     def sizes(self) -> dict[str, int]:
         return {
-            STATIC: self.static,
-            DYNAMIC: self.dynamic,
+            "static": self.static,
+            "dynamic": self.dynamic,
             "reserved": self._chip.ub_reserved_bytes,
             "data_cache": self.data_cache,
         }

@@ -1,68 +1,54 @@
-"""The one trace. Each instruction leaves a record here, and everything else is read from it."""
-
-from __future__ import annotations
+"""The records of a trace: one class for each kind of instruction."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import ClassVar
 
-from ascend_sim.frontend.python import Site
 from ascend_sim.machine.dtypes import DataType
-
-# A vector core's four pipes. Plain numbers, because they index clocks on every instruction.
-S, V, MTE2, MTE3 = PIPES = range(4)
-PIPE_NAMES = ("scalar", "vec", "mte2", "mte3")
-PIPE_LABELS = ("S", "V", "MTE2", "MTE3")
-
-# Kinds of instruction, and what `Instruction.work` holds for each.
-SCALAR = "scalar"  # ScalarWork
-VECTOR = "vector"  # VectorWork
-COPY = "copy"  # CopyWork
-ATOMIC = "atomic"  # nothing
-SIMT = "simt"  # a whole call of a SIMT function; `thread_trace.SimtWork`
-SET = "set"  # a flag goes up once the pipe's earlier work is complete; the queue's Region if any
-WAIT = "wait"  # the pipe stops until `source` is complete; the queue's Region if any
-MEET = "meet"  # sync_all; a Meeting
-
-# `Region.memory` of everything in the block's own Unified Buffer. GM allocations count from 0.
-UB = -1
+from ascend_sim.trace.pipes import PIPE_LABELS, VectorClock
+from ascend_sim.trace.regions import Region, Spans
+from ascend_sim.trace.sites import Site
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Region:
-    """A named stretch of memory: one buffer in UB, or one array argument in GM."""
+@dataclass(eq=False, slots=True, repr=False)
+class Instruction:
+    """What all records have. `op` is the name of the call in the kernel language."""
 
-    name: str
-    memory: int
-    start: int
-    stop: int
-    role: str = "GM"  # else the buffer's position, such as "VECIN"
-    slot: int | None = None  # which of a queue's several buffers
-    site: Site | None = None
+    kind: ClassVar[str]
+    block: int
+    pipe: int
+    op: str
+    site: Site
+    reads: Spans = field(init=False, default=())
+    writes: Spans = field(init=False, default=())
+    atomic: bool = field(init=False, default=False)  # its writes are indivisible updates
+    serial: int = field(init=False, default=-1)  # its index in the trace
+    after: VectorClock = field(init=False, default=())  # its pipe's clock when it starts
 
-    @property
-    def size(self) -> int:
-        return self.stop - self.start
-
-    def __str__(self) -> str:
-        return f"`{self.name}`" if self.slot is None else f"`{self.name}` buffer {self.slot}"
-
-
-@dataclass(eq=False, slots=True)
-class Span:
-    """Bytes `start` up to `stop` of a memory, reached through a tensor in `region`."""
-
-    region: Region
-    start: int
-    stop: int
-    cell: Any = field(default=None, repr=False)  # the sanitizer's bookmark, for a span used again
+    def __repr__(self) -> str:
+        return f"<{self.op} on {PIPE_LABELS[self.pipe]} of block {self.block}, {self.site}>"
 
 
 @dataclass(eq=False, slots=True)
 class ScalarWork:
-    """How often one line did one thing in an unbroken run of scalar code."""
-
     count: int = 0
     misses: int = 0  # trips past the scalar cache
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class ScalarOps(Instruction):
+    """All the times that one line did one thing, in an unbroken run of scalar code."""
+
+    kind = "scalar"
+    work: ScalarWork
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class ScalarAtomic(Instruction):
+    """An atomic update of one element of GM."""
+
+    kind = "atomic"
+    writes: Spans
+    atomic: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +71,16 @@ class VectorWork:
     sources: tuple[Stride, ...] = ()
 
 
+@dataclass(eq=False, slots=True, repr=False)
+class VectorCall(Instruction):
+    """Work on the vector unit, a copy within UB included."""
+
+    kind = "vector"
+    reads: Spans
+    writes: Spans
+    work: VectorWork
+
+
 @dataclass(eq=False, slots=True)
 class CopyWork:
     """The GM side of a copy: `rows` runs of `length` bytes, `pitch` bytes apart."""
@@ -97,6 +93,33 @@ class CopyWork:
     cached: bool
 
 
+@dataclass(eq=False, slots=True, repr=False)
+class Copy(Instruction):
+    """A load from GM on MTE2, or a store to GM on MTE3."""
+
+    kind = "copy"
+    reads: Spans
+    writes: Spans
+    work: CopyWork
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Signal(Instruction):
+    """A flag goes up once the pipe's earlier work is complete. A queue call names its buffer."""
+
+    kind = "set"
+    buffer: Region | None
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Wait(Instruction):
+    """The pipe stops until `source` is complete. A queue call names its buffer."""
+
+    kind = "wait"
+    buffer: Region | None
+    source: Instruction | None
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Meeting:
     """One `sync_all`, shared by the records of all the blocks that attend it."""
@@ -104,23 +127,9 @@ class Meeting:
     members: int
 
 
-@dataclass(eq=False, slots=True)
-class Instruction:
-    """One record of the trace."""
+@dataclass(eq=False, slots=True, repr=False)
+class Arrival(Instruction):
+    """A block comes to a `sync_all`, and S stops until all the members have come."""
 
-    block: int
-    pipe: int
-    kind: str
-    op: str
-    site: Site
-    work: Any = None
-    reads: tuple[Span, ...] = ()
-    writes: tuple[Span, ...] = ()
-    source: Instruction | None = None
-    atomic: bool = False
-    serial: int = -1  # its index in the trace
-    # For each pipe of its block, the last serial known to be complete when it starts.
-    after: tuple[int, ...] = ()
-
-    def __repr__(self) -> str:
-        return f"<{self.op} on {PIPE_LABELS[self.pipe]} of block {self.block}, {self.site}>"
+    kind = "meet"
+    meeting: Meeting

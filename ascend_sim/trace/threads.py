@@ -3,72 +3,64 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from types import CodeType
-from typing import Any
 
-from ascend_sim.frontend.python import Locator, Site
+from ascend_sim.i18n import N_
+from ascend_sim.trace.accesses import ATOMICS, WRITES, AccessKind, Mode
 from ascend_sim.trace.partition import Partition
-from ascend_sim.trace.records import SIMT, Instruction, Region, Span, V
-
-# The ways to touch an element, one bit each. A volatile load is a POLL, and so is a CAS that
-# fails; a volatile store or any other atomic is an UPDATE. Those two are `> PLAIN`.
-READ, WRITE, POLL, UPDATE = 1, 2, 4, 8
-WRITES = WRITE | UPDATE
-PLAIN = READ | WRITE
+from ascend_sim.trace.records import Instruction
+from ascend_sim.trace.regions import Region, Span
+from ascend_sim.trace.sites import Expression, Site
 
 
 @dataclass(eq=False, slots=True)
 class SimtWork:
-    """`Instruction.work` of a SIMT call. Threads are listed in the order that they started."""
+    """Threads are listed in the order that they started."""
 
     size: int
     partition: Partition
-    locator: Locator
     threads: list[ThreadLog] = field(default_factory=list)
 
-    def arithmetic(self, threads: list[ThreadLog]) -> dict[tuple[Site, str], tuple[int, int]]:
-        """For each line and operation: how often these threads did it, and the busiest one."""
-        codes: dict[int, CodeType] = {}  # by id, as a code object is slow to hash
-        counts: dict[tuple[int, int, str], tuple[int, int]] = {}
-        # Most lanes do just the same, so count each kind once.
-        alike: Counter[tuple[Any, ...]] = Counter()
-        for thread in threads:
-            log = thread.arithmetic
-            codes.update(zip(map(id, log[::3]), log[::3], strict=True))
-            alike[tuple(zip(map(id, log[::3]), log[1::3], log[2::3], strict=True))] += 1
-        for operations, lanes in alike.items():
-            for key, times in Counter(operations).items():
-                total, most = counts.get(key, (0, 0))
-                counts[key] = total + lanes * times, max(most, times)
-        lines: dict[tuple[Site, str], tuple[int, int]] = {}
-        for (code, offset, op), (total, most) in counts.items():
-            line = self.locator.at_offset(codes[code], offset) or threads[0].call.site, op
-            so_far = lines.get(line, (0, 0))
-            lines[line] = so_far[0] + total, so_far[1] + most
-        return lines
+
+@dataclass(eq=False, slots=True, repr=False)
+class SimtCall(Instruction):
+    """A whole call of a SIMT function."""
+
+    kind = "simt"
+    work: SimtWork
+
+    def part_at(self, site: Site) -> SimtCall:
+        """The same call as far as the other pipes can tell, but at a line of its function."""
+        part = SimtCall(self.block, self.pipe, self.op, site, self.work)
+        part.serial, part.after = self.serial, self.after
+        return part
 
 
 @dataclass(eq=False, slots=True)
 class ThreadLog:
-    call: Instruction
+    call: SimtCall
     index: int
     accesses: list[Access]
-    arithmetic: list[Any]  # for each operation in turn: its code, its offset in that, its name
+    expressions: list[Expression]  # of each operation on a typed scalar, in turn
+    operations: list[str]
+
+    def arithmetic(self) -> Counter[tuple[Expression, str]]:
+        return Counter(zip(self.expressions, self.operations, strict=True))
 
     def __str__(self) -> str:
-        return f"thread {self.index} of block {self.call.block}"
+        return str(N_("thread {index} of block {block}", index=self.index, block=self.call.block))
 
 
 @dataclass(eq=False, slots=True, repr=False)
 class Access:
-    """One load, store or atomic. A barrier, a fence or a dcci has the mode 0."""
+    """One load, store or atomic of a thread; or, with no mode, a barrier, a fence or a dcci."""
 
     thread: ThreadLog
-    time: int  # counts all the accesses of the launch
+    time: int  # the steps that the launch has spent, which puts all its accesses in order
     site: Site
-    op: str
-    mode: int
+    op: AccessKind
+    mode: Mode
     region: Region
     start: int
     size: int
@@ -78,14 +70,22 @@ class Access:
     def __repr__(self) -> str:
         return f"<{self.op} by {self.thread}, {self.site}>"
 
-    def as_instruction(self) -> Instruction:
-        """The whole call, as far as the other pipes can tell, but with this line and element."""
-        part = part_of(self.thread.call, self.site)
-        span = (Span(self.region, self.start, self.start + self.size),)
+    @property
+    def index(self) -> int:
+        """Of its element, within the region."""
+        return (self.start - self.region.start) // self.size
+
+    @property
+    def span(self) -> Span:
+        return Span(self.region, self.start, self.start + self.size)
+
+    def as_instruction(self) -> SimtCall:
+        """Its call, narrowed to this line and this element."""
+        part, span = self.thread.call.part_at(self.site), (self.span,)
         part.reads, part.writes = ((), span) if self.mode & WRITES else (span, ())
-        part.atomic = self.op.startswith("atomic")
+        part.atomic = self.op in ATOMICS
         return part
 
 
-def part_of(call: Instruction, site: Site) -> Instruction:
-    return Instruction(call.block, V, SIMT, call.op, site, serial=call.serial, after=call.after)
+def threads_in(trace: Iterable[Instruction]) -> Iterable[ThreadLog]:
+    return (thread for call in trace if isinstance(call, SimtCall) for thread in call.work.threads)

@@ -10,7 +10,7 @@ from itertools import permutations
 from pathlib import Path
 
 import ascend_sim as asc
-from ascend_sim.trace.records import VECTOR
+from ascend_sim.trace.records import VectorCall
 from benchmarks.fidelity.rows import HELD_OUT, NO_SIMT, PIPE_ROWS, SIMT, Row
 from benchmarks.fidelity.simt_rows import SIMT_ROWS
 
@@ -55,7 +55,9 @@ def compare(row: Row) -> Result:
         run = row.launch(row.scale)
     timeline, record = run.timeline, PUBLISHED[row.id]
     if row.timed_in_kernel:
-        loop = [instruction.serial for instruction in run.trace if instruction.kind == VECTOR]
+        loop = [
+            instruction.serial for instruction in run.trace if isinstance(instruction, VectorCall)
+        ]
         modelled_ns = (timeline.end[loop[-1]] - timeline.start[loop[0]]) * row.scale
     else:
         launch_ns = timeline.blocks[run.profile.cores_used - 1][0]  # paid once, whatever the scale

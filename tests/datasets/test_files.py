@@ -197,13 +197,13 @@ def test_any_way_of_saving_gives_the_same_keys(load, seed):
         ("x\nJosé".encode("cp1252"), None, "line 2.*garbled.*encoding='cp1252'"),
         ("x\n山田太郎".encode("shift-jis"), None, "line 2.*garbled"),
         ("id|x|y|\n1|Müller é|7|".encode("cp1252"), "y", "encoding is unknown"),
-        ("id\n1\n2".encode("utf-16-le"), None, "without a byte-order mark.*encoding='utf-16-le'"),
+        ("编号\n1\n2".encode("utf-16-le"), None, "without a byte-order mark.*encoding='utf-16-le'"),
         (npy(np.arange(9)) * 2, None, "more data follows"),
         (npy(np.array([b"caf\xe9"])), None, "index 0.*garbled"),
         ("id\n1\n2".encode("utf-16")[:-1], None, "breaks off"),
         ("id,x\n1,Zürich\0\n2,b\n3,c\n", "id", "line 2.*binary or damaged"),
         (b"PK\x03\x04\x14\x00", None, r"\.xlsx.*CSV UTF-8"),
-        (gzip.compress(b"1\n"), None, "gzip"),
+        (gzip.compress(b"1\n", mtime=0), None, "gzip"),
         (np.arange(50).tobytes(), None, "binary"),
         ("<!DOCTYPE html>\n<p>", None, "web page"),
         ("\ufeff \n", None, "empty"),
@@ -252,6 +252,15 @@ def test_txt_that_is_not_a_list_is_refused(load, content, words):
 def test_a_doubtful_reading_comes_with_a_warning(load, content, name, cells, words):
     with pytest.warns(UserWarning, match=words):
         assert load(content, name=name) == keys_of(cells)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("header", ["", "user_id\r\n"])
+def test_utf_16_needs_no_byte_order_mark(tmp_path, encoding, header):
+    (tmp_path / "ids.csv").write_bytes(
+        (header + "\r\n".join(map(str, range(500)))).encode(encoding)
+    )
+    assert load_ids(tmp_path / "ids.csv").tolist() == list(range(500))
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "big5", "shift-jis", "gb18030"])

@@ -9,7 +9,7 @@ from IPython.display import Image, display
 
 import ascend_sim as asc
 from ascend_sim import viz
-from tests.support.notebook_cell import Cell
+from tests.support.notebook_cell import CellOutputs
 from tests.support.solutions import ROOT, run_source
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -66,7 +66,7 @@ def test_each_control_changes_the_picture(path, monkeypatch):
     cells = ["".join(c["source"]) for c in json.loads(path.read_bytes())["cells"] if "outputs" in c]
     calls, ready_made = calling(cells, WITH_CONTROLS), calling(cells, READY_MADE)
     assert calls or ready_made
-    pictures, outputs = [], Cell()
+    pictures, outputs = [], CellOutputs()
     for name, module in list(sys.modules.items()):
         if name.startswith("ascend_sim.viz.") and getattr(module, "display", None) is display:
             monkeypatch.setattr(module, "display", outputs.display)

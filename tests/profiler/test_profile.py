@@ -95,7 +95,7 @@ def test_verdicts_are_equal_when_they_say_the_same():
 def test_more_blocks_are_advised_only_while_cores_are_unused():
     advice = [launch(n, 4 * n, 2048, adds=150).profile.verdict.advice for n in (60, 64)]
     assert advice == [
-        "do less arithmetic, or use narrower types, or launch more blocks: 4 cores are unused.",
+        "do less arithmetic, or use narrower types. Or launch more blocks: 4 cores are unused.",
         "do less arithmetic, or use narrower types.",
     ]
 

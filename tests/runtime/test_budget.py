@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ascend_sim as asc
-from ascend_sim.runtime.settings import DEFAULT_MAX_STEPS
+from ascend_sim.runtime.budget import DEFAULT_MAX_STEPS
 from tests.support import endless_kernels
 from tests.support.kernel_parts import gm
 
@@ -60,3 +60,11 @@ def test_the_launch_after_an_interrupted_one_works(trouble):
         asc.get_block_idx()
     assert not kernel[4](out, False).findings
     assert out[::16].all()
+
+
+@pytest.mark.parametrize("name", ["sparse mask", "load of rows"])
+def test_a_call_on_thousands_of_ranges_pays_for_each(name):
+    with pytest.raises(asc.KernelError) as caught:
+        endless_kernels.launch(name, 1, max_steps=100_000)
+    ranges = sum(len(record.reads) + len(record.writes) for record in caught.value.run.trace)
+    assert 4000 < ranges < 100_000

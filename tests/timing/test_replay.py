@@ -10,7 +10,7 @@ from pytest import approx
 import ascend_sim as asc
 from ascend_sim import HardEvent, ops
 from ascend_sim.timing import costs
-from ascend_sim.trace.records import COPY, VECTOR
+from ascend_sim.trace.records import Copy, VectorCall
 from tests.support.toy_chip import TILE, TOY, ns
 
 
@@ -161,7 +161,7 @@ def vector_cycles(chip, call):
         call(lambda address: words[address // 4 :])
 
     run = launch(body, chip=chip)
-    return costs.vector_cycles([i for i in run.trace if i.kind == VECTOR][-1], chip)
+    return costs.vector_cycles([i for i in run.trace if isinstance(i, VectorCall)][-1], chip)
 
 
 # Huawei's bank_conflict_ub sample, with the cycles per repeat that its timings come to.
@@ -312,7 +312,7 @@ def test_longer_copies_and_more_cores_never_read_slower(name):
 
         run = launch(body, blocks, chip)
         assert run.timeline.traffic.loaded_bytes == 256 * TILE
-        assert sum(i.kind == COPY for i in run.trace) == 256 * TILE // size
+        assert sum(isinstance(i, Copy) for i in run.trace) == 256 * TILE // size
         return run.duration_us
 
     grid = np.array([[time(b, size) for size in (1024, 2048, 8192)] for b in (1, 4, 16, 32)])

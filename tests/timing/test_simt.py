@@ -9,7 +9,8 @@ from pytest import approx
 
 import ascend_sim as asc
 from ascend_sim import HardEvent, simt
-from ascend_sim.trace.records import COPY, SCALAR, SIMT
+from ascend_sim.trace.records import Copy, ScalarOps
+from ascend_sim.trace.threads import SimtCall
 from tests.support.toy_chip import TOY as PIPES_TOY
 from tests.support.toy_chip import ns
 
@@ -56,7 +57,9 @@ def start(count, function, x):
 
 def spans(run, kind):
     timeline = run.timeline
-    return [(timeline.start[i.serial], timeline.end[i.serial]) for i in run.trace if i.kind is kind]
+    return [
+        (timeline.start[i.serial], timeline.end[i.serial]) for i in run.trace if isinstance(i, kind)
+    ]
 
 
 def load(x, t):
@@ -81,21 +84,21 @@ def test_a_call_overlaps_the_copies_and_scalar_code_after_it():
         asc.LocalTensor(asc.int32, asc.TPosition.VECCALC, 4096, 8).set_value(0, 1)
 
     run = launch(body)
-    assert spans(run, SIMT) == [(0, approx(START + LINE + 100))]
-    assert spans(run, COPY) == [(0, approx(108))]
-    assert spans(run, SCALAR) == [(0, 10)]
+    assert spans(run, SimtCall) == [(0, approx(START + LINE + 100))]
+    assert spans(run, Copy) == [(0, approx(108))]
+    assert spans(run, ScalarOps) == [(0, 10)]
     assert ns(run) == START + LINE + 100
 
 
 def test_a_flag_holds_a_copy_until_the_call_is_over():
     run = launch(lambda x: (start(32, load, x), finish_vector_work(), copy_in(x)))
     assert ns(run) == START + LINE + 100 + 108
-    assert run.profile.waits[0].cause.kind is SIMT
+    assert run.profile.waits[0].cause.op == "vf_call"
 
 
 def test_a_second_call_queues_behind_the_first_and_finds_its_lines_cached():
     run = launch(lambda x: (start(32, load, x), start(32, load, x)))
-    (_, first_end), second = spans(run, SIMT)
+    (_, first_end), second = spans(run, SimtCall)
     assert second == approx((first_end, first_end + START + 1 + NEAR))
     assert max(run.timeline.issued) == 0
     assert run.profile.hit_rate == 0.5
@@ -295,7 +298,7 @@ def test_a_failed_launch_still_has_a_profile(function, kind, tmp_path):
     run = caught.value.run
     assert caught.value.kind == kind
     assert START + 100 < run.duration_us * 1000 < 1e6
-    assert vector_cycles(run) == approx(sum(end - start for start, end in spans(run, SIMT)))
+    assert vector_cycles(run) == approx(sum(end - start for start, end in spans(run, SimtCall)))
     assert "Bottleneck" in repr(run.profile)
     run.profile.save_chrome_trace(tmp_path / "failed.json")
 
@@ -311,7 +314,7 @@ def test_the_lines_share_out_the_time_of_the_calls():
         x[8192 + asc.get_block_idx() * 64 + t] = old
 
     run = threads(64, function, blocks=3)
-    assert vector_cycles(run) == approx(sum(end - start for start, end in spans(run, SIMT)))
+    assert vector_cycles(run) == approx(sum(end - start for start, end in spans(run, SimtCall)))
     dearest, *_ = lines = run.profile.lines
     assert "atomic_add" in dearest.site.text and dearest.operations == {"atomic_add": 192}
     assert dearest.cycles["vec"] > 0.9 * vector_cycles(run)

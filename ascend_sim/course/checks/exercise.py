@@ -1,7 +1,8 @@
 """What an exercise is: an id, three hints and a judge that passes or fails an answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from numpy.typing import NDArray
@@ -87,25 +88,27 @@ class CycleBudget:
 
 @dataclass(frozen=True)
 class Exercise:
-    """An id keeps its meaning. `budget` is for where speed is the point."""
+    """Built up by the decorators below. An id keeps its meaning."""
 
-    id: str
-    title: str
     judge: Judge
-    core: bool
-    minutes: int
     hints: tuple[str, str, str]
-    budget: CycleBudget | None
+    budget: CycleBudget | None = None
+    id: str = ""
+    title: str = ""
+    core: bool = True
+    minutes: int = 0
 
 
 def exercise(
-    id: str,
-    title: str,
-    *,
-    core: bool,
-    minutes: int,
-    hints: tuple[str, str, str],
-    budget: CycleBudget | None = None,
-) -> Callable[[Judge], Exercise]:
-    """Make an `Exercise` of the judge below."""
-    return lambda judge: Exercise(id, title, judge, core, minutes, hints, budget)
+    id: str, title: str, *, core: bool = True, minutes: int
+) -> Callable[[Exercise], Exercise]:
+    return partial(replace, id=id, title=title, core=core, minutes=minutes)
+
+
+def medals(cycles: int, **factors: float) -> Callable[[Exercise], Exercise]:
+    """For an exercise where speed is the point."""
+    return partial(replace, budget=CycleBudget(cycles, **factors))
+
+
+def hints(first: str, second: str, third: str) -> Callable[[Judge], Exercise]:
+    return lambda judge: Exercise(judge, (first, second, third))

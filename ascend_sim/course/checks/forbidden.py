@@ -1,17 +1,16 @@
 """What an answer may not use: anything ready-made, and on the host NumPy that computes."""
 
-import dis
 import inspect
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import pairwise
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any, NoReturn
 
 import numpy as np
 
 from ascend_sim import hashing
 from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed
+from ascend_sim.frontend.python.code import constants_in, globals_loaded, names_in
 
 _READY_MADE = ("ascend_sim.hashing", "ascend_sim.ops")
 _LIBRARIES = ("ascend_sim", "numpy")
@@ -66,8 +65,7 @@ def refuse_forbidden(answer: Answer, kind: AnswerKind) -> None:
         if inspect.isclass(part) and kind is AnswerKind.KERNEL:
             pending += filter(inspect.isfunction, vars(part).values())
         elif inspect.isfunction(part):
-            names = _names(part) if kind is AnswerKind.KERNEL else part.__code__.co_names
-            for name in names:
+            for name in names_in(part, inner_functions=kind is AnswerKind.KERNEL):
                 if name.endswith("_spec"):  # the notebooks' name for a specification
                     _refuse(name, kind)
             if kind is AnswerKind.KERNEL:
@@ -88,8 +86,7 @@ def integers_in(answer: Answer) -> list[int]:
     function = inspect.unwrap(answer)
     if not inspect.isfunction(function):
         return []
-    values = [constant for code in _codes(function.__code__) for constant in code.co_consts]
-    values += map(function.__globals__.get, _names(function))
+    values = [*constants_in(function), *map(function.__globals__.get, names_in(function))]
     return sorted({value for value in values if type(value) is int})
 
 
@@ -102,7 +99,7 @@ def _refuse(name: str, kind: AnswerKind) -> NoReturn:
 
 def _used_by_kernel(function: FunctionType) -> Iterator[object]:
     used = list(inspect.getclosurevars(function).nonlocals.values())
-    for name in _names(function):
+    for name in names_in(function):
         if name in function.__globals__:
             used.append(function.__globals__[name])
         else:  # such as `asc.ops`, or an import inside the function
@@ -113,25 +110,13 @@ def _used_by_kernel(function: FunctionType) -> Iterator[object]:
 
 
 def _used_by_host(function: FunctionType) -> Iterator[object]:
-    for load, following in pairwise(dis.get_instructions(function)):
-        value = function.__globals__.get(load.argval) if load.opname == "LOAD_GLOBAL" else None
-        attribute = str(following.argval)
+    for name, attribute in globals_loaded(function):
+        value = function.__globals__.get(name)
         if value is hashing:
             _refuse(hashing.__name__, AnswerKind.HOST)
         if value is np and attribute not in _ALLOCATING:
             if not inspect.isclass(getattr(np, attribute, None)):
-                message = f"It uses {load.argval}.{attribute}. {_RULE}"
+                message = f"It uses {name}.{attribute}. {_RULE}"
                 raise CheckFailed(message, cause=Cause.HOST_WORK)
         elif callable(value):
             yield value
-
-
-def _names(function: FunctionType) -> list[str]:
-    return sorted({name for code in _codes(function.__code__) for name in code.co_names})
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)

@@ -2,11 +2,9 @@
 
 import copy
 import re
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +12,8 @@ import numpy as np
 from ascend_sim.course.checks.comparing import Aspect, Difference, compare, unchanged
 from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden, refuse_package
-from ascend_sim.course.checks.judging import is_learners, learners_lines
+from ascend_sim.course.checks.judging import places_of
+from ascend_sim.frontend.python.tracing import watching
 
 # The arguments of one call, by name and in order.
 Case = Mapping[str, Any]
@@ -108,18 +107,17 @@ def _attempt(
 def _watched_call(answer: Answer, arguments: list[Any], whole_arrays: bool) -> object:
     lines_left = _WHOLE_ARRAY_LINES if whole_arrays else _ENDLESS_LINES
 
-    def on_call(frame: FrameType, _event: str, _arg: object) -> Any:
+    def on_call(module: str) -> None:
         try:
-            refuse_package(str(frame.f_globals.get("__name__")), AnswerKind.FUNCTION)
+            refuse_package(module, AnswerKind.FUNCTION)
         except CheckFailed as refusal:
             raise _Stopped(refusal) from None
-        return on_line if is_learners(frame) else None
 
-    def on_line(_frame: FrameType, event: str, _arg: object) -> Any:
+    def on_line() -> None:
         nonlocal lines_left
-        lines_left -= event == "line"
+        lines_left -= 1
         if lines_left >= 0:
-            return on_line
+            return
         if whole_arrays:
             message = (
                 f"Your function ran over {_WHOLE_ARRAY_LINES:,} lines of Python in one call, so it "
@@ -133,12 +131,8 @@ def _watched_call(answer: Answer, arguments: list[Any], whole_arrays: bool) -> o
         )
         raise _Stopped(CheckFailed(message, cause=Cause.STEP_LIMIT))
 
-    previous = sys.gettrace()
-    sys.settrace(on_call)
-    try:
+    with watching(on_call, on_line):
         return answer(*arguments)
-    finally:
-        sys.settrace(previous)
 
 
 def _compare_result(got: Any, expected: Any) -> Difference | None:
@@ -188,7 +182,7 @@ def _without(items: Any, start: int, stop: int) -> Any:
 
 
 def _raised(error: Exception, case: Case) -> _FailedCase:
-    raised, places = type(error).__name__, learners_lines(error)
+    raised, places = type(error).__name__, places_of(error)
     lines = [f"Your function raised {raised}: {error}", *places[:1]]
     if isinstance(error, OverflowError):
         lines.append(

@@ -1,22 +1,20 @@
 """What the judges share: errors as failures, the explorer, techniques, and the latest run."""
 
-import sysconfig
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from types import FrameType
 from typing import Any
 
 import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Cause, CheckFailed
-from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.explorer.interleaving import Interleaving
-from ascend_sim.runtime import error_hints
+from ascend_sim.frontend.python import error_hints
+from ascend_sim.frontend.python.tracing import learners_lines
+from ascend_sim.i18n import N_
 from ascend_sim.runtime.settings import Settings, using
 
 _MAX_SCHEDULES = 2000
-_LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 
 
 @dataclass
@@ -60,7 +58,7 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
         raise CheckFailed("\n".join(lines), cause=cause, run=error.run) from None
     except Exception as error:
         raised = type(error).__name__
-        lines = [heading, f"Your kernel raised {raised}: {error}", *learners_lines(error)[:4]]
+        lines = [heading, f"Your kernel raised {raised}: {error}", *places_of(error)[:4]]
         if cure := error_hints.advice(error):
             lines.append(f"Cure: {cure}")
         raise CheckFailed("\n".join(lines), cause=Cause.EXCEPTION, raised=raised) from None
@@ -68,21 +66,13 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
 
 def _for_a_check(finding: Finding) -> Finding:
     """A check sets its own step limit, so the cure must not advise lifting it."""
-    if finding.kind == Cause.STEP_LIMIT:
-        return replace(finding, cure="check that each loop's condition can become false.")
+    if finding.kind is Kind.STEP_LIMIT:
+        return finding.with_cure(N_("check that each loop's condition can become false."))
     return finding
 
 
-def is_learners(frame: FrameType) -> bool:
-    ours = str(frame.f_globals.get("__name__")).startswith("ascend_sim.")
-    return not ours and not frame.f_code.co_filename.startswith(_LIBRARIES)
-
-
-def learners_lines(error: Exception) -> list[str]:
-    """Where in the learner's code an error was raised, innermost first."""
-    frames = (pair for pair in traceback.walk_tb(error.__traceback__) if is_learners(pair[0]))
-    summaries = reversed(traceback.StackSummary.extract(frames))
-    return [f"  in {each.name}, line {each.lineno}:  {each.line}" for each in summaries]
+def places_of(error: Exception) -> list[str]:
+    return [f"  in {at.name}, line {at.lineno}:  {at.line}" for at in learners_lines(error)]
 
 
 def try_schedules(scenario: Callable[[], None], case: str) -> int:
@@ -97,7 +87,7 @@ def try_schedules(scenario: Callable[[], None], case: str) -> int:
             f"This schedule fails:\n{shown!r}\n"
             "To step through it: viz.interleaving_explorer(last_schedule())",
             cause=Cause(schedule.findings[-1].kind) if schedule.findings else Cause.SCHEDULE,
-            run=schedule.runs[-1],
+            run=schedule.runs[-1] if schedule.runs else None,
         )
 
         def blame_what_needs_no_schedule() -> None:

@@ -17,7 +17,7 @@ from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed,
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden
 from ascend_sim.i18n import N_, Nn_
 from ascend_sim.lang.simt.vector_functions import VectorFunction
-from ascend_sim.trace.records import SIMT
+from ascend_sim.trace.threads import SimtCall
 
 # An argument that the check allocates with `asc.empty`, for the kernel to fill.
 OUTPUT: Any = object()
@@ -36,13 +36,13 @@ class Trial:
     arguments: Mapping[str, Any]
     expected: Mapping[str, Array]
     blocks: int = 1
-    chip: str = "950"
     workspaces: tuple[str, ...] = ()  # arrays that the kernel may leave in any state
     # For threads: the answer is a SIMT function, which the check calls with this many.
     threads: int | None = None
     # Where several results are right: sees the arrays afterwards, and says what is wrong, if any.
     invariant: Callable[[Mapping[str, Any]], str | None] | None = None
     explored: bool = False  # under every schedule, and not just the seed's
+    chip: str = "950"
 
     @property
     def arrays(self) -> dict[str, Array]:
@@ -193,7 +193,7 @@ def _wrong_arrays(
         elif wrong := compare(name, got, expected, before=initial, before_was_junk=junk):
             lines = [wrong.text, *_side_by_side(name, got, trial)]
             advice = explain(got, trial) if explain else None
-            if not any(instruction.writes or instruction.kind is SIMT for instruction in run.trace):
+            if not any(record.writes or isinstance(record, SimtCall) for record in run.trace):
                 advice = (
                     "it writes nothing. A kernel returns no result, but stores it in its arrays."
                 )

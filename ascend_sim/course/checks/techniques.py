@@ -4,15 +4,18 @@ from collections import Counter
 
 import ascend_sim as asc
 from ascend_sim.course.checks.kernels import Technique, Trial
-from ascend_sim.trace.records import COPY, MTE2, SCALAR, SIMT, VECTOR
-from ascend_sim.trace.threads import Access
+from ascend_sim.trace.accesses import AccessKind
+from ascend_sim.trace.pipes import MTE2
+from ascend_sim.trace.records import Copy, ScalarOps, VectorCall
+from ascend_sim.trace.threads import Access, threads_in
 
 
 def scalar_operations(per_element: int) -> Technique[asc.Run]:
     """The scalar unit must have done at least this much arithmetic for each of the `n`."""
 
     def technique(run: asc.Run, trial: Trial) -> str | None:
-        done = sum(i.work.count for i in run.trace if i.kind is SCALAR and not i.reads + i.writes)
+        scalar = (record for record in run.trace if isinstance(record, ScalarOps))
+        done = sum(record.work.count for record in scalar if not record.reads + record.writes)
         if done >= per_element * trial.arguments["n"]:
             return None
         return (
@@ -23,10 +26,14 @@ def scalar_operations(per_element: int) -> Technique[asc.Run]:
     return technique
 
 
+def scalar_accesses(run: asc.Run, op: AccessKind) -> int:
+    return sum(i.work.count for i in run.trace if isinstance(i, ScalarOps) and i.op == op)
+
+
 def vector_unit(run: asc.Run, trial: Trial) -> str | None:
     n = trial.arguments["n"]
-    in_vectors = sum(i.work.elements for i in run.trace if i.kind is VECTOR and i.reads)
-    one_by_one = sum(i.work.count for i in run.trace if i.op == "get_value")
+    in_vectors = sum(i.work.elements for i in run.trace if isinstance(i, VectorCall) and i.reads)
+    one_by_one = scalar_accesses(run, AccessKind.GET_VALUE)
     if in_vectors >= n - n // 8 and one_by_one <= n // 8:
         return None
     return (
@@ -38,8 +45,8 @@ def vector_unit(run: asc.Run, trial: Trial) -> str | None:
 def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
     """Some loads must run while the vector unit works on another tile."""
     start, end = run.timeline.start, run.timeline.end
-    computing = [(start[i.serial], end[i.serial]) for i in run.trace if i.kind is VECTOR]
-    loads = [i for i in run.trace if i.kind is COPY and i.pipe == MTE2]
+    computing = [(start[i.serial], end[i.serial]) for i in run.trace if isinstance(i, VectorCall)]
+    loads = [i for i in run.trace if isinstance(i, Copy) and i.pipe == MTE2]
     places = {span.start for load in loads for span in load.writes}
     overlap = any(
         start[load.serial] < stop and begin < end[load.serial]
@@ -64,14 +71,14 @@ def flags_only(run: asc.Run, trial: Trial) -> str | None:
 
 
 def every_block_helps(run: asc.Run, trial: Trial) -> str | None:
-    loading = {i.block for i in run.trace if i.kind is COPY and i.pipe == MTE2}
+    loading = {i.block for i in run.trace if isinstance(i, Copy) and i.pipe == MTE2}
     if 2 * len(loading) > trial.blocks:
         return None
     return f"Only {len(loading)} of the {trial.blocks} blocks load any data. Share the work out."
 
 
 def thread_accesses(run: asc.Run, array: str) -> list[Access]:
-    threads = (thread for i in run.trace if i.kind is SIMT for thread in i.work.threads)
+    threads = threads_in(run.trace)
     return [a for thread in threads for a in thread.accesses if a.mode and a.region.name == array]
 
 

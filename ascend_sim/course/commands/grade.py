@@ -1,7 +1,6 @@
 """`ascend-sim grade`: from a folder of submissions to a folder of results."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
@@ -47,9 +46,7 @@ def run(
     jobs = jobs or default_jobs(limits)
     exercises = sum(len(lesson.tasks) for lesson in lessons)
     _say(f"Learners: {len(learners)}. Exercises: {exercises}. Seed: {seed}. Jobs: {jobs}.")
-    marked = mark_all(
-        submissions, lessons, seed, limits, jobs, partial(command_bar, unit="notebook")
-    )
+    marked = mark_all(submissions, lessons, seed, limits, jobs, command_bar)
 
     feedback = results.feedback_paths(each.learner for each in submissions)
     report = report_page(marked, feedback, lessons=lessons, seed=seed, limits=limits, strays=strays)

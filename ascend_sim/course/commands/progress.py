@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from ascend_sim.course import workfolder
 from ascend_sim.course.grading import cache
@@ -58,7 +57,7 @@ class Progress:
 
 
 def run(folder: str | None) -> None:
-    print(measure(folder, partial(command_bar, unit="notebook")))
+    print(measure(folder, command_bar))
 
 
 def measure(
@@ -71,8 +70,6 @@ def measure(
     try:
         (marked,) = mark_all([work], lessons(), 0, limits, jobs, new_bar, known)
     finally:
-        keys = (
-            fingerprint(n, each) for each in lessons() for n in work.notebooks.get(each.stem, ())
-        )
+        keys = [fingerprint(n, one) for one in lessons() for n in work.notebooks.get(one.stem, ())]
         cache.remember(root, {key: known[key] for key in keys if key in known})
     return Progress(marked)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.course.checks.exercise import Array, exercise
+from ascend_sim.course.checks.exercise import Array, exercise, hints
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_operations
 
@@ -16,16 +16,11 @@ def _offsets(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
     return np.concatenate(([0], np.cumsum(lengths))).astype(np.int64)
 
 
-@exercise(
-    "00.1",
-    "Keep the padding",
-    core=True,
-    minutes=5,
-    hints=(
-        "Start from the tour's kernel. It is right for every element that is not 0.",
-        "A value from get_value can be compared like any number, and a kernel may use `if`.",
-        "In the loop, read the element into a variable. Call set_value only if it is not 0.",
-    ),
+@exercise("00.1", "Keep the padding", minutes=5)
+@hints(
+    "Start from the tour's kernel. It is right for every element that is not 0.",
+    "A value from get_value can be compared like any number, and a kernel may use `if`.",
+    "In the loop, read the element into a variable. Call set_value only if it is not 0.",
 )
 @kernel_trials(scalar_operations(1))
 def _keep_the_padding(rng: np.random.Generator) -> Trials:
@@ -36,17 +31,12 @@ def _keep_the_padding(rng: np.random.Generator) -> Trials:
         yield Trial({"rows": rows, "n": n, "offset": offset}, expected)
 
 
-@exercise(
-    "00.2",
-    "How long is each history?",
-    core=True,
-    minutes=5,
-    hints=(
-        "Run the check, and read which element is reached and how many the tensor has.",
-        "A fence of n panels has n + 1 posts. How many offsets do n users have?",
-        "Give offsets_gm n + 1 elements. Then look at the sign of the result: a history ends "
-        "at the later offset.",
-    ),
+@exercise("00.2", "How long is each history?", minutes=5)
+@hints(
+    "Run the check, and read which element is reached and how many the tensor has.",
+    "A fence of n panels has n + 1 posts. How many offsets do n users have?",
+    "Give offsets_gm n + 1 elements. Then look at the sign of the result: a history ends at the "
+    "later offset.",
 )
 @kernel_trials(scalar_operations(1))
 def _history_lengths(rng: np.random.Generator) -> Trials:
@@ -63,18 +53,13 @@ def _explain_latest(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "00.3",
-    "The latest click",
-    core=False,
-    minutes=10,
-    hints=(
-        "You need three GlobalTensors, of total, n + 1 and n elements.",
-        "User u's history ends just before offsets[u + 1]. A value from get_value can itself "
-        "be the index of another get_value.",
-        "Read both of the user's offsets. If they are equal, write 0; otherwise write the ID "
-        "at the second one minus 1. Every element of `latest` must be written.",
-    ),
+@exercise("00.3", "The latest click", core=False, minutes=10)
+@hints(
+    "You need three GlobalTensors, of total, n + 1 and n elements.",
+    "User u's history ends just before offsets[u + 1]. A value from get_value can itself be the "
+    "index of another get_value.",
+    "Read both of the user's offsets. If they are equal, write 0; otherwise write the ID at the "
+    "second one minus 1. Every element of `latest` must be written.",
 )
 @kernel_trials(explain=_explain_latest)
 def _latest_click(rng: np.random.Generator) -> Trials:

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise
+from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, hints
 from ascend_sim.course.checks.functions import check_function
 
 _WORD = 2**64
@@ -20,19 +20,14 @@ def _keys(n: int, seed: int) -> Array:
     return np.concatenate((np.array(_EXTREME_KEYS, dtype=np.int64), drawn))[:n]
 
 
-@exercise(
-    "01.1",
-    "Rotate the bits",
-    core=True,
-    minutes=5,
-    hints=(
-        "Rotate the 8-bit word 11010010 left by 3 on paper. Which bits move up, and which "
-        "come round to the bottom?",
-        "A left shift puts the first group in place and leaves zeros for the second. A right "
-        "shift puts the second group in place: by how many positions?",
-        "Convert the keys to uint64 first. Then join two shifts with `|`; their distances "
-        "add up to 64.",
-    ),
+@exercise("01.1", "Rotate the bits", minutes=5)
+@hints(
+    "Rotate the 8-bit word 11010010 left by 3 on paper. Which bits move up, and which come round "
+    "to the bottom?",
+    "A left shift puts the first group in place and leaves zeros for the second. A right shift "
+    "puts the second group in place: by how many positions?",
+    "Convert the keys to uint64 first. Then join two shifts with `|`; their distances add up to "
+    "64.",
 )
 def _judge_rotate(answer: Answer, seed: int) -> Passed:
     def reference(keys: Array, by: int) -> Array:
@@ -80,19 +75,14 @@ def _splitmix_buckets(keys: Array, buckets: int, seed: int, faults: tuple[str, .
     return np.array(found, dtype=np.int32)
 
 
-@exercise(
-    "01.2",
-    "Mend a port",
-    core=True,
-    minutes=10,
-    hints=(
-        "The shifts and the constants are right. Compare what happens before and after them "
-        "with the specification.",
-        "The port is right for positive keys, 1,024 buckets and seed 0. Change one of the "
-        "three at a time: each shows one fault.",
-        "Keep a negative key's bits, put the seed in before the mixing, and reduce in a way "
-        "that works for any number of buckets.",
-    ),
+@exercise("01.2", "Mend a port", minutes=10)
+@hints(
+    "The shifts and the constants are right. Compare what happens before and after them with the "
+    "specification.",
+    "The port is right for positive keys, 1,024 buckets and seed 0. Change one of the three at a "
+    "time: each shows one fault.",
+    "Keep a negative key's bits, put the seed in before the mixing, and reduce in a way that works "
+    "for any number of buckets.",
 )
 def _judge_port(answer: Answer, seed: int) -> Passed:
     def explain(got: Array, keys: Array, buckets: int, seed: int) -> str | None:
@@ -118,19 +108,14 @@ def _judge_port(answer: Answer, seed: int) -> Passed:
     return Passed(f"0 to {_MANY:,} keys of either sign, 1 to 2**31 buckets, small and large seeds.")
 
 
-@exercise(
-    "01.3",
-    "Who shares a row?",
-    core=True,
-    minutes=10,
-    hints=(
-        "Counting how often each row occurs is not enough: try ids = [5, 5], rows = [2, 2]. "
-        "What should be counted in each row?",
-        "`np.unique(ids, return_index=True)` also gives the position of one occurrence of "
-        "each distinct ID. The rows at those positions count each ID once.",
-        "`np.bincount` of those rows gives the number of distinct IDs in each row. Index it "
-        "with all of `rows` to get back to one value for each position.",
-    ),
+@exercise("01.3", "Who shares a row?", minutes=10)
+@hints(
+    "Counting how often each row occurs is not enough: try ids = [5, 5], rows = [2, 2]. What "
+    "should be counted in each row?",
+    "`np.unique(ids, return_index=True)` also gives the position of one occurrence of each "
+    "distinct ID. The rows at those positions count each ID once.",
+    "`np.bincount` of those rows gives the number of distinct IDs in each row. Index it with all "
+    "of `rows` to get back to one value for each position.",
 )
 def _judge_collided(answer: Answer, seed: int) -> Passed:
     def reference(ids: Array, rows: Array) -> Array:
@@ -166,19 +151,14 @@ def _judge_collided(answer: Answer, seed: int) -> Passed:
     return Passed(f"Batches of 0 to {_MANY:,} IDs with repeats, in 1 to 2**20 rows.")
 
 
-@exercise(
-    "01.4",
-    "Run the hash backwards",
-    core=False,
-    minutes=20,
-    hints=(
-        "Undo the six steps one by one, the last first. Which bits does `h ^= h >> 33` leave "
-        "unchanged, and what happens if you apply it twice?",
-        "Division cannot undo a product that has wrapped, but another product can. In 8 bits, "
-        "29 * 53 = 1537 = 6 * 256 + 1, so multiplying by 53 undoes multiplying by 29.",
-        "Python's `pow(c, -1, 2**64)` finds that partner for any odd c. The xorshift by 33 "
-        "undoes itself. Remove the seed last, then view the bits as int64.",
-    ),
+@exercise("01.4", "Run the hash backwards", core=False, minutes=20)
+@hints(
+    "Undo the six steps one by one, the last first. Which bits does `h ^= h >> 33` leave "
+    "unchanged, and what happens if you apply it twice?",
+    "Division cannot undo a product that has wrapped, but another product can. In 8 bits, 29 * 53 "
+    "= 1537 = 6 * 256 + 1, so multiplying by 53 undoes multiplying by 29.",
+    "Python's `pow(c, -1, 2**64)` finds that partner for any odd c. The xorshift by 33 undoes "
+    "itself. Remove the seed last, then view the bits as int64.",
 )
 def _judge_unmix(answer: Answer, seed: int) -> Passed:
     keys = _keys(_MANY, seed)

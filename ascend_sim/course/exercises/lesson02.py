@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Array, CycleBudget, exercise
+from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_operations
 
@@ -17,18 +17,13 @@ def _on_sign(got: Array, trial: Trial) -> str | None:
     return "a signed value is shifted, or the order is not: mix the user, XOR the item, mix."
 
 
-@exercise(
-    "02.1",
-    "Cross two features",
-    core=True,
-    minutes=10,
-    hints=(
-        "The same five steps are needed twice, so put them in a helper that takes a typed "
-        "scalar and returns one.",
-        "Both get_value calls give int64. Cast each to asc.uint64 before doing anything else.",
-        "For each i: mix the user, XOR the item into the result, mix again, and store the "
-        "remainder by `buckets`.",
-    ),
+@exercise("02.1", "Cross two features", minutes=10)
+@hints(
+    "The same five steps are needed twice, so put them in a helper that takes a typed scalar and "
+    "returns one.",
+    "Both get_value calls give int64. Cast each to asc.uint64 before doing anything else.",
+    "For each i: mix the user, XOR the item into the result, mix again, and store the remainder by "
+    "`buckets`.",
 )
 @kernel_trials(scalar_operations(8), explain=_on_sign)
 def _cross(rng: np.random.Generator) -> Trials:
@@ -52,17 +47,12 @@ def _on_shard(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "02.2",
-    "The same shard as Python",
-    core=True,
-    minutes=10,
-    hints=(
-        "Work out -7 % 10 by Python's rule and by C's. Then try the key 2**32 + 3 by hand.",
-        "One fault is a cast that comes too early. The other is the sign of the remainder, "
-        "and a cast to unsigned does not cure it.",
-        "Take the remainder of the whole int64. If it comes out below 0, add `shards` once.",
-    ),
+@exercise("02.2", "The same shard as Python", minutes=10)
+@hints(
+    "Work out -7 % 10 by Python's rule and by C's. Then try the key 2**32 + 3 by hand.",
+    "One fault is a cast that comes too early. The other is the sign of the remainder, and a cast "
+    "to unsigned does not cure it.",
+    "Take the remainder of the whole int64. If it comes out below 0, add `shards` once.",
 )
 @kernel_trials(scalar_operations(1), explain=_on_shard)
 def _shard(rng: np.random.Generator) -> Trials:
@@ -72,20 +62,15 @@ def _shard(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": (keys % shards).astype(np.int32)})
 
 
-@exercise(
-    "02.3",
-    "Two rows for the price of one",
-    core=True,
-    minutes=10,
-    hints=(
-        "Run the check, then viz.line_costs(last_run()). Which work is done twice, and which "
-        "operators are dear?",
-        "8,192 keys are twice the scalar cache, so the second loop fetches them all again. "
-        "And 1,024 is a power of two.",
-        "Use one loop that hashes each key once. Dividing by 1,024 is a shift by 10, and the "
-        "remainder is a mask of 1,023.",
-    ),
-    budget=CycleBudget(1_264_597, bronze=1.8, silver=1.3),
+@exercise("02.3", "Two rows for the price of one", minutes=10)
+@medals(1_264_597, bronze=1.8, silver=1.3)
+@hints(
+    "Run the check, then viz.line_costs(last_run()). Which work is done twice, and which operators "
+    "are dear?",
+    "8,192 keys are twice the scalar cache, so the second loop fetches them all again. And 1,024 "
+    "is a power of two.",
+    "Use one loop that hashes each key once. Dividing by 1,024 is a shift by 10, and the remainder "
+    "is a mask of 1,023.",
 )
 @kernel_trials(scalar_operations(4))
 def _two_rows(rng: np.random.Generator) -> Trials:
@@ -96,17 +81,12 @@ def _two_rows(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"low": low.astype(np.int32), "high": high.astype(np.int32)})
 
 
-@exercise(
-    "02.4",
-    "Count the keys in each bucket",
-    core=False,
-    minutes=10,
-    hints=(
-        "A bucket is a typed scalar, and a typed scalar can be an index.",
-        "`counts` is fresh device memory. What does it hold before you write to it?",
-        "First loop over the buckets and write 0 to each. Then, for each key, read its "
-        "bucket's count, add 1 and write it back.",
-    ),
+@exercise("02.4", "Count the keys in each bucket", core=False, minutes=10)
+@hints(
+    "A bucket is a typed scalar, and a typed scalar can be an index.",
+    "`counts` is fresh device memory. What does it hold before you write to it?",
+    "First loop over the buckets and write 0 to each. Then, for each key, read its bucket's count, "
+    "add 1 and write it back.",
 )
 @kernel_trials(scalar_operations(4))
 def _count_buckets(rng: np.random.Generator) -> Trials:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Array, CycleBudget, exercise
+from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import vector_unit
 
@@ -14,17 +14,12 @@ def _on_tag(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "03.1",
-    "Put the field in the key",
-    core=True,
-    minutes=5,
-    hints=(
-        "Two vector calls are enough, and each takes one tensor and one number.",
-        "asc.ands keeps the bits of a mask. There is no OR with a number, but where the bits "
-        "are known to be 0, adding does the same.",
-        "Mask `src` with 2**48 - 1 into `dst`. Then asc.adds `field << 48` to `dst`, in place.",
-    ),
+@exercise("03.1", "Put the field in the key", minutes=5)
+@hints(
+    "Two vector calls are enough, and each takes one tensor and one number.",
+    "asc.ands keeps the bits of a mask. There is no OR with a number, but where the bits are known "
+    "to be 0, adding does the same.",
+    "Mask `src` with 2**48 - 1 into `dst`. Then asc.adds `field << 48` to `dst`, in place.",
 )
 @kernel_trials(vector_unit, explain=_on_tag)
 def _tag_field(rng: np.random.Generator) -> Trials:
@@ -52,19 +47,14 @@ def _on_splitmix(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "03.2",
-    "Three faults in a vector hash",
-    core=True,
-    minutes=10,
-    hints=(
-        "Mend one fault at a time, and run the check after each. The first is in a unit: what "
-        "does init_buffer count?",
-        "The other two raise no error. One is the order of the cast and the mask; the other "
-        "is the type that is shifted.",
-        "Size the scratch buffer in bytes, mask before the cast, and work on uint64 views of "
-        "`h` and `tmp`. The cast itself needs an int64 view.",
-    ),
+@exercise("03.2", "Three faults in a vector hash", minutes=10)
+@hints(
+    "Mend one fault at a time, and run the check after each. The first is in a unit: what does "
+    "init_buffer count?",
+    "The other two raise no error. One is the order of the cast and the mask; the other is the "
+    "type that is shifted.",
+    "Size the scratch buffer in bytes, mask before the cast, and work on uint64 views of `h` and "
+    "`tmp`. The cast itself needs an int64 view.",
 )
 @kernel_trials(vector_unit, explain=_on_splitmix)
 def _mend_splitmix(rng: np.random.Generator) -> Trials:
@@ -78,19 +68,14 @@ def _on_cross(got: Array, trial: Trial) -> str | None:
     return "the tensors that are shifted must be uint64, and the mask must come before the cast."
 
 
-@exercise(
-    "03.3",
-    "Cross two features, a tile at a time",
-    core=True,
-    minutes=15,
-    hints=(
-        "Each input needs a VECIN queue of its own, with its own alloc_tensor, data_copy, "
-        "enque, deque and free_tensor.",
-        "Count the bytes per pair: two inputs, an output and one scratch buffer make 28, and "
-        "8,192 pairs just fit. A second scratch buffer does not.",
-        "Mix the users in place, XOR the items into them, mix again, mask, and cast into the "
-        "output. Free both inputs after their last use.",
-    ),
+@exercise("03.3", "Cross two features, a tile at a time", minutes=15)
+@hints(
+    "Each input needs a VECIN queue of its own, with its own alloc_tensor, data_copy, enque, deque "
+    "and free_tensor.",
+    "Count the bytes per pair: two inputs, an output and one scratch buffer make 28, and 8,192 "
+    "pairs just fit. A second scratch buffer does not.",
+    "Mix the users in place, XOR the items into them, mix again, mask, and cast into the output. "
+    "Free both inputs after their last use.",
 )
 @kernel_trials(vector_unit, explain=_on_cross)
 def _cross(rng: np.random.Generator) -> Trials:
@@ -101,19 +86,14 @@ def _cross(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": crossed.astype(np.int32)})
 
 
-@exercise(
-    "03.4",
-    "A remainder without a loop",
-    core=False,
-    minutes=10,
-    hints=(
-        "For whole numbers, h % b equals h - (h // b) * b, and asc.div divides whole numbers.",
-        "asc.div takes two tensors. asc.duplicate(dst, number, count) fills one with a number.",
-        "Fill the scratch tensor with `buckets`, divide `h` by it into the scratch tensor, "
-        "multiply by `buckets`, subtract from `h`, and cast. The fill needs no input, so it "
-        "can go before the deque.",
-    ),
-    budget=CycleBudget(14_048, bronze=2, silver=1.3),
+@exercise("03.4", "A remainder without a loop", core=False, minutes=10)
+@medals(14_048, bronze=2, silver=1.3)
+@hints(
+    "For whole numbers, h % b equals h - (h // b) * b, and asc.div divides whole numbers.",
+    "asc.div takes two tensors. asc.duplicate(dst, number, count) fills one with a number.",
+    "Fill the scratch tensor with `buckets`, divide `h` by it into the scratch tensor, multiply by "
+    "`buckets`, subtract from `h`, and cast. The fill needs no input, so it can go before the "
+    "deque.",
 )
 @kernel_trials()
 def _any_buckets(rng: np.random.Generator) -> Trials:

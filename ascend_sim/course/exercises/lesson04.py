@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Answer, Array, CycleBudget, Passed, exercise
+from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, hints, medals
 from ascend_sim.course.checks.functions import check_function
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import flags_only, overlapping_tiles, vector_unit
@@ -15,18 +15,13 @@ def _search_for_tile(ub_bytes: int, queued: list[int], scratch: list[int], buffe
     return next(whole_blocks)
 
 
-@exercise(
-    "04.1",
-    "The largest tile",
-    core=True,
-    minutes=5,
-    hints=(
-        "First find how many bytes of UB one element of the tile needs, over all buffers.",
-        "Queued tensors count `buffers` times, and scratch tensors once. The narrowest type "
-        "is the last to fill a 32 B block.",
-        "Divide ub_bytes by the bytes per element, and round down to a multiple of "
-        "32 // (the smallest size).",
-    ),
+@exercise("04.1", "The largest tile", minutes=5)
+@hints(
+    "First find how many bytes of UB one element of the tile needs, over all buffers.",
+    "Queued tensors count `buffers` times, and scratch tensors once. The narrowest type is the "
+    "last to fill a 32 B block.",
+    "Divide ub_bytes by the bytes per element, and round down to a multiple of 32 // (the smallest "
+    "size).",
 )
 def _largest_tile(answer: Answer, seed: int) -> Passed:
     rng = np.random.default_rng(seed)
@@ -46,19 +41,14 @@ def _on_offsets(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "04.2",
-    "Three faults in a loop",
-    core=True,
-    minutes=10,
-    hints=(
-        "Follow each of the two tensors through alloc_tensor, enque, deque and free_tensor. "
-        "Is each call there, and in its place?",
-        "free_tensor tells MTE2 that V has finished with a buffer. And what tells MTE3 that V "
-        "has filled one?",
-        "Free `h` after the cast, pass `result` through outq.enque and outq.deque before the "
-        "store, and load from element i * tile.",
-    ),
+@exercise("04.2", "Three faults in a loop", minutes=10)
+@hints(
+    "Follow each of the two tensors through alloc_tensor, enque, deque and free_tensor. Is each "
+    "call there, and in its place?",
+    "free_tensor tells MTE2 that V has finished with a buffer. And what tells MTE3 that V has "
+    "filled one?",
+    "Free `h` after the cast, pass `result` through outq.enque and outq.deque before the store, "
+    "and load from element i * tile.",
 )
 @kernel_trials(vector_unit, overlapping_tiles, explain=_on_offsets)
 def _mend_the_loop(rng: np.random.Generator) -> Trials:
@@ -69,20 +59,15 @@ def _mend_the_loop(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": fields})
 
 
-@exercise(
-    "04.3",
-    "Keep the vector unit busy",
-    core=True,
-    minutes=15,
-    hints=(
-        "After the check, viz.pipeline(last_run()) shows who waits. Three separate things "
-        "hold this kernel back.",
-        "The tile is too small to repay a copy's latency, and there is one buffer. And one "
-        "line makes all the pipes wait for each other, whatever the queues allow.",
-        "Remove the barrier, use two buffers, and take the largest power of two that fits: "
-        "work out the bytes per pair first.",
-    ),
-    budget=CycleBudget(78_499, bronze=2, silver=1.12),
+@exercise("04.3", "Keep the vector unit busy", minutes=15)
+@medals(78_499, bronze=2, silver=1.12)
+@hints(
+    "After the check, viz.pipeline(last_run()) shows who waits. Three separate things hold this "
+    "kernel back.",
+    "The tile is too small to repay a copy's latency, and there is one buffer. And one line makes "
+    "all the pipes wait for each other, whatever the queues allow.",
+    "Remove the barrier, use two buffers, and take the largest power of two that fits: work out "
+    "the bytes per pair first.",
 )
 @kernel_trials(vector_unit)
 def _pairs(rng: np.random.Generator) -> Trials:
@@ -93,19 +78,14 @@ def _pairs(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": expected})
 
 
-@exercise(
-    "04.4",
-    "One buffer, three pipes",
-    core=False,
-    minutes=20,
-    hints=(
-        "Each buffer goes round from MTE2 to V to MTE3 and back to MTE2. Each of the three "
-        "steps needs a flag, with the buffer's number as its id.",
-        "The events are MTE2_V, V_MTE3 and MTE3_MTE2. The first load into a buffer has no "
-        "earlier store to wait for.",
-        "Set MTE3_MTE2 for both ids before the loop, wait for it before each load, set it "
-        "after each store, and wait for both ids once more after the loop.",
-    ),
+@exercise("04.4", "One buffer, three pipes", core=False, minutes=20)
+@hints(
+    "Each buffer goes round from MTE2 to V to MTE3 and back to MTE2. Each of the three steps needs "
+    "a flag, with the buffer's number as its id.",
+    "The events are MTE2_V, V_MTE3 and MTE3_MTE2. The first load into a buffer has no earlier "
+    "store to wait for.",
+    "Set MTE3_MTE2 for both ids before the loop, wait for it before each load, set it after each "
+    "store, and wait for both ids once more after the loop.",
 )
 @kernel_trials(vector_unit, flags_only, overlapping_tiles)
 def _in_place_with_flags(rng: np.random.Generator) -> Trials:

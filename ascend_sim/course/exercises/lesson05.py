@@ -3,23 +3,18 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Array, CycleBudget, exercise
+from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps, one_atomic_per_block, vector_unit
 
 
-@exercise(
-    "05.1",
-    "Any length",
-    core=True,
-    minutes=10,
-    hints=(
-        "Let each round of the loop work out its own count: a tile, or what is left.",
-        "data_copy moves only multiples of 32 B. data_copy_pad moves any length, given in "
-        "bytes, and an int16 has two.",
-        "Copy in and out with asc.DataCopyExtParams(1, count * 2, 0, 0, 0), and between the "
-        "two call asc.maxs with `low` and asc.mins with `high`, on `count` elements.",
-    ),
+@exercise("05.1", "Any length", minutes=10)
+@hints(
+    "Let each round of the loop work out its own count: a tile, or what is left.",
+    "data_copy moves only multiples of 32 B. data_copy_pad moves any length, given in bytes, and "
+    "an int16 has two.",
+    "Copy in and out with asc.DataCopyExtParams(1, count * 2, 0, 0, 0), and between the two call "
+    "asc.maxs with `low` and asc.mins with `high`, on `count` elements.",
 )
 @kernel_trials(vector_unit)
 def _any_length(rng: np.random.Generator) -> Trials:
@@ -29,19 +24,14 @@ def _any_length(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": ages.clip(13, 90)})
 
 
-@exercise(
-    "05.2",
-    "Mend a split",
-    core=True,
-    minutes=10,
-    hints=(
-        "Work out `first` and `last` by hand for each block, with n = 33 on 2 blocks, and "
-        "with n = 3 on 8.",
-        "Rounding the share down loses elements, and rounding it up runs past the end unless "
-        "you clamp. Then ask where the scalar loop of one block meets the next block's data.",
-        "Round the share up, clamp `last` to n, and replace the scalar loop by a shorter last "
-        "tile, moved with data_copy_pad.",
-    ),
+@exercise("05.2", "Mend a split", minutes=10)
+@hints(
+    "Work out `first` and `last` by hand for each block, with n = 33 on 2 blocks, and with n = 3 "
+    "on 8.",
+    "Rounding the share down loses elements, and rounding it up runs past the end unless you "
+    "clamp. Then ask where the scalar loop of one block meets the next block's data.",
+    "Round the share up, clamp `last` to n, and replace the scalar loop by a shorter last tile, "
+    "moved with data_copy_pad.",
 )
 @kernel_trials(vector_unit, every_block_helps)
 def _mend_the_split(rng: np.random.Generator) -> Trials:
@@ -51,20 +41,15 @@ def _mend_the_split(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": rows + 1000}, blocks)
 
 
-@exercise(
-    "05.3",
-    "Nobody waits for the last block",
-    core=True,
-    minutes=15,
-    hints=(
-        "After the check, viz.core_load(last_run()) shows what each core does. Look at the "
-        "last one: it has two troubles.",
-        "The last block gets all the tiles that are left over, and then hashes the final few "
-        "hundred keys on the scalar unit.",
-        "Share out small grains in place of whole tiles, so that all blocks get nearly the "
-        "same, and let each end with a shorter, padded tile.",
-    ),
-    budget=CycleBudget(8_292, bronze=3, silver=1.4, gold=1.05),
+@exercise("05.3", "Nobody waits for the last block", minutes=15)
+@medals(8_292, bronze=3, silver=1.4, gold=1.05)
+@hints(
+    "After the check, viz.core_load(last_run()) shows what each core does. Look at the last one: "
+    "it has two troubles.",
+    "The last block gets all the tiles that are left over, and then hashes the final few hundred "
+    "keys on the scalar unit.",
+    "Share out small grains in place of whole tiles, so that all blocks get nearly the same, and "
+    "let each end with a shorter, padded tile.",
 )
 @kernel_trials()
 def _fair_shares(rng: np.random.Generator) -> Trials:
@@ -80,18 +65,13 @@ def _on_total(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "05.4",
-    "A checksum from many cores",
-    core=False,
-    minutes=20,
-    hints=(
-        "Each block adds up its own share, and makes one asc.atomic_add at the very end.",
-        "Keep a tile of running sums in a TBuf: zero it with asc.duplicate, and asc.add each "
-        "loaded tile to it, on `count` elements only.",
-        "After the loop, asc.reduce_sum the running sums, read element 0 of the result with "
-        "get_value, and pass that to asc.atomic_add(total, ...).",
-    ),
+@exercise("05.4", "A checksum from many cores", core=False, minutes=20)
+@hints(
+    "Each block adds up its own share, and makes one asc.atomic_add at the very end.",
+    "Keep a tile of running sums in a TBuf: zero it with asc.duplicate, and asc.add each loaded "
+    "tile to it, on `count` elements only.",
+    "After the loop, asc.reduce_sum the running sums, read element 0 of the result with get_value, "
+    "and pass that to asc.atomic_add(total, ...).",
 )
 @kernel_trials(vector_unit, every_block_helps, one_atomic_per_block, explain=_on_total)
 def _checksum(rng: np.random.Generator) -> Trials:

@@ -3,22 +3,17 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import CycleBudget, exercise
+from ascend_sim.course.checks.exercise import exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 
 
-@exercise(
-    "06.1",
-    "The busy one",
-    core=True,
-    minutes=10,
-    hints=(
-        "One pipe is busy nearly all the time, so look at the lines. Which is dearest?",
-        "The timed launch has a power of two, but the kernel must stay right for 1,000.",
-        "`buckets & (buckets - 1)` is 0 exactly for a power of two. Test that in the kernel, "
-        "and then use asc.ands; otherwise divide as before.",
-    ),
-    budget=CycleBudget(73_910, bronze=1.6, silver=1.25, gold=1.05),
+@exercise("06.1", "The busy one", minutes=10)
+@medals(73_910, bronze=1.6, silver=1.25, gold=1.05)
+@hints(
+    "One pipe is busy nearly all the time, so look at the lines. Which is dearest?",
+    "The timed launch has a power of two, but the kernel must stay right for 1,000.",
+    "`buckets & (buckets - 1)` is 0 exactly for a power of two. Test that in the kernel, and then "
+    "use asc.ands; otherwise divide as before.",
 )
 @kernel_trials()
 def _modulo(rng: np.random.Generator) -> Trials:
@@ -29,18 +24,13 @@ def _modulo(rng: np.random.Generator) -> Trials:
         yield Trial({"keys": keys, "out": OUTPUT, "n": n, "buckets": buckets}, expected)
 
 
-@exercise(
-    "06.2",
-    "The one with an awkward width",
-    core=True,
-    minutes=10,
-    hints=(
-        "Which pipe is busy, and on which lines? How many elements of a field go through them?",
-        "Each field leaves up to 63 elements to the scalar unit, and the vector call could "
-        "take them at no extra cost.",
-        "Give asc.adds the count `width`, and delete the scalar loop.",
-    ),
-    budget=CycleBudget(15_589, bronze=2, silver=1.3, gold=1.05),
+@exercise("06.2", "The one with an awkward width", minutes=10)
+@medals(15_589, bronze=2, silver=1.3, gold=1.05)
+@hints(
+    "Which pipe is busy, and on which lines? How many elements of a field go through them?",
+    "Each field leaves up to 63 elements to the scalar unit, and the vector call could take them "
+    "at no extra cost.",
+    "Give asc.adds the count `width`, and delete the scalar loop.",
 )
 @kernel_trials()
 def _tail(rng: np.random.Generator) -> Trials:
@@ -51,17 +41,12 @@ def _tail(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": rows + offsets})
 
 
-@exercise(
-    "06.3",
-    "The one that does not scale",
-    core=True,
-    minutes=10,
-    hints=(
-        "Look at the load on each core. Do all 32 work for the same time?",
-        "The loop deals out chunks that are so large that most blocks get none.",
-        "Deal out single tiles: block b takes tiles b, b + blocks, b + 2 * blocks and so on.",
-    ),
-    budget=CycleBudget(12_186, bronze=2, silver=1.25, gold=1.05),
+@exercise("06.3", "The one that does not scale", minutes=10)
+@medals(12_186, bronze=2, silver=1.25, gold=1.05)
+@hints(
+    "Look at the load on each core. Do all 32 work for the same time?",
+    "The loop deals out chunks that are so large that most blocks get none.",
+    "Deal out single tiles: block b takes tiles b, b + blocks, b + 2 * blocks and so on.",
 )
 @kernel_trials()
 def _scaling(rng: np.random.Generator) -> Trials:
@@ -71,20 +56,15 @@ def _scaling(rng: np.random.Generator) -> Trials:
         yield Trial({"keys": keys, "out": OUTPUT, "n": n}, expected, blocks)
 
 
-@exercise(
-    "06.4",
-    "The one that copies too much",
-    core=False,
-    minutes=10,
-    hints=(
-        "Compare the bytes that the kernel asks for with the time that they take at "
-        "1.6 TB/s, and read the verdict.",
-        "GM is moved in pieces of 128 B, the verdict's granules. At which bytes of a row do "
-        "the four panels start?",
-        "Use panels of 32 columns, which are whole granules, or take all 96 columns at once "
-        "with fewer rows per tile.",
-    ),
-    budget=CycleBudget(10_412, bronze=1.3, silver=1.15, gold=1.02),
+@exercise("06.4", "The one that copies too much", core=False, minutes=10)
+@medals(10_412, bronze=1.3, silver=1.15, gold=1.02)
+@hints(
+    "Compare the bytes that the kernel asks for with the time that they take at 1.6 TB/s, and read "
+    "the verdict.",
+    "GM is moved in pieces of 128 B, the verdict's granules. At which bytes of a row do the four "
+    "panels start?",
+    "Use panels of 32 columns, which are whole granules, or take all 96 columns at once with fewer "
+    "rows per tile.",
 )
 @kernel_trials()
 def _panels(rng: np.random.Generator) -> Trials:

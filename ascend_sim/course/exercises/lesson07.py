@@ -6,29 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Array, CycleBudget, exercise
+from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import vector_unit
-from ascend_sim.trace.records import VECTOR
+from ascend_sim.trace.records import VectorCall
 
 
 def _repeating_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
     return rng.choice(awkward_keys(rng, 16 + n // 50), n)
 
 
-@exercise(
-    "07.1",
-    "A table in UB",
-    core=True,
-    minutes=10,
-    hints=(
-        "Gather something for every lane, and afterwards select 0 in the lanes whose row is "
-        "missing.",
-        "Even a lane that will be discarded must gather from inside the table, so raise -1 to "
-        "0 with asc.maxs. Offsets are in bytes; compare needs a multiple of 64 int32 lanes.",
-        "maxs(offsets, wanted, 0, n); muls by 8; gather through a uint32 view; then "
-        "compare_scalar(mask, wanted, 0, asc.CMPMODE.GE, 1024), and select with NUMBER.",
-    ),
+@exercise("07.1", "A table in UB", minutes=10)
+@hints(
+    "Gather something for every lane, and afterwards select 0 in the lanes whose row is missing.",
+    "Even a lane that will be discarded must gather from inside the table, so raise -1 to 0 with "
+    "asc.maxs. Offsets are in bytes; compare needs a multiple of 64 int32 lanes.",
+    "maxs(offsets, wanted, 0, n); muls by 8; gather through a uint32 view; then "
+    "compare_scalar(mask, wanted, 0, asc.CMPMODE.GE, 1024), and select with NUMBER.",
 )
 @kernel_trials(vector_unit)
 def _look_up(rng: np.random.Generator) -> Trials:
@@ -52,18 +46,13 @@ def _why_misranked(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "07.2",
-    "Best first",
-    core=True,
-    minutes=10,
-    hints=(
-        "Follow the scores [3, 9, 3, 5] by hand: which 3 should come first, and which does? "
-        "Then think about [4, -2, 6].",
-        "A higher score comes first, but a higher position does not. And padding has to rank "
-        "behind every score that an int32 can hold.",
-        "Compare the positions with LT, and pad with -(2**31).",
-    ),
+@exercise("07.2", "Best first", minutes=10)
+@hints(
+    "Follow the scores [3, 9, 3, 5] by hand: which 3 should come first, and which does? Then think "
+    "about [4, -2, 6].",
+    "A higher score comes first, but a higher position does not. And padding has to rank behind "
+    "every score that an int32 can hold.",
+    "Compare the positions with LT, and pad with -(2**31).",
 )
 @kernel_trials(vector_unit, explain=_why_misranked)
 def _best_first(rng: np.random.Generator) -> Trials:
@@ -77,7 +66,7 @@ def _best_first(rng: np.random.Generator) -> Trials:
 
 
 def _many_rows_at_once(run: asc.Run, trial: Trial) -> str | None:
-    calls, n = sum(i.kind is VECTOR for i in run.trace), trial.arguments["n"]
+    calls, n = sum(isinstance(i, VectorCall) for i in run.trace), trial.arguments["n"]
     if calls <= n:
         return None
     return f"It makes {calls:,} vector calls for {n:,} IDs. Let each call serve a tile of rows."
@@ -99,20 +88,15 @@ def _why_missorted(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "07.3",
-    "A sort of your own",
-    core=True,
-    minutes=20,
-    hints=(
-        "The stages for `width` keys never pair lanes of different rows. Run stages(width) on "
-        "a whole tile, and every row in it is sorted.",
-        "A tile holds whole rows, so junk in a short last tile meets only other junk, and "
-        "needs no padding. A lane's position in its row is lane & (width - 1): duplicate "
-        "width - 1, and use bitwise_and.",
-        "In each stage: partner = lane ^ flip; gather their key and their position; 'mine is "
-        "first' is less OR (equal AND earlier); XOR that with 'partner < lane'; select both.",
-    ),
+@exercise("07.3", "A sort of your own", minutes=20)
+@hints(
+    "The stages for `width` keys never pair lanes of different rows. Run stages(width) on a whole "
+    "tile, and every row in it is sorted.",
+    "A tile holds whole rows, so junk in a short last tile meets only other junk, and needs no "
+    "padding. A lane's position in its row is lane & (width - 1): duplicate width - 1, and use "
+    "bitwise_and.",
+    "In each stage: partner = lane ^ flip; gather their key and their position; 'mine is first' is "
+    "less OR (equal AND earlier); XOR that with 'partner < lane'; select both.",
 )
 @kernel_trials(vector_unit, _many_rows_at_once, explain=_why_missorted)
 def _sort_rows(rng: np.random.Generator) -> Trials:
@@ -125,19 +109,14 @@ def _sort_rows(rng: np.random.Generator) -> Trials:
         yield Trial({**arguments, "width": width}, expected)
 
 
-@exercise(
-    "07.4",
-    "Merge, do not sort",
-    core=False,
-    minutes=15,
-    hints=(
-        "What does the tile look like just before the network's last mirror stage?",
-        "Only the last merge is needed: the mirror, n - 1, and then n / 4, n / 8, ..., 1. That "
-        "earns bronze.",
-        "Nobody asked for positions, and without them a tie does no harm. One gather, one "
-        "comparison of keys and one select are enough for a stage.",
-    ),
-    budget=CycleBudget(30_793, bronze=2.4, silver=1.4, gold=1.05),
+@exercise("07.4", "Merge, do not sort", core=False, minutes=15)
+@medals(30_793, bronze=2.4, silver=1.4, gold=1.05)
+@hints(
+    "What does the tile look like just before the network's last mirror stage?",
+    "Only the last merge is needed: the mirror, n - 1, and then n / 4, n / 8, ..., 1. That earns "
+    "bronze.",
+    "Nobody asked for positions, and without them a tie does no harm. One gather, one comparison "
+    "of keys and one select are enough for a stage.",
 )
 @kernel_trials()
 def _merge(rng: np.random.Generator) -> Trials:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ascend_sim.course.checks.exercise import Array, CycleBudget, exercise
+from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps, vector_unit
 
@@ -18,18 +18,13 @@ def _why_misplaced(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "08.1",
-    "Where each history starts",
-    core=True,
-    minutes=10,
-    hints=(
-        "You need the exclusive scan, and scan_tile gives the inclusive one.",
-        "Subtract each element from its inclusive sum. But which of the two scans ends with "
-        "the total that the next tile needs?",
-        "In each round: load, scan_tile, read the carry from element count - 1, and only then "
-        "asc.sub(dst, dst, src, count). Free src, and store dst.",
-    ),
+@exercise("08.1", "Where each history starts", minutes=10)
+@hints(
+    "You need the exclusive scan, and scan_tile gives the inclusive one.",
+    "Subtract each element from its inclusive sum. But which of the two scans ends with the total "
+    "that the next tile needs?",
+    "In each round: load, scan_tile, read the carry from element count - 1, and only then "
+    "asc.sub(dst, dst, src, count). Free src, and store dst.",
 )
 @kernel_trials(vector_unit, explain=_why_misplaced)
 def _starts(rng: np.random.Generator) -> Trials:
@@ -49,19 +44,14 @@ def _why_not_the_record(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "08.2",
-    "A scan of your own",
-    core=True,
-    minutes=15,
-    hints=(
-        "Doubling works for any operation that may be regrouped. Use asc.max for asc.add, and "
-        "asc.maxs to apply the carry.",
-        "The margin held 0 because adding 0 changes nothing. Which number changes no maximum? "
-        "And an element now has 8 bytes, in the offsets and in the base.",
-        "Fill the margin with -(2**63), and start the carry there too. A step is gather("
-        "shifted, padded, offsets, (TILE - shift) * 8, count), then max(best, best, shifted).",
-    ),
+@exercise("08.2", "A scan of your own", minutes=15)
+@hints(
+    "Doubling works for any operation that may be regrouped. Use asc.max for asc.add, and asc.maxs "
+    "to apply the carry.",
+    "The margin held 0 because adding 0 changes nothing. Which number changes no maximum? And an "
+    "element now has 8 bytes, in the offsets and in the base.",
+    "Fill the margin with -(2**63), and start the carry there too. A step is gather(shifted, "
+    "padded, offsets, (TILE - shift) * 8, count), then max(best, best, shifted).",
 )
 @kernel_trials(vector_unit, explain=_why_not_the_record)
 def _record(rng: np.random.Generator) -> Trials:
@@ -81,19 +71,14 @@ def _why_too_few(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "08.3",
-    "Mend a hand-over",
-    core=True,
-    minutes=15,
-    hints=(
-        "The check stops at the smallest failing case, so it shows one fault at a time. Note "
-        "the number of blocks in each.",
-        "Ask three questions. Can the other blocks see my total? Does every block reach the "
-        "barrier? Whose totals do I need?",
-        "Publish with duplicate and store; remove the early return; and add to `remaining` "
-        "the totals of all the later blocks.",
-    ),
+@exercise("08.3", "Mend a hand-over", minutes=15)
+@hints(
+    "The check stops at the smallest failing case, so it shows one fault at a time. Note the "
+    "number of blocks in each.",
+    "Ask three questions. Can the other blocks see my total? Does every block reach the barrier? "
+    "Whose totals do I need?",
+    "Publish with duplicate and store; remove the early return; and add to `remaining` the totals "
+    "of all the later blocks.",
 )
 @kernel_trials(vector_unit, every_block_helps, explain=_why_too_few)
 def _still_to_come(rng: np.random.Generator) -> Trials:
@@ -104,20 +89,15 @@ def _still_to_come(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, expected, blocks, workspaces=("totals",))
 
 
-@exercise(
-    "08.4",
-    "Eight scans at once",
-    core=False,
-    minutes=20,
-    hints=(
-        "Each call uses 8 of the 64 lanes, and pays a whole start-up. Treat the table as one "
-        "long array: how far to the left is the same counter, a day earlier?",
-        "Shift and add with shifts of 8, 16, 32 and so on. Such shifts are aligned, so a view "
-        "of a tensor with a margin can stand in for the gather.",
-        "Only the overlap is left. Keep two tensors with margins, and let each step read one "
-        "and write the other: add(b[m:], a[m:], a[m - shift :], n), then swap a and b.",
-    ),
-    budget=CycleBudget(7_045, bronze=2.5, silver=1.35, gold=1.08),
+@exercise("08.4", "Eight scans at once", core=False, minutes=20)
+@medals(7_045, bronze=2.5, silver=1.35, gold=1.08)
+@hints(
+    "Each call uses 8 of the 64 lanes, and pays a whole start-up. Treat the table as one long "
+    "array: how far to the left is the same counter, a day earlier?",
+    "Shift and add with shifts of 8, 16, 32 and so on. Such shifts are aligned, so a view of a "
+    "tensor with a margin can stand in for the gather.",
+    "Only the overlap is left. Keep two tensors with margins, and let each step read one and write "
+    "the other: add(b[m:], a[m:], a[m - shift :], n), then swap a and b.",
 )
 @kernel_trials()
 def _eight_at_once(rng: np.random.Generator) -> Trials:

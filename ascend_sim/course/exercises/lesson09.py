@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.course.checks.exercise import Answer, Array, Cause, CycleBudget, Passed, exercise
+from ascend_sim.course.checks.exercise import Answer, Array, Cause, Passed, exercise, hints, medals
 from ascend_sim.course.checks.forbidden import integers_in
 from ascend_sim.course.checks.kernels import (
     OUTPUT,
@@ -38,19 +38,14 @@ def _packing(name: str, source: NDArray[np.int32], kept: NDArray[np.int32]) -> T
     return Trial(arguments, {"out": expected, "total": np.array([kept.size], np.int64)})
 
 
-@exercise(
-    "09.1",
-    "Where runs end",
-    core=True,
-    minutes=10,
-    hints=(
-        "Each lane needs the key of the lane to its right. What should the last lane fetch, "
-        "and what must its flag be?",
-        "Make the indices 1, 2, 3, ... with asc.create_vec_index, limit them to n - 1 with "
-        "asc.mins, turn them into bytes, and gather into `following`.",
-        "Compare `size` lanes with CMPMODE.NE, fill `flags` with 1, select between it and 0, "
-        "and finish with flags.set_value(n - 1, 1).",
-    ),
+@exercise("09.1", "Where runs end", minutes=10)
+@hints(
+    "Each lane needs the key of the lane to its right. What should the last lane fetch, and what "
+    "must its flag be?",
+    "Make the indices 1, 2, 3, ... with asc.create_vec_index, limit them to n - 1 with asc.mins, "
+    "turn them into bytes, and gather into `following`.",
+    "Compare `size` lanes with CMPMODE.NE, fill `flags` with 1, select between it and 0, and "
+    "finish with flags.set_value(n - 1, 1).",
 )
 def _tails(answer: Answer, seed: int) -> Passed:
     def explain(got: Array, trial: Trial) -> str | None:
@@ -73,24 +68,17 @@ def _tails(answer: Answer, seed: int) -> Passed:
         Cause.ALIGNMENT: "to change a single element, use set_value.",
         Cause.BOUNDS: "the last lane has no right-hand neighbour. Limit the indices with asc.mins.",
     }
-    return check_kernel(
-        answer, trials, seed, techniques=[vector_unit], explain=explain, faults=faults
-    )
+    return check_kernel(answer, trials, seed, [vector_unit], explain, faults)
 
 
-@exercise(
-    "09.2",
-    "Mend the seams",
-    core=True,
-    minutes=15,
-    hints=(
-        "Both faults are in what lane 0 of `previous` is given. Follow `last_key` by hand for "
-        "block 0 and for block 1 of two.",
-        "No filler is safe for the very first key. And the tile that a block handled last is "
-        "not the tile that comes before this one.",
-        "When start > 0, give lane 0 keys_gm.get_value(start - 1). When start == 0, set the "
-        "first flag to 1 after the select.",
-    ),
+@exercise("09.2", "Mend the seams", minutes=15)
+@hints(
+    "Both faults are in what lane 0 of `previous` is given. Follow `last_key` by hand for block 0 "
+    "and for block 1 of two.",
+    "No filler is safe for the very first key. And the tile that a block handled last is not the "
+    "tile that comes before this one.",
+    "When start > 0, give lane 0 keys_gm.get_value(start - 1). When start == 0, set the first flag "
+    "to 1 after the select.",
 )
 def _seams(answer: Answer, seed: int) -> Passed:
     def explain(got: Array, trial: Trial) -> str | None:
@@ -124,19 +112,14 @@ def _why_gaps(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "09.3",
-    "Drop the padding",
-    core=True,
-    minutes=15,
-    hints=(
-        "This is compaction: in each tile, make one bit for each row, and pack by the bits.",
-        "asc.compare_scalar needs a multiple of 64 int32 lanes. asc.gather_mask takes its "
-        "bits as uint32, looks at `count` lanes, and returns how many it kept.",
-        "Store only the kept rows, at out_gm[written:], and add their number to `written`. "
-        "For gold, use tiles of several thousand rows, and two buffers.",
-    ),
-    budget=CycleBudget(6_742, bronze=12, silver=2, gold=1.1),
+@exercise("09.3", "Drop the padding", minutes=15)
+@medals(6_742, bronze=12, silver=2, gold=1.1)
+@hints(
+    "This is compaction: in each tile, make one bit for each row, and pack by the bits.",
+    "asc.compare_scalar needs a multiple of 64 int32 lanes. asc.gather_mask takes its bits as "
+    "uint32, looks at `count` lanes, and returns how many it kept.",
+    "Store only the kept rows, at out_gm[written:], and add their number to `written`. For gold, "
+    "use tiles of several thousand rows, and two buffers.",
 )
 @kernel_trials(
     explain=_why_gaps,
@@ -159,18 +142,13 @@ def _why_out_of_order(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "09.4",
-    "First sightings",
-    core=False,
-    minutes=20,
-    hints=(
-        "After a stable sort, which occurrence of an ID is the head of its run?",
-        "Cast the IDs into an int64 tensor, so that the batch itself stays as it is. Sort "
-        "that, and mark the heads as in the lesson.",
-        "Scatter the head flags through `order`, compare them with 1 to get bits, and "
-        "gather_mask the unsorted batch.",
-    ),
+@exercise("09.4", "First sightings", core=False, minutes=20)
+@hints(
+    "After a stable sort, which occurrence of an ID is the head of its run?",
+    "Cast the IDs into an int64 tensor, so that the batch itself stays as it is. Sort that, and "
+    "mark the heads as in the lesson.",
+    "Scatter the head flags through `order`, compare them with 1 to get bits, and gather_mask the "
+    "unsorted batch.",
 )
 @kernel_trials(vector_unit, explain=_why_out_of_order)
 def _first_sightings(rng: np.random.Generator) -> Trials:

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Cause, CycleBudget, exercise
+from ascend_sim.course.checks.exercise import Cause, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
-from ascend_sim.course.checks.techniques import every_block_helps
-from ascend_sim.trace.records import VECTOR
+from ascend_sim.course.checks.techniques import every_block_helps, scalar_accesses
+from ascend_sim.trace.accesses import AccessKind
+from ascend_sim.trace.records import VectorCall
 
 
 def _whole_floats(rng: np.random.Generator, rows: int, width: int) -> NDArray[np.float32]:
@@ -17,8 +18,9 @@ def _whole_floats(rng: np.random.Generator, rows: int, width: int) -> NDArray[np
 
 def _rows_in_vectors(run: asc.Run, trial: Trial) -> str | None:
     """The scalar unit may read the IDs, but not the rows."""
-    one_by_one = sum(i.work.count for i in run.trace if i.op == "set_value")
-    if one_by_one <= trial.arguments["n"] and any(i.kind is VECTOR and i.reads for i in run.trace):
+    one_by_one = scalar_accesses(run, AccessKind.SET_VALUE)
+    in_vectors = any(isinstance(record, VectorCall) and record.reads for record in run.trace)
+    if one_by_one <= trial.arguments["n"] and in_vectors:
         return None
     return "It must work on whole rows in UB, with vector calls."
 
@@ -36,18 +38,13 @@ def _no_atomics(run: asc.Run, trial: Trial) -> str | None:
     return "It uses atomics. Each row has one owner, who can load it, change it and store it."
 
 
-@exercise(
-    "10.1",
-    "Pool a history",
-    core=True,
-    minutes=10,
-    hints=(
-        "A history fits in one tile, so take one user at a time: for user in range(*my_share(n)).",
-        "read(gm_tensor(ids), user * length, length) gives the row numbers, and load_rows "
-        "brings the rows. Row k of the tile is rows[k * width :].",
-        "Allocate a tensor from outq, zero `width` elements, add each row to it, free the "
-        "tile, and call store_rows(outq, out, [user], total, width).",
-    ),
+@exercise("10.1", "Pool a history", minutes=10)
+@hints(
+    "A history fits in one tile, so take one user at a time: for user in range(*my_share(n)).",
+    "read(gm_tensor(ids), user * length, length) gives the row numbers, and load_rows brings the "
+    "rows. Row k of the tile is rows[k * width :].",
+    "Allocate a tensor from outq, zero `width` elements, add each row to it, free the tile, and "
+    "call store_rows(outq, out, [user], total, width).",
 )
 @kernel_trials(_rows_in_vectors, _stores_only_sums, every_block_helps)
 def _pool(rng: np.random.Generator) -> Trials:
@@ -59,18 +56,12 @@ def _pool(rng: np.random.Generator) -> Trials:
         yield Trial({"table": table, "ids": ids, "out": OUTPUT, **sizes}, expected, blocks)
 
 
-@exercise(
-    "10.2",
-    "Keep the peaks",
-    core=True,
-    minutes=10,
-    hints=(
-        "Two copies of a row are read before either is written, so the later store undoes "
-        "the earlier.",
-        "Let the store take the maximum. Does the kernel then need the old rows at all?",
-        "Call asc.set_atomic_max(asc.float32) first and asc.set_atomic_none() last. Do not "
-        "load `peaks`: copy the offered rows to the output tensor, and store those.",
-    ),
+@exercise("10.2", "Keep the peaks", minutes=10)
+@hints(
+    "Two copies of a row are read before either is written, so the later store undoes the earlier.",
+    "Let the store take the maximum. Does the kernel then need the old rows at all?",
+    "Call asc.set_atomic_max(asc.float32) first and asc.set_atomic_none() last. Do not load "
+    "`peaks`: copy the offered rows to the output tensor, and store those.",
 )
 @kernel_trials(
     every_block_helps,
@@ -89,19 +80,14 @@ def _keep_peaks(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"peaks": expected}, blocks)
 
 
-@exercise(
-    "10.3",
-    "One hot row",
-    core=True,
-    minutes=15,
-    hints=(
-        "The time is the length of the line at the hot row. How few writes could it get?",
-        "Give each block a running total in scratch_row(pipe, width). Add a gradient to it "
-        "if its ID is `hot`, and treat the others as before.",
-        "Pack the other rows' steps to the front of `steps`, with a list of their IDs, as "
-        "apply_runs does. After the last tile, store -lr times the total to row `hot`.",
-    ),
-    budget=CycleBudget(26_229, bronze=5, silver=1.6, gold=1.15),
+@exercise("10.3", "One hot row", minutes=15)
+@medals(26_229, bronze=5, silver=1.6, gold=1.15)
+@hints(
+    "The time is the length of the line at the hot row. How few writes could it get?",
+    "Give each block a running total in scratch_row(pipe, width). Add a gradient to it if its ID "
+    "is `hot`, and treat the others as before.",
+    "Pack the other rows' steps to the front of `steps`, with a list of their IDs, as apply_runs "
+    "does. After the last tile, store -lr times the total to row `hot`.",
 )
 @kernel_trials()
 def _one_hot_row(rng: np.random.Generator) -> Trials:
@@ -119,19 +105,13 @@ def _one_hot_row(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"table": expected}, blocks)
 
 
-@exercise(
-    "10.4",
-    "A clipped step",
-    core=False,
-    minutes=20,
-    hints=(
-        "Take one distinct ID at a time: for r in range(*my_share(n)). Its run may need "
-        "several tiles.",
-        "Zero a scratch_row, and go through tiles(first, last) with starts[r] and "
-        "starts[r + 1], loading the rows of `grads` that `order` names and adding them up.",
-        "Only then clip, with asc.maxs and asc.mins. Load the table's row, subtract into a "
-        "tensor from outq, and store it.",
-    ),
+@exercise("10.4", "A clipped step", core=False, minutes=20)
+@hints(
+    "Take one distinct ID at a time: for r in range(*my_share(n)). Its run may need several tiles.",
+    "Zero a scratch_row, and go through tiles(first, last) with starts[r] and starts[r + 1], "
+    "loading the rows of `grads` that `order` names and adding them up.",
+    "Only then clip, with asc.maxs and asc.mins. Load the table's row, subtract into a tensor from "
+    "outq, and store it.",
 )
 @kernel_trials(_rows_in_vectors, _no_atomics, every_block_helps)
 def _clipped_step(rng: np.random.Generator) -> Trials:

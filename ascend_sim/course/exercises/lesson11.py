@@ -3,23 +3,18 @@
 import numpy as np
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Cause, CycleBudget, exercise
+from ascend_sim.course.checks.exercise import Cause, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
-from ascend_sim.trace.records import VECTOR
+from ascend_sim.trace.records import VectorCall
 
 
-@exercise(
-    "11.1",
-    "Score each history",
-    core=True,
-    minutes=8,
-    hints=(
-        "One thread takes one user at a time, and my_elements(n) gives it its users.",
-        "Loaded values can bound a loop: range(starts[u], starts[u + 1]).",
-        "Start a total at 0, add weights[ids[k]] for each k, and store it once, after the "
-        "inner loop, so that an empty history gets its 0.",
-    ),
+@exercise("11.1", "Score each history", minutes=8)
+@hints(
+    "One thread takes one user at a time, and my_elements(n) gives it its users.",
+    "Loaded values can bound a loop: range(starts[u], starts[u + 1]).",
+    "Start a total at 0, add weights[ids[k]] for each k, and store it once, after the inner loop, "
+    "so that an empty history gets its 0.",
 )
 @kernel_trials(
     threads_share("scores"),
@@ -45,17 +40,12 @@ def _reduces_in_ub(run: asc.Run, trial: Trial) -> str | None:
     return "It loads some scores more than once. Keep the tree in UB."
 
 
-@exercise(
-    "11.2",
-    "The best of a block",
-    core=True,
-    minutes=8,
-    hints=(
-        "Each round reads what other threads wrote in the round before. So does the first.",
-        "Only the threads below `half` enter the `if`. Who must reach a barrier?",
-        "Put one syncthreads after the first store, and one at the end of each round, outside "
-        "the `if`.",
-    ),
+@exercise("11.2", "The best of a block", minutes=8)
+@hints(
+    "Each round reads what other threads wrote in the round before. So does the first.",
+    "Only the threads below `half` enter the `if`. Who must reach a barrier?",
+    "Put one syncthreads after the first store, and one at the end of each round, outside the "
+    "`if`.",
 )
 @kernel_trials(_reduces_in_ub)
 def _best_of_block(rng: np.random.Generator) -> Trials:
@@ -72,20 +62,14 @@ def _by_threads(run: asc.Run, trial: Trial) -> str | None:
     return "The table must be read by threads, and not by copies."
 
 
-@exercise(
-    "11.3",
-    "Whole rows, quickly",
-    core=True,
-    minutes=12,
-    hints=(
-        'viz.warp_lines(last_run(), "table") shows how many lines one load touches. How few '
-        "could 32 floats lie in?",
-        "Give a row to a whole warp: loop over the n * WIDTH elements of `out`, and not over "
-        "its rows.",
-        "Element e is column e % WIDTH of row rows[e // WIDTH]. Then start as many threads as "
-        "a call allows, to hide the waiting.",
-    ),
-    budget=CycleBudget(8_018, bronze=3, silver=1.7, gold=1.1),
+@exercise("11.3", "Whole rows, quickly", minutes=12)
+@medals(8_018, bronze=3, silver=1.7, gold=1.1)
+@hints(
+    'viz.warp_lines(last_run(), "table") shows how many lines one load touches. How few could 32 '
+    "floats lie in?",
+    "Give a row to a whole warp: loop over the n * WIDTH elements of `out`, and not over its rows.",
+    "Element e is column e % WIDTH of row rows[e // WIDTH]. Then start as many threads as a call "
+    "allows, to hide the waiting.",
 )
 @kernel_trials(_by_threads)
 def _whole_rows(rng: np.random.Generator) -> Trials:
@@ -100,23 +84,18 @@ def _whole_rows(rng: np.random.Generator) -> Trials:
 def _is_hybrid(run: asc.Run, trial: Trial) -> str | None:
     if thread_accesses(run, "out") or thread_accesses(run, "rows"):
         return "Threads touch `rows` or `out` in GM. Leave those to copies."
-    if not any(i.kind is VECTOR and i.op in ("maxs", "max") for i in run.trace):
+    if not any(isinstance(i, VectorCall) and i.op in ("maxs", "max") for i in run.trace):
         return "No vector call raises the negative weights to 0."
     return threads_share("weights")(run, trial)
 
 
-@exercise(
-    "11.4",
-    "A hybrid lookup",
-    core=False,
-    minutes=15,
-    hints=(
-        "Declare two static arrays of TILE elements, one int32 and one float32. For each tile: "
-        "copy in, vf_call, asc.maxs, copy out.",
-        "Going forward, each change of pipe needs a hand_over: MTE2_V, then V_MTE3.",
-        "The next tile uses the arrays again. Its copy in must wait for the threads (V_MTE2), "
-        "and its threads for the copy out (MTE3_V).",
-    ),
+@exercise("11.4", "A hybrid lookup", core=False, minutes=15)
+@hints(
+    "Declare two static arrays of TILE elements, one int32 and one float32. For each tile: copy "
+    "in, vf_call, asc.maxs, copy out.",
+    "Going forward, each change of pipe needs a hand_over: MTE2_V, then V_MTE3.",
+    "The next tile uses the arrays again. Its copy in must wait for the threads (V_MTE2), and its "
+    "threads for the copy out (MTE3_V).",
 )
 @kernel_trials(_is_hybrid)
 def _hybrid_lookup(rng: np.random.Generator) -> Trials:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Array, Cause, CycleBudget, exercise
+from ascend_sim.course.checks.exercise import Array, Cause, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
 
@@ -33,17 +33,12 @@ def _stops_early(run: asc.Run, trial: Trial) -> str | None:
     return f"It makes {probes / n:.0f} loads of the table for each key. Stop at an empty slot."
 
 
-@exercise(
-    "12.1",
-    "Find",
-    core=True,
-    minutes=8,
-    hints=(
-        "Take the walk that an insert would take. Nobody writes the table, so plain loads do.",
-        "The walk can end in three ways: at the key, at an empty slot, or after `capacity` probes.",
-        "Start with result = NO_SLOT. In `for _ in range(capacity)`, break on either of the "
-        "first two, setting result only for the key. Store it after the loop.",
-    ),
+@exercise("12.1", "Find", minutes=8)
+@hints(
+    "Take the walk that an insert would take. Nobody writes the table, so plain loads do.",
+    "The walk can end in three ways: at the key, at an empty slot, or after `capacity` probes.",
+    "Start with result = NO_SLOT. In `for _ in range(capacity)`, break on either of the first two, "
+    "setting result only for the key. Store it after the loop.",
 )
 @kernel_trials(
     _stops_early,
@@ -97,22 +92,16 @@ def _counting_trial(keys: Any, capacity: int, blocks: int, threads: int, explore
 
     arrays = {"keys": np.array(keys), "table": empty, "counts": np.zeros(capacity, np.int32)}
     arguments = arrays | {"n": len(keys), "capacity": capacity}
-    return Trial(arguments, {}, blocks, "950", ("table", "counts"), threads, invariant, explored)
+    return Trial(arguments, {}, blocks, ("table", "counts"), threads, invariant, explored)
 
 
-@exercise(
-    "12.2",
-    "Count each ID",
-    core=True,
-    minutes=12,
-    hints=(
-        "Step through the check's schedule. The loser's CAS returned a key: what should that "
-        "tell it?",
-        "The other bug is in the counting. The winner is the first to reach the slot, but need "
-        "not be the first to reach the counter.",
-        "The counters start at 0, so everybody can just add 1. Stop when the CAS returns "
-        "EMPTY or the key.",
-    ),
+@exercise("12.2", "Count each ID", minutes=12)
+@hints(
+    "Step through the check's schedule. The loser's CAS returned a key: what should that tell it?",
+    "The other bug is in the counting. The winner is the first to reach the slot, but need not be "
+    "the first to reach the counter.",
+    "The counters start at 0, so everybody can just add 1. Stop when the CAS returns EMPTY or the "
+    "key.",
 )
 @kernel_trials(threads_share("table"))
 def _count_keys(rng: np.random.Generator) -> Trials:
@@ -138,23 +127,16 @@ def _inserting_trial(old: Any, keys: Any, capacity: int, blocks: int, threads: i
 
     arrays = {"keys": np.array(keys), "table": before, "slots": np.full(len(keys), -1)}
     arguments = arrays | {"n": len(keys), "capacity": capacity}
-    return Trial(
-        arguments, {}, blocks, "950", ("table", "slots"), threads, invariant, len(keys) < 4
-    )
+    return Trial(arguments, {}, blocks, ("table", "slots"), threads, invariant, len(keys) < 4)
 
 
-@exercise(
-    "12.3",
-    "Cool a hot key",
-    core=True,
-    minutes=10,
-    hints=(
-        "Nearly all the keys are in the table already. Do they need an atomic?",
-        "Look first, through simt.volatile(table), and CAS only a slot that looks empty.",
-        "If the slot looked empty, let the CAS's result replace what you saw. Then one test, "
-        "for EMPTY or the key, serves both cases.",
-    ),
-    budget=CycleBudget(6_009, bronze=3, silver=1.6, gold=1.15),
+@exercise("12.3", "Cool a hot key", minutes=10)
+@medals(6_009, bronze=3, silver=1.6, gold=1.15)
+@hints(
+    "Nearly all the keys are in the table already. Do they need an atomic?",
+    "Look first, through simt.volatile(table), and CAS only a slot that looks empty.",
+    "If the slot looked empty, let the CAS's result replace what you saw. Then one test, for EMPTY "
+    "or the key, serves both cases.",
 )
 @kernel_trials()
 def _cool_insert(rng: np.random.Generator) -> Trials:
@@ -193,24 +175,17 @@ def _booking_trial(items: Any, costs: Any, stock: Any, blocks: int, threads: int
         "shown": np.full(len(items), -1, np.int32),
         "n": len(items),
     }
-    return Trial(
-        arguments, {}, blocks, "950", ("budgets", "shown"), threads, invariant, len(items) < 4
-    )
+    return Trial(arguments, {}, blocks, ("budgets", "shown"), threads, invariant, len(items) < 4)
 
 
-@exercise(
-    "12.4",
-    "Never overspend",
-    core=False,
-    minutes=15,
-    hints=(
-        "No atomic subtracts only if there is enough. Subtracting and then putting it back "
-        "lets others see too little meanwhile.",
-        "Read the budget, work out the new one, and CAS it in: that succeeds only if nobody "
-        "has changed it since you read it.",
-        "Loop while left >= cost. If atomic_cas(p, left, left - cost) returns `left`, you have "
-        "paid. Otherwise its result is the new `left`: try again with that.",
-    ),
+@exercise("12.4", "Never overspend", core=False, minutes=15)
+@hints(
+    "No atomic subtracts only if there is enough. Subtracting and then putting it back lets others "
+    "see too little meanwhile.",
+    "Read the budget, work out the new one, and CAS it in: that succeeds only if nobody has "
+    "changed it since you read it.",
+    "Loop while left >= cost. If atomic_cas(p, left, left - cost) returns `left`, you have paid. "
+    "Otherwise its result is the new `left`: try again with that.",
 )
 @kernel_trials(threads_share("budgets"))
 def _spend(rng: np.random.Generator) -> Trials:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import CycleBudget, exercise
+from ascend_sim.course.checks.exercise import exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Technique, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
-from ascend_sim.trace.threads import READ, WRITES
+from ascend_sim.trace.accesses import READ, WRITES, AccessKind
 
 WIDTH = 4
 
@@ -28,7 +28,7 @@ def _fenced(data: str, flag: str) -> Technique[asc.Run]:
                         f"A thread writes `{data}` and then `{flag}` with no threadfence between. "
                         "On the chip the flag may arrive first, even if both writes are volatile."
                     )
-                pending = writes == data or (pending and access.op != "threadfence")
+                pending = writes == data or (pending and access.op is not AccessKind.THREADFENCE)
         return None
 
     return technique
@@ -43,29 +43,24 @@ def _reads_afresh(run: asc.Run, trial: Trial) -> str | None:
             for a in thread.accesses
             if a.mode == READ and a.region.name == "running" and a.start != own
         }
-        dropped = {a.start // SIMT_LINE_BYTES for a in thread.accesses if a.op == "dcci"}
+        dropped = {a.start // SIMT_LINE_BYTES for a in thread.accesses if a.op is AccessKind.DCCI}
         cached = any(
             a.mode == READ and a.region.name == "running" and a.start == own
             for a in thread.accesses
             if a.time < max(b.time for b in thread.accesses if b.region.name == "arrived")
         )
-        if cached and lines - dropped and not any(a.op == "dcci all" for a in thread.accesses):
+        drops_all = any(a.op is AccessKind.DCCI_ALL for a in thread.accesses)
+        if cached and lines - dropped and not drops_all:
             return "Any line of `running` may be stale in the last block; dcci(p) drops only one."
     return None
 
 
-@exercise(
-    "13.1",
-    "The last one sums",
-    core=True,
-    minutes=10,
-    hints=(
-        "There are two faults: one of order, and one of visibility. The check shows one at a time.",
-        "The counter is a flag that says `my total is there`. What must come between data and "
-        "flag?",
-        "Fence before the atomic_add. And the last block has loaded its own element, so its "
-        "cache holds an old copy of the neighbours': read them through volatile.",
-    ),
+@exercise("13.1", "The last one sums", minutes=10)
+@hints(
+    "There are two faults: one of order, and one of visibility. The check shows one at a time.",
+    "The counter is a flag that says `my total is there`. What must come between data and flag?",
+    "Fence before the atomic_add. And the last block has loaded its own element, so its cache "
+    "holds an old copy of the neighbours': read them through volatile.",
 )
 @kernel_trials(_fenced("running", "arrived"), _reads_afresh)
 def _last_one_sums(rng: np.random.Generator) -> Trials:
@@ -80,20 +75,15 @@ def _last_one_sums(rng: np.random.Generator) -> Trials:
         scratch = {"arrived": np.zeros(1, np.int32), "total": np.zeros(1, np.int64)}
         arguments = {"losses": losses, "running": before, **scratch}
         expected, free = {"running": losses + before}, ("total", "arrived")
-        yield Trial(arguments, expected, blocks, "950", free, 1, invariant, blocks < 4)
+        yield Trial(arguments, expected, blocks, free, 1, invariant, blocks < 4)
 
 
-@exercise(
-    "13.2",
-    "A falling threshold",
-    core=True,
-    minutes=10,
-    hints=(
-        "The threshold goes from MainScalar to the threads through GM, past two caches.",
-        "That way takes four steps, and the next round's store must wait for the threads too.",
-        "Or go round the caches: pass the value itself to vf_call, and let the threads never "
-        "touch `threshold`.",
-    ),
+@exercise("13.2", "A falling threshold", minutes=10)
+@hints(
+    "The threshold goes from MainScalar to the threads through GM, past two caches.",
+    "That way takes four steps, and the next round's store must wait for the threads too.",
+    "Or go round the caches: pass the value itself to vf_call, and let the threads never touch "
+    "`threshold`.",
 )
 @kernel_trials(threads_share("scores"))
 def _falling_threshold(rng: np.random.Generator) -> Trials:
@@ -111,19 +101,14 @@ def _falling_threshold(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"threshold": limits[-1:].astype(np.int32), "passed": passed})
 
 
-@exercise(
-    "13.3",
-    "A nervous kernel",
-    core=True,
-    minutes=10,
-    hints=(
-        "At how many moments do the weights change? How often need the cache be dropped?",
-        "Plain loads are right for the whole first lookup. They are right for the second too, "
-        "once the old lines have gone.",
-        "After the second sync_all, make one call of a single thread that does simt.dcci(), "
-        "and take the volatile and the fence out of `fetch`.",
-    ),
-    budget=CycleBudget(17_040, bronze=1.4, silver=1.2, gold=1.08),
+@exercise("13.3", "A nervous kernel", minutes=10)
+@medals(17_040, bronze=1.4, silver=1.2, gold=1.08)
+@hints(
+    "At how many moments do the weights change? How often need the cache be dropped?",
+    "Plain loads are right for the whole first lookup. They are right for the second too, once the "
+    "old lines have gone.",
+    "After the second sync_all, make one call of a single thread that does simt.dcci(), and take "
+    "the volatile and the fence out of `fetch`.",
 )
 @kernel_trials(threads_share("weights"))
 def _calm_lookups(rng: np.random.Generator) -> Trials:
@@ -135,19 +120,11 @@ def _calm_lookups(rng: np.random.Generator) -> Trials:
             if n > 2
             else np.ones(2, np.int32)
         )
-        arrays = {
-            "weights": weights,
-            "steps": steps,
-            "rows": rows,
-            "before": OUTPUT,
-            "after": OUTPUT,
-        }
-        expected = {
-            "weights": weights + steps,
-            "before": weights[rows],
-            "after": (weights + steps)[rows],
-        }
-        yield Trial(arrays | {"n": n, "size": size}, expected, blocks)
+        given, stepped = {"weights": weights, "steps": steps, "rows": rows}, weights + steps
+        expected = {"weights": stepped, "before": weights[rows], "after": stepped[rows]}
+        yield Trial(
+            given | {"before": OUTPUT, "after": OUTPUT, "n": n, "size": size}, expected, blocks
+        )
 
 
 def _made_once(run: asc.Run, trial: Trial) -> str | None:
@@ -160,18 +137,13 @@ def _made_once(run: asc.Run, trial: Trial) -> str | None:
     return None
 
 
-@exercise(
-    "13.4",
-    "Rows on demand",
-    core=False,
-    minutes=20,
-    hints=(
-        "Lock, write, fence, publish, with states[slot] in the place of the key.",
-        "Loop until atomic_cas(states + slot, BLANK, BUSY) returns READY. Whoever gets BLANK "
-        "makes the row, inside that loop.",
-        "After the row, call threadfence, and store READY through volatile. Read the row "
-        "through volatile too: four rows share a line.",
-    ),
+@exercise("13.4", "Rows on demand", core=False, minutes=20)
+@hints(
+    "Lock, write, fence, publish, with states[slot] in the place of the key.",
+    "Loop until atomic_cas(states + slot, BLANK, BUSY) returns READY. Whoever gets BLANK makes the "
+    "row, inside that loop.",
+    "After the row, call threadfence, and store READY through volatile. Read the row through "
+    "volatile too: four rows share a line.",
 )
 @kernel_trials(_made_once, _fenced("rows", "states"))
 def _rows_on_demand(rng: np.random.Generator) -> Trials:
@@ -192,6 +164,4 @@ def _rows_on_demand(rng: np.random.Generator) -> Trials:
         arrays = {"states": np.zeros(len(rows), np.int32), "rows": 0 * rows, "sums": 0 * sums}
         arguments = {"slots": slots, **arrays, "n": len(slots)}
         expected = {"rows": rows, "states": 2 * made.astype(np.int32)}
-        yield Trial(
-            arguments, expected, blocks, "950", ("sums",), threads, invariant, len(slots) < 4
-        )
+        yield Trial(arguments, expected, blocks, ("sums",), threads, invariant, len(slots) < 4)

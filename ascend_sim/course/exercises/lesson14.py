@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Answer, Array, CycleBudget, Passed, exercise
+from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, hints, medals
 from ascend_sim.course.checks.functions import check_function
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses
@@ -26,17 +26,11 @@ def _count_up(clicks: Array, cores: int, row_bytes: int) -> int:
     return min(earning, 120 * 1024 // row_bytes)
 
 
-@exercise(
-    "14.1",
-    "Size the hot set",
-    core=True,
-    minutes=5,
-    hints=(
-        "np.unique(clicks, return_counts=True) gives each ID's count.",
-        "Each core gets its share of an ID's clicks, so the ID needs 2 * cores of them.",
-        "Count the IDs that have that many, and take the smaller of this and "
-        "120 * 1024 // row_bytes.",
-    ),
+@exercise("14.1", "Size the hot set", minutes=5)
+@hints(
+    "np.unique(clicks, return_counts=True) gives each ID's count.",
+    "Each core gets its share of an ID's clicks, so the ID needs 2 * cores of them.",
+    "Count the IDs that have that many, and take the smaller of this and 120 * 1024 // row_bytes.",
 )
 def _size_the_hot_set(answer: Answer, seed: int) -> Passed:
     rng = np.random.default_rng(seed)
@@ -61,17 +55,12 @@ def _hot_rows_from_ub(run: asc.Run, trial: Trial) -> str | None:
     return "It reads hot rows from GM. Both lookups must take them from UB."
 
 
-@exercise(
-    "14.2",
-    "A copy out of date",
-    core=True,
-    minutes=12,
-    hints=(
-        "The hot rows in UB are a cache that you manage yourself. Who refreshes it?",
-        "Copy them again after the second sync_all, when all the blocks have done their part.",
-        "The cold rows have old copies too, in the Data Cache. Drop them, in a call of one "
-        "thread, before the second lookup.",
-    ),
+@exercise("14.2", "A copy out of date", minutes=12)
+@hints(
+    "The hot rows in UB are a cache that you manage yourself. Who refreshes it?",
+    "Copy them again after the second sync_all, when all the blocks have done their part.",
+    "The cold rows have old copies too, in the Data Cache. Drop them, in a call of one thread, "
+    "before the second lookup.",
 )
 @kernel_trials(_hot_rows_from_ub)
 def _refresh_the_copy(rng: np.random.Generator) -> Trials:
@@ -84,18 +73,13 @@ def _refresh_the_copy(rng: np.random.Generator) -> Trials:
         yield Trial(arguments | {"n": n, "size": size}, expected, blocks)
 
 
-@exercise(
-    "14.3",
-    "Hot counters",
-    core=True,
-    minutes=15,
-    hints=(
-        "The time is the length of the line at the first sector. Let each block count the "
-        "rows below some HOT in UB, in int32.",
-        "Clear the counters, syncthreads, count, syncthreads, and add them to GM.",
-        "With a small HOT the line only moves to the first sector beyond it. Try about 1,000.",
-    ),
-    budget=CycleBudget(26_268, bronze=2.5, silver=1.5, gold=1.15),
+@exercise("14.3", "Hot counters", minutes=15)
+@medals(26_268, bronze=2.5, silver=1.5, gold=1.15)
+@hints(
+    "The time is the length of the line at the first sector. Let each block count the rows below "
+    "some HOT in UB, in int32.",
+    "Clear the counters, syncthreads, count, syncthreads, and add them to GM.",
+    "With a small HOT the line only moves to the first sector beyond it. Try about 1,000.",
 )
 @kernel_trials()
 def _hot_counters(rng: np.random.Generator) -> Trials:

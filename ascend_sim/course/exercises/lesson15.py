@@ -10,9 +10,10 @@ from ascend_sim.course.checks.exercise import (
     Answer,
     Cause,
     CheckFailed,
-    CycleBudget,
     Passed,
     exercise,
+    hints,
+    medals,
 )
 from ascend_sim.course.checks.forbidden import AnswerKind
 from ascend_sim.course.checks.kernels import Trial
@@ -40,19 +41,14 @@ def _in_parallel(launches: Simulation, trial: Trial) -> str | None:
     return "`y` must be written by shards alone, and by at least four. Share all the copying out."
 
 
-@exercise(
-    "15.1",
-    "NonZero",
-    core=True,
-    minutes=12,
-    hints=(
-        "The output has two extents. One is known from x's shape alone, and the other lies "
-        "between 0 and x's size.",
-        "aicpu.Shape([aicpu.UNKNOWN_DIM, len(x_shape)], ranges=[(0, ...)]): one range for "
-        "each unknown extent.",
-        "Loop over the flat index i. For each hit, write coordinates(i, shape) to "
-        "y[found * rank :], one by one. End with set_dim_sizes([found, rank]) and Status.OK.",
-    ),
+@exercise("15.1", "NonZero", minutes=12)
+@hints(
+    "The output has two extents. One is known from x's shape alone, and the other lies between 0 "
+    "and x's size.",
+    "aicpu.Shape([aicpu.UNKNOWN_DIM, len(x_shape)], ranges=[(0, ...)]): one range for each unknown "
+    "extent.",
+    "Loop over the flat index i. For each hit, write coordinates(i, shape) to y[found * rank :], "
+    "one by one. End with set_dim_sizes([found, rank]) and Status.OK.",
 )
 def _non_zero(answer: Answer, seed: int) -> Passed:
     rng = np.random.default_rng(seed)
@@ -70,19 +66,14 @@ def _non_zero(answer: Answer, seed: int) -> Passed:
     return passed
 
 
-@exercise(
-    "15.2",
-    "A stable split",
-    core=True,
-    minutes=15,
-    hints=(
-        "Both counters hand out room in the order that shards ask for it. Replace them by "
-        "places worked out from the counts.",
-        "Count each piece in one parallel_for, scan, and copy in a second. You need only the "
-        "counts of true elements.",
-        "If `before` true elements precede a piece that begins at `start`, then start - before "
-        "false ones do. Its false elements go to total + start - before.",
-    ),
+@exercise("15.2", "A stable split", minutes=15)
+@hints(
+    "Both counters hand out room in the order that shards ask for it. Replace them by places "
+    "worked out from the counts.",
+    "Count each piece in one parallel_for, scan, and copy in a second. You need only the counts of "
+    "true elements.",
+    "If `before` true elements precede a piece that begins at `start`, then start - before false "
+    "ones do. Its false elements go to total + start - before.",
 )
 def _split(answer: Answer, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []
@@ -97,19 +88,14 @@ def _split(answer: Answer, seed: int) -> Passed:
     )
 
 
-@exercise(
-    "15.3",
-    "Four counters",
-    core=True,
-    minutes=12,
-    hints=(
-        "viz.shard_timeline(last_run()) says what the cores spend their time on.",
-        "Give each piece four counters of its own, with no atomics, and add them up after "
-        "parallel_for.",
-        "Four int64 are half a line, so two pieces would still share one. Put each piece's "
-        "counters 8 elements from the last's.",
-    ),
-    budget=CycleBudget(39_594, bronze=1.8, silver=1.3, gold=1.08),
+@exercise("15.3", "Four counters", minutes=12)
+@medals(39_594, bronze=1.8, silver=1.3, gold=1.08)
+@hints(
+    "viz.shard_timeline(last_run()) says what the cores spend their time on.",
+    "Give each piece four counters of its own, with no atomics, and add them up after "
+    "parallel_for.",
+    "Four int64 are half a line, so two pieces would still share one. Put each piece's counters 8 "
+    "elements from the last's.",
 )
 def _tally(answer: Answer, seed: int) -> Passed:
     rng, trials = np.random.default_rng(seed), []

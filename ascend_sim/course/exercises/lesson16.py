@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from ascend_sim import datasets, hashing
-from ascend_sim.course.checks.exercise import Answer, CycleBudget, Passed, exercise
+from ascend_sim.course.checks.exercise import Answer, Passed, exercise, hints, medals
 from ascend_sim.course.checks.forbidden import AnswerKind
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.launches import check_launches
 from ascend_sim.runtime.settings import Simulation
-from ascend_sim.trace.records import SIMT, UB
-from ascend_sim.trace.threads import WRITES
+from ascend_sim.trace.accesses import WRITES
+from ascend_sim.trace.regions import UB
+from ascend_sim.trace.threads import SimtCall
 
 ROWS, WIDTH, LR = 16_384, 8, 0.5
 
@@ -47,7 +48,7 @@ def _on_the_device(launches: Simulation, trial: Trial) -> str | None:
     written: set[int] = set()
     for record in (record for run in launches.runs for record in run.trace):
         regions = {span.region for span in record.writes}
-        if record.kind is SIMT:
+        if isinstance(record, SimtCall):
             regions |= {
                 a.region for t in record.work.threads for a in t.accesses if a.mode & WRITES
             }
@@ -66,35 +67,25 @@ def _front_end(answer: Answer, trials: list[Trial], seed: int, timed: bool = Fal
     )
 
 
-@exercise(
-    "16.1",
-    "Crossed wires",
-    core=True,
-    minutes=10,
-    hints=(
-        "There are three faults. Put the function beside its specification, and ask of each "
-        "array whether it has an element for each click or for each distinct row.",
-        "The model must see the rows as they were before the step. And `inverse` numbers the "
-        "rows of `fetched`, not those of the table.",
-        "Look up before you update; look up by `distinct`; and update by `rows`.",
-    ),
+@exercise("16.1", "Crossed wires", minutes=10)
+@hints(
+    "There are three faults. Put the function beside its specification, and ask of each array "
+    "whether it has an element for each click or for each distinct row.",
+    "The model must see the rows as they were before the step. And `inverse` numbers the rows of "
+    "`fetched`, not those of the table.",
+    "Look up before you update; look up by `distinct`; and update by `rows`.",
 )
 def _rewire(answer: Answer, seed: int) -> Passed:
     return _front_end(answer, _small_steps(np.random.default_rng(seed)), seed)
 
 
-@exercise(
-    "16.2",
-    "Serve in one launch",
-    core=True,
-    minutes=15,
-    hints=(
-        "Give a thread one element of `out`: a user and a column.",
-        "Loop over that user's history. Where the mask is true, hash the ID and add the "
-        "table's element in your column.",
-        "for e in my_elements(n * WIDTH): user, column = divmod(e, WIDTH). Entry k of the "
-        "history is at user * length + k. Store the total once, even if it is 0.",
-    ),
+@exercise("16.2", "Serve in one launch", minutes=15)
+@hints(
+    "Give a thread one element of `out`: a user and a column.",
+    "Loop over that user's history. Where the mask is true, hash the ID and add the table's "
+    "element in your column.",
+    "for e in my_elements(n * WIDTH): user, column = divmod(e, WIDTH). Entry k of the history is "
+    "at user * length + k. Store the total once, even if it is 0.",
 )
 @kernel_trials()
 def _serve(rng: np.random.Generator) -> Trials:
@@ -121,21 +112,16 @@ def _serve(rng: np.random.Generator) -> Trials:
         )
 
 
-@exercise(
-    "16.3",
-    "Tune to gold",
-    core=True,
-    minutes=55,
-    hints=(
-        "Replace ops.sparse_update by a launch of your own, with a thread for each element of "
-        "grads: atomic_add(table + row * WIDTH + column, -LR * gradient). That is silver.",
-        "Let each block keep a small hash table in UB, of int32 row numbers with WIDTH sums "
-        "beside each. A thread claims slot row % SLOTS by CAS, and adds there if it is its "
-        "row's; otherwise it adds to GM as before.",
-        "After a syncthreads, add each claimed slot's sums to the table. Fewer blocks mean a "
-        "shorter line at the hottest row, but more work for each: try 8 to 16.",
-    ),
-    budget=CycleBudget(16_298, bronze=5, silver=2.6, gold=1.2),
+@exercise("16.3", "Tune to gold", minutes=55)
+@medals(16_298, bronze=5, silver=2.6, gold=1.2)
+@hints(
+    "Replace ops.sparse_update by a launch of your own, with a thread for each element of grads: "
+    "atomic_add(table + row * WIDTH + column, -LR * gradient). That is silver.",
+    "Let each block keep a small hash table in UB, of int32 row numbers with WIDTH sums beside "
+    "each. A thread claims slot row % SLOTS by CAS, and adds there if it is its row's; otherwise "
+    "it adds to GM as before.",
+    "After a syncthreads, add each claimed slot's sums to the table. Fewer blocks mean a shorter "
+    "line at the hottest row, but more work for each: try 8 to 16.",
 )
 def _tune(answer: Answer, seed: int) -> Passed:
     # The timed batch has the lesson's IDs for every seed, so that a medal does not depend on luck.

@@ -92,9 +92,8 @@ def _outcome(exercise_id: str, name: str, seed: int) -> Outcome:
             return Outcome(GradeStatus.NOT_STARTED, str(failure))
         return failed(str(failure), failure.raised, failure.cause)
     except TooMuchOutput as error:
-        return Outcome(
-            GradeStatus.STOPPED, f"The check was stopped. {error}", cause=Accident.OUTPUT
-        )
+        message = f"The check was stopped. {error}"
+        return Outcome(GradeStatus.STOPPED, message, cause=Accident.OUTPUT)
     except BaseException as error:  # such as sys.exit() in the answer
         raised = type(error).__name__
         return failed(f"The check raised {raised}: {error}", raised)

@@ -4,13 +4,13 @@ import json
 import os
 import secrets
 import subprocess
-import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty
+from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any, NamedTuple, Self
 
@@ -67,9 +67,7 @@ class NotebookKernel:
         self._next_census = 0.0
 
     def __enter__(self) -> Self:
-        self._scratch = tempfile.TemporaryDirectory(
-            prefix="ascend-sim-", ignore_cleanup_errors=True
-        )
+        self._scratch = TemporaryDirectory(prefix="ascend-sim-", ignore_cleanup_errors=True)
         self._home = Path(self._scratch.name)
         try:
             (self._home / "work").mkdir()

@@ -1,7 +1,5 @@
 """The class list: who should have handed something in."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter
@@ -15,27 +13,10 @@ from ascend_sim.course.grading.submissions import Submission
 from ascend_sim.datasets.lines import Text, read_text, shown
 from ascend_sim.datasets.tables import SEPARATORS, Row, first_rows, read_rows
 
-_NAME_HEADINGS = (
-    "learner",
-    "name",
-    "full name",
-    "student name",
-    "姓名",
-    "学生姓名",
-    "名字",
-    "学员",
-)
-_ID_HEADINGS = (
-    "username",
-    "user",
-    "login",
-    "student id",
-    "id",
-    "student",
-    "学号",
-    "工号",
-    "用户名",
-)
+_NAME_HEADINGS = ["learner", "name", "full name", "student name"]
+_NAME_HEADINGS += ["姓名", "学生姓名", "名字", "学员"]
+_ID_HEADINGS = ["username", "user", "login", "student id", "id", "student"]
+_ID_HEADINGS += ["学号", "工号", "用户名"]
 _TITLE_ROWS = 10  # further down, `user` is somebody's login
 _PADDING = ' \t\u3000,;"'
 _SHAPE = "Give one name a line, or a CSV file with a column headed `name` or `id`."
@@ -122,7 +103,7 @@ def _people(text: Text) -> list[Person]:
         if garbled := next(filter(text.is_garbled, aliases), None):
             raise ValueError(
                 f"line {row.line} has {shown(garbled)}, which is garbled. "
-                "Save the file as UTF-8 ('CSV UTF-8' in Excel)."
+                "Save the file as UTF-8 ('CSV UTF-8' in Excel), or give --roster-encoding."
             )
         if aliases:
             people.append(Person(aliases[0], aliases))

@@ -86,9 +86,8 @@ class NotebookRun:
                 seconds = TIMEOUTS_PER_NOTEBOOK * self._limits.seconds
                 cause, unreached = Accident.TIME, f"The notebook ran for over {seconds:g} s in all."
                 break
-        stop = Outcome(
-            GradeStatus.STOPPED, f"{unreached} This exercise was not reached.", cause=cause
-        )
+        message = f"{unreached} This exercise was not reached."
+        stop = Outcome(GradeStatus.STOPPED, message, cause=cause)
         return {task.id: self._outcome(task) or stop for task in self._lesson.tasks}
 
     def _run_steps(self, kernel: NotebookKernel) -> None:

@@ -84,9 +84,7 @@ def read_work_folder(folder: Path) -> tuple[Submission, list[File]]:
     try:
         files = files_in(folder, open_zips=False)
     except Unusable as refused:
-        raise CommandError(
-            f"{refused.about(folder)} Move out what is not the course's."
-        ) from refused
+        raise CommandError(f"{refused.about(folder)} Move out what is not the course's.") from None
     work = _sorted("", files)
     if not work.notebooks and not work.unusable:
         raise CommandError(f"{folder} holds no exercise notebook. Name your work folder as DIR.")

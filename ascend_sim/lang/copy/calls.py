@@ -1,20 +1,16 @@
 """Copies between GM and UB. MTE2 loads and MTE3 stores, while the other pipes go on working."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
-from ascend_sim.lang.copy import repeat_copies, transfer
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import element_count
+from ascend_sim.i18n import N_
+from ascend_sim.lang.copy import transfer
 from ascend_sim.lang.copy.transfer import Padding, Rows
 from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor, require_address, require_local
-from ascend_sim.lang.operands import (
-    NO_COMPILE,
-    require_int,
-    require_same_type,
-    round_up,
-    scalar_operand,
-)
+from ascend_sim.lang.memory.views import require_same_type
+from ascend_sim.lang.operands import require_int, round_up, scalar_operand
 from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
@@ -68,10 +64,6 @@ def data_copy(dst: Tensor, src: Tensor, count: Any = None, repeat_params: Any = 
     `DataCopyParams` describes several rows.
     """
     block = current_block()
-    site = block.here()
-    counted = type(count) is int and repeat_params is None
-    if counted and repeat_copies.repeat(block, site, dst, src, count):
-        return
     _check_ends(block, "data_copy", dst, src)
     shape = count if repeat_params is None else repeat_params
     if isinstance(shape, DataCopyParams):
@@ -83,9 +75,7 @@ def data_copy(dst: Tensor, src: Tensor, count: Any = None, repeat_params: Any = 
         if length % BLOCK_BYTES:
             length = _ragged(block, length, dst if isinstance(dst, LocalTensor) else src)
         layout = Rows(1, length, length, length)
-    transfer.move(block, "data_copy", site, dst, src, layout)
-    if counted and layout.length:
-        repeat_copies.remember(block, site, dst, src, count, transfer.steps_for(layout))
+    _move(block, "data_copy", dst, src, layout)
 
 
 def data_copy_pad(
@@ -102,49 +92,61 @@ def data_copy_pad(
     block, op = current_block(), "data_copy_pad"
     _check_ends(block, op, dst, src)
     if not isinstance(data_copy_params, DataCopyExtParams | DataCopyParams):
-        block.fail(
-            "operand",
-            f"data_copy_pad takes DataCopyExtParams, not {data_copy_params!r}.",
-            NO_COMPILE,
-            f"for n elements pass asc.DataCopyExtParams(1, n * {dst.dtype.size}, 0, 0, 0).",
+        block.reject(
+            N_("data_copy_pad takes DataCopyExtParams, not {given}.", given=repr(data_copy_params)),
+            N_("for n elements pass asc.DataCopyExtParams(1, n * {size}, 0, 0, 0)."),
+            size=dst.dtype.size,
         )
     rows, length, src_gap, dst_gap = _fields(block, data_copy_params, _MAX_PADDED_ROW_BYTES)
     if length % dst.dtype.size:
         block.fail(
-            "operand",
-            f"block_len is {length} B, which is no whole number of {dst.dtype} elements.",
-            "the last element is cut in two.",
-            f"block_len counts bytes: multiply the number of elements by {dst.dtype.size}.",
+            Kind.OPERAND,
+            N_("block_len is {length} B, which is no whole number of {dtype} elements."),
+            N_("the last element is cut in two."),
+            N_("block_len counts bytes: multiply the number of elements by {dtype.size}."),
+            length=length,
+            dtype=dst.dtype,
         )
-    padding = None
     if isinstance(src, GlobalTensor):
         padding = _padding(block, dst, pad_params or DataCopyPadExtParams())
         in_ub = round_up(padding.left + length + padding.right)
-        layout = Rows(rows, length, length + src_gap, in_ub + dst_gap * BLOCK_BYTES)
+        layout = Rows(rows, length, length + src_gap, in_ub + dst_gap * BLOCK_BYTES, True, padding)
     elif isinstance(dst, GlobalTensor):
-        layout = Rows(rows, length, round_up(length) + src_gap * BLOCK_BYTES, length + dst_gap)
+        pitches = round_up(length) + src_gap * BLOCK_BYTES, length + dst_gap
+        layout = Rows(rows, length, *pitches, padded=True)
     else:
-        cure = "use data_copy or a vector call within UB."
-        block.fail("operand", "data_copy_pad needs one end in GM.", NO_COMPILE, cure)
-    transfer.move(block, op, block.here(), dst, src, layout, padding)
+        cure = N_("use data_copy or a vector call within UB.")
+        block.reject(N_("data_copy_pad needs one end in GM."), cure)
+    _move(block, op, dst, src, layout)
+
+
+def _move(block: Block, op: str, dst: Any, src: Any, rows: Rows) -> None:
+    if not (rows.number and rows.length):
+        return
+    site = block.expression().site
+    if type(src) is GlobalTensor:
+        transfer.load(block, op, site, dst, src, rows)
+    elif type(dst) is GlobalTensor:
+        transfer.store(block, op, site, dst, src, rows)
+    else:
+        transfer.within_ub(block, op, site, dst, src, rows)
 
 
 def _check_ends(block: Block, op: str, dst: Any, src: Any) -> None:
     for end in (dst, src):
-        if type(end) is GlobalTensor:
-            require_address(block, end.address, op)
-        elif type(end) is GlobalAddress:
-            block.fail(
-                "operand",
-                f"{op} gets the bare address {end.region}.",
-                NO_COMPILE,
-                f"wrap it: t = asc.GlobalTensor(); t.set_global_buffer({end.region.name}, n).",
-            )
-        else:
+        if type(end) is LocalTensor:
+            continue
+        if type(end) is GlobalAddress:
+            problem = N_("{op} gets the bare address {region}.", op=op)
+            cure = N_("wrap it: t = asc.GlobalTensor(); t.set_global_buffer({region.name}, n).")
+            block.reject(problem, cure, region=end.region)
+        if type(end) is not GlobalTensor:
             require_local(block, op, end)
-    if type(dst) is type(src) is GlobalTensor:
-        cure = "copy into a buffer in UB, and out of it again."
-        block.fail("operand", f"{op} cannot go from GM straight to GM.", NO_COMPILE, cure)
+        elif type(dst) is type(src):
+            cure = N_("copy into a buffer in UB, and out of it again.")
+            block.reject(N_("{op} cannot go from GM straight to GM.", op=op), cure)
+        else:
+            require_address(block, end.address, op)
     if dst.dtype is not src.dtype:
         require_same_type(block, op, dst, src)
 
@@ -152,11 +154,18 @@ def _check_ends(block: Block, op: str, dst: Any, src: Any) -> None:
 def _ragged(block: Block, length: int, tensor: Tensor) -> int:
     size, moved = tensor.dtype.size, length - length % BLOCK_BYTES
     block.report_fault(
-        "alignment",
-        f"data_copy is asked to move {length // size:,} {tensor.dtype} elements of {tensor.region}"
-        f", and {length:,} B is not a multiple of {BLOCK_BYTES} B.",
-        f"the length is silently rounded down, so only {moved // size:,} elements move.",
-        f"copy a multiple of {BLOCK_BYTES // size} elements, or use data_copy_pad for the tail.",
+        Kind.ALIGNMENT,
+        N_(
+            "data_copy is asked to move {asked} of {region}, and {length:,} B is not a multiple "
+            "of 32 B."
+        ),
+        N_("the length is silently rounded down, so only {moved:,} elements move."),
+        N_("copy a multiple of {multiple} elements, or use data_copy_pad for the tail."),
+        asked=element_count(length // size, tensor.dtype),
+        region=tensor.region,
+        length=length,
+        moved=moved // size,
+        multiple=BLOCK_BYTES // size,
     )
     return moved
 
@@ -166,11 +175,12 @@ def _fields(block: Block, params: Any, longest: int) -> list[int]:
     values = [require_int(block, getattr(params, name), name) for name in names]
     for name, value, limit in zip(names, values, (_MAX_ROWS, longest), strict=False):
         if value > limit:
+            problem = N_("{name} is {value:,}, but at most {limit:,} fits in its field.")
             block.fail(
-                "operand",
-                f"{name} is {value:,}, but at most {limit:,} fits in its field.",
-                "the high bits are dropped, and too little is copied.",
-                "split the copy into several.",
+                Kind.OPERAND,
+                problem.given(name=name, value=value, limit=limit),
+                N_("the high bits are dropped, and too little is copied."),
+                N_("split the copy into several."),
             )
     return values
 
@@ -178,16 +188,19 @@ def _fields(block: Block, params: Any, longest: int) -> list[int]:
 def _padding(block: Block, dst: Tensor, params: Any) -> Padding:
     dtype = dst.dtype
     if not isinstance(params, DataCopyPadExtParams):
-        cure = "pass asc.DataCopyPadExtParams(dtype, is_pad, left, right, value), or leave it out."
-        block.fail("operand", f"data_copy_pad gets {params!r} as its pad_params.", NO_COMPILE, cure)
+        block.reject(
+            N_("data_copy_pad gets {given} as its pad_params.", given=repr(params)),
+            N_("pass asc.DataCopyPadExtParams(dtype, is_pad, left, right, value), or nothing."),
+        )
     left = require_int(block, params.left_padding, "left_padding") * dtype.size
     right = require_int(block, params.right_padding, "right_padding") * dtype.size
     if max(left, right) > BLOCK_BYTES:
+        elements = element_count(max(left, right) // dtype.size, dtype)
         block.fail(
-            "operand",
-            f"a padding of {max(left, right) // dtype.size} {dtype} elements is more than 32 B.",
-            "the behaviour is undefined.",
-            "pad only to the end of a 32 B block, and fill the rest with asc.duplicate.",
+            Kind.OPERAND,
+            N_("a padding of {elements} is more than 32 B.", elements=elements),
+            N_("the behaviour is undefined."),
+            N_("pad only to the end of a 32 B block, and fill the rest with asc.duplicate."),
         )
     # With no padding asked for, the chip ignores the value.
     if not (params.is_pad and (left or right)):
@@ -195,9 +208,9 @@ def _padding(block: Block, dst: Tensor, params: Any) -> Padding:
     value = scalar_operand(block, params.padding_value, dtype, "padding_value")
     if value and dtype.size == 8:
         block.fail(
-            "operand",
-            f"padding_value is {value}, but for {dtype} it must be 0.",
-            "the padding register is 32 bits wide.",
-            "pad with 0, and write the value that you need over it with set_value.",
+            Kind.OPERAND,
+            N_("padding_value is {value}, but for {dtype} it must be 0.", value=value, dtype=dtype),
+            N_("the padding register is 32 bits wide."),
+            N_("pad with 0, and write the value that you need over it with set_value."),
         )
     return Padding(left, right, value)

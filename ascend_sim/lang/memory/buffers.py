@@ -4,25 +4,22 @@ from __future__ import annotations
 
 from typing import Any
 
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.frontend.python_names import buffer_name, variable_name
+from ascend_sim.diagnostics.findings import Finding, Kind
+from ascend_sim.i18n import N_
 from ascend_sim.lang.enums import HardEvent, TPosition, require_enum
 from ascend_sim.lang.memory.tensors import Lease, LocalTensor
 from ascend_sim.lang.operands import require_int, round_up
 from ascend_sim.machine.chips import BLOCK_BYTES
-from ascend_sim.machine.context import running_actor
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.runtime import ub_limits
 from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.trace.records import UB, Region
-
-_OVERFLOW_ON_CHIP = "only a debug build checks. A release build faults or gives wrong results."
+from ascend_sim.trace.regions import UB, Region, Role
 
 
 class BufferOwner:
     """A queue or a TBuf: something that `TPipe.init_buffer` gives buffers to."""
 
-    role: str
+    role: Role
     name = "?"
     is_queue = False
     pipe: TPipe | None = None
@@ -38,18 +35,16 @@ class BufferOwner:
 
     def ready(self, op: str) -> Block:
         """The running block, once it is sure that the buffers exist and fit."""
-        block: Block = running_actor.get()
-        if type(block) is not Block:
-            current_block()
-        pipe = self.pipe
+        block, pipe = current_block(), self.pipe
         if pipe is None or pipe is not block.tpipe:
-            name = variable_name(self) or "it"
-            sizes = "buffers, bytes_per_buffer" if self.is_queue else "size_in_bytes"
+            name = block.device.front_end.name_of(self) or "it"
             block.fail(
-                "queue",
-                f"{op} is called on `{name}`, which has no buffers.",
-                "the call hangs or returns a meaningless address.",
-                f"call pipe.init_buffer({name}, {sizes}) first, on the kernel's one TPipe.",
+                Kind.QUEUE,
+                N_("{op} is called on `{name}`, which has no buffers.", op=op),
+                N_("the call hangs or returns a meaningless address."),
+                N_("call pipe.init_buffer({name}, {sizes}) first, on the kernel's one TPipe."),
+                name=name,
+                sizes="buffers, bytes_per_buffer" if self.is_queue else "size_in_bytes",
             )
         if pipe.used > block.chip.ub_bytes:
             pipe.overflow(block)
@@ -86,17 +81,17 @@ class TPipe:
                 "and init_buffer(scratch, size_in_bytes) for a TBuf"
             )
         count, size = require_int(block, num, "num", 1), round_up(require_int(block, len, "len"))
-        name = buffer_name(owner) or f"{owner.role} {self._buffers(owner.role)}"
+        name = block.device.front_end.buffer_name(owner)
+        name = name or f"{owner.role} {self._buffers(owner.role)}"
         self._check_counts(block, owner, name, count)
         owner.name, owner.pipe, owner.regions = name, self, []
         for slot in range(count):
             place = (self.used, self.used + size, owner.role, slot if count > 1 else None)
-            owner.regions.append(Region(name, UB, *place, block.here()))
+            owner.regions.append(Region(name, UB, *place, block.site()))
             self.used += size
         self._owners.append(owner)
         block.buffers += owner.regions
-        block.spend(32)
-        partition = block.device.partition
+        partition = block.device.run.partition
         partition.dynamic = max(partition.dynamic, self.used)
         if partition.is_hybrid:
             ub_limits.check(block)
@@ -114,14 +109,14 @@ class TPipe:
         """Name a free id without taking it, so two calls give the same one (FetchEventID)."""
         block = current_block()
         require_enum(HardEvent, event, "event")
-        for event_id in range(block.chip.event_ids):
+        for event_id in (ids := range(block.chip.event_ids)):
             if (event, event_id) not in self._held_ids:
                 return event_id
         block.fail(
-            "flag",
-            f"all {block.chip.event_ids} event ids of {event.name} are taken.",
-            "the id that comes back is invalid, and the kernel may hang.",
-            "give ids back with release_event_id, or allocate them once, before the loop.",
+            Kind.FLAG,
+            N_("all {ids} event ids of {event} are taken.", ids=len(ids), event=event.name),
+            N_("the id that comes back is invalid, and the kernel may hang."),
+            N_("give ids back with release_event_id, or allocate them once, before the loop."),
         )
 
     def release_event_id(self, id: Any, event: HardEvent) -> None:
@@ -133,8 +128,8 @@ class TPipe:
         """Wait for all pipes, then take back every buffer and event id (Reset)."""
         block = current_block()
         self.close(block)
-        block.drain("reset", block.here())
-        block.definedness.forget(0, self.used)
+        block.drain("reset", block.site())
+        block.undefined.forget(0, self.used)
         self.used, self._owners, self._held_ids = 0, [], set()
 
     def close(self, block: Block) -> None:
@@ -154,50 +149,56 @@ class TPipe:
         )
         largest = max(regions, key=lambda region: region.size)
         fitting = largest.size * capacity // self.used // BLOCK_BYTES * BLOCK_BYTES
-        elements = ", ".join(f"{fitting // size:,} of {size} B" for size in (4, 2))
         first_out = next(region for region in regions if region.stop > capacity)
         assert first_out.site is not None
         finding = Finding(
-            "ub-overflow",
+            Kind.UB_OVERFLOW,
             block.index,
-            f"the buffers need {self.used:,} B, but UB has {capacity:,} B: {listed}.",
-            _OVERFLOW_ON_CHIP,
-            f"use fewer buffers or a smaller tile. If all shrink alike, the largest tile that fits "
-            f"gives `{largest.name}` {fitting:,} B per buffer: {fitting // 8:,} elements of 8 B, "
-            f"{elements}.",
-            ((f"{first_out} is the first not to fit", first_out.site),),
+            N_("the buffers need {needed:,} B, but UB has {capacity:,} B: {listed}."),
+            N_("only a debug build checks. A release build faults or gives wrong results."),
+            N_(
+                "use fewer buffers or a smaller tile. If all shrink alike, the largest tile that "
+                "fits gives `{largest}` {fits[1]:,} B per buffer: {fits[8]:,} elements of 8 B, "
+                "{fits[4]:,} of 4 B, {fits[2]:,} of 2 B."
+            ),
+            [(N_("{region} is the first not to fit", region=first_out), first_out.site)],
+            needed=self.used,
+            capacity=capacity,
+            listed=listed,
+            largest=largest.name,
+            fits={size: fitting // size for size in (1, 2, 4, 8)},
         )
-        block.device.report(finding, fatal=True)
+        block.device.findings.end_launch(finding)
 
-    def _buffers(self, role: str | None = None) -> int:
+    def _buffers(self, role: Role | None = None) -> int:
         return sum(len(owner.regions) for owner in self._owners if role in (None, owner.role))
 
     def _check_counts(self, block: Block, owner: BufferOwner, name: str, count: int) -> None:
         if owner.pipe is self:
             block.fail(
-                "queue",
-                f"`{name}` is given buffers a second time.",
-                "each call takes new UB and none gives any back, so a loop soon runs out.",
-                "call init_buffer once for each queue or TBuf, before the loop.",
+                Kind.QUEUE,
+                N_("`{name}` is given buffers a second time.", name=name),
+                N_("each call takes new UB and none gives any back, so a loop soon runs out."),
+                N_("call init_buffer once for each queue or TBuf, before the loop."),
             )
-        limits = [(self._buffers(), block.chip.max_buffers, "in the kernel")]
-        if owner.is_queue:
-            limits.append((self._buffers(owner.role), block.chip.event_ids, f"at {owner.role}"))
-        for so_far, limit, where in reversed(limits):
-            if so_far + count > limit:
-                block.fail(
-                    "queue",
-                    f"with `{name}` there are {so_far + count} buffers {where}, but the limit is "
-                    f"{limit}.",
-                    "the TPipe runs out of event ids or of buffer slots, and the kernel may hang.",
-                    "merge queues into one with larger buffers, or keep scratch data in a TBuf.",
-                )
+        at_role, in_all = self._buffers(owner.role) + count, self._buffers() + count
+        if owner.is_queue and at_role > block.chip.event_ids:
+            problem = N_("with `{name}` there are {total} buffers at {role}; the limit is {limit}.")
+            problem = problem.given(total=at_role, role=owner.role, limit=block.chip.event_ids)
+        elif in_all > block.chip.max_buffers:
+            problem = N_("with `{name}` the kernel has {total} buffers; the limit is {limit}.")
+            problem = problem.given(total=in_all, limit=block.chip.max_buffers)
+        else:
+            return
+        on_chip = N_("the TPipe runs out of event ids or of buffer slots, and the kernel may hang.")
+        cure = N_("merge queues into one with larger buffers, or keep scratch data in a TBuf.")
+        block.fail(Kind.QUEUE, problem, on_chip, cure, name=name)
 
 
 class TBuf(BufferOwner):
     """One buffer for scratch data. It has no queue, so nothing synchronises it between pipes."""
 
-    role = "TBuf"
+    role = Role.TBUF
 
     def __init__(self, pos: TPosition = TPosition.VECCALC) -> None:
         require_enum(TPosition, pos, "pos")
@@ -214,23 +215,24 @@ class TBuf(BufferOwner):
         self._lease = Lease(block)
 
     def close(self, block: Block) -> None:
-        self._lease.ended_at = block.here() if block.tpipe else None
+        self._lease.ended_at = block.site() if block.tpipe else None
 
     def _tensor(self, op: str, dtype: Any, offset: Any, count: Any) -> LocalTensor:
         block, element = self.ready(op), as_dtype(dtype)
-        block.spend(4)
         (region,) = self.regions
         start, stop = region.start + require_int(block, offset, "buf_offset"), region.stop
         if count is not None:  # a length past the buffer's end is judged at the access
-            stop = min(start + require_int(block, count, "the length") * element.size, stop)
+            stop = min(start + require_int(block, count, "len") * element.size, stop)
         return LocalTensor.over(region, element, start, stop, self._lease)
 
 
 def get_tpipe_ptr() -> TPipe:
     """The kernel's TPipe (GetTPipePtr)."""
-    return current_block().tpipe or TPipe()
+    pipe = current_block().tpipe
+    return pipe if isinstance(pipe, TPipe) else TPipe()
 
 
 def _close_pipe(block: Block) -> None:
     pipe, block.tpipe = block.tpipe, None
-    pipe.close(block)
+    if pipe:
+        pipe.close(block)

@@ -8,29 +8,22 @@ No queue call waits on the spot. Each only issues one flag instruction:
     free_tensor    the consumer signals, once it has finished with it
 """
 
-from __future__ import annotations
-
 from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.frontend.python import Site
+from ascend_sim.diagnostics.findings import Finding, Kind
+from ascend_sim.i18n import N_, Message, Nn_
 from ascend_sim.lang.enums import TPosition, require_enum
 from ascend_sim.lang.memory.buffers import BufferOwner
 from ascend_sim.lang.memory.tensors import Lease, LocalTensor, require_local
 from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.trace.records import MTE2, MTE3, Instruction, Region, V
-
-_QUERY_STEPS = 2
-
-_ROUTES = {
-    TPosition.VECIN: (MTE2, V),
-    TPosition.VECOUT: (V, MTE3),
-    TPosition.VECCALC: (V, V),
-}
+from ascend_sim.trace.pipes import QUEUE_PIPES
+from ascend_sim.trace.records import Signal
+from ascend_sim.trace.regions import Region, Role
+from ascend_sim.trace.sites import Site
 
 
 @dataclass(eq=False, slots=True)
@@ -38,7 +31,7 @@ class _Buffer:
     region: Region
     lease: Lease | None = None  # None while it is free
     taken_at: Site | None = None
-    signal: Instruction | None = None  # from its last enque or free_tensor
+    signal: Signal | None = None  # from its last enque or free_tensor
 
 
 class TQue(BufferOwner):
@@ -52,8 +45,8 @@ class TQue(BufferOwner):
     _next: int
 
     def __init__(self, pos: TPosition, depth: Any = 1) -> None:
-        self.role = require_enum(TPosition, pos, "pos").name
-        self._producer, self._consumer = _ROUTES[pos]
+        self.role = Role[require_enum(TPosition, pos, "pos").name]
+        self._producer, self._consumer = QUEUE_PIPES[self.role]
         self._depth = require_int(current_block(), depth, "depth", 1)
 
     def alloc_tensor(self, dtype: Any) -> LocalTensor:
@@ -67,35 +60,41 @@ class TQue(BufferOwner):
                 break
         else:
             block.fail(
-                "queue",
-                f"alloc_tensor finds no free buffer in `{self.name}`: "
-                f"{'its one buffer is' if len(buffers) == 1 else f'all {len(buffers)} are'} still "
-                "held.",
-                "alloc_tensor searches for ever, and the kernel hangs.",
-                f"call {self.name}.free_tensor once a tensor has been used. To get the tensor that "
-                f"was filled and enqueued, call {self.name}.deque, not alloc_tensor.",
+                Kind.QUEUE,
+                Nn_(
+                    "alloc_tensor finds no free buffer in `{queue}`: its one buffer is still held.",
+                    "alloc_tensor finds no free buffer in `{queue}`: all {count} are still held.",
+                    len(buffers),
+                ),
+                N_("alloc_tensor searches for ever, and the kernel hangs."),
+                N_(
+                    "call {queue}.free_tensor once a tensor has been used. To get the tensor that "
+                    "was filled and enqueued, call {queue}.deque, not alloc_tensor."
+                ),
                 self._holders(),
+                queue=self.name,
             )
         region = buffer.region
-        site = buffer.taken_at = block.here()
+        site = buffer.taken_at = block.site()
         lease = buffer.lease = Lease(block)
         block.wait(self._producer, "alloc_tensor", site, buffer.signal, region)
-        block.definedness.forget(region.start, region.stop)
+        block.undefined.forget(region.start, region.stop)
         return LocalTensor.over(region, element, region.start, region.stop, lease)
 
     def enque(self, tensor: LocalTensor) -> None:
         """Pass a filled tensor on to the consuming pipe (EnQue)."""
         block = self.ready("enque")
         buffer = self._held(block, "enque", tensor)
-        if len(self._queued) == self._depth:
+        if (depth := len(self._queued)) == self._depth:
             block.fail(
-                "queue",
-                f"enque finds `{self.name}` full: its depth is {self._depth}.",
-                "nothing checks, and the tensor that is already queued is lost.",
-                f"call {self.name}.deque first, or give the TQue a depth of {self._depth + 1}.",
+                Kind.QUEUE,
+                N_("enque finds `{queue}` full: its depth is {depth}.", depth=depth),
+                N_("nothing checks, and the tensor that is already queued is lost."),
+                N_("call {queue}.deque first, or give the TQue a depth of {more}.", more=depth + 1),
                 self._enqueuers(),
+                queue=self.name,
             )
-        buffer.signal = block.signal(self._producer, "enque", block.here(), buffer.region)
+        buffer.signal = block.signal(self._producer, "enque", block.site(), buffer.region)
         self._queued.append(buffer)
 
     def deque(self, dtype: Any) -> LocalTensor:
@@ -103,39 +102,40 @@ class TQue(BufferOwner):
         block, element = self.ready("deque"), as_dtype(dtype)
         if not self._queued:
             block.fail(
-                "queue",
-                f"deque finds `{self.name}` empty.",
-                "the pipe waits for a flag that nobody sets, or gets a stale tensor.",
-                f"call {self.name}.enque on the tensor after filling it.",
+                Kind.QUEUE,
+                N_("deque finds `{queue}` empty."),
+                N_("the pipe waits for a flag that nobody sets, or gets a stale tensor."),
+                N_("call {queue}.enque on the tensor after filling it."),
                 self._holders(),
+                queue=self.name,
             )
         buffer = self._queued.popleft()
         region = buffer.region
         assert buffer.lease is not None
-        block.wait(self._consumer, "deque", block.here(), buffer.signal, region)
+        block.wait(self._consumer, "deque", block.site(), buffer.signal, region)
         return LocalTensor.over(region, element, region.start, region.stop, buffer.lease)
 
     def free_tensor(self, tensor: LocalTensor) -> None:
         """Give a buffer back, once its consumer has finished with it (FreeTensor)."""
         block = self.ready("free_tensor")
         buffer = self._held(block, "free_tensor", tensor)
-        site = tensor.lease.ended_at = block.here()
+        site = tensor.lease.ended_at = block.site()
         buffer.lease = None
         buffer.signal = block.signal(self._consumer, "free_tensor", site, buffer.region)
 
     def has_idle_buffer(self) -> bool:
         """Could `alloc_tensor` succeed? (HasIdleBuffer)"""
-        self.ready("has_idle_buffer").spend(_QUERY_STEPS)
+        self.ready("has_idle_buffer")
         return any(buffer.lease is None for buffer in self._buffers)
 
     def has_tensor_in_que(self) -> bool:
         """Could `deque` succeed? (HasTensorInQue)"""
-        self.ready("has_tensor_in_que").spend(_QUERY_STEPS)
+        self.ready("has_tensor_in_que")
         return bool(self._queued)
 
     def vacant_in_que(self) -> bool:
         """Could `enque` succeed? (VacantInQue)"""
-        self.ready("vacant_in_que").spend(_QUERY_STEPS)
+        self.ready("vacant_in_que")
         return len(self._queued) < self._depth
 
     def adopt(self, block: Block) -> None:
@@ -146,16 +146,21 @@ class TQue(BufferOwner):
 
     def close(self, block: Block) -> None:
         if holders := self._holders():
-            cure = f"call {self.name}.free_tensor for every alloc_tensor"
-            finding = Finding(
-                "queue",
-                block.index,
-                f"a leak: `{self.name}` is done with, but {len(holders)} of its buffers "
-                f"{'was' if len(holders) == 1 else 'were'} never freed.",
+            cure = N_("call {queue}.free_tensor for every alloc_tensor.")
+            if self._queued:
+                cure += N_("Call deque for every enque too.")
+            problem = Nn_(
+                "a leak: `{queue}` is done with, but {count} of its buffers was never freed.",
+                "a leak: `{queue}` is done with, but {count} of its buffers were never freed.",
+                len(holders),
+            )
+            on_chip = N_(
                 "a longer input would run out of buffers and hang, and a flag left up by enque can "
-                "break the next kernel.",
-                f"{cure}, and deque for every enque." if self._queued else f"{cure}.",
-                (*holders, *self._enqueuers()),
+                "break the next kernel."
+            )
+            lines = [*holders, *self._enqueuers()]
+            finding = Finding(
+                Kind.QUEUE, block.index, problem, on_chip, cure, lines, queue=self.name
             )
             block.report(finding)
 
@@ -166,29 +171,34 @@ class TQue(BufferOwner):
         buffer = self._by_region.get(tensor.region)
         also = []
         if buffer is None:
-            problem = f"{op} is called on `{self.name}` with a tensor that lies in {tensor.region}."
-            cure = "hand each tensor to the queue that it was allocated from. To store this one, "
-            cure += "allocate a tensor from the output queue, and copy the values into that."
+            problem = N_("{op} is called on `{queue}` with a tensor that lies in {region}.")
+            cure = N_(
+                "hand each tensor to the queue that it was allocated from. To store this one, "
+                "allocate a tensor from the output queue, and copy the values into that."
+            )
         elif tensor.lease.ended_at is not None:
-            problem = f"{op} gets {tensor.region} after it was freed."
-            cure = "free each tensor once, after its last use."
-            also = [("freed", tensor.lease.ended_at)]
+            problem = N_("{op} gets {region} after it was freed.")
+            cure = N_("free each tensor once, after its last use.")
+            also = [(N_("freed"), tensor.lease.ended_at)]
         elif buffer in self._queued:
-            problem = f"{op} gets {tensor.region} while it is still in the queue."
-            cure = f"call {self.name}.deque first: the order is alloc_tensor, enque, deque, "
-            cure += "free_tensor."
+            problem = N_("{op} gets {region} while it is still in the queue.")
+            cure = N_(
+                "call {queue}.deque first: the order is alloc_tensor, enque, deque, free_tensor."
+            )
             also = self._enqueuers()
         else:
             return buffer
-        on_chip = "nothing checks. The queue's flags go out of step, and the kernel may hang."
-        block.fail("queue", problem, on_chip, cure, also)
+        on_chip = N_("nothing checks. The queue's flags go out of step, and the kernel may hang.")
+        facts = {"op": op, "queue": self.name, "region": tensor.region}
+        block.fail(Kind.QUEUE, problem, on_chip, cure, also, **facts)
 
-    def _holders(self) -> list[tuple[str, Site]]:
+    def _holders(self) -> list[tuple[Message, Site]]:
         held = (buffer for buffer in self._buffers if buffer.lease)
-        return [(f"{b.region} taken", b.taken_at) for b in held if b.taken_at]
+        return [(N_("{buffer} taken", buffer=b.region), b.taken_at) for b in held if b.taken_at]
 
-    def _enqueuers(self) -> list[tuple[str, Site]]:
-        return [(f"{b.region} enqueued", b.signal.site) for b in self._queued if b.signal]
+    def _enqueuers(self) -> list[tuple[Message, Site]]:
+        queued = ((buffer.region, buffer.signal.site) for buffer in self._queued if buffer.signal)
+        return [(N_("{buffer} enqueued", buffer=region), site) for region, site in queued]
 
 
 class TQueBind(TQue):
@@ -198,4 +208,5 @@ class TQueBind(TQue):
         if (src, dst) != (TPosition.VECIN, TPosition.VECOUT):
             raise ValueError("a TQueBind goes from asc.TPosition.VECIN to asc.TPosition.VECOUT")
         super().__init__(src, depth)
-        self.role, self._consumer = "VECIN to VECOUT", MTE3
+        self.role = Role.VECIN_TO_VECOUT
+        self._producer, self._consumer = QUEUE_PIPES[self.role]

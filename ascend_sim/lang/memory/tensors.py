@@ -1,22 +1,22 @@
 """Tensors: typed views of UB and of GM. They hold an address and a length, never the data."""
 
-from __future__ import annotations
-
-import re
 from dataclasses import dataclass
 from typing import Any, NoReturn, Self
 
-from ascend_sim.frontend.python import Site
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.frontend.python.error_hints import WRAP_ADDRESS
+from ascend_sim.i18n import N_, Message
 from ascend_sim.lang.enums import CacheMode, TPosition, require_enum
-from ascend_sim.lang.memory import scalar_access
-from ascend_sim.lang.operands import NO_COMPILE, gm_span, require_int, scalar_operand, ub_span
+from ascend_sim.lang.memory.views import gm_span, ub_span
+from ascend_sim.lang.operands import require_int, scalar_operand
 from ascend_sim.machine.dtypes import DataType, as_dtype
 from ascend_sim.machine.scalars import Scalar, unwrap
-from ascend_sim.runtime import ub_limits
+from ascend_sim.runtime import scalar_unit, ub_limits
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.trace.records import UB, Region
+from ascend_sim.trace.regions import UB, Region, Role
+from ascend_sim.trace.sites import Site
 
 _NUMBER_FORMS = {
     **{op: f"{op}s" for op in ("add", "mul", "min", "max")},
@@ -41,10 +41,10 @@ class _Unset:
         if name.startswith("_"):
             raise AttributeError(name)
         current_block().fail(
-            "operand",
-            "a GlobalTensor is used before it has been pointed at an array.",
-            "it holds a null address, and the access faults.",
-            "call its set_global_buffer(address, size) first.",
+            Kind.OPERAND,
+            N_("a GlobalTensor is used before it has been pointed at an array."),
+            N_("it holds a null address, and the access faults."),
+            N_("call its set_global_buffer(address, size) first."),
         )
 
 
@@ -66,7 +66,7 @@ class _Tensor:
 
     def reinterpret_cast(self, dtype: Any) -> Self:
         """The same bytes, seen as another type (ReinterpretCast). It moves and costs nothing."""
-        current_block()  # costs steps, so that a loop of nothing else ends
+        current_block()
         return self._view(as_dtype(dtype), self.start)
 
     def __getitem__(self, index: Any) -> Self:
@@ -74,14 +74,14 @@ class _Tensor:
         if type(index) is slice:
             if index.stop is not None or index.step is not None:
                 block.fail(
-                    "operand",
-                    "a tensor is sliced with an end or a step.",
-                    "only t[n:] exists, a view from element n on.",
-                    "write t[n:], and give the length to the call as its count.",
+                    Kind.OPERAND,
+                    N_("a tensor is sliced with an end or a step."),
+                    N_("only t[n:] exists, a view from element n on."),
+                    N_("write t[n:], and give the length to the call as its count."),
                 )
             index = 0 if index.start is None else index.start
         if type(index) is not int:
-            index = require_int(block, index, "a tensor's offset", None)
+            index = require_int(block, index, "offset", None)
         return self._view(self.dtype, self.start + index * self.dtype.size)
 
     def _view(self, dtype: DataType, start: int) -> Self:
@@ -97,15 +97,17 @@ class _Tensor:
 
     def _not_a_value(self, *_: object, **__: object) -> NoReturn:
         if type(actor := current_actor()) is not Block:
-            problem = "an address in UB is used as a number or a NumPy array."
-            cure = "a thread takes one element at a time, as in p[i]."
-            actor.fail("operand", problem, NO_COMPILE, cure)
-        actor.fail(
-            "operand",
-            "a tensor is used as a number or a NumPy array. It is only an address, and so is t[i].",
-            NO_COMPILE,
-            "for one element use t.get_value(i) and t.set_value(i, v); for many, a vector call "
-            "such as asc.muls(dst, src, 3, count).",
+            cure = N_("a thread takes one element at a time, as in p[i].")
+            actor.reject(N_("an address in UB is used as a number or a NumPy array."), cure)
+        actor.reject(
+            N_(
+                "a tensor is used as a number or a NumPy array. It is only an address, and so is "
+                "t[i]."
+            ),
+            N_(
+                "for one element use t.get_value(i) and t.set_value(i, v); for many, a vector call "
+                "such as asc.muls(dst, src, 3, count)."
+            ),
         )
 
     __setitem__ = __iter__ = __index__ = __lt__ = __gt__ = __le__ = __ge__ = _not_a_value
@@ -139,11 +141,9 @@ class LocalTensor(_Tensor):
     @classmethod
     def over(cls, region: Region, dtype: DataType, start: int, stop: int, lease: Lease) -> Self:
         """The simulator's own way to make a view."""
-        tensor = cls.__new__(cls)
-        tensor.key = tensor.region, tensor.dtype, tensor.start, tensor.stop = (
-            region, dtype, start, stop
-        )  # fmt: skip
-        tensor.lease = lease
+        tensor = object.__new__(cls)
+        tensor.region, tensor.dtype, tensor.start, tensor.stop = region, dtype, start, stop
+        tensor.key, tensor.lease = (region, dtype, start, stop), lease
         return tensor
 
     def get_value(self, index: Any) -> Scalar:
@@ -151,7 +151,7 @@ class LocalTensor(_Tensor):
         block = current_block()
         start = self._element(block, "get_value", index)
         span = ub_span(block, "get_value", self, start, start + self.dtype.size)
-        return scalar_access.load_ub(block, block.here(), span, self.dtype)
+        return scalar_unit.load_ub(block, block.site(), span, self.dtype)
 
     def set_value(self, index: Any, value: Any) -> None:
         """Write one element, on the scalar pipe (SetValue). The value is converted as in C."""
@@ -159,7 +159,7 @@ class LocalTensor(_Tensor):
         start = self._element(block, "set_value", index)
         span = ub_span(block, "set_value", self, start, start + self.dtype.size)
         number = scalar_operand(block, value, self.dtype, "set_value")
-        scalar_access.store_ub(block, block.here(), span, self.dtype, number)
+        scalar_unit.store_ub(block, block.site(), span, self.dtype, number)
 
     def __repr__(self) -> str:
         return f"LocalTensor({self.region}, {self.get_size()} x {self.dtype} at {self.start:#x})"
@@ -180,24 +180,26 @@ class GlobalTensor(_Tensor):
     region: Region
     floor: int  # where the tensor that this is a view of starts
 
-    def __init__(self) -> None:
+    def __init__(self, *mistaken: object, **also_mistaken: object) -> None:
+        if mistaken or also_mistaken:
+            raise TypeError(str(N_("GlobalTensor takes no arguments.") + WRAP_ADDRESS))
         self.address = self.region = self.dtype = _UNSET
         self.floor = self.start = self.stop = 0
         self.cached = True
 
-    def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Any = None) -> None:
+    def set_global_buffer(self, buffer: GlobalAddress = _UNSET, buffer_size: Any = None) -> None:
         """Point at `buffer_size` elements from the address `buffer` on (SetGlobalBuffer)."""
         block = current_block()
-        if not isinstance(self, GlobalTensor):
-            raise TypeError("GlobalTensor.set_global_buffer() missing its tensor")
+        if not isinstance(self, GlobalTensor) or buffer is _UNSET:
+            raise TypeError(
+                str(N_("set_global_buffer needs a tensor and an address.") + WRAP_ADDRESS)
+            )
         require_address(block, buffer, "set_global_buffer")
         self.address, self.region, self.dtype = buffer, buffer.region, buffer.dtype
         self.start, self.floor, self.stop = buffer.offset, buffer.region.start, buffer.region.stop
         if buffer_size is not None:
-            self.floor = self.start
-            self.stop = (
-                self.start + require_int(block, buffer_size, "buffer_size") * self.dtype.size
-            )
+            self.floor, size = self.start, require_int(block, buffer_size, "buffer_size")
+            self.stop = self.start + size * self.dtype.size
 
     def set_l2_cache_hint(self, mode: CacheMode) -> None:
         """`CACHE_MODE_DISABLE` sends this tensor's copies past L2 (SetL2CacheHint)."""
@@ -206,17 +208,17 @@ class GlobalTensor(_Tensor):
     def get_value(self, offset: Any) -> Scalar:
         """Read one element, on the scalar pipe and through its cache (GetValue)."""
         block = current_block()
-        start = self._element(block, offset)
+        start = self._element(block, "get_value", offset)
         span = gm_span(block, "get_value", self, start, start + self.dtype.size, False)
-        return scalar_access.load_gm(block, block.here(), span, self.dtype)
+        return scalar_unit.load_gm(block, block.site(), span, self.dtype)
 
     def set_value(self, offset: Any, value: Any) -> None:
         """Write one element into the scalar cache, whence its whole line goes to GM (SetValue)."""
         block = current_block()
-        start = self._element(block, offset)
+        start = self._element(block, "set_value", offset)
         span = gm_span(block, "set_value", self, start, start + self.dtype.size, True)
         number = scalar_operand(block, value, self.dtype, "set_value")
-        scalar_access.store_gm(block, block.here(), span, self.dtype, number)
+        scalar_unit.store_gm(block, block.site(), span, self.dtype, number)
 
     def __repr__(self) -> str:
         if self.address is _UNSET:
@@ -229,46 +231,55 @@ class GlobalTensor(_Tensor):
         view.dtype, view.floor, view.start, view.stop = dtype, self.floor, start, self.stop
         return view
 
-    def _element(self, block: Block, offset: Any) -> int:
-        require_address(block, self.address, "a scalar access")
-        scalar_access.require_element_aligned(block, self.region, self.start, self.dtype)
+    def _element(self, block: Block, op: str, offset: Any) -> int:
+        require_address(block, self.address, op)
         return self.start + require_int(block, offset, "offset", None) * self.dtype.size
 
 
 def require_local(block: Block, op: str, tensor: Any) -> LocalTensor:
     """Check that an operand is a tensor in this block's UB, and still holds its buffer."""
     if not isinstance(tensor, LocalTensor):
-        cure = "get a tensor from a queue (alloc_tensor, deque) or from a TBuf (get)."
-        if isinstance(tensor, GlobalTensor | GlobalAddress):
-            cure = "the vector unit sees only UB: bring the data there with asc.data_copy."
-        elif isinstance(tensor, int | float | Scalar):
-            cure = "fill a scratch tensor with the number: asc.duplicate(tmp, number, count)."
-            if op in _NUMBER_FORMS:
-                cure = f"for a number use asc.{_NUMBER_FORMS[op]}, or {cure}"
-        elif tensor is None:
-            cure = "a vector call writes into its first argument and returns None, so do not "
-            cure += "assign its result."
-        block.fail("operand", f"{op} needs a tensor in UB, not {tensor!r}.", NO_COMPILE, cure)
-    lease = tensor.lease
+        problem = N_("{op} needs a tensor in UB, not {given}.", op=op, given=repr(tensor))
+        block.reject(problem, _cure_for_no_tensor(op, tensor))
+    lease, region = tensor.lease, tensor.region
     if lease.block is not block:
         block.fail(
-            "operand",
-            f"{op} uses {tensor.region} of another block or an earlier launch.",
-            "each core has a UB of its own, which no other can reach.",
-            "make the tensor inside this kernel, and share data through GM.",
+            Kind.OPERAND,
+            N_("{op} uses {region} of another block or an earlier launch.", op=op, region=region),
+            N_("each core has a UB of its own, which no other can reach."),
+            N_("make the tensor inside this kernel, and share data through GM."),
         )
     if lease.ended_at is not None:
-        cure = "move free_tensor after the last use of the tensor."
-        if tensor.region.role == "TBuf":
-            cure = "reset, like a new TPipe, takes back every buffer: get a new tensor after it."
+        cure = N_("move free_tensor after the last use of the tensor.")
+        if region.role is Role.TBUF:
+            cure = N_("reset, like a new TPipe, takes back every buffer: get a new tensor.")
         block.report_fault(
-            "queue",
-            f"{op} uses {tensor.region} after it was freed.",
-            "that buffer may already have been handed out again, for other data.",
+            Kind.QUEUE,
+            N_("{op} uses {region} after it was freed.", op=op, region=region),
+            N_("that buffer may already have been handed out again, for other data."),
             cure,
-            [("freed", lease.ended_at)],
+            [(N_("freed"), lease.ended_at)],
         )
     return tensor
+
+
+def _cure_for_no_tensor(op: str, given: object) -> Message:
+    if isinstance(given, GlobalTensor | GlobalAddress):
+        return N_("the vector unit sees only UB: bring the data there with asc.data_copy.")
+    if isinstance(given, int | float | Scalar) and op in _NUMBER_FORMS:
+        return N_(
+            "for a number use asc.{form}, or fill a scratch tensor with the number: "
+            "asc.duplicate(tmp, number, count).",
+            form=_NUMBER_FORMS[op],
+        )
+    if isinstance(given, int | float | Scalar):
+        return N_("fill a scratch tensor with the number: asc.duplicate(tmp, number, count).")
+    if given is None:
+        return N_(
+            "a vector call writes into its first argument and returns None, so do not assign its "
+            "result."
+        )
+    return N_("get a tensor from a queue (alloc_tensor, deque) or from a TBuf (get).")
 
 
 def tensor_at(block: Block, address: Any, op: str) -> GlobalTensor:
@@ -283,32 +294,30 @@ def tensor_at(block: Block, address: Any, op: str) -> GlobalTensor:
 
 def require_address(block: Block, address: Any, op: str) -> None:
     if not isinstance(address, GlobalAddress) and address is not _UNSET:
-        problem = f"{op} needs an address in GM, but gets {type(address).__name__}."
+        problem = N_("{op} needs an address in GM, but gets {given}.", given=type(address).__name__)
     elif address.allocation not in block.device.allocations:
-        problem = f"{op} gets the address {address.region} of an earlier launch."
+        problem = N_("{op} gets the address {region} of an earlier launch.", region=address.region)
     else:
         return
-    cure = "pass the NumPy array to the kernel as an argument, and use that parameter here."
-    block.fail("operand", problem, "a kernel cannot reach the host's memory.", cure)
+    cure = N_("pass the NumPy array to the kernel as an argument, and use that parameter here.")
+    block.fail(Kind.OPERAND, problem, N_("a kernel cannot reach the host's memory."), cure, op=op)
 
 
 def _placed_region(block: Block, start: int, stop: int) -> Region:
-    site = block.here()
-    for region in block.buffers:
-        if (region.start, region.stop, region.site) == (start, stop, site):
-            return region
-    assigned = re.match(r"([\w.]+) *= *[\w.]*LocalTensor\(", site.text)
-    name = assigned[1] if assigned else f"UB at {start:#x}"
-    region = Region(name, UB, start, stop, "placed by hand", site=site)
+    site, partition, size = block.site(), block.device.run.partition, block.chip.ub_bytes
+    if region := block.placed.get((start, stop, site)):
+        return region
+    name = block.device.front_end.result_name() or f"UB at {start:#x}"
+    region = block.placed[start, stop, site] = Region(name, UB, start, stop, Role.PLACED, site=site)
     block.buffers.append(region)
-    block.spend(len(block.buffers) // 4)
-    if stop > block.chip.ub_bytes:
+    if stop > size:
         block.fail(
-            "ub-overflow",
-            f"{region} ends at byte {stop:,}, but UB has {block.chip.ub_bytes:,} B.",
-            "a release build does not check, and the kernel faults or gives wrong results.",
-            f"place it lower, or keep it to {max(block.chip.ub_bytes - start, 0):,} B.",
+            Kind.UB_OVERFLOW,
+            N_("{region} ends at byte {stop:,}, but UB has {size:,} B.", stop=stop, size=size),
+            N_("a release build does not check, and the kernel faults or gives wrong results."),
+            N_("place it lower, or keep it to {room:,} B.", room=max(size - start, 0)),
+            region=region,
         )
-    block.device.partition.dynamic = max(block.device.partition.dynamic, stop)
+    partition.dynamic = max(partition.dynamic, stop)
     ub_limits.check(block)
     return region

@@ -1,25 +1,22 @@
 """Plain arrays in UB, static and dynamic, which threads, vector calls and copies can all reach."""
 
-from __future__ import annotations
-
-import re
-import sys
 from typing import Any, Self
 
-from ascend_sim.frontend.python import Site
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import Lease, LocalTensor
-from ascend_sim.lang.operands import NO_COMPILE, require_int, require_simt
+from ascend_sim.lang.operands import require_int, require_simt
 from ascend_sim.machine.chips import BLOCK_BYTES
-from ascend_sim.machine.context import running_actor
+from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.dtypes import DataType, as_dtype
 from ascend_sim.machine.memory import fill_with_junk
 from ascend_sim.runtime import ub_limits
-from ascend_sim.runtime.actor import current_actor
+from ascend_sim.runtime.actor import Actor, current_actor
 from ascend_sim.runtime.address import whole_offset
-from ascend_sim.runtime.block import current_block
+from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.simt.thread import Thread
-from ascend_sim.trace.partition import DYNAMIC
-from ascend_sim.trace.records import UB, Region
+from ascend_sim.trace.regions import UB, Region, Role
+from ascend_sim.trace.sites import Expression
 
 
 class UbAddress(LocalTensor):
@@ -29,15 +26,16 @@ class UbAddress(LocalTensor):
     """
 
     __slots__ = ("data", "offset", "volatile")
-    data: memoryview | None
+    data: memoryview
     offset: int
     volatile: bool
     writable = True
+    allocation = None
 
     @classmethod
     def over(cls, region: Region, dtype: DataType, start: int, stop: int, lease: Lease) -> Self:
         address = super().over(region, dtype, start, stop, lease)
-        address.data = getattr(lease.block, "ub_bytes", None)  # a finished block has none
+        address.data = lease.block.ub_bytes
         address.offset, address.volatile = start, False
         return address
 
@@ -48,15 +46,15 @@ class UbAddress(LocalTensor):
         return cls.over(tensor.region, tensor.dtype, tensor.start, tensor.stop, tensor.lease)
 
     def __getitem__(self, index: Any) -> Any:
-        thread = running_actor.get()
+        thread = who_is_running()
         if type(thread) is Thread:
-            return thread.load(self, index, thread.here())
+            return thread.load(self, index, thread.site())
         return super().__getitem__(index) if type(index) is slice else self.get_value(index)
 
     def __setitem__(self, index: Any, value: Any) -> None:  # type: ignore[override]
-        thread = running_actor.get()
+        thread = who_is_running()
         if type(thread) is Thread:
-            thread.store(self, index, value, thread.here())
+            thread.store(self, index, value, thread.site())
         else:
             self.set_value(index, value)
 
@@ -71,7 +69,7 @@ class UbAddress(LocalTensor):
 
     def reinterpret_cast(self, dtype: Any) -> Self:
         """The same address, seen as another type. No data moves."""
-        current_actor()  # costs steps, so that a loop of nothing else ends
+        current_actor()
         return self._view(as_dtype(dtype), self.start)
 
     def as_volatile(self) -> Self:
@@ -96,32 +94,38 @@ def static_ub(dtype: Any, count: Any, align: Any = BLOCK_BYTES) -> UbAddress:
     Each place in the code that calls this has one array per block, however often it runs and
     whichever thread asks. Its address is a multiple of `align` bytes (`__align__`).
     """
-    actor, element, caller = current_actor(), as_dtype(dtype), sys._getframe(1)
-    block: Any = actor.block if type(actor) is Thread else current_block()
-    require_simt(actor, "static_ub")
-    size = require_int(actor, count, "count", 1) * element.size
-    partition, call = block.device.partition, (caller.f_code, caller.f_lasti)
+    actor, element = current_actor(), as_dtype(dtype)
+    block, call = _declaration(actor, "static_ub")
+    size, partition = (
+        require_int(actor, count, "count", 1) * element.size,
+        block.device.run.partition,
+    )
     region = partition.static_arrays.get(call)
     if region is None:
-        alignment, site = require_int(actor, align, "align", 1), block.here()
+        alignment = require_int(actor, align, "align", 1)
         if alignment & (alignment - 1) or alignment < element.size:
-            problem = f"an array of {element} is to be aligned to {alignment} B."
-            cure = f"align to a power of two, and to at least the element's {element.size} B."
-            actor.fail("operand", problem, NO_COMPILE, cure)
-        name = _assigned_name(site, f"static {len(partition.static_arrays)}")
-        region = partition.add_static(call, name, size, alignment, site)
+            actor.reject(
+                N_("an array of {dtype} is to be aligned to {alignment} B.", alignment=alignment),
+                N_("align to a power of two, and to at least the element's {dtype.size} B."),
+                dtype=element,
+            )
+        name = block.device.front_end.result_name() or f"static {len(partition.static_arrays)}"
+        region = partition.add_static(call, name, size, alignment)
     if region.size != size:
+        problem = N_(
+            "{region} is declared with {size:,} B here, but was declared with {region.size:,} B."
+        )
         actor.fail(
-            "operand",
-            f"{region} is declared with {size:,} B here, but was declared with {region.size:,} B.",
-            "it does not compile: the length of a static array is a constant.",
-            "declare the greatest length that any block needs, or use asc.dynamic_ub.",
+            Kind.OPERAND,
+            problem.given(region=region, size=size),
+            N_("it does not compile: the length of a static array is a constant."),
+            N_("declare the greatest length that any block needs, or use asc.dynamic_ub."),
         )
     if region not in block.buffers:
         block.buffers.append(region)
         ub_limits.check(actor)
         fill_with_junk(block.ub[region.start : region.stop], block.device.settings.seed)
-        block.definedness.forget(region.start, region.stop)
+        block.undefined.forget(region.start, region.stop)
     return UbAddress.over(region, element, region.start, region.stop, Lease(block))
 
 
@@ -131,12 +135,11 @@ def dynamic_ub(dtype: Any) -> UbAddress:
     Every call gives the same address. To keep two arrays there, add an offset for the second.
     """
     actor, element = current_actor(), as_dtype(dtype)
-    block: Any = actor.block if type(actor) is Thread else current_block()
-    require_simt(actor, "dynamic_ub")
-    partition = block.device.partition
+    block, call = _declaration(actor, "dynamic_ub")
+    partition = block.device.run.partition
     if partition.dynamic_array is None:
-        name, site = _assigned_name(block.here(), "dynamic UB"), block.here()
-        partition.dynamic_array = Region(name, UB, 0, partition.requested, DYNAMIC, site=site)
+        name, site = block.device.front_end.result_name() or "dynamic UB", call.site
+        partition.dynamic_array = Region(name, UB, 0, partition.requested, Role.DYNAMIC, site=site)
     region = partition.dynamic_array
     if region not in block.buffers:
         block.buffers.append(region)
@@ -144,6 +147,9 @@ def dynamic_ub(dtype: Any) -> UbAddress:
     return UbAddress.over(region, element, 0, region.stop, Lease(block))
 
 
-def _assigned_name(site: Site, otherwise: str) -> str:
-    assigned = re.match(r"([\w.]+) *= *[\w.]*_ub\(", site.text)
-    return assigned[1] if assigned else otherwise
+def _declaration(actor: Actor, op: str) -> tuple[Block, Expression]:
+    block = actor.shared.block if isinstance(actor, Thread) else actor
+    if not isinstance(block, Block):
+        actor.refuse_block_call()
+    require_simt(actor, op)
+    return block, block.expression()

@@ -1,17 +1,20 @@
 """`asc.simt`: what a thread can call. Besides these, it has `p[i]` and `p[i] = v`."""
 
-from __future__ import annotations
-
 import operator
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import NO_COMPILE
+from ascend_sim.i18n import N_, Message
 from ascend_sim.lang.memory.ub_arrays import UbAddress
-from ascend_sim.lang.operands import NO_COMPILE, require_simt
-from ascend_sim.machine.context import running_actor
+from ascend_sim.lang.operands import require_simt
+from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.scalars import Scalar
+from ascend_sim.runtime import budget
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
-from ascend_sim.runtime.simt.thread import Thread
+from ascend_sim.runtime.simt.thread import Change, Thread
+from ascend_sim.trace.accesses import AccessKind
 
 __all__ = [
     "atomic_add", "atomic_cas", "atomic_exch", "atomic_max", "atomic_min", "block_dim", "dcci",
@@ -22,10 +25,10 @@ Address = GlobalAddress | UbAddress
 _A = TypeVar("_A", GlobalAddress, UbAddress)
 
 _IN_MAIN_SCALAR = {
-    "atomic_add": "asc.atomic_add",
-    "atomic_cas": "asc.atomic_cas",
-    "dcci": "asc.data_cache_clean_and_invalid, for its own cache",
-    "syncthreads": "asc.sync_all, between blocks",
+    "atomic_add": N_("A kernel's own code has asc.atomic_add."),
+    "atomic_cas": N_("A kernel's own code has asc.atomic_cas."),
+    "dcci": N_("A kernel's own code has asc.data_cache_clean_and_invalid, for its own cache."),
+    "syncthreads": N_("A kernel's own code has asc.sync_all, between blocks."),
 }
 
 
@@ -36,15 +39,13 @@ def thread_idx() -> int:
 
 def block_dim() -> int:
     """How many threads the call has (blockDim.x)."""
-    return _thread("block_dim").thread_block.size
+    return _thread("block_dim").log.call.work.size
 
 
 def syncthreads() -> None:
     """Wait for all the block's threads, whose writes are then visible (asc_syncthreads)."""
     thread = _thread("syncthreads")
-    site = thread.here()
-    thread.mark("syncthreads", site)
-    thread.thread_block.meet(thread, site)
+    thread.syncthreads(thread.site())
 
 
 def threadfence() -> None:
@@ -53,40 +54,31 @@ def threadfence() -> None:
     It waits for no other thread, and refreshes no cache.
     """
     thread = _thread("threadfence")
-    thread.mark("threadfence", thread.here())
-    thread.clock.fence(thread.device.accesses)
-    thread.device.scheduler.note("threadfence", thread.here())
+    thread.fence(thread.site())
 
 
 def volatile(address: _A) -> _A:
     """The same address, but every access through it goes to memory itself, past the cache."""
     if not isinstance(address, Address):
         _not_an_address("volatile", address)
-    current_actor()  # costs steps, so that a loop of nothing else ends
+    current_actor()
     return address.as_volatile()
 
 
 def dcci(address: GlobalAddress | None = None) -> None:
     """Drop the Data Cache's line at `address` (asc_dcci_single), or all lines (asc_dcci_entire)."""
     thread = _thread("dcci")
-    site, cache, scheduler = thread.here(), thread.block.data_cache, thread.device.scheduler
     if not isinstance(address, GlobalAddress | None):
-        cure = "only GM is cached. Pass an address such as x + i, or nothing for the whole cache."
-        thread.fail("operand", f"dcci is given {address!r}.", NO_COMPILE, cure)
-    if scheduler.directed:
-        scheduler.pause()
-    if address is None:
-        thread.mark("dcci all", site)
-        cache.lines.clear()
-    else:
-        thread.mark("dcci", site, address.region, address.offset)
-        cache.drop(address.allocation, address.offset)
-    scheduler.note("dcci", site)
+        thread.reject(
+            N_("dcci is given {given}.", given=repr(address)),
+            N_("only GM is cached. Pass an address such as x + i, or nothing for the whole cache."),
+        )
+    thread.drop_cached(address, thread.site())
 
 
 def atomic_add(address: Address, value: Any) -> Scalar:
     """Add to an element in one indivisible step, and return its old value (asc_atomic_add)."""
-    return _thread_at("atomic_add", address).update("atomic_add", address, operator.add, value)
+    return _atomic(AccessKind.ATOMIC_ADD, address, operator.add, value)
 
 
 def atomic_cas(address: Address, expected: Any, new: Any) -> Scalar:
@@ -94,53 +86,45 @@ def atomic_cas(address: Address, expected: Any, new: Any) -> Scalar:
 
     The result is no flag of success: the store was made exactly if it equals `expected`.
     """
-    return _thread_at("atomic_cas", address).update("atomic_cas", address, None, new, expected)
+    return _atomic(AccessKind.ATOMIC_CAS, address, None, new, expected)
 
 
 def atomic_exch(address: Address, value: Any) -> Scalar:
     """Store `value`, and return the value that it replaced (asc_atomic_exch)."""
-    return _thread_at("atomic_exch", address).update("atomic_exch", address, None, value)
+    return _atomic(AccessKind.ATOMIC_EXCH, address, None, value)
 
 
 def atomic_max(address: Address, value: Any) -> Scalar:
     """Raise an element to at least `value`, and return its old value (asc_atomic_max)."""
-    return _thread_at("atomic_max", address).update("atomic_max", address, max, value)
+    return _atomic(AccessKind.ATOMIC_MAX, address, max, value)
 
 
 def atomic_min(address: Address, value: Any) -> Scalar:
     """Lower an element to at most `value`, and return its old value (asc_atomic_min)."""
-    return _thread_at("atomic_min", address).update("atomic_min", address, min, value)
+    return _atomic(AccessKind.ATOMIC_MIN, address, min, value)
 
 
-def _thread_at(op: str, address: Address) -> Thread:
-    thread = running_actor.get()
-    if type(thread) is not Thread:
-        return _thread(op)
+def _atomic(
+    op: AccessKind, address: Address, change: Change, operand: Any, expected: Any = ...
+) -> Scalar:
+    if type(thread := who_is_running()) is not Thread:  # its access is charged, so not the call
+        thread = _thread(op)
     if type(address) is not GlobalAddress and type(address) is not UbAddress:
         _not_an_address(op, address)
-    return thread
+    return thread.update(op, address, thread.expression(), change, operand, expected)
 
 
 def _thread(op: str) -> Thread:
-    thread = running_actor.get()
-    if type(thread) is Thread:
-        device = thread.device
-        device.steps_left -= 1
-        if device.steps_left < 0:
-            thread.spend(0)
-        return thread
+    if type(actor := who_is_running()) is Thread:
+        actor.charge(budget.CALL)
+        return actor
     actor = current_actor()
     require_simt(actor, f"asc.simt.{op}")
-    cure = "move it into a function marked @asc.simt_vf, and start that with asc.vf_call."
-    if op in _IN_MAIN_SCALAR:
-        cure += f" A kernel's own code has {_IN_MAIN_SCALAR[op]}."
-    actor.fail("unsupported", f"asc.simt.{op} is called outside any thread.", NO_COMPILE, cure)
+    cure = N_("move it into a function marked @asc.simt_vf, and start that with asc.vf_call.")
+    problem = N_("asc.simt.{op} is called outside any thread.", op=op)
+    actor.fail(Kind.UNSUPPORTED, problem, NO_COMPILE, cure + _IN_MAIN_SCALAR.get(op, Message()))
 
 
-def _not_an_address(op: str, given: object) -> None:
-    current_actor().fail(
-        "operand",
-        f"{op} needs an address, not {given!r}.",
-        NO_COMPILE,
-        "p[i] is the value of an element. Its address is p + i.",
-    )
+def _not_an_address(op: str, given: object) -> NoReturn:
+    problem = N_("{op} needs an address, not {given}.", op=op, given=repr(given))
+    current_actor().reject(problem, N_("p[i] is the value of an element. Its address is p + i."))

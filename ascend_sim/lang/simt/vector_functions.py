@@ -1,7 +1,5 @@
 """Vector functions of both kinds, and `vf_call`, by which a kernel's own code starts one."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 from collections.abc import Callable
@@ -9,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor, require_address, require_local
 from ascend_sim.lang.memory.ub_arrays import UbAddress
-from ascend_sim.lang.operands import NO_COMPILE, require_int, require_simt
-from ascend_sim.machine.context import running_actor
+from ascend_sim.lang.operands import require_int, require_simt
+from ascend_sim.machine.context import who_is_running
 from ascend_sim.runtime import ub_limits
+from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.runtime.launch import plain_function
@@ -30,13 +31,12 @@ class VectorFunction:
         functools.update_wrapper(self, function, updated=())
 
     def __call__(self, *args: Any) -> None:
-        threads = "threads, " if self.simt else ""
-        cure = f"start it from a kernel, with asc.vf_call({self.__name__}, {threads}...)."
-        actor = running_actor.get()
-        if actor is None:
+        call = f"asc.vf_call({self.__name__}{', threads' * self.simt}, ...)"
+        cure = N_("start it from a kernel, with {call}.", call=call)
+        if who_is_running() is None:
             raise TypeError(f"a vector function does not run on the host: {cure}")
-        if self.simt and type(actor) is not Thread:
-            actor.fail("operand", f"{self.__name__} is called with no threads.", NO_COMPILE, cure)
+        if self.simt and type(actor := current_actor()) is not Thread:
+            actor.reject(N_("{name} is called with no threads.", name=self.__name__), cure)
         vf_call(self, *args)
 
     def __getitem__(self, _: object) -> None:
@@ -65,22 +65,21 @@ def vf_call(function: VectorFunction, /, *args: Any) -> None:
     The call joins the vector pipe's queue and the caller goes on, so whoever uses its results on
     another pipe needs a flag. A tensor among a SIMT function's arguments arrives as its address.
     """
-    actor = running_actor.get()
-    if type(actor) is Thread or getattr(actor, "in_simd_function", False):
+    actor = current_actor()
+    if isinstance(actor, Thread) or (isinstance(actor, Block) and actor.in_simd_function):
         actor.fail(
-            "unsupported",
-            "a vector function is called from inside another.",
-            "it does not compile: vector functions do not nest.",
-            "call one after the other from the kernel. For a helper, use a plain function.",
+            Kind.UNSUPPORTED,
+            N_("a vector function is called from inside another."),
+            N_("it does not compile: vector functions do not nest."),
+            N_("call one after the other from the kernel. For a helper, use a plain function."),
         )
     block = current_block()
     require_simt(block, "vf_call")
     if not isinstance(function, VectorFunction):
-        block.fail(
-            "operand",
-            f"vf_call needs a vector function, not {getattr(function, '__name__', function)!r}.",
-            NO_COMPILE,
-            "put @asc.simt_vf or @asc.simd_vf above its def, and pass it with no brackets.",
+        given = repr(getattr(function, "__name__", function))
+        block.reject(
+            N_("vf_call needs a vector function, not {given}.", given=given),
+            N_("put @asc.simt_vf or @asc.simd_vf above its def, and pass it with no brackets."),
         )
     (_call_simt if function.simt else _call_simd)(block, function, args)
 
@@ -88,19 +87,20 @@ def vf_call(function: VectorFunction, /, *args: Any) -> None:
 def _call_simt(block: Block, function: VectorFunction, args: tuple[Any, ...]) -> None:
     most = block.chip.max_threads
     if not args or isinstance(args[0], GlobalAddress | GlobalTensor | LocalTensor):
-        cure = f"write asc.vf_call({function.__name__}, threads, ...)."
-        block.fail("operand", "vf_call is not told how many threads to start.", NO_COMPILE, cure)
+        cure = N_("write asc.vf_call({name}, threads, ...).", name=function.__name__)
+        block.reject(N_("vf_call is not told how many threads to start."), cure)
     threads = require_int(block, args[0], "threads", None)
     if not 1 <= threads <= most:
+        problem = N_("vf_call asks for {threads:,} threads, but a block has from 1 to {most:,}.")
         block.fail(
-            "operand",
-            f"vf_call asks for {threads:,} threads, but a block has from 1 to {most:,}.",
-            "the call fails at run time.",
-            "start a fixed number, and let each loop: for i in range(thread, n, threads).",
+            Kind.OPERAND,
+            problem.given(threads=threads, most=most),
+            N_("the call fails at run time."),
+            N_("start a fixed number, and let each loop: for i in range(thread, n, threads)."),
         )
     arguments = [_as_threads_see_it(block, argument) for argument in args[1:]]
     _check_signature(function, arguments)
-    site, partition = block.here(), block.device.partition
+    site, partition = block.site(), block.device.run.partition
     partition.first_simt_call = partition.first_simt_call or site
     ub_limits.check(block)
     ThreadBlock(block, threads, site).run(function.function, arguments)
@@ -110,11 +110,12 @@ def _call_simd(block: Block, function: VectorFunction, args: tuple[Any, ...]) ->
     _check_signature(function, args)
     for argument in args:
         if isinstance(argument, GlobalAddress | GlobalTensor):
+            problem = N_("the SIMD function {name} is given {region}, in GM.")
             block.fail(
-                "operand",
-                f"the SIMD function {function.__name__} is given {argument.region}, in GM.",
-                "it does not compile: a SIMD function sees only UB.",
-                "copy the data to UB first, or use a SIMT function, whose threads can reach GM.",
+                Kind.OPERAND,
+                problem.given(name=function.__name__, region=argument.region),
+                N_("it does not compile: a SIMD function sees only UB."),
+                N_("copy the data to UB first, or use a SIMT function, whose threads reach GM."),
             )
     block.in_simd_function = True
     try:
@@ -129,9 +130,8 @@ def _as_threads_see_it(block: Block, argument: Any) -> Any:
     if isinstance(argument, GlobalTensor):
         require_address(block, argument.address, "vf_call")
         skipped = argument.start - argument.address.offset
-        return (argument.address.reinterpret_cast("uint8") + skipped).reinterpret_cast(
-            argument.dtype
-        )
+        in_bytes = argument.address.reinterpret_cast("uint8") + skipped
+        return in_bytes.reinterpret_cast(argument.dtype)
     if isinstance(argument, GlobalAddress | np.ndarray):
         require_address(block, argument, "vf_call")
     return argument

@@ -4,13 +4,13 @@ Each ends with a `count` of elements, or with `mask, repeat_times, repeat_params
 UB, start on a 32 B block and have one type. Integers wrap, and so does a scalar operand.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import LocalTensor
 from ascend_sim.lang.operands import require_int
 from ascend_sim.lang.vector.elementwise import Operation, apply
@@ -24,17 +24,16 @@ _FORMS = """
     of lanes to use in each 256 B repeat, or `[low64, high64]` with a bit per lane.
     """
 
-VectorCall = Callable[..., None]
+_Call = Callable[..., None]
 
 
-def _named(call: Any, operation: Operation, doc: str) -> VectorCall:
+def _named(call: _Call, operation: Operation, doc: str) -> _Call:
     call.__name__ = call.__qualname__ = operation.name
     call.__doc__ = doc + _FORMS
-    named: VectorCall = call
-    return named
+    return call
 
 
-def _two_tensors(operation: Operation, doc: str) -> VectorCall:
+def _two_tensors(operation: Operation, doc: str) -> _Call:
     def call(
         dst: LocalTensor,
         src0: LocalTensor,
@@ -50,7 +49,7 @@ def _two_tensors(operation: Operation, doc: str) -> VectorCall:
     return _named(call, operation, doc)
 
 
-def _with_scalar(operation: Operation, doc: str) -> VectorCall:
+def _with_scalar(operation: Operation, doc: str) -> _Call:
     def call(
         dst: LocalTensor,
         src: LocalTensor,
@@ -66,7 +65,7 @@ def _with_scalar(operation: Operation, doc: str) -> VectorCall:
     return _named(call, operation, doc)
 
 
-def _one_tensor(operation: Operation, doc: str) -> VectorCall:
+def _one_tensor(operation: Operation, doc: str) -> _Call:
     def call(
         dst: LocalTensor,
         src: LocalTensor,
@@ -109,41 +108,60 @@ def _fill(value: Any, out: Any) -> None:
     out[...] = value
 
 
+def _zero(values: Any, junk: Any) -> Any:
+    return -np.asarray((values | junk) == 0, values.dtype)
+
+
+def _zero_bits(values: Any, junk: Any) -> Any:
+    return ~values & ~junk
+
+
+def _one_bits(values: Any, junk: Any) -> Any:
+    return values & ~junk
+
+
 def _shift_amount(block: Block, value: Any, dtype: DataType, op: str) -> int:
-    amount = require_int(block, value, "the amount of a shift")
+    amount = require_int(block, value, N_("the amount of a shift"))
     if amount <= dtype.bits:
         return amount
     if not block.chip.shifts_past_width:
         block.report_fault(
-            "operand",
-            f"{op} shifts {dtype} by {amount} bits.",
-            f"the {block.chip.name} defines shifts of 0 to {dtype.bits} only.",
-            "shift by less, or fill the result with asc.duplicate.",
+            Kind.OPERAND,
+            N_("{op} shifts {dtype} by {bits} bits.", op=op, bits=amount),
+            N_("the {chip} defines shifts of 0 to {dtype.bits} only.", chip=block.chip.name),
+            N_("shift by less, or fill the result with asc.duplicate."),
+            dtype=dtype,
         )
     return dtype.bits
 
 
 add = _two_tensors(Operation("add", np.add), "`dst = src0 + src1` (Add).")
-sub = _two_tensors(Operation("sub", np.subtract), "`dst = src0 - src1` (Sub).")
-mul = _two_tensors(Operation("mul", np.multiply), "`dst = src0 * src1` (Mul).")
-div = _two_tensors(Operation("div", _divide, slow=8), "`dst = src0 / src1`, as in C (Div).")
+sub = _two_tensors(Operation("sub", np.subtract, cancels=True), "`dst = src0 - src1` (Sub).")
+mul = _two_tensors(Operation("mul", np.multiply, settles=_zero), "`dst = src0 * src1` (Mul).")
+div = _two_tensors(Operation("div", _divide, slowness=8), "`dst = src0 / src1`, as in C (Div).")
 min = _two_tensors(Operation("min", _minimum), "The smaller of `src0` and `src1` (Min).")
 max = _two_tensors(Operation("max", _maximum), "The larger of `src0` and `src1` (Max).")
 bitwise_and = _two_tensors(
-    Operation("bitwise_and", np.bitwise_and, bitwise=True), "`dst = src0 & src1` (And)."
+    Operation("bitwise_and", np.bitwise_and, bitwise=True, settles=_zero_bits),
+    "`dst = src0 & src1` (And).",
 )
 bitwise_or = _two_tensors(
-    Operation("bitwise_or", np.bitwise_or, bitwise=True), "`dst = src0 | src1` (Or)."
+    Operation("bitwise_or", np.bitwise_or, bitwise=True, settles=_one_bits),
+    "`dst = src0 | src1` (Or).",
 )
 bitwise_xor = _two_tensors(
-    Operation("bitwise_xor", np.bitwise_xor, bitwise=True), "`dst = src0 ^ src1` (BitwiseXor)."
+    Operation("bitwise_xor", np.bitwise_xor, bitwise=True, cancels=True),
+    "`dst = src0 ^ src1` (BitwiseXor).",
 )
 
 adds = _with_scalar(Operation("adds", np.add), "`dst = src + scalar` (Adds).")
-muls = _with_scalar(Operation("muls", np.multiply), "`dst = src * scalar` (Muls).")
+muls = _with_scalar(Operation("muls", np.multiply, settles=_zero), "`dst = src * scalar` (Muls).")
 mins = _with_scalar(Operation("mins", _minimum), "The smaller of `src` and `scalar` (Mins).")
 maxs = _with_scalar(Operation("maxs", _maximum), "The larger of `src` and `scalar` (Maxs).")
-ands = _with_scalar(Operation("ands", np.bitwise_and, bitwise=True), "`dst = src & scalar` (Ands).")
+ands = _with_scalar(
+    Operation("ands", np.bitwise_and, bitwise=True, settles=_zero_bits),
+    "`dst = src & scalar` (Ands).",
+)
 shift_left = _with_scalar(
     Operation("shift_left", np.left_shift, scalar=_shift_amount),
     "`dst = src << scalar` (ShiftLeft).",
@@ -155,10 +173,10 @@ shift_right = _with_scalar(
 
 bitwise_not = _one_tensor(Operation("bitwise_not", _invert, bitwise=True), "`dst = ~src` (Not).")
 abs = _one_tensor(Operation("abs", np.abs), "The magnitude of `src` (Abs).")
-exp = _one_tensor(Operation("exp", np.exp, slow=8), "e to the power of `src` (Exp).")
-ln = _one_tensor(Operation("ln", np.log, slow=8), "The natural logarithm of `src` (Ln).")
-sqrt = _one_tensor(Operation("sqrt", np.sqrt, slow=8), "The square root of `src` (Sqrt).")
-rsqrt = _one_tensor(Operation("rsqrt", _reciprocal_root, slow=8), "`1 / sqrt(src)` (Rsqrt).")
+exp = _one_tensor(Operation("exp", np.exp, slowness=8), "e to the power of `src` (Exp).")
+ln = _one_tensor(Operation("ln", np.log, slowness=8), "The natural logarithm of `src` (Ln).")
+sqrt = _one_tensor(Operation("sqrt", np.sqrt, slowness=8), "The square root of `src` (Sqrt).")
+rsqrt = _one_tensor(Operation("rsqrt", _reciprocal_root, slowness=8), "`1 / sqrt(src)` (Rsqrt).")
 
 _DUPLICATE = Operation("duplicate", _fill)
 
@@ -184,7 +202,7 @@ def _count_up(first: Any, out: Any) -> None:
     out[...] = np.arange(out.size) + first  # in 64 bits, so that a float rounds only once
 
 
-_CREATE_VEC_INDEX = Operation("create_vec_index", _count_up, slow=2)
+_CREATE_VEC_INDEX = Operation("create_vec_index", _count_up, slowness=2)
 
 
 def create_vec_index(dst: LocalTensor, first: Any, count: Any) -> None:

@@ -1,20 +1,21 @@
 """`cast`: converting between element types, with saturation and a choice of rounding."""
 
-from __future__ import annotations
-
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import NO_COMPILE
+from ascend_sim.i18n import N_
 from ascend_sim.lang.enums import RoundMode, require_enum
 from ascend_sim.lang.memory.tensors import LocalTensor
-from ascend_sim.lang.operands import NO_COMPILE
 from ascend_sim.lang.vector.elementwise import Operation, apply
 from ascend_sim.lang.vector.lanes import UnaryRepeatParams
 from ascend_sim.runtime.block import Block
 
 _NEAREST = (RoundMode.CAST_NONE, RoundMode.CAST_RINT)
+_ROUNDINGS = {"CAST_FLOOR": np.floor, "CAST_CEIL": np.ceil, "CAST_TRUNC": np.trunc}
 _INTEGERS = [np.dtype(f"{kind}{size}") for kind in "iu" for size in (1, 2, 4, 8)]
 _LIMITS = {dtype: (np.iinfo(dtype).min, np.iinfo(dtype).max) for dtype in _INTEGERS}
 
@@ -44,21 +45,21 @@ def _check_pair(mode: RoundMode, block: Block, op: str, tensors: tuple[LocalTens
     if (source.name, target.name) not in casts:
         reachable = sorted(to for start, to in casts if start == source.name)
         signed = source.name.removeprefix("u")
-        cure = f"from {source} it casts to {', '.join(reachable) or 'nothing'}; go in two steps."
+        cure = N_("from {source} it casts to {types}; go in two steps.", types=", ".join(reachable))
         if source.size == target.size and source.is_float == target.is_float:
-            cure = "the bits stay the same, so use reinterpret_cast, which is free."
+            cure = N_("the bits stay the same, so use reinterpret_cast, which is free.")
         elif (signed, target.name) in casts:
-            cure = f"cast from a signed view of the same bits: src.reinterpret_cast(asc.{signed})."
-        problem = f"the {block.chip.name} has no cast from {source} to {target}."
-        block.fail("unsupported", problem, NO_COMPILE, cure)
+            cure = N_("cast from a signed view of the bits: src.reinterpret_cast(asc.{signed}).")
+        elif not reachable:
+            cure = N_("it casts nothing from {source}; reinterpret_cast to a type that it takes.")
+        problem = N_("the {chip} has no cast from {source} to {target}.", chip=block.chip.name)
+        facts = {"source": source, "target": target, "signed": signed}
+        block.fail(Kind.UNSUPPORTED, problem, NO_COMPILE, cure, **facts)
     to_whole = source.is_float and (not target.is_float or target is source)
     if to_whole and mode in (RoundMode.CAST_NONE, RoundMode.CAST_ODD):
-        block.fail(
-            "operand",
-            f"a cast from {source} to {target} cannot use {mode.name}.",
-            NO_COMPILE,
-            "say how to round: CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND or CAST_TRUNC.",
-        )
+        problem = N_("a cast from {source} to {target} cannot use {mode}.", mode=mode.name)
+        cure = N_("say how to round: CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND or CAST_TRUNC.")
+        block.reject(problem, cure, source=source, target=target)
 
 
 def _convert(mode: RoundMode, values: Any, out: Any) -> None:
@@ -85,12 +86,7 @@ def _to_whole(values: Any, mode: RoundMode) -> Any:
     if mode is RoundMode.CAST_ROUND:
         truncated = np.trunc(values)
         return truncated + np.copysign(np.abs(values - truncated) >= 0.5, values)
-    by_mode = {
-        RoundMode.CAST_FLOOR: np.floor,
-        RoundMode.CAST_CEIL: np.ceil,
-        RoundMode.CAST_TRUNC: np.trunc,
-    }
-    return by_mode.get(mode, np.rint)(values)
+    return _ROUNDINGS.get(mode.name, np.rint)(values)
 
 
 def _to_float(values: Any, dtype: np.dtype[Any], mode: RoundMode) -> Any:
@@ -121,7 +117,8 @@ _CASTS = {
         "cast",
         partial(_convert, mode),
         check_types=partial(_check_pair, mode),
-        slow=4 if mode in _NEAREST else 32,
+        masks_any_width=True,
+        slowness=4 if mode in _NEAREST else 32,
     )
     for mode in RoundMode
 }

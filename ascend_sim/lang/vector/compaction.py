@@ -1,35 +1,28 @@
 """`gather_mask`: packing the chosen elements of a tensor to the front of another."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.lang import junk
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import LocalTensor, require_local
-from ascend_sim.lang.operands import (
-    NO_COMPILE,
-    require_aligned,
-    require_apart,
-    require_int,
-    require_same_type,
-    require_type,
-    ub_span,
-)
-from ascend_sim.lang.vector.elementwise import vector_work
-from ascend_sim.lang.vector.lanes import leading
+from ascend_sim.lang.memory.views import require_aligned, require_apart, require_same_type, ub_span
+from ascend_sim.lang.operands import require_int, require_type
+from ascend_sim.lang.vector.lanes import leading, vector_work
 from ascend_sim.machine.chips import BLOCK_BYTES, REPEAT_BYTES
 from ascend_sim.machine.dtypes import uint64
 from ascend_sim.machine.scalars import Scalar
+from ascend_sim.runtime import budget
 from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.sanitizer.undefined import Origin, junk_finding
-from ascend_sim.trace.records import VECTOR, Instruction, S, Span, V
+from ascend_sim.sanitizer.undefined import Origin
+from ascend_sim.trace.pipes import S, V
+from ascend_sim.trace.records import VectorCall
+from ascend_sim.trace.regions import Span
 
 _OP = "gather_mask"
-_CALL_STEPS = 60
 
 # A built-in pattern keeps the lanes that leave this remainder, modulo this period.
 _BUILT_IN = {1: (0, 2), 2: (1, 2), 3: (0, 4), 4: (1, 4), 5: (2, 4), 6: (3, 4), 7: (0, 1)}
@@ -69,7 +62,7 @@ def gather_mask(
     block = current_block()
     require_same_type(block, _OP, require_local(block, _OP, dst), require_local(block, _OP, src0))
     dtype, size = dst.dtype, dst.dtype.size
-    require_type(block, _OP, dtype)
+    require_type(block, _OP, dtype, _OP)
     params = _checked(block, params)
     lanes = require_int(block, mask, "mask") if reduce_mode else REPEAT_BYTES // size
     _require_pattern(block, src1_pattern, size)
@@ -81,7 +74,7 @@ def gather_mask(
         vector_work(dtype, index.size),
         repeats=params.repeat_times * vector_work(dtype, lanes).repeats,
     )
-    record = Instruction(block.index, V, VECTOR, _OP, block.here(), work, (source,))
+    record = VectorCall(block.index, V, _OP, block.site(), (source,), (), work)
     if isinstance(src1_pattern, LocalTensor):
         kept = index[_chosen(block, record, src1_pattern, lanes, params)]
         # The kernel cannot know how many will be chosen, so it can rely on none of this room.
@@ -95,20 +88,17 @@ def gather_mask(
         if read is not source or dst.start != src0.start:
             require_apart(block, _OP, out.extent, read)
     record.writes = out.spans if room else ()
-    block.issue(record, _CALL_STEPS + (index.size >> 6))
+    junk = block.issue_vector(record, budget.for_vector_call(work, 3, slowness=12))
     block.wait(S, _OP, record.site, record)
 
     packed_stop = dst.start + kept.size * size
-    if block.sanitize and block.definedness.may_hold_junk(source.start, source.stop):
-        bits = junk.mask(block, source)
-        origin = junk.origin(block, source, bits, record.site)
-        block.definedness.assign(dst.start, bits.view(f"u{size}")[kept].view(np.uint8), origin)
-    elif kept.size:
-        block.definedness.define(dst.start, packed_stop)
+    if junk:
+        block.undefined.carry(source, dst.start, record.site, size, kept)
     if room > kept.size:
-        story = f"gather_mask packed only {kept.size:,} elements into {dst.region}"
-        cure = "use only as many elements as the count that gather_mask returns."
-        block.definedness.forget(packed_stop, out.extent.stop, Origin(story, cure, record.site))
+        story = N_("gather_mask packed only {count:,} elements into {buffer}.")
+        story = story.given(count=kept.size, buffer=dst.region)
+        cure = N_("use only as many elements as the count that gather_mask returns.")
+        block.undefined.forget(packed_stop, out.extent.stop, Origin(story, cure, record.site))
     out.array[: kept.size] = block.ub[source.start : source.stop].view(dtype.numpy)[kept]
     return Scalar(kept.size, uint64)
 
@@ -116,16 +106,17 @@ def gather_mask(
 def _checked(block: Block, params: Any) -> GatherMaskParams:
     """The parameters as plain numbers that fit their fields."""
     if not isinstance(params, GatherMaskParams):
-        cure = "pass asc.GatherMaskParams(1, 1, 8, 0) for one pass over a contiguous tensor."
-        block.fail("operand", f"gather_mask gets {params!r} as its params.", NO_COMPILE, cure)
+        cure = N_("pass asc.GatherMaskParams(1, 1, 8, 0) for one pass over a contiguous tensor.")
+        block.reject(N_("gather_mask gets {given} as its params.", given=repr(params)), cure)
     numbers = {f.name: require_int(block, getattr(params, f.name), f.name) for f in fields(params)}
     for name, bits in _FIELD_BITS.items():
         if numbers[name] >> bits:
+            problem = N_("{name} of gather_mask is {value}, but the most is {most}.")
             block.fail(
-                "operand",
-                f"{name} of gather_mask is {numbers[name]}, but the most is {(1 << bits) - 1}.",
-                f"the field is {bits} bits wide, so the higher bits are silently lost.",
-                "with reduce_mode=True, one repeat covers any number of elements.",
+                Kind.OPERAND,
+                problem.given(name=name, value=numbers[name], most=(1 << bits) - 1),
+                N_("the field is {bits} bits wide, so the higher bits are lost.", bits=bits),
+                N_("with reduce_mode=True, one repeat covers any number of elements."),
             )
     return GatherMaskParams(**numbers)
 
@@ -134,11 +125,13 @@ def _require_pattern(block: Block, pattern: Any, size: int) -> None:
     wanted = f"uint{8 * size}"
     if not isinstance(pattern, LocalTensor):
         if (number := require_int(block, pattern, "src1_pattern")) not in _BUILT_IN:
-            cure = f"pass 1 to 7, or a {wanted} tensor that holds one bit per element."
-            block.fail("operand", f"gather_mask has no pattern {number}.", NO_COMPILE, cure)
+            cure = N_("pass 1 to 7, or a {wanted} tensor that holds one bit per element.")
+            problem = N_("gather_mask has no pattern {number}.", number=number)
+            block.reject(problem, cure, wanted=wanted)
     elif require_local(block, _OP, pattern).dtype.name != wanted:
-        problem = f"gather_mask gets a {pattern.dtype} pattern for elements of {size} B."
-        block.fail("operand", problem, NO_COMPILE, f"pass mask.reinterpret_cast(asc.{wanted}).")
+        problem = N_("gather_mask gets a {dtype} pattern for elements of {size} B.")
+        cure = N_("pass mask.reinterpret_cast(asc.{wanted}).", wanted=wanted)
+        block.reject(problem, cure, dtype=pattern.dtype, size=size)
 
 
 def _source(
@@ -153,16 +146,15 @@ def _source(
         blocks = repeat * params.src0_repeat_stride + lane // in_block * params.src0_block_stride
         return blocks * in_block + lane % in_block
 
-    last = max(
-        place(params.repeat_times - 1, lane) for lane in (lanes - 1, min(lanes, in_block) - 1)
-    )
+    last = max(place(params.repeat_times - 1, n - 1) for n in (lanes, min(lanes, in_block)))
     span = ub_span(block, _OP, src, src.start, src.start + (last + 1) * size)
-    block.spend(params.repeat_times * lanes >> 6)  # before a stride of 0 can fill the host's memory
+    # Pay first, or a stride of 0 could fill the host's memory.
+    block.charge(budget.PLAN + budget.for_index(params.repeat_times * lanes))
     return span, place(np.arange(params.repeat_times)[:, None], np.arange(lanes))
 
 
 def _chosen(
-    block: Block, record: Instruction, pattern: LocalTensor, lanes: int, params: GatherMaskParams
+    block: Block, record: VectorCall, pattern: LocalTensor, lanes: int, params: GatherMaskParams
 ) -> NDArray[np.bool_]:
     """The pattern's bits, one row per repeat. Bits that no lane looks at may be junk."""
     require_aligned(block, _OP, pattern)
@@ -170,11 +162,10 @@ def _chosen(
     used = starts[:, None] + np.arange(lanes)
     span = ub_span(block, _OP, pattern, pattern.start, pattern.start + int(used[-1, -1]) // 8 + 1)
     record.reads = (*record.reads, span)
-    if block.sanitize and block.definedness.may_hold_junk(span.start, span.stop):
+    if block.sanitize and block.undefined.may_hold_junk(span.start, span.stop):
         looked_at = np.zeros((span.stop - span.start) * 8, bool)
         looked_at[used] = True
-        bits = junk.mask(block, span) & np.packbits(looked_at, bitorder="little")
-        if origin := junk.origin(block, span, bits, None):
-            block.report(junk_finding(record, span, bits, 1, "the choice of elements", origin))
+        bits = np.packbits(looked_at, bitorder="little")
+        block.report(block.undefined.check(record, span, 1, N_("the choice of elements"), bits))
     unpacked = np.unpackbits(block.ub[span.start : span.stop], bitorder="little")
     return np.asarray(unpacked[used], np.bool_)

@@ -1,37 +1,32 @@
 """`gather` and `scatter`: reading and writing UB at addresses that another tensor gives."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.lang import junk
-from ascend_sim.lang.memory.tensors import LocalTensor, require_local
-from ascend_sim.lang.operands import (
-    NO_COMPILE,
-    require_aligned,
-    require_apart,
-    require_int,
-    require_same_type,
-    require_type,
-    ub_span,
-)
-from ascend_sim.lang.vector.elementwise import vector_work
-from ascend_sim.lang.vector.lanes import Lanes, leading
-from ascend_sim.machine.dtypes import DataType, uint32
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
+from ascend_sim.lang.memory.tensors import LocalTensor
+from ascend_sim.lang.memory.views import require_aligned, require_apart, require_same_type, ub_span
+from ascend_sim.lang.operands import require_int, require_type
+from ascend_sim.lang.plans import Tensors, plan_for
+from ascend_sim.lang.vector.lanes import Lanes, leading, vector_work
+from ascend_sim.machine.dtypes import uint32
 from ascend_sim.machine.memory import runs_of
+from ascend_sim.runtime import budget
 from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.trace.records import VECTOR, Instruction, Span, V, VectorWork
+from ascend_sim.trace.pipes import V
+from ascend_sim.trace.records import VectorCall, VectorWork
+from ascend_sim.trace.regions import Span
 
-_CALL_STEPS = 40
+_AN_ADDRESS = N_("an address")
 
 
 class _Operands(NamedTuple):
     """Lane `i` of `lanes` goes with element `places[i]` of `extent`."""
 
-    record: Instruction
+    record: VectorCall
     lanes: Lanes
     offsets: Span
     extent: Span
@@ -53,15 +48,8 @@ def gather(
     require_apart(block, "gather", out.extent, offsets)
     require_apart(block, "gather", out.extent, extent, may_coincide=False)
     record.reads, record.writes = (offsets, extent), out.spans
-    block.issue(record, _CALL_STEPS + (index.size >> 7))
-
-    if block.sanitize and block.definedness.may_hold_junk(extent.start, extent.stop):
-        bits = junk.mask(block, extent)
-        origin = junk.origin(block, extent, bits, record.site)
-        carried = bits.view(f"u{dst.dtype.size}")[index].view(np.uint8)
-        block.definedness.assign(out.extent.start, carried, origin)
-    else:
-        block.definedness.define(out.extent.start, out.extent.stop)
+    if block.issue_vector(record, budget.for_vector_call(record.work, 3, slowness=2)):
+        block.undefined.carry(extent, dst.start, record.site, dst.dtype.size, index)
     out.array[:] = block.ub[extent.start : extent.stop].view(dst.dtype.numpy).take(index)
 
 
@@ -85,22 +73,18 @@ def scatter(
     hit = np.zeros(target.size, bool)
     hit[index] = True
     if np.count_nonzero(hit) < index.size:
-        _flag_repeated_offset(block, index, extent, size)
+        _report_repeated_offset(block, index, extent, size)
     record.reads = (offsets, source.extent)
     record.writes = tuple(
         Span(extent.region, extent.start + a * size, extent.start + b * size)
         for a, b in runs_of(hit)
     )
-    block.issue(record, _CALL_STEPS + (index.size >> 6) + 4 * len(record.writes))
-
-    suspect = block.definedness.may_hold_junk
-    if block.sanitize and any(suspect(span.start, span.stop) for span in (extent, source.extent)):
-        bits, carried = junk.mask(block, extent), junk.mask(block, source.extent)
+    if block.issue_vector(record, budget.for_vector_call(record.work, 2 * len(record.writes), 16)):
+        undefined = block.undefined
+        bits, carried = undefined.mask(extent), undefined.mask(source.extent)
         bits.view(f"u{size}")[index] = carried.view(f"u{size}")
-        origin = junk.origin(block, source.extent, carried, record.site)
-        block.definedness.assign(
-            extent.start, bits, origin or junk.origin(block, extent, bits, None)
-        )
+        origin = undefined.origin(source.extent, carried, record.site)
+        undefined.assign(extent.start, bits, origin or undefined.origin(extent, bits, None))
     target[index] = source.array
 
 
@@ -114,14 +98,13 @@ def _operands(
     count: Any,
 ) -> _Operands | None:
     """Check what both calls share. None means that there is nothing to do."""
-    site, count = block.here(), require_int(block, count, "count")
-    key = (op, site, count, *[require_local(block, op, t).key for t in (in_order, indexed, offset)])
-    plan = block.plans.get(key) or _plan(block, key, op, in_order, indexed, offset, count)
+    site, count = block.site(), require_int(block, count, "count")
+    plan = plan_for(block, site, _plan, op, (in_order, indexed, offset), count)
     if plan is None:
         return None
     dtype, (lanes, offsets, work) = indexed.dtype, plan
-    record = Instruction(block.index, V, VECTOR, op, site, work)
-    junk.require_defined(block, record, offsets.extent, uint32, "an address")
+    record = VectorCall(block.index, V, op, site, (), (), work)
+    block.require_defined(record, offsets.extent, uint32, _AN_ADDRESS)
 
     index = offsets.array.astype(np.intp)
     bits = np.bitwise_or.reduce(index)
@@ -130,79 +113,72 @@ def _operands(
     if base := require_int(block, base, "src_base" if op == "gather" else "dst_base"):
         index += base
     if (bits | base) % dtype.size and (index % dtype.size).any():
-        _flag_offset_inside_element(block, op, index, dtype, base)
+        _report_offset_inside_element(block, op, index, dtype.size, base)
     index >>= dtype.size.bit_length() - 1
     first, last = int(index.min()), int(index.max())
-    start = indexed.start
-    extent = ub_span(
-        block, op, indexed, start + first * dtype.size, start + (last + 1) * dtype.size
-    )
+    start, size = indexed.start, dtype.size
+    extent = ub_span(block, op, indexed, start + first * size, start + (last + 1) * size)
     if first:
         index -= first
     return _Operands(record, lanes, offsets.extent, extent, index)
 
 
 def _plan(
-    block: Block,
-    key: tuple[Any, ...],
-    op: str,
-    in_order: LocalTensor,
-    indexed: LocalTensor,
-    offset: LocalTensor,
-    count: int,
+    block: Block, op: str, tensors: Tensors, count: int
 ) -> tuple[Lanes, Lanes, VectorWork] | None:
-    """The checks that do not depend on the offsets' values, made once for a loop's call."""
+    """The checks that do not depend on the offsets' values."""
+    in_order, indexed, offset = tensors
     require_same_type(block, op, in_order, indexed)
-    require_type(block, op, indexed.dtype)
+    require_type(block, op, indexed.dtype, op)
     if offset.dtype is not uint32:
-        cure = "work them out as int32, and pass offsets.reinterpret_cast(asc.uint32)."
-        block.fail("operand", f"{op} gets offsets of type {offset.dtype}.", NO_COMPILE, cure)
+        cure = N_("work them out as int32, and pass offsets.reinterpret_cast(asc.uint32).")
+        block.reject(N_("{op} gets offsets of type {dtype}.", op=op, dtype=offset.dtype), cure)
     if not count:
         return None
     lanes, offsets = leading(block, op, in_order, count), leading(block, op, offset, count)
     require_aligned(block, op, indexed)
-    plan = lanes, offsets, vector_work(indexed.dtype, count)
-    block.keep_plan(key, plan)
-    return plan
+    return lanes, offsets, vector_work(indexed.dtype, count)
 
 
 def _fail_negative_offset(block: Block, op: str, offsets: Any) -> None:
     lane = int(np.argmax(offsets < 0))
+    offset = int(offsets[lane])
+    problem = N_("lane {lane} of {op} has the offset {offset}, which as uint32 is {unsigned:,}.")
     block.fail(
-        "bounds",
-        f"lane {lane} of {op} has the offset {offsets[lane]}, which as uint32 is "
-        f"{int(offsets[lane]) % 2**32:,}.",
-        "offsets are unsigned, so the lane reaches far outside UB.",
-        "every lane must stay inside the tensor, even one that is discarded later: clamp the "
-        "offsets with asc.maxs.",
+        Kind.BOUNDS,
+        problem.given(lane=lane, op=op, offset=offset, unsigned=offset % 2**32),
+        N_("offsets are unsigned, so the lane reaches far outside UB."),
+        N_(
+            "every lane must stay inside the tensor, even one that is discarded later: clamp the "
+            "offsets with asc.maxs."
+        ),
     )
 
 
-def _flag_offset_inside_element(
-    block: Block, op: str, addresses: Any, dtype: DataType, base: int
+def _report_offset_inside_element(
+    block: Block, op: str, addresses: Any, size: int, base: int
 ) -> None:
-    lane = np.flatnonzero(addresses % dtype.size)[0]
-    verb = "come from" if op == "gather" else "go to"
-    cure = f"offsets count bytes, not elements: multiply them by {dtype.size} with asc.muls."
-    if base % dtype.size:
-        cure = f"the base, {base}, counts bytes too, and must be a multiple of {dtype.size}."
-    block.report_fault(
-        "operand",
-        f"lane {lane} of {op} has the offset {addresses[lane]}, which falls inside "
-        f"an element of {dtype.size} B.",
-        f"there is no error, and the values {verb} a fraction of the intended position.",
-        cure,
-    )
+    lane = int(np.flatnonzero(addresses % size)[0])
+    problem = N_("lane {lane} of {op} has the offset {offset}, inside an element of {size} B.")
+    on_chip = N_("there is no error, and the lane uses a fraction of the intended position.")
+    cure = N_("offsets count bytes, not elements: multiply them by {size} with asc.muls.")
+    if base % size:
+        cure = N_("the base, {base}, counts bytes too and must be a multiple of {size}.", base=base)
+    problem = problem.given(lane=lane, op=op, offset=int(addresses[lane]))
+    block.report_fault(Kind.OPERAND, problem, on_chip, cure, size=size)
 
 
-def _flag_repeated_offset(block: Block, index: NDArray[np.intp], extent: Span, size: int) -> None:
+def _report_repeated_offset(block: Block, index: NDArray[np.intp], extent: Span, size: int) -> None:
     place = int(np.argmax(np.bincount(index) > 1))
-    one, other = np.flatnonzero(index == place)[:2]
+    one, other = np.flatnonzero(index == place)[:2].tolist()
     element = (extent.start - extent.region.start) // size + place
+    problem = N_("lanes {one} and {other} of scatter both write element {index} of {region}.")
     block.report_fault(
-        "operand",
-        f"lanes {one} and {other} of scatter both write element {element} of {extent.region}.",
-        "there is no error, and which lane's value stays is unpredictable.",
-        "give each lane an offset of its own. To keep only some lanes, pack them with "
-        "asc.gather_mask.",
+        Kind.OPERAND,
+        problem.given(one=one, other=other, index=element, region=extent.region),
+        N_("there is no error, and which lane's value stays is unpredictable."),
+        N_(
+            "give each lane an offset of its own. To keep only some lanes, pack them with "
+            "asc.gather_mask."
+        ),
     )

@@ -1,28 +1,24 @@
 """Which elements of its operands a vector instruction uses: the count form and the mask form."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import LocalTensor
-from ascend_sim.lang.operands import (
-    NO_COMPILE,
-    require_aligned,
-    require_apart,
-    require_int,
-    ub_span,
-)
+from ascend_sim.lang.memory.views import require_aligned, require_apart, ub_span
+from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.chips import BLOCK_BYTES, MAX_REPEATS, REPEAT_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.memory import runs_of
 from ascend_sim.machine.scalars import unwrap
 from ascend_sim.runtime.block import Block
-from ascend_sim.trace.records import Span, Stride
+from ascend_sim.trace.records import Stride, VectorWork
+from ascend_sim.trace.regions import Span
 
 _BLOCKS_PER_REPEAT = REPEAT_BYTES // BLOCK_BYTES
 
@@ -42,12 +38,6 @@ class UnaryRepeatParams(_RepeatParams):
     dst_rep_stride: int = 8
     src_rep_stride: int = 8
 
-    def strides(self) -> list[tuple[int, int]]:
-        return [
-            (self.dst_blk_stride, self.dst_rep_stride),
-            (self.src_blk_stride, self.src_rep_stride),
-        ]
-
 
 @dataclass(frozen=True)
 class BinaryRepeatParams(_RepeatParams):
@@ -60,12 +50,11 @@ class BinaryRepeatParams(_RepeatParams):
     src0_rep_stride: int = 8
     src1_rep_stride: int = 8
 
-    def strides(self) -> list[tuple[int, int]]:
-        return [
-            (self.dst_blk_stride, self.dst_rep_stride),
-            (self.src0_blk_stride, self.src0_rep_stride),
-            (self.src1_blk_stride, self.src1_rep_stride),
-        ]
+
+class MaskForm(NamedTuple):
+    mask: int | tuple[Any, ...]
+    repeat_times: int
+    params: UnaryRepeatParams | BinaryRepeatParams | None
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -79,9 +68,14 @@ class Lanes:
     stride: Stride
     index: NDArray[np.intp] | None = None  # one row per repeat
 
-    def of_repeats(self, repeats: slice) -> NDArray[Any]:
-        assert self.index is not None
-        return self.array[self.index[repeats]]
+    def in_use(self, values: NDArray[Any], repeats: slice = slice(None)) -> NDArray[Any]:
+        """Of one value for each element of `array`, those of these lanes."""
+        return values if self.index is None else values[self.index[repeats]]
+
+
+def vector_work(dtype: DataType, count: int) -> VectorWork:
+    """The work of an instruction that walks `count` elements, with no bank model."""
+    return VectorWork(dtype, count, -(-count * dtype.size // REPEAT_BYTES))
 
 
 def leading(block: Block, op: str, tensor: LocalTensor, count: int, widest: int = 0) -> Lanes:
@@ -94,45 +88,45 @@ def leading(block: Block, op: str, tensor: LocalTensor, count: int, widest: int 
     return Lanes(dtype, span, block.ub[span.start : span.stop].view(dtype.numpy), (span,), stride)
 
 
-def counted(block: Block, op: str, tensors: Sequence[LocalTensor], count: int) -> list[Lanes]:
-    """The count form. The destination comes first."""
+def counted(
+    block: Block, op: str, tensors: Sequence[LocalTensor], count: int, in_place: bool = True
+) -> list[Lanes]:
+    """The count form. The destination comes first. No lanes at all give an empty list."""
+    if not require_int(block, count, "count"):
+        return []
     widest = max(tensor.dtype.size for tensor in tensors)
-    dst, *sources = (leading(block, op, tensor, count, widest) for tensor in tensors)
+    # Work in place is quicker to check if its operands are one object.
+    distinct = {tensor.key: leading(block, op, tensor, count, widest) for tensor in tensors}
+    dst, *sources = (distinct[tensor.key] for tensor in tensors)
     for source in sources:
-        require_apart(block, op, dst.extent, source.extent, may_coincide=op != "xor")
+        require_apart(block, op, dst.extent, source.extent, may_coincide=in_place)
     return [dst, *sources]
 
 
-def masked(
-    block: Block, op: str, tensors: Sequence[LocalTensor], mask: Any, repeat_times: Any, params: Any
-) -> list[Lanes]:
-    """The mask form. The destination comes first. No lanes at all give an empty list."""
+def masked(block: Block, op: str, tensors: Sequence[LocalTensor], form: MaskForm) -> list[Lanes]:
+    """The same for the mask form."""
+    mask, repeat_times, params = form
     wanted = BinaryRepeatParams if len(tensors) == 3 else UnaryRepeatParams
     params = wanted() if params is None else params
     if not isinstance(params, wanted):
-        cure = f"pass asc.{wanted.__name__}(...)."
-        block.fail("operand", f"{op} gets {params!r} as its repeat_params.", NO_COMPILE, cure)
+        problem = N_("{op} gets {given} as its repeat_params.", op=op, given=repr(params))
+        block.reject(problem, N_("pass asc.{params}(...).", params=wanted.__name__))
     enabled = _enabled_lanes(block, op, mask, max((t.dtype for t in tensors), key=DataType.sizeof))
     repeats = _repeats(block, op, repeat_times)
     if not (repeats and enabled.size):
         return []
-    strides = [
-        (
-            require_int(block, per_block, "a block stride"),
-            require_int(block, per_repeat, "a repeat stride"),
-        )
-        for per_block, per_repeat in params.strides()
-    ]
+    # The block stride of each operand, and then the repeat stride of each.
+    strides = [require_int(block, stride, name) for name, stride in vars(params).items()]
     dst, *sources = (
-        _strided(block, op, tensor, enabled, repeats, *stride)
-        for tensor, stride in zip(tensors, strides, strict=False)
+        _strided(block, op, tensor, enabled, repeats, *strides[place :: len(strides) // 2])
+        for place, tensor in enumerate(tensors)
     )
     if dst.stride.per_block == 0 and enabled[-1] * dst.dtype.size >= BLOCK_BYTES:
         block.report_fault(
-            "operand",
-            f"{op} has a destination block stride of 0.",
-            "the blocks of a repeat are written to one place, and the result is undefined.",
-            "use a block stride of 1 or more for the destination.",
+            Kind.OPERAND,
+            N_("{op} has a destination block stride of 0.", op=op),
+            N_("the blocks of a repeat are written to one place, and the result is undefined."),
+            N_("use a block stride of 1 or more for the destination."),
         )
     for source in sources:
         if _depends_on(source, dst):
@@ -140,14 +134,14 @@ def masked(
     return [dst, *sources]
 
 
-def _repeats(block: Block, op: str, repeat_times: Any) -> int:
-    repeats = require_int(block, repeat_times, "repeat_times")
+def _repeats(block: Block, op: str, repeats: int) -> int:
     if repeats > MAX_REPEATS:
         block.report_fault(
-            "operand",
-            f"{op} is asked for {repeats} repeats, but the most is {MAX_REPEATS}.",
-            f"the field is 8 bits wide, so it silently does {repeats & MAX_REPEATS}.",
-            f"split the call into parts of at most {MAX_REPEATS} repeats, or use the count form.",
+            Kind.OPERAND,
+            N_("{op} is asked for {asked} repeats, but the most is {most}.", op=op, asked=repeats),
+            N_("the field is 8 bits wide, so it silently does {done}.", done=repeats & MAX_REPEATS),
+            N_("split the call into parts of at most {most} repeats, or use the count form."),
+            most=MAX_REPEATS,
         )
     return repeats & MAX_REPEATS
 
@@ -155,7 +149,7 @@ def _repeats(block: Block, op: str, repeat_times: Any) -> int:
 def _enabled_lanes(block: Block, op: str, mask: Any, dtype: DataType) -> NDArray[np.intp]:
     lanes = REPEAT_BYTES // dtype.size
     if isinstance(mask, tuple) and len(mask) in (1, 2):
-        words = [require_int(block, word, "a word of the mask", None) % (1 << 64) for word in mask]
+        words = [require_int(block, word, "mask[i]", None) % (1 << 64) for word in mask]
         bits = sum(word << (64 * place) for place, word in enumerate(words))
         reach = bits.bit_length()
     else:
@@ -163,10 +157,14 @@ def _enabled_lanes(block: Block, op: str, mask: Any, dtype: DataType) -> NDArray
         bits = (1 << min(reach, lanes)) - 1
     if reach > lanes:
         block.report_fault(
-            "operand",
-            f"the mask of {op} reaches {reach} lanes, but a repeat holds {lanes} of {dtype}.",
-            "the lanes beyond the repeat do not exist, and the result is undefined.",
-            f"a repeat is {REPEAT_BYTES} B: use a mask of at most {lanes}, and more repeats.",
+            Kind.OPERAND,
+            N_("the mask of {op} reaches {reach} lanes, but a repeat holds {lanes} of {dtype}."),
+            N_("the lanes beyond the repeat do not exist, and the result is undefined."),
+            N_("a repeat is 256 B: use a mask of at most {lanes}, and more repeats."),
+            op=op,
+            reach=reach,
+            lanes=lanes,
+            dtype=dtype,
         )
     return np.array([lane for lane in range(lanes) if bits >> lane & 1], np.intp)
 

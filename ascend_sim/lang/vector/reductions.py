@@ -1,21 +1,19 @@
 """Reductions: many elements in, one out, at the front of `dst`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 
-from ascend_sim.lang import junk
+from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import LocalTensor, require_local
-from ascend_sim.lang.operands import require_int, require_same_type, require_type
-from ascend_sim.lang.vector.elementwise import vector_work
-from ascend_sim.lang.vector.lanes import leading
+from ascend_sim.lang.memory.views import require_same_type
+from ascend_sim.lang.operands import require_int, require_type
+from ascend_sim.lang.vector.lanes import leading, vector_work
+from ascend_sim.runtime import budget
 from ascend_sim.runtime.block import current_block
 from ascend_sim.sanitizer.undefined import Origin
-from ascend_sim.trace.records import VECTOR, Instruction, V
-
-_CALL_STEPS = 40
+from ascend_sim.trace.pipes import V
+from ascend_sim.trace.records import VectorCall
 
 
 def reduce_sum(
@@ -54,22 +52,18 @@ def _reduce(
     op: str, dst: LocalTensor, src: LocalTensor, scratch: LocalTensor, count: Any, with_index: bool
 ) -> None:
     block = current_block()
-    require_same_type(
-        block, op, *(require_local(block, op, tensor) for tensor in (dst, src, scratch))
-    )
+    require_same_type(block, op, *(require_local(block, op, t) for t in (dst, src, scratch)))
     dtype = dst.dtype
-    require_type(block, op, dtype)
+    require_type(block, op, dtype, op)
     if not (count := require_int(block, count, "count")):
         return
     source, out = leading(block, op, src, count), leading(block, op, dst, 2 if with_index else 1)
     work = vector_work(dtype, count)
     # The routine leaves one partial result per repeat in the scratch tensor.
     partial = leading(block, op, scratch, work.repeats).extent
-    record = Instruction(
-        block.index, V, VECTOR, op, block.here(), work, source.spans, (partial, out.extent)
-    )
-    block.issue(record, _CALL_STEPS + (count >> 9))
-    junk.require_defined(block, record, source.extent, dtype, "a reduction")
+    call = VectorCall(block.index, V, op, block.site(), source.spans, (partial, out.extent), work)
+    if block.issue_vector(call, budget.for_vector_call(work, 3)):
+        block.require_defined(call, source.extent, dtype, N_("a reduction"))
 
     values = source.array
     if op == "reduce_sum":
@@ -79,9 +73,9 @@ def _reduce(
         out.array[0] = values[winner]
         out.array.view(f"u{dtype.size}")[1:] = winner
     leftovers = Origin(
-        f"{op} used {scratch.region} as its scratch space",
-        f"give {op} a scratch tensor of its own.",
-        record.site,
+        N_("{op} used {buffer} as its scratch space.", op=op, buffer=scratch.region),
+        N_("give {op} a scratch tensor of its own.", op=op),
+        call.site,
     )
-    block.definedness.forget(partial.start, partial.stop, leftovers)
-    block.definedness.define(out.extent.start, out.extent.stop)
+    block.undefined.forget(partial.start, partial.stop, leftovers)
+    block.undefined.define(out.extent.start, out.extent.stop)

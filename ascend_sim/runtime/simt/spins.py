@@ -8,28 +8,25 @@ A loop can also count where we cannot see, as in an iterator. So when nobody els
 sleeper is given a long trial before its line is called a deadlock.
 """
 
-from __future__ import annotations
+from collections.abc import Hashable
 
-from typing import TYPE_CHECKING, Any
+from ascend_sim.runtime.device import Device
+from ascend_sim.trace.accesses import POLL, READ, AccessKind
+from ascend_sim.trace.threads import Access, ThreadLog
 
-from ascend_sim.frontend.python import learner_frames
-from ascend_sim.machine.scalars import unwrap
-from ascend_sim.trace.threads import READ, Access
-
-if TYPE_CHECKING:
-    from ascend_sim.runtime.device import Device
-
-# Reading an element twice is common; it takes this many plain reads in a row to look like a spin.
-_PLAIN_PATIENCE = 32
 _LONG_POLL = 16
 # Comparing variables is slow, so a thread whose variables keep changing is left alone for a while.
 _BUSY_LAPS = 16
 _READS_LEFT_ALONE = 1000
-_LAP_STEPS = 16
-_GIVE_WAY_STEPS = 3
-_ITEMS_COMPARED = 64
+_ACCESSES_LOOKED_AT = 24
 
-_Key = tuple[object, ...]
+
+def keeps_asking(thread: ThreadLog) -> bool:
+    """Does it keep asking for one element? Unlike a spin, it may write elsewhere meanwhile."""
+    recent = thread.accesses[-_ACCESSES_LOOKED_AT:]
+    asks = (a for a in recent if a.mode is POLL or a.op is AccessKind.ATOMIC_EXCH)
+    asked = [(access.region, access.start) for access in asks]
+    return len(asked) > len(set(asked))
 
 
 class SpinWatch:
@@ -38,10 +35,10 @@ class SpinWatch:
     def __init__(self, device: Device) -> None:
         self._device = device
         self._task = device.scheduler.current
-        self._seen: dict[_Key, Any] = {}
+        self._seen: dict[Hashable, object] = {}
         self._idle_reads = 0
 
-    def read(self, access: Access, data: memoryview, value: Any) -> None:
+    def read(self, access: Access, data: memoryview, value: object) -> None:
         device, place = self._device, (access.site, access.region, access.start)
         if self._seen.get(place) != value:
             self._seen[place] = value
@@ -49,35 +46,32 @@ class SpinWatch:
                 self.progress()
             return
         if not self._idle_reads:
-            self._laps: dict[_Key, object] = {}
-            self._watched: dict[_Key, tuple[Access, memoryview, bytes]] = {}
+            self._laps: dict[Hashable, object] = {}
+            self._watched: dict[Hashable, tuple[Access, memoryview, bytes]] = {}
             self._busy_laps = self._left_alone = 0
             self._on_trial = False
         self._idle_reads += 1
-        if access.mode == READ:
-            if self._idle_reads < _PLAIN_PATIENCE and not device.scheduler.directed:
+        if access.mode is READ:
+            if self._idle_reads < device.scheduler.plain_reads_to_spin:
                 return
         elif self._idle_reads > _LONG_POLL:
-            device.polling[self._task] = access, device.steps_left
+            device.deadlocks.polling[self._task] = access, device.budget.spent
         if self._left_alone:
             self._left_alone -= 1
         elif self._is_stuck(place, access, data):
             self._sleep(access)
             return
-        device.steps_left -= _GIVE_WAY_STEPS
         device.scheduler.give_way()
 
     def progress(self) -> None:
         self._idle_reads = 0
-        self._device.polling.pop(self._task, None)
+        self._device.deadlocks.polling.pop(self._task, None)
 
-    def _is_stuck(self, place: _Key, access: Access, data: memoryview) -> bool:
-        self._device.steps_left -= _LAP_STEPS
+    def _is_stuck(self, place: Hashable, access: Access, data: memoryview) -> bool:
         element = data[access.start : access.start + access.size]
         self._watched[place] = (access, element, bytes(element))
-        frames = list(learner_frames())
-        lap = (place, *(frame.f_lasti for frame in frames))
-        state = bytes(element), [_frozen(list(frame.f_locals.values())) for frame in frames]
+        position, variables = self._device.front_end.loop_state()
+        lap, state = (place, position), (bytes(element), variables)
         before, self._laps[lap] = self._laps.get(lap), state
         if before is not None and before != state:
             self._busy_laps += 1
@@ -87,16 +81,16 @@ class SpinWatch:
         return before == state
 
     def _sleep(self, access: Access) -> None:
-        device, polls = self._device, [poll for poll, _, _ in self._watched.values()]
+        deadlocks, polls = self._device.deadlocks, [poll for poll, _, _ in self._watched.values()]
         if self._on_trial:
-            device.endless_lines.update(poll.site for poll in polls)
+            deadlocks.endless_lines.update(poll.site for poll in polls)
 
         def wakes(stalled: bool) -> bool:
-            return access.site not in device.endless_lines if stalled else self._has_changed()
+            return access.site not in deadlocks.endless_lines if stalled else self._has_changed()
 
-        device.spinning[access.thread] = polls
-        device.scheduler.wait_until(wakes)
-        del device.spinning[access.thread]
+        deadlocks.spinning[access.thread] = polls
+        self._device.scheduler.wait_until(wakes)
+        del deadlocks.spinning[access.thread]
         if self._has_changed():
             self.progress()
         else:
@@ -104,15 +98,3 @@ class SpinWatch:
 
     def _has_changed(self) -> bool:
         return any(now != then for _, now, then in self._watched.values())
-
-
-def _frozen(value: Any, depth: int = 0) -> object:
-    """Something that compares equal for as long as a variable has not changed."""
-    value = unwrap(value)
-    if isinstance(value, int | float | str):
-        return value
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list | tuple) and depth < 3:
-        return len(value), [_frozen(item, depth + 1) for item in value[-_ITEMS_COMPARED:]]
-    return getattr(value, "offset", None) if hasattr(type(value), "volatile") else id(value)

@@ -1,323 +1,273 @@
 """One SIMT thread: each of its loads, stores and atomics passes through here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import replace
-from sys import _getframe
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any, NoReturn, final
 
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.frontend.python import Site, result_is_used
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import CALLED_FROM, NO_COMPILE
+from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.scalars import Scalar, converted, exactly, unwrap
-from ascend_sim.runtime.actor import Actor, Lines
-from ascend_sim.runtime.simt.spins import SpinWatch
-from ascend_sim.sanitizer import races
-from ascend_sim.sanitizer.happens_before import facts_of
-from ascend_sim.sanitizer.release_acquire import News, joined
-from ascend_sim.sanitizer.simt import faults
-from ascend_sim.sanitizer.simt.happens_before import ThreadClock, hazard_between
-from ascend_sim.sanitizer.undefined import junk_finding, never_written
-from ascend_sim.trace.records import UB, Region, V
-from ascend_sim.trace.threads import (
-    PLAIN,
-    POLL,
-    READ,
-    UPDATE,
-    WRITE,
-    WRITES,
-    Access,
-    ThreadLog,
-)
-
-if TYPE_CHECKING:
-    from ascend_sim.runtime.simt.thread_block import ThreadBlock
+from ascend_sim.runtime import budget
+from ascend_sim.runtime.actor import Actor
+from ascend_sim.runtime.bad_addresses import Address, refuse_atomic_type, refuse_element
+from ascend_sim.runtime.block import Block
+from ascend_sim.runtime.simt.barrier import ThreadBarrier
+from ascend_sim.runtime.simt.spins import SpinWatch, keeps_asking
+from ascend_sim.sanitizer.simt.happens_before import ThreadClock
+from ascend_sim.sanitizer.thread_checker import ThreadChecker
+from ascend_sim.trace.accesses import PLAIN, POLL, READ, UPDATE, WRITE, WRITES, AccessKind, Mode
+from ascend_sim.trace.regions import UB, Region
+from ascend_sim.trace.sites import Expression, Site
+from ascend_sim.trace.threads import Access, SimtCall, ThreadLog
 
 Change = Callable[[Any, Any], Any] | None  # from the old value and the operand; None to replace
 
+# By whether the address is volatile.
+_LOADS = ((AccessKind.LOAD, READ), (AccessKind.VOLATILE_LOAD, POLL))
+_STORES = ((AccessKind.STORE, WRITE), (AccessKind.VOLATILE_STORE, UPDATE))
 _NOWHERE = Region("", UB, 0, 0)
-_OPERATION_STEPS = 2
-_ACCESS_STEPS = 9
-_NEWS_STEPS = 12
-_THREAD_STEPS = 12
-_READS_UNWATCHED = 4
 # A thread that goes on polling may be waiting for one that has yet to start.
 _TURNS_BETWEEN_LOOKS = 8
-_ACCESSES_LOOKED_AT = 24
-_ANY = object()
 
 
+@dataclass(frozen=True, slots=True)
+class SharedByThreads:
+    block: Block
+    call: SimtCall
+    checker: ThreadChecker
+    barrier: ThreadBarrier
+    memories: dict[int, memoryview]  # those that the threads may reach
+    ub_accesses: list[Access]
+
+
+@final
 class Thread(Actor):
-    """An `address` here is a `GlobalAddress` or a `UbAddress`."""
-
     __slots__ = (
-        "_computed", "_directed", "_reads", "_scheduler", "_spins", "_turns",
-        "block", "block_index", "clock", "device", "here", "log", "sanitize", "thread_block",
+        "_computed", "_reads_left", "_spins", "_turns", "block_index", "budget", "clock", "device",
+        "expression", "log", "sanitize", "shared", "site",
     )  # fmt: skip
 
-    def __init__(self, thread_block: ThreadBlock, index: int) -> None:
-        self.thread_block = thread_block
-        self.block = block = thread_block.block
+    def __init__(self, shared: SharedByThreads, index: int) -> None:
+        block = shared.block
+        self.shared, self.block_index, self.sanitize = shared, block.index, block.sanitize
         self.device = device = block.device
-        self.block_index, self.sanitize, self.here = block.index, block.sanitize, block.here
-        self.log = log = ThreadLog(thread_block.call, index, [], [])
-        self.clock = ThreadClock(log, thread_block.clock)
-        self._scheduler = scheduler = device.scheduler
-        self._directed = scheduler.directed
+        self.budget, self.site, self.expression = device.budget, block.site, block.expression
+        self.log = log = ThreadLog(shared.call, index, [], [], [])
+        self.clock = ThreadClock(log, shared.checker.clock)
         self._computed = False  # has it used a loaded value since its last access?
-        self._reads = 0  # since it last changed memory
+        self._reads_left = device.scheduler.reads_unwatched  # before it is watched for spinning
         self._turns = 0  # its atomic and volatile accesses
         self._spins: SpinWatch | None = None
-        thread_block.work.threads.append(log)
-        device.steps_left -= _THREAD_STEPS
+        shared.call.work.threads.append(log)
 
     def scalar_op(self, op: str) -> None:
-        """Charge one operation on a typed scalar to the code that called its operator."""
-        caller = _getframe(2)
-        self.log.arithmetic.extend((caller.f_code, caller.f_lasti, op))
+        log, steps = self.log, self.budget
+        log.expressions.append(self.expression())
+        log.operations.append(op)
         self._computed = True
-        device = self.device
-        device.steps_left -= _OPERATION_STEPS
-        if device.steps_left < 0:
-            self._out_of_steps()
+        steps.spent += budget.OPERATION  # `charge`, without the call
+        if steps.spent > steps.limit:
+            self.out_of_steps()
 
-    def load(self, address: Any, index: Any, site: Site) -> Scalar:
-        if address.volatile:
-            access = self._access("volatile load", POLL, address, index, site)
-        else:
-            access = self._access("load", READ, address, index, site)
+    def load(self, address: Address, index: Any, site: Site) -> Scalar:
+        op, mode = _LOADS[address.volatile]
+        access = self._access(op, mode, address, index, site)
         dtype, start, data = address.dtype, access.start, address.data
         (value,) = dtype.layout.unpack_from(data, start)
-        if access.mode == READ and access.region.memory != UB:
-            line = self.block.data_cache.read(address.allocation, start)
+        if mode is READ and address.allocation:
+            line = self.shared.block.data_cache.read(address.allocation, start)
             at = start % SIMT_LINE_BYTES
             (cached,) = dtype.layout.unpack_from(line, at)
             # A NaN differs from itself, so ask the bytes too.
-            if cached != value and line[at : at + dtype.size] != data[start : start + dtype.size]:
-                self._report_stale(access, cached, value)
+            stale = cached != value and not line.startswith(data[start : start + dtype.size], at)
+            if stale and self.sanitize:
+                self.report(self.shared.checker.stale_load(access, cached, value))
             value = cached
-        if self._directed:
-            self._scheduler.note(access.op, site, access.region, start, dtype, value)
-        self._reads += 1
-        if self._reads > _READS_UNWATCHED or self._directed:
-            self._watch(access, data, value)
+        self._after(access, address, value, None)
         return exactly(value, dtype)
 
-    def store(self, address: Any, index: Any, value: Any, site: Site) -> None:
-        dtype = address.dtype
-        number = self.number(value, dtype, "a store")
-        if address.volatile:
-            access = self._access("volatile store", UPDATE, address, index, site)
-        else:
-            access = self._access("store", WRITE, address, index, site)
+    def store(self, address: Address, index: Any, value: Any, site: Site) -> None:
+        op, mode = _STORES[address.volatile]
+        number = self._number(value, address.dtype, op)
+        access = self._access(op, mode, address, index, site)
         start = access.start
         self._write(address, start, number)
-        if access.region.memory != UB:
-            line = self.block.data_cache.find(address.allocation, start)
-            if line is not None:
-                dtype.layout.pack_into(line, start % SIMT_LINE_BYTES, number)
-        if self._directed:
-            self._scheduler.note(access.op, site, access.region, start, dtype, None, number)
+        cache = self.shared.block.data_cache
+        if address.allocation and (line := cache.find(address.allocation, start)):
+            address.dtype.layout.pack_into(line, start % SIMT_LINE_BYTES, number)
+        self._after(access, address, None, number)
 
     def update(
-        self, op: str, address: Any, change: Change, operand: Any, expected: Any = _ANY
+        self,
+        op: AccessKind,
+        address: Address,
+        call: Expression,
+        change: Change,
+        operand: Any,
+        expected: Any = ...,
     ) -> Scalar:
         """An atomic, which no cached copy learns of. Only a CAS has an `expected` value."""
-        dtype, caller = address.dtype, _getframe(2)
-        call = (id(caller.f_code), caller.f_lasti, dtype, address.region)
-        site, result_used = self.device.atomic_calls.get(call) or self._plan(op, address, call)
-        if expected is not _ANY:
-            expected = self.number(expected, dtype, op)
-        new = self.number(operand, dtype, op)
+        dtype, types = address.dtype, self.shared.block.chip.types
+        if dtype.name not in types["simt_gm_atomic" if address.allocation else "simt_ub_atomic"]:
+            refuse_atomic_type(self, op, address)
+        if expected is not ...:
+            expected = self._number(expected, dtype, op)
+        new = self._number(operand, dtype, op)
         self._computed = True
-        access = self._access(op, UPDATE, address, 0, site, expected, result_used)
-        start = access.start
-        (old,) = dtype.layout.unpack_from(address.data, start)
-        if access.mode == POLL:
+        access = self._access(op, UPDATE, address, 0, call.site, expected, call.result_used)
+        (old,) = dtype.layout.unpack_from(address.data, access.start)
+        if access.mode is POLL:
             new = None
-        elif change:
-            new = dtype.wrap(change(old, new))
-        changes = new is not None and new != old
-        if new is not None:
-            self._write(address, start, new, changes)
-        if self._directed:
-            self._scheduler.note(op, site, access.region, start, dtype, old, new)
-        if not changes:
-            self._reads += 1
-            if self._reads > _READS_UNWATCHED or self._directed:
-                self._watch(access, address.data, old)
+        else:
+            new = dtype.wrap(change(old, new)) if change else new
+            self._write(address, access.start, new)
+        self._after(access, address, old, new)
         return exactly(old, dtype)
 
-    def makes_progress(self) -> None:
-        """Whatever it goes on to read again, it has not just been spinning."""
-        self._reads = 0
+    def syncthreads(self, site: Site) -> None:
+        arrival = self._mark(AccessKind.SYNCTHREADS, site)
+        self._makes_progress()
+        self.shared.barrier.wait(arrival, self.clock)
+
+    def fence(self, site: Site) -> None:
+        self.clock.fence(self._mark(AccessKind.THREADFENCE, site).time)
+        if self.device.observer:
+            self.device.observer.did(AccessKind.THREADFENCE, site)
+
+    def drop_cached(self, address: Address | None, site: Site) -> None:
+        """The line at `address`, or all."""
+        device, cache = self.device, self.shared.block.data_cache
+        if device.observer:
+            device.scheduler.pause()
+        if address is not None and address.allocation:
+            self._mark(AccessKind.DCCI, site, address.region, address.offset)
+            cache.drop(address.allocation, address.offset)
+        else:
+            self._mark(AccessKind.DCCI_ALL, site)
+            cache.lines.clear()
+        if device.observer:
+            device.observer.did(AccessKind.DCCI, site)
+
+    def refuse_block_call(self) -> NoReturn:
+        self.fail(
+            Kind.UNSUPPORTED,
+            N_(
+                "a SIMT thread uses a call that belongs to the kernel's own code: a tensor, a "
+                "queue, a copy, a flag, sync_all, a vector call or a scalar atomic."
+            ),
+            NO_COMPILE,
+            N_(
+                "make that call before or after vf_call. A thread has p[i], p[i] = v, and calls of "
+                "its own such as asc.simt.atomic_add, asc.simt.atomic_cas and asc.simt.syncthreads."
+            ),
+        )
+
+    def _access(
+        self,
+        op: AccessKind,
+        mode: Mode,
+        address: Address,
+        index: Any,
+        site: Site,
+        expected: Any = ...,
+        result_used: bool = True,
+    ) -> Access:
+        """Find the element, wait for a turn, record the access and judge it."""
+        if type(index) is not int:
+            index = self._index(index)
+        region, dtype, device, shared = address.region, address.dtype, self.device, self.shared
+        start = address.offset + index * (size := dtype.size)
+        if (
+            not region.start <= start <= region.stop - size
+            or start % size
+            or (not address.writable and mode & WRITES)
+            or address.data is not shared.memories.get(region.memory)
+        ):
+            refuse_element(self, self.log.index, op, address, start)
+        if takes_turn := mode > PLAIN:
+            self._turns += 1
+            if not self._turns % _TURNS_BETWEEN_LOOKS and keeps_asking(self.log):
+                device.scheduler.polls()
+        if device.observer:
+            device.observer.before(region.memory, start)
+        elif takes_turn:
+            device.scheduler.pause()
+        if expected is not ... and dtype.layout.unpack_from(address.data, start)[0] != expected:
+            mode = POLL
+        log, steps = self.log, self.budget
+        time = steps.spent = steps.spent + budget.ACCESS
+        if time > steps.limit:
+            self.out_of_steps()
+        access = Access(log, time, site, op, mode, region, start, size, self._computed, result_used)
+        log.accesses.append(access)
+        self._computed = False
+        if address.allocation is None:
+            shared.ub_accesses.append(access)
+        if self.sanitize:
+            shared.checker.check(access, self.clock, address.allocation)
+        return access
+
+    def _after(self, access: Access, address: Address, found: Any, stored: Any) -> None:
+        """Tell the observer, and watch for a spin: a run of accesses that change nothing."""
+        if observer := self.device.observer:
+            observer.after(access.op, access.site, access.span, address.dtype, found, stored)
+        if stored is not None and stored != found:
+            self._makes_progress()
+        elif self._reads_left:
+            self._reads_left -= 1
+        else:
+            self._spins = self._spins or SpinWatch(self.device)
+            self._spins.read(access, address.data, found)
+
+    def _makes_progress(self) -> None:
+        self._reads_left = self.device.scheduler.reads_unwatched
         if self._spins:
             self._spins.progress()
             self._spins = None
 
-    def mark(self, op: str, site: Site, region: Region = _NOWHERE, start: int = 0) -> None:
+    def _mark(
+        self, op: AccessKind, site: Site, region: Region = _NOWHERE, start: int = 0
+    ) -> Access:
         """Record a barrier, a fence or a dcci."""
-        self.device.accesses += 1
-        mark = Access(self.log, self.device.accesses, site, op, 0, region, start, 0, True)
+        self.charge(budget.ACCESS)
+        mark = Access(self.log, self.budget.spent, site, op, Mode.NONE, region, start, 0, True)
         self.log.accesses.append(mark)
-        self.spend(_ACCESS_STEPS)
+        return mark
 
-    def number(self, value: Any, dtype: DataType, goal: str) -> Any:
+    def _write(self, address: Address, start: int, number: float) -> None:
+        dtype = address.dtype
+        dtype.layout.pack_into(address.data, start, number)
+        if address.allocation is None:
+            self.shared.block.undefined.define(start, start + dtype.size)
+        elif address.allocation.unwritten.edges:
+            address.allocation.unwritten.remove(start, start + dtype.size)
+
+    def _index(self, index: object) -> int:
+        self._computed = True
+        if not isinstance(number := unwrap(index), int):
+            self.reject(
+                N_("an index must be a whole number, not {given}.", given=repr(number)),
+                N_(
+                    "a thread takes one element at a time. Divide with // rather than /, and write "
+                    "p + n for the address n elements on."
+                ),
+            )
+        return number
+
+    def _number(self, value: Any, dtype: DataType, op: AccessKind) -> Any:
         if type(value) is int and dtype.low <= value <= dtype.high:
             return value
         if type(value) is Scalar:
             self._computed = True
             if value.dtype is dtype:
                 return value._value
-        number = unwrap(value)
-        if not isinstance(number, int | float):
-            cure = "read an element first, as in p[i]."
-            self.fail("operand", f"{goal} needs a number, not {value!r}.", faults.NO_COMPILE, cure)
+        if not isinstance(number := unwrap(value), int | float):
+            problem = N_("{op} needs a number, not {given}.", op=op, given=repr(value))
+            self.reject(problem, N_("read an element first, as in p[i]."))
         return converted(number, dtype)
 
-    def _plan(self, op: str, address: Any, call: tuple[object, ...]) -> tuple[Site, bool]:
-        """Check an atomic's types, once for each place in the code."""
-        if refusal := faults.bad_atomic_type(op, address, self.block.chip):
-            self.fail("unsupported", *refusal)
-        plan = self.device.atomic_calls[call] = self.here(3), result_is_used(_getframe(3))
-        return plan
-
-    def _access(
-        self,
-        op: str,
-        mode: int,
-        address: Any,
-        index: Any,
-        site: Site,
-        expected: Any = _ANY,
-        result_used: bool = True,
-    ) -> Access:
-        """Find the element, wait for a turn, record the access and judge it."""
-        if type(index) is not int:
-            self._computed = True
-            index = unwrap(index)
-            if not isinstance(index, int):
-                self.fail("operand", *faults.bad_index(index))
-        region, size, device = address.region, address.dtype.size, self.device
-        start, memory = address.offset + index * size, region.memory
-        allowed = address.writable or not mode & WRITES
-        if not (region.start <= start <= region.stop - size and allowed) or start % size:
-            self.fail(*faults.bad_address(self.log, op, region, start, address.dtype))
-        if address.data is not self.thread_block.memories.get(memory):
-            self.fail("operand", *faults.foreign_address(region))
-        if mode > PLAIN:
-            self._turns += 1
-            if not self._turns % _TURNS_BETWEEN_LOOKS and self._is_polling():
-                self._scheduler.polls()
-        if mode > PLAIN or self._directed:
-            self._scheduler.pause((memory, start))
-        if expected is not _ANY:
-            (found,) = address.dtype.layout.unpack_from(address.data, start)
-            mode = UPDATE if found == expected else POLL
-        log = self.log
-        device.accesses = time = device.accesses + 1
-        access = Access(log, time, site, op, mode, region, start, size, self._computed, result_used)
-        log.accesses.append(access)
-        self._computed = False
-        device.steps_left -= _ACCESS_STEPS
-        if device.steps_left < 0:
-            self._out_of_steps()
-        if memory == UB:
-            self.thread_block.ub_accesses.append(access)
-        if not self.sanitize:
-            return access
-
-        if mode > PLAIN and (device.published or device.posted or self.clock.fenced):
-            self._exchange_news(access)
-        history = self.thread_block.ub_history if memory == UB else device.histories[memory]
-        rival = history.enter(access, self.clock)
-        if rival and not device.has_reported("race", rival.site, site):
-            self.report(faults.race(rival, access))
-        if memory == UB:
-            self._check_defined(access, address)
-        else:
-            if len(device.shadows[memory].cells) > 1:
-                self._order_after_pipes(access)
-            if address.allocation.unwritten.edges:
-                self._check_defined(access, address)
-        return access
-
-    def _is_polling(self) -> bool:
-        """Does it keep asking for one element? Unlike a spin, it may write elsewhere meanwhile."""
-        recent = self.log.accesses[-_ACCESSES_LOOKED_AT:]
-        asked = [(a.region, a.start) for a in recent if a.mode == POLL or a.op == "atomic_exch"]
-        return len(asked) > len(set(asked))
-
-    def _write(self, address: Any, start: int, number: Any, changes: bool = True) -> None:
-        dtype = address.dtype
-        dtype.layout.pack_into(address.data, start, number)
-        if address.region.memory == UB:
-            self.block.definedness.define(start, start + dtype.size)
-        elif address.allocation.unwritten.edges:
-            address.allocation.unwritten.remove(start, start + dtype.size)
-        if changes:
-            self._reads = 0
-            if self._spins:
-                self.makes_progress()
-
-    def _watch(self, access: Access, data: memoryview, value: Any) -> None:
-        self._spins = self._spins or SpinWatch(self.device)
-        self._spins.read(access, data, value)
-
-    def _exchange_news(self, access: Access) -> None:
-        device, clock, memory = self.device, self.clock, access.region.memory
-        element = (memory - self.block_index if memory == UB else memory, access.start)
-        news = device.published.get(element)
-        device.steps_left -= _NEWS_STEPS
-        if access.op != "volatile store":
-            if news:
-                clock.hear(news)
-            if posted := device.posted.get(element):
-                clock.hear(News(facts_of(posted), ()))
-        if clock.fenced and access.mode == UPDATE:
-            device.published[element] = joined(news, clock.fenced)
-
-    def _order_after_pipes(self, access: Access) -> None:
-        device, memory, start = self.device, access.region.memory, access.start
-        for use, writes in device.shadows[memory].uses_of(start, start + access.size):
-            hazard = not self.clock.knows(V, use) and hazard_between(use, writes, access)
-            if hazard and not device.has_reported("race", use.site, access.site):
-                self.report(races.describe(hazard, device.trace, device.blocks))
-        if device.coherence.in_use and device.coherence.holds(memory, start):
-            self.report(device.coherence.bypassed(access.as_instruction(), self.clock))
-
-    def _check_defined(self, access: Access, address: Any) -> None:
-        if access.op.endswith("store") or (access.op == "atomic_exch" and not access.result_used):
-            return
-        region, start, stop = access.region, access.start, access.start + access.size
-        if region.memory == UB:
-            definedness = self.block.definedness
-            if not definedness.may_hold_junk(start, stop):
-                return
-            mask, origin = definedness.junk(start, stop), definedness.origin(region, start, None)
-        else:
-            unwritten = address.allocation.unwritten
-            if not (unwritten.edges and unwritten.touches(start, stop)):
-                return
-            mask, origin = faults.all_junk(access.size), never_written(region, None)
-        if mask.any():
-            use = access.as_instruction()
-            use.op = f"its {access.op}"
-            (span,) = use.reads or use.writes
-            goal = f"thread {self.log.index}"
-            finding = junk_finding(use, span, mask, access.size, goal, origin)
-            self.report(replace(finding, tentative=True))
-
-    def _report_stale(self, access: Access, value: Any, fresh: Any) -> None:
-        if self.sanitize:
-            device, memory, start = self.device, access.region.memory, access.start
-            stop = start + access.size
-            by_threads = device.histories[memory].within(start, stop, WRITES)
-            by_pipes = (write for *_, write in device.shadows[memory].writes_to(start, stop))
-            self.report(faults.stale_load(access, value, fresh, by_threads, by_pipes))
-
-    def _finding(self, kind: str, problem: str, on_chip: str, cure: str, also: Lines) -> Finding:
-        also = (("called from", self.thread_block.call.site), *also)
-        return super()._finding(kind, problem, on_chip, cure, also)
+    def _running_lines(self) -> list[tuple[Message, Site]]:
+        return [*super()._running_lines(), (CALLED_FROM, self.shared.call.site)]

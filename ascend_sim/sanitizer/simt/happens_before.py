@@ -1,115 +1,121 @@
 """Happens-before for SIMT threads.
 
 A thread knows its own past, what its block did before the latest barrier, what the vector pipe
-knew when the call began, and whatever it has heard.
+knew when the call began, and whatever it has acquired.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
-from ascend_sim.sanitizer.happens_before import Hazard, Ordering, facts_of
-from ascend_sim.sanitizer.release_acquire import Fact, Hearsay, News, joined
-from ascend_sim.sanitizer.simt.shadow import CLASHES, History
-from ascend_sim.trace.records import Instruction, Span, V
-from ascend_sim.trace.threads import PLAIN, READ, WRITE, WRITES, Access, ThreadLog
+from ascend_sim.sanitizer.happens_before import PipeClocks, epoch_of, epochs_of
+from ascend_sim.sanitizer.races import Hazard
+from ascend_sim.sanitizer.release_acquire import Epoch, LazyVectorClock, ReleaseSet, joined
+from ascend_sim.sanitizer.simt.shadow import CLASHES, ElementShadow
+from ascend_sim.trace.accesses import PLAIN, READ, WRITE, WRITES
+from ascend_sim.trace.pipes import V
+from ascend_sim.trace.records import Instruction
+from ascend_sim.trace.regions import Span
+from ascend_sim.trace.threads import Access, SimtCall, ThreadLog
 
 
 class CallClock:
     """What all the threads of one call know."""
 
-    def __init__(self, call: Instruction, order: Ordering) -> None:
+    def __init__(self, call: SimtCall, pipes: PipeClocks) -> None:
         self.call = call
-        self.order = order
+        self.pipes = pipes
         self.barrier = -1
-        self._news: News | None = None
+        self._release: ReleaseSet | None = None
 
-    def pass_barrier(self, time: int, clocks: Iterable[ThreadClock]) -> None:
-        self.barrier, self._news = time, None
-        heard = joined(*(clock.hearsay.all for clock in clocks if clock.hearsay))
-        self.order.hear_in_call(self.call, heard)
+    def pass_barrier(self, time: int, threads: Iterable[ThreadClock]) -> None:
+        self.barrier, self._release = time, None
+        self.join(threads)
 
-    def news(self) -> News:
-        if self._news is None:
-            call, heard = self.call, self.order.heard(V).all
-            own = [*self.order.clocks[V]]
+    def join(self, threads: Iterable[ThreadClock]) -> None:
+        """The block as a whole now knows what these threads have acquired."""
+        acquired = joined(*(thread.lazy.acquired for thread in threads if thread.lazy))
+        self.pipes.acquire_in_call(self.call, acquired)
+
+    def release(self) -> ReleaseSet:
+        if self._release is None:
+            call, acquired = self.call, self.pipes.from_threads(V).acquired
+            own = [*self.pipes.by_pipe[V]]
             own[V] = call.serial - 1
-            facts = facts_of({**self.order.others, call.block: tuple(own)})
-            self._news = News((*facts, (call, self.barrier)), (heard,) if heard else ())
-        return self._news
+            epochs = epochs_of({**self.pipes.other_blocks, call.block: tuple(own)})
+            earlier = (acquired,) if acquired else ()
+            self._release = ReleaseSet((*epochs, (call, self.barrier)), earlier)
+        return self._release
 
 
 class ThreadClock:
-    """What one thread knows. It can stand in for its block's `Ordering`."""
+    """What one thread knows."""
 
-    __slots__ = ("fenced", "hearsay", "log", "shared")
+    __slots__ = ("fenced", "lazy", "log", "shared")
 
     def __init__(self, log: ThreadLog, shared: CallClock) -> None:
         self.log = log
         self.shared = shared
-        self.hearsay: Hearsay | None = None
-        self.fenced: News | None = None  # what its next atomic or volatile write will publish
+        self.lazy: LazyVectorClock | None = None
+        self.fenced: ReleaseSet | None = None  # what its next atomic or volatile write releases
 
-    def knows(self, pipe: int, earlier: Instruction) -> bool:
-        return self.shared.order.knows(pipe, earlier) or bool(
-            self.hearsay and self.hearsay.confirms(((earlier.block, earlier.pipe), earlier.serial))
+    def happens_before(self, earlier: Instruction, pipe: int) -> bool:
+        return self.shared.pipes.happens_before(earlier, pipe) or bool(
+            self.lazy and self.lazy.covers(epoch_of(earlier))
         )
 
     def covers(self, access: Access) -> bool:
         call, shared = access.thread.call, self.shared
-        return access.time <= shared.barrier if call is shared.call else shared.order.knows(V, call)
+        if call is shared.call:
+            return access.time <= shared.barrier
+        return shared.pipes.happens_before(call, V)
 
     def follows(self, access: Access) -> bool:
-        if access.thread is self.log:
+        if access.thread is self.log or (self.lazy and self.lazy.covers(*_epochs(access))):
             return True
-        if self.hearsay and self.hearsay.confirms(*_claims(access)):
-            return True
-        return PipeClock(self.shared.order, V).follows(access)
+        return PipeClock(self.shared.pipes, V).follows(access)
 
-    def hear(self, news: News) -> None:
-        if self.hearsay is None:
-            self.hearsay = Hearsay()
-        self.hearsay.hear(news)
+    def acquire(self, release: ReleaseSet) -> None:
+        self.lazy = self.lazy or LazyVectorClock()
+        self.lazy.acquire(release)
 
     def fence(self, time: int) -> None:
-        heard = self.hearsay.all if self.hearsay else None
-        self.fenced = News(((self.log, time),), (self.shared.news(), *filter(None, [heard])))
+        earlier = (self.shared.release(), self.lazy.acquired if self.lazy else None)
+        self.fenced = ReleaseSet(((self.log, time),), tuple(filter(None, earlier)))
 
 
 class PipeClock(NamedTuple):
     """Which of the threads' accesses are complete before anything that a pipe starts from now."""
 
-    order: Ordering
+    pipes: PipeClocks
     pipe: int
 
     def covers(self, access: Access) -> bool:
-        return self.order.knows(self.pipe, access.thread.call)
+        return self.pipes.happens_before(access.thread.call, self.pipe)
 
     def follows(self, access: Access) -> bool:
-        return self.order.heard(self.pipe).confirms(*_claims(access))
+        return self.pipes.from_threads(self.pipe).covers(*_epochs(access))
 
 
 def hazard_between(use: Instruction, writes: bool, access: Access) -> Hazard | None:
     """What a pipe's access and a thread's later one would be, if nothing ordered them."""
     if not access.mode & _clashing(use, writes):
         return None
-    extent = (access.region, access.start, access.start + access.size)
-    return Hazard(use, access.as_instruction(), writes, bool(access.mode & WRITES), *extent)
+    return Hazard(use, access.as_instruction(), writes, bool(access.mode & WRITES), access.span)
 
 
 def hazards_with_threads(
-    history: History, later: Instruction, span: Span, writes: bool, order: Ordering
+    shadow: ElementShadow, later: Instruction, span: Span, writes: bool, pipes: PipeClocks
 ) -> list[Hazard]:
     """The threads' accesses that a pipe's access is not ordered after: one for each line."""
-    found, clock = {}, PipeClock(order, later.pipe)
-    for access in history.unordered(span.start, span.stop, _clashing(later, writes), clock):
+    found, clock = {}, PipeClock(pipes, later.pipe)
+    for access in shadow.unordered(span.start, span.stop, _clashing(later, writes), clock):
         if access.site not in found:
-            extent = (span.region, access.start, access.start + access.size)
-            earlier_writes = bool(access.mode & WRITES)
-            found[access.site] = Hazard(
-                access.as_instruction(), later, earlier_writes, writes, *extent
-            )
+            earlier, earlier_writes = access.as_instruction(), bool(access.mode & WRITES)
+            extent = replace(access.span, region=span.region)
+            found[access.site] = Hazard(earlier, later, earlier_writes, writes, extent)
     return list(found.values())
 
 
@@ -117,6 +123,6 @@ def _clashing(instruction: Instruction, writes: bool) -> int:
     return PLAIN if instruction.atomic and writes else CLASHES[WRITE if writes else READ]
 
 
-def _claims(access: Access) -> tuple[Fact, ...]:
+def _epochs(access: Access) -> tuple[Epoch, ...]:
     call = access.thread.call
-    return (access.thread, access.time), (call, access.time), ((call.block, V), call.serial)
+    return (access.thread, access.time), (call, access.time), epoch_of(call)

@@ -1,15 +1,14 @@
-"""What SIMT threads have done to each element of one memory.
+"""Shadow memory for SIMT threads.
 
 Threads touch single elements in no order, so their history is kept by element, beside the shadows
 that keep ranges for the pipes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from ascend_sim.trace.threads import POLL, READ, UPDATE, WRITE, Access, ThreadLog
+from ascend_sim.trace.accesses import POLL, READ, UPDATE, WRITE
+from ascend_sim.trace.threads import Access, ThreadLog
 
 # Atomic and volatile accesses never race with each other.
 CLASHES = {
@@ -74,7 +73,7 @@ def _unordered(entry: Access | _Element, modes: int, clock: Clock) -> Iterator[A
                 break
 
 
-class History:
+class ElementShadow:
     """Most elements have a single access, which then stands for their whole history."""
 
     def __init__(self) -> None:
@@ -112,8 +111,8 @@ class History:
         for entry in self._entries(start, stop, modes):
             yield from _unordered(entry, modes, clock)
 
-    def effort(self, start: int, stop: int) -> int:
-        """In steps: looking through a range."""
+    def elements_in(self, start: int, stop: int) -> int:
+        """How many must be looked at for a range."""
         return min((stop - start) // self._grain, len(self._elements) + len(self._unsorted))
 
     def _entries(self, start: int, stop: int, modes: int) -> Iterator[Access | _Element]:
@@ -134,7 +133,7 @@ class History:
 
     def _add(self, at: int, access: Access) -> None:
         entry = self._elements.get(at)
-        if entry is None or access.mode == WRITE:
+        if entry is None or access.mode is WRITE:
             self._elements[at] = access
         elif isinstance(entry, _Element):
             entry.add(access)

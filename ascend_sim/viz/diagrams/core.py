@@ -4,7 +4,7 @@ import numpy as np
 
 from ascend_sim.display.palette import FAINT, FAULT, GREY, INK, MUTED, PALE, YELLOW
 from ascend_sim.machine.chips import BLOCK_BYTES, CHIPS, KIB, MIB, REPEAT_BYTES, Chip
-from ascend_sim.trace.records import MTE2, MTE3, PIPE_LABELS, S, V
+from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_LABELS, S, V
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.diagram import Diagram
 from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, SMALL_POINTS, Picture, tint

@@ -6,7 +6,8 @@ from ascend_sim.display.palette import GREY, INK, MUTED, ORANGE
 from ascend_sim.machine.chips import CHIPS, KIB, MIB, SIMT_LINE_BYTES, WARP_THREADS
 from ascend_sim.runtime.run import Run
 from ascend_sim.timing.warps import warps_of
-from ascend_sim.trace.records import MTE2, MTE3, SIMT, S, V
+from ascend_sim.trace.pipes import MTE2, MTE3, S, V
+from ascend_sim.trace.threads import SimtCall
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunsLike, as_runs
 from ascend_sim.viz.drawing.diagram import Diagram
@@ -86,13 +87,13 @@ def warp_lines(runs: RunsLike, array: str) -> Picture:
 
 def _first_access(run: Run, array: str) -> list[int]:
     names = set()
-    for call in (record for record in run.trace if record.kind is SIMT):
+    for call in (record for record in run.trace if isinstance(record, SimtCall)):
         for warp in warps_of(call.work, run.chip):
             for request in warp.requests:
-                if request.first.mode and request.first.region.memory >= 0:
-                    if request.first.region.name == array:
-                        return request.starts
-                    names.add(request.first.region.name)
+                if (first := request.lanes[0]).mode and first.region.memory >= 0:
+                    if first.region.name == array:
+                        return [lane.start for lane in request.lanes]
+                    names.add(first.region.name)
     touched = ", ".join(sorted(names)) or "none"
     raise ValueError(
         f"no thread of {run.name} touches {array!r} in GM; the arrays they touch: {touched}"

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ascend_sim.display.palette import INK, MUTED, ORANGE, PIPE_COLOURS
 from ascend_sim.display.run_summary import PIPE_TITLES
-from ascend_sim.trace.records import MTE2, MTE3, PIPE_NAMES, S, V
+from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_NAMES, S, V
 from ascend_sim.viz.drawing.renderer import Canvas
 from ascend_sim.viz.drawing.text import DPI, drawable, fit, text_width
 

@@ -13,19 +13,9 @@ from numpy.typing import NDArray
 
 from ascend_sim.profiler.measurements import WORKING
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.records import (
-    COPY,
-    MEET,
-    MTE2,
-    PIPES,
-    SCALAR,
-    UB,
-    WAIT,
-    Instruction,
-    Region,
-    S,
-    Span,
-)
+from ascend_sim.trace.pipes import MTE2, PIPES, S
+from ascend_sim.trace.records import Arrival, Copy, Instruction, ScalarOps, Signal, Wait
+from ascend_sim.trace.regions import UB, Region, Span
 
 NO_TILE = -1
 _WRITES_REMEMBERED = 8
@@ -74,7 +64,7 @@ class Activity:
 
         # A scalar loop leaves one record for each line, so its bars are totals, not a sequence.
         self.summed = any(
-            first.kind is second.kind is SCALAR and first.work.count > 1
+            isinstance(first, ScalarOps) and isinstance(second, ScalarOps) and first.work.count > 1
             for first, second in pairwise(program)
         )
 
@@ -86,8 +76,8 @@ class Activity:
         self.ended = float(end.max(initial=self.ended))  # a deadlocked block waits to the last
         self.all = Bars(start, end, np.array(serials, np.int64), np.array(self.tiles, np.int64))
         pipes = np.array([record.pipe for record in program], int)
-        working = np.array([record.kind in WORKING for record in program], bool)
-        waiting = np.array([record.kind in (WAIT, MEET) for record in program], bool)
+        working = np.array([isinstance(record, WORKING) for record in program], bool)
+        waiting = np.array([isinstance(record, Wait | Arrival) for record in program], bool)
 
         self.work = [self.all.where(working & (pipes == pipe)) for pipe in PIPES]
         self.waits = [
@@ -110,8 +100,8 @@ class Activity:
         """For each buffer of a queue, where in `program` its calls are."""
         calls = defaultdict(list)
         for index, record in enumerate(self.program):
-            if isinstance(record.work, Region):
-                calls[record.work].append(index)
+            if isinstance(record, Signal | Wait) and record.buffer:
+                calls[record.buffer].append(index)
         return calls
 
 
@@ -143,7 +133,7 @@ def _follow_tiles(program: list[Instruction]) -> list[int]:
     tiles = []
     for record in program:
         pipe, tile = record.pipe, NO_TILE
-        if record.kind is COPY and pipe == MTE2 and record.writes:
+        if isinstance(record, Copy) and pipe == MTE2 and record.writes:
             region = record.writes[0].region
             tile = filling.get(region, NO_TILE)
             if tile == NO_TILE:
@@ -151,19 +141,19 @@ def _follow_tiles(program: list[Instruction]) -> list[int]:
                 copies[record.work.memory] += 1
             if region in filling:
                 filling[region] = tile
-        elif record.kind in WORKING:
+        elif isinstance(record, WORKING):
             tile = current[pipe]
             for span in record.reads:
                 for earlier, number in written.get(span.region, ()):
                     if earlier.start < span.stop and span.start < earlier.stop:
                         tile = current[pipe] = max(tile, number)
                         break
-        elif isinstance(record.work, Region):
+        elif isinstance(record, Signal | Wait) and record.buffer:
             if record.op == "alloc_tensor":
-                filling[record.work] = NO_TILE
-                written.pop(record.work, None)
-            elif written.get(record.work):
-                tile = written[record.work][0][1]
+                filling[record.buffer] = NO_TILE
+                written.pop(record.buffer, None)
+            elif written.get(record.buffer):
+                tile = written[record.buffer][0][1]
                 if record.op == "deque":
                     current[pipe] = tile
         for span in record.writes:

@@ -6,7 +6,8 @@ import numpy as np
 
 from ascend_sim.display.palette import FAINT, YELLOW
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.records import MTE2, MTE3, Region, S, V
+from ascend_sim.trace.pipes import MTE2, MTE3, S, V
+from ascend_sim.trace.regions import Region
 from ascend_sim.viz.drawing.style import COLOURS
 from ascend_sim.viz.launches.activity import NO_TILE, Activity
 
@@ -36,7 +37,7 @@ def owners_at(run: Run, activity: Activity, at_us: float) -> dict[Region, Buffer
     """A queue's buffer belongs to a pipe between two queue calls; any other only while in use."""
     program, times = activity.program, activity.all
     owners = {
-        region: BufferOwner(FREE if region.role.startswith("VEC") else IDLE)
+        region: BufferOwner(FREE if region.role.is_queue else IDLE)
         for region in run.buffers.get(activity.block, [])
     }
     for region, calls in activity.queue_calls.items():

@@ -3,10 +3,10 @@
 from matplotlib.patches import Rectangle
 
 from ascend_sim.display.palette import MUTED, PALE
-from ascend_sim.frontend.python import Site
 from ascend_sim.profiler.measurements import WaitCost
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.records import PIPE_LABELS, PIPE_NAMES
+from ascend_sim.trace.pipes import PIPE_LABELS, PIPE_NAMES
+from ascend_sim.trace.sites import Site
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run
 from ascend_sim.viz.drawing.faults import fault_lines, write_fault

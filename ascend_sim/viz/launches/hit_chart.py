@@ -7,8 +7,9 @@ import numpy as np
 
 from ascend_sim.display.palette import BLUE, GREEN, GREY, INK, SKY
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.records import SIMT, UB, Region
-from ascend_sim.trace.threads import POLL, READ
+from ascend_sim.trace.accesses import POLL, READ
+from ascend_sim.trace.regions import UB, Region
+from ascend_sim.trace.threads import threads_in
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunsLike, as_runs
 from ascend_sim.viz.drawing.style import DATA_CACHE_COLOUR, MARGIN, Picture
@@ -41,9 +42,8 @@ def read_sources(runs: RunsLike, table: str, copy_in_ub: str = "", title: str = 
     ends = 100 * shares.cumsum(axis=1)
     for part, (name, colour) in enumerate(SOURCES.items()):
         stops, widths = ends[:, part], 100 * shares[:, part]
-        style.boxes(
-            left, stops - widths, stops, rows - 0.38, rows + 0.38, facecolor=colour, gid=name
-        )
+        top, bottom = rows - 0.38, rows + 0.38
+        style.boxes(left, stops - widths, stops, top, bottom, facecolor=colour, gid=name)
         for row in rows[widths >= 8]:
             middle, text = stops[row] - widths[row] / 2, percent(shares[row, part])
             style.label(left, middle, row, text, color=style.ink_on(colour))
@@ -60,10 +60,9 @@ def read_sources(runs: RunsLike, table: str, copy_in_ub: str = "", title: str = 
 
 def _shares(run: Run, table: str, copy_in_ub: str) -> list[float]:
     if run not in _reads:
-        threads = (thread for i in run.trace if i.kind is SIMT for thread in i.work.threads)
-        _reads[run] = Counter(
-            a.region for t in threads for a in t.accesses if a.mode in (READ, POLL)
-        )
+        threads = threads_in(run.trace)
+        accesses = (access for thread in threads for access in thread.accesses)
+        _reads[run] = Counter(access.region for access in accesses if access.mode in (READ, POLL))
     reads = _reads[run]
     in_ub = sum(reads[r] for r in reads if r.memory == UB and r.name == copy_in_ub)
     in_gm = [region for region in reads if region.memory != UB and region.name == table]

@@ -75,14 +75,10 @@ def interleaving(
 def as_interleaving(subject: Any) -> Interleaving:
     if isinstance(subject, Exploration):
         if subject.failure is None:
-            raise ValueError(
-                "no schedule failed, so there is none to draw: use asc.replay(scenario)"
-            )
+            raise ValueError("no schedule failed, so there is none to draw: use asc.replay")
         return subject.failure
     if not isinstance(subject, Interleaving):
-        raise TypeError(
-            f"pass what asc.explore or asc.replay returns, not {type(subject).__name__}"
-        )
+        raise TypeError(f"pass what asc.explore or asc.replay gives, not {type(subject).__name__}")
     return subject
 
 
@@ -118,9 +114,7 @@ def _holders(steps: list[Step], arrays: list[str], caches: bool) -> dict[str, li
 
 
 def _draw_steps(diagram: Diagram, steps: list[Step], at: int, rows: int) -> None:
-    actors = sorted(
-        {step.actor for step in steps} - {HOST}, key=lambda name: (name[:2], len(name), name)
-    )
+    actors = sorted({step.actor for step in steps} - {HOST}, key=lambda a: (a[:2], len(a), a))
     columns = actors if len(actors) <= MOST_COLUMNS else []
     headings = [_full_name(actor) for actor in columns] or ["steps"]
     width = (style.WIDTH_INCHES - _LEFT - MARGIN) / len(headings)

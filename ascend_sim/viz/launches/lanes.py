@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from ascend_sim.display.palette import FAINT, FAULT, INK, MUTED, PALE
 from ascend_sim.profiler.measurements import WORKING
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.records import MEET, PIPE_LABELS, SCALAR, S, V
+from ascend_sim.trace.pipes import PIPE_LABELS, S, V
+from ascend_sim.trace.records import Arrival, ScalarOps
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.faults import fault_of
 from ascend_sim.viz.drawing.style import COLOURS, LANES, SMALL_POINTS
@@ -142,10 +143,10 @@ class PipeLanes:
         record = self.run.trace[serial]
         op = record.op
         if pipe == S:
-            if record.kind is SCALAR:
+            if isinstance(record, ScalarOps):
                 counted = f"{op} × {record.work.count:,}"
                 return [f"line {record.site.line}: {counted}", counted, op]
-            return [op] if record.pipe == S and record.kind in WORKING else [f"issue {op}"]
+            return [op] if record.pipe == S and isinstance(record, WORKING) else [f"issue {op}"]
         if tile == NO_TILE:
             return [op]
         return [f"tile {tile}: {op}", *([f"{tile}: {op}"] if pipe == V else [])]
@@ -162,7 +163,7 @@ class PipeLanes:
             style.boxes(self.axes, waits.start, waits.end, y - 0.035, y + 0.035, **look)
             for i in np.flatnonzero(self._room(waits.start, waits.end) >= 8):
                 record, cause = self.run.trace[waits.serial[i]], causes[i]
-                if record.kind is MEET:
+                if isinstance(record, Arrival):
                     texts = ["sync_all waits for the other blocks", "sync_all"]
                 else:
                     awaited = f"waits for {PIPE_LABELS[cause.pipe]}" if cause else "waits"
@@ -196,10 +197,9 @@ class PipeLanes:
                 continue
             y, slack = LANES.index(record.pipe), max(0.0, 2 * self.pixel - (end - start) / 2)
             look = {"facecolor": "none", "edgecolor": FAULT, "linewidth": 2, "zorder": 4}
-            style.boxes(
-                self.axes, start - slack, end + slack, y - HALF, y + HALF, gid="fault", **look
-            )
-            self._cross(max(start, self.start), y - HALF)
+            start, left, right = max(start, self.start), start - slack, end + slack
+            style.boxes(self.axes, left, right, y - HALF, y + HALF, gid="fault", **look)
+            self._cross(start, y - HALF)
         ended = self.activity.ended
         if self.run.error and fault.block == block and self.start <= ended <= self.stop:
             self.axes.axvline(ended, color=FAULT, ls=(0, (3, 2)), lw=1.2)

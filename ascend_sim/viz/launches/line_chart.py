@@ -7,10 +7,11 @@ import numpy as np
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.display.palette import FAULT, INK, MUTED
-from ascend_sim.frontend.python import Site
 from ascend_sim.profiler.measurements import LineCost
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.records import PIPE_NAMES, SCALAR, S
+from ascend_sim.trace.pipes import PIPE_NAMES, S
+from ascend_sim.trace.records import ScalarOps
+from ascend_sim.trace.sites import Site
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run, finite
 from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
@@ -141,7 +142,7 @@ def _miss_cycles(run: Run) -> dict[Site, float]:
     each = run.chip.scalar_miss_ns * run.chip.clock_mhz / 1000
     cycles: defaultdict[Site, float] = defaultdict(float)
     for record in run.trace:
-        if record.kind is SCALAR:
+        if isinstance(record, ScalarOps):
             cycles[record.site] += record.work.misses * each
     return cycles
 

@@ -2,7 +2,7 @@
 
 from ascend_sim.display.palette import FAINT, FAULT, INK, MUTED
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.records import MTE2, V
+from ascend_sim.trace.pipes import MTE2, V
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunsLike, as_runs, choose_block, finite
 from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault

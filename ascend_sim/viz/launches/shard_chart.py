@@ -64,13 +64,10 @@ def _draw_cores(picture: Picture, down: float, run: CpuRun, cores: int) -> None:
     axes.set_xlabel("estimated time since the launch (µs)")
     axes.set_yticks(range(cores), [f"core {core}" for core in range(cores)])
     axes.xaxis.set_major_formatter(tick)
-    starts, ends, lanes = np.array(
-        [(s.start / 1000, s.end / 1000, s.core) for s in run.stretches]
-    ).T
+    starts, ends, lanes = np.array([(s.start / 1e3, s.end / 1e3, s.core) for s in run.stretches]).T
     colours = [_colour(stretch) for stretch in run.stretches]
-    ends = np.maximum(
-        ends, starts + span / 500 * np.array([s.shard is not None for s in run.stretches])
-    )
+    is_shard = np.array([stretch.shard is not None for stretch in run.stretches])
+    ends = np.maximum(ends, starts + span / 500 * is_shard)
     style.boxes(axes, starts, ends, lanes - 0.4, lanes + 0.4, facecolor=colours, gid="stretches")
     for stretch, start, end, colour in zip(run.stretches, starts, ends, colours, strict=True):
         if stretch.shard is not None and end - start > span / 45:
@@ -128,6 +125,5 @@ def _draw_output(picture: Picture, down: float, run: CpuRun, name: str, writers:
         for s, left, right in joined
     ]
     alpha = 0.35 if len(joined) < 50 else 0.05
-    axes.add_collection(
-        PolyCollection(ribbons, facecolor=[_colour(s) for s, *_ in joined], alpha=alpha, lw=0)
-    )
+    colours = [_colour(stretch) for stretch, *_ in joined]
+    axes.add_collection(PolyCollection(ribbons, facecolor=colours, alpha=alpha, lw=0))

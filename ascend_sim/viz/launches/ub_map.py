@@ -5,11 +5,12 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
+from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.display.palette import FAULT, INK, MUTED, PURPLE, SKY
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.run import Run
-from ascend_sim.trace.partition import STATIC
-from ascend_sim.trace.records import MTE2, MTE3, PIPE_LABELS, Region, V
+from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_LABELS, V
+from ascend_sim.trace.regions import Region, Role
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run, choose_block, finite
 from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
@@ -32,14 +33,14 @@ MOST_LEVELS = 4
 LEFT, WIDTH, BAR = 0.3, 8.4, 0.5
 _MAGNIFIED_BELOW = 0.3  # of UB
 _ROLE_COLOURS = {
-    "VECIN": COLOURS[MTE2],
-    "VECIN to VECOUT": COLOURS[MTE2],
-    "VECOUT": COLOURS[MTE3],
-    "VECCALC": COLOURS[V],
-    "TBuf": COLOURS[V],
-    STATIC: PURPLE,
+    Role.VECIN: COLOURS[MTE2],
+    Role.VECIN_TO_VECOUT: COLOURS[MTE2],
+    Role.VECOUT: COLOURS[MTE3],
+    Role.VECCALC: COLOURS[V],
+    Role.TBUF: COLOURS[V],
+    Role.STATIC: PURPLE,
 }
-_SHORT_ROLES = {"VECIN to VECOUT": "IN→OUT", "placed by hand": "by hand"}
+_SHORT_ROLES: dict[str, str] = {Role.VECIN_TO_VECOUT: "IN→OUT", Role.PLACED: "by hand"}
 
 
 def ub_layout(run: RunLike, block: int | None = None, at_us: float | None = None) -> Picture:
@@ -56,7 +57,7 @@ def ub_layout(run: RunLike, block: int | None = None, at_us: float | None = None
     regions, limit = run.buffers.get(block, []), run.chip.ub_bytes
     owners, hybrid = None, run.partition.is_hybrid
     if at_us is None:
-        statics = [region for region in regions if region.role == STATIC]
+        statics = [region for region in regions if region.role is Role.STATIC]
         colours = [_role_colour(region, region in statics[1::2]) for region in regions]
     else:
         owners = owners_at(run, activity_of(run, block), finite("at_us", at_us))
@@ -79,7 +80,7 @@ def ub_layout(run: RunLike, block: int | None = None, at_us: float | None = None
     down = write_fault(picture, 0.2 + (2 + hybrid) * LINE, run) + 0.42
     axes = picture.panel_at(LEFT, down, WIDTH, BAR)
     if hybrid:
-        limit = draw_partition(axes, run, WIDTH, any(r.role != STATIC for r in regions))
+        limit = draw_partition(axes, run, WIDTH, any(r.role is not Role.STATIC for r in regions))
         _draw_buffers(axes, regions, colours, limit / WIDTH)
     else:
         _draw_whole(axes, regions, colours, limit, last)
@@ -249,13 +250,11 @@ def _write_table(
 def _blamed(run: Run) -> set[Region]:
     """The buffers that the fault's message names, or else that all its instructions touch."""
     fault = fault_of(run)
-    if fault is None or fault.kind == "ub-overflow":
+    if fault is None or fault.kind is Kind.UB_OVERFLOW:
         return set()
-    regions = run.buffers.get(fault.block, [])
+    named = fault.regions.intersection(run.buffers.get(fault.block, []))
     touched = [{span.region for span in (*i.reads, *i.writes)} for i in fault.instructions]
-    return {region for region in regions if str(region) in fault.problem} or (
-        set.intersection(*touched) if touched else set()
-    )
+    return named or (set.intersection(*touched) if touched else set())
 
 
 def _draw_timeline(picture: Picture, down: float, run: Run, block: int, at_us: float) -> None:

@@ -11,16 +11,7 @@ import psutil
 import pytest
 
 from ascend_sim.course import cli
-from tests.support.classroom import (
-    NAME,
-    RIGHT_1,
-    STUBS,
-    notebook,
-    put_all,
-    snapshot,
-    table,
-    zipped,
-)
+from tests.support.classroom import NAME, RIGHT_1, STUBS, notebook, put_all, snapshot, table, zipped
 
 
 @pytest.fixture

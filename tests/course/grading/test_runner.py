@@ -13,12 +13,7 @@ from ascend_sim.course.grading.cells import NotebookCell, read_cells
 from ascend_sim.course.grading.outcomes import Accident, GradeStatus
 from ascend_sim.course.grading.plan import Check, plan
 from ascend_sim.course.grading.submissions import Notebook
-from tests.support.classroom import (
-    FIRST,
-    NAME,
-    SECOND,
-    notebook,
-)
+from tests.support.classroom import FIRST, NAME, SECOND, notebook
 
 
 def test_two_exercises_with_one_name_are_each_checked_on_their_own_answer():

@@ -8,16 +8,8 @@ import pytest
 
 from ascend_sim.course.grading import limits, syllabus
 from ascend_sim.course.grading.cells import read_cells
-from ascend_sim.course.grading.submissions import (
-    find_learners,
-    read_submission,
-)
-from tests.support.classroom import (
-    NAME,
-    STUBS,
-    put_all,
-    zipped,
-)
+from ascend_sim.course.grading.submissions import find_learners, read_submission
+from tests.support.classroom import NAME, STUBS, put_all, zipped
 from tests.support.solutions import ROOT
 
 

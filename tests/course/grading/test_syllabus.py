@@ -5,10 +5,7 @@ import pytest
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading import syllabus
 from ascend_sim.course.grading.cells import read_cells
-from tests.support.classroom import (
-    NAME,
-    bare,
-)
+from tests.support.classroom import NAME, bare
 from tests.support.solutions import ROOT
 
 

@@ -1,10 +1,9 @@
-"""A copy that a loop repeats takes a quicker way, and is checked as closely as the first one."""
+"""A copy that a loop repeats reuses its plan, and is checked as closely as the first one."""
 
 import numpy as np
 import pytest
 
 import ascend_sim as asc
-from ascend_sim.lang.copy import repeat_copies
 
 TILE = 16
 
@@ -43,18 +42,12 @@ def ones():
     return np.ones(4 * TILE, np.int32)
 
 
-def test_both_ways_give_the_same_values_trace_and_time(monkeypatch):
-    def launch():
-        x, y = np.arange(4 * TILE, dtype=np.int32), asc.empty(4 * TILE, asc.int32)
-        run = pass_through[1](x, y, STARTS)
-        spans = [[(s.start, s.stop) for s in i.reads + i.writes] for i in run.trace]
-        return y.tolist(), list(map(repr, run.trace)), spans, run.timeline.end
-
-    taken, repeat = [], repeat_copies.repeat
-    monkeypatch.setattr(repeat_copies, "repeat", lambda *a: taken.append(repeat(*a)) or taken[-1])
-    quick = launch()
-    monkeypatch.setattr(repeat_copies, "repeat", lambda *a: False)
-    assert taken == [False] * 2 + [True] * 6 and quick == launch()
+def test_each_round_copies_its_own_tile():
+    x, y = np.arange(4 * TILE, dtype=np.int32), asc.empty(4 * TILE, asc.int32)
+    run = pass_through[1](x, y, STARTS)
+    stores = [span for i in run.trace for span in i.writes if span.region.name == "y"]
+    assert [(s.start, s.stop) for s in stores] == [(4 * at, 4 * (at + TILE)) for at in STARTS]
+    assert y.tolist() == x.tolist()
 
 
 @pytest.mark.parametrize(

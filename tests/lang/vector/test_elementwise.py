@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import ascend_sim as asc
+from tests.support.kernel_parts import placed
 from tests.support.vector_rig import EVERY_TYPE, fault, on_ub, sample, types, wrapped
 
 SIGNED, FLOATS, WIDE = "i16 i32 f16 f32", "f16 f32", "i16 u16 i32 u32"
@@ -204,3 +205,12 @@ def test_each_call_has_a_signature_and_its_ascend_c_name(name):
     camel = name.title().replace("_", "")
     assert f"({camel if name == 'bitwise_xor' else camel.removeprefix('Bitwise')})" in call.__doc__
     assert call.__name__ == name and str(inspect.signature(call)).startswith("(dst")
+
+
+def test_operands_of_two_types_are_named():
+    def kernel():
+        whole, real = placed(asc.int32, 0, 8), placed(asc.float32, 32, 8)
+        asc.adds(whole, real, 1, 8)
+
+    with pytest.raises(asc.KernelError, match="adds mixes types: .* as int32 and .* as float32"):
+        asc.jit(kernel)[1]()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ascend_sim as asc
-from ascend_sim.trace.records import VECTOR
+from ascend_sim.trace.records import VectorCall
 from tests.support.vector_rig import EVERY_TYPE, fault, on_ub, sample, types
 
 ONCE = asc.GatherMaskParams(1, 1, 8, 0)
@@ -223,5 +223,5 @@ def test_the_cost_of_a_repeat(chip, op, per_repeat):
 
     with asc.simulate(chip=chip):
         short, long = kernel[1](64), kernel[1](64 * 51)
-    assert [record.op for record in long.trace if record.kind == VECTOR][-1] == op
+    assert [record.op for record in long.trace if isinstance(record, VectorCall)][-1] == op
     assert long.cycles - short.cycles == pytest.approx(50 * per_repeat, abs=1)

@@ -150,7 +150,8 @@ def test_a_bounded_loop_that_reads_one_element_is_no_deadlock(laps, n, volatile)
         return out.all()
 
     assert scenario()
-    assert n > 300 or asc.explore(lambda: scenario(1))
+    with asc.simulate(max_steps=1_000_000):
+        assert asc.explore(lambda: scenario(1))
 
 
 def test_threads_that_only_watch_a_flag_between_barriers_are_not_spinning():

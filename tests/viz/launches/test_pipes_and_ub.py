@@ -12,7 +12,7 @@ import ascend_sim as asc
 from ascend_sim import viz
 from ascend_sim.course.checks.exercise import CheckFailed
 from ascend_sim.display import palette
-from ascend_sim.trace.records import MTE2, MTE3, PIPE_NAMES, S, V
+from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_NAMES, S, V
 from ascend_sim.viz.drawing import style
 from tests.support.pictures import (
     assert_nothing_is_clipped,

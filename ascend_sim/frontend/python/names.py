@@ -1,15 +1,18 @@
 """Finding the learner's name for a buffer, so that messages and pictures can use it."""
 
-from __future__ import annotations
-
 import ast
 import dis
 import linecache
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from types import CodeType
+from types import CodeType, FrameType
 
-from ascend_sim.frontend.python import SIMULATOR, learner_frames
+from ascend_sim.frontend.python.frames import is_simulator, learner_frames
+
+
+def result_name() -> str | None:
+    return _name_given_to_result(next(learner_frames()))
 
 
 def buffer_name(owner: object) -> str | None:
@@ -17,12 +20,12 @@ def buffer_name(owner: object) -> str | None:
     helper, caller = (*islice(learner_frames(), 2), None)[:2]
     if helper and caller and _makes_one_buffer(helper.f_code):
         held = any(value is owner for value in helper.f_locals.values())
-        if held and (name := _name_given_to_result(caller.f_code, caller.f_lasti)):
+        if held and (name := _name_given_to_result(caller)):
             return name
-    return variable_name(owner)
+    return name_of(owner)
 
 
-def variable_name(value: object) -> str | None:
+def name_of(value: object) -> str | None:
     """What the kernel calls `value`: a variable, an attribute or an item of a list or dict."""
     for frame in reversed(list(learner_frames())):
         variables = dict(frame.f_locals)
@@ -41,7 +44,7 @@ def variable_name(value: object) -> str | None:
 
 
 def _is_the_learners(held: object) -> bool:
-    return hasattr(held, "__dict__") and not type(held).__module__.startswith(SIMULATOR)
+    return hasattr(held, "__dict__") and not is_simulator(type(held).__module__)
 
 
 @lru_cache(maxsize=256)
@@ -51,9 +54,9 @@ def _makes_one_buffer(code: CodeType) -> bool:
     return not loops and sum(step.argval == "init_buffer" for step in steps) == 1
 
 
-def _name_given_to_result(code: CodeType, offset: int) -> str | None:
-    _, end_line, _, end_column = next(islice(code.co_positions(), offset // 2, None))
-    source = "".join(linecache.getlines(code.co_filename))
+def _name_given_to_result(frame: FrameType) -> str | None:
+    _, end_line, _, end_column = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+    source = "".join(linecache.getlines(frame.f_code.co_filename))
     return _named_results(source).get((end_line, end_column))
 
 
@@ -74,9 +77,17 @@ def _named_results(source: str) -> dict[tuple[int | None, int | None], str]:
                 pairs += zip(target.elts, value.elts, strict=False)
             else:
                 pairs.append((target, value))
-    names = {}
+    names: dict[tuple[int | None, int | None], str] = {}
     for named, value in pairs:
         name = getattr(named, "id", None) or getattr(named, "attr", named)
         if isinstance(name, str):
-            names[value.end_lineno, value.end_col_offset] = name
+            names |= {(part.end_lineno, part.end_col_offset): name for part in _viewed(value)}
     return names
+
+
+def _viewed(value: ast.expr) -> Iterator[ast.expr]:
+    """An expression, and what it is a view of: `f()` in `f()[8:]`, `f() + 8` and `f().g()`."""
+    yield value
+    match value:
+        case ast.Subscript(inner) | ast.BinOp(inner) | ast.Call(ast.Attribute(inner)):
+            yield from _viewed(inner)

@@ -1,0 +1,36 @@
+"""Sentences, and names of things, that many findings share."""
+
+from collections.abc import Collection
+
+from ascend_sim.i18n import N_, Message, Nn_, as_ranges
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.trace.regions import Region
+
+NO_COMPILE = N_("it does not compile.")
+HANGS = N_("the kernel hangs until it times out.")
+READS_JUNK = N_("there is no error. The result depends on whatever the memory held before.")
+CALLED_FROM = N_("called from")
+SPINS_HERE = N_("spins here")
+WAITS_HERE = N_("waits here")
+
+
+def block_list(numbers: Collection[int]) -> Message:
+    return Nn_("block {numbers}", "blocks {numbers}", len(numbers), numbers=as_ranges(numbers))
+
+
+def thread_list(numbers: Collection[int]) -> Message:
+    return Nn_("thread {numbers}", "threads {numbers}", len(numbers), numbers=as_ranges(numbers))
+
+
+def element_range(first: int, last: int) -> Message:
+    count = last - first + 1
+    return Nn_("element {first}", "elements {first} to {last}", count, first=first, last=last)
+
+
+def elements_of(region: Region, first: int, count: int = 1) -> Message:
+    elements = element_range(first, first + count - 1)
+    return N_("{elements} of {region}", elements=elements, region=region)
+
+
+def element_count(count: int, dtype: DataType) -> Message:
+    return Nn_("{count:,} {dtype} element", "{count:,} {dtype} elements", count, dtype=dtype)

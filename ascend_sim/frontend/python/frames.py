@@ -1,0 +1,56 @@
+"""Telling the learner's stack frames from the simulator's."""
+
+from collections.abc import Callable, Iterator
+from sys import _getframe
+from types import CodeType, FrameType
+from typing import Generic, TypeVar
+
+_Answer = TypeVar("_Answer")
+
+# These hold kernels, whose lines are shown as a learner's are. Any other package is the simulator.
+_KERNEL_PACKAGES = ("ascend_sim.ops.", "ascend_sim.course.", "ascend_sim.viz.")
+
+
+def is_simulator(module: str) -> bool:
+    return module.startswith("ascend_sim.") and not module.startswith(_KERNEL_PACKAGES)
+
+
+def learner_frames() -> Iterator[FrameType]:
+    """Innermost first."""
+    frame: FrameType | None = _getframe(1)
+    while frame is not None:
+        if not is_simulator(frame.f_globals.get("__name__", "")):
+            yield frame
+        frame = frame.f_back
+
+
+class AnswersByPosition(Generic[_Answer]):
+    """Answers a question about the learner's running bytecode, once for each position in it."""
+
+    def __init__(self, answer: Callable[[FrameType], _Answer], askers: int = 1) -> None:
+        """Looking at a frame is slow, so it skips the `askers` that must be the simulator's."""
+        self._answer, self._depth = answer, askers + 1
+        # By a function's id, as code is slow to hash, and then by offset. None for the simulator's.
+        self._answers: dict[int, dict[int, _Answer] | None] = {}
+        self._kept_alive: list[CodeType] = []  # or their ids could be used again
+
+    def now(self) -> _Answer:
+        frame = _getframe(self._depth)
+        try:
+            while (answers := self._answers[id(frame.f_code)]) is None:
+                frame = frame.f_back  # type: ignore[assignment]
+            return answers[frame.f_lasti]
+        except KeyError:
+            return self._first_time(frame)
+
+    def _first_time(self, frame: FrameType) -> _Answer:
+        # After a kernel has returned, only the simulator is on its stack; the outermost must do.
+        while frame.f_back and is_simulator(frame.f_globals.get("__name__", "")):
+            self._answers[id(frame.f_code)] = None
+            frame = frame.f_back
+        if (answers := self._answers.get(id(frame.f_code))) is None:
+            answers = self._answers[id(frame.f_code)] = {}
+            self._kept_alive.append(frame.f_code)
+        if frame.f_lasti not in answers:
+            answers[frame.f_lasti] = self._answer(frame)
+        return answers[frame.f_lasti]

@@ -1,0 +1,115 @@
+"""Why the element at an address may be out of reach."""
+
+from typing import NoReturn, Protocol
+
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import NO_COMPILE, element_count
+from ascend_sim.i18n import N_
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.memory import Allocation
+from ascend_sim.runtime.actor import Actor
+from ascend_sim.trace.accesses import LOADS, AccessKind
+from ascend_sim.trace.regions import UB, Region, Role
+
+
+class Address(Protocol):
+    """A `GlobalAddress`, or a `UbAddress`, which has no allocation."""
+
+    dtype: DataType
+    region: Region
+    data: memoryview
+    offset: int
+    writable: bool
+    volatile: bool
+
+    @property
+    def allocation(self) -> Allocation | None: ...
+
+
+def refuse_element(
+    actor: Actor, thread: int, op: AccessKind, address: Address, start: int
+) -> NoReturn:
+    region, dtype = address.region, address.dtype
+    if not region.start <= start <= region.stop - dtype.size:
+        _refuse_outside(actor, thread, op, address, start)
+    if start % dtype.size:
+        refuse_misaligned(actor, region, start, dtype)
+    if not address.writable and op not in LOADS:
+        refuse_read_only(actor, N_("thread {index}", index=thread), region)
+    actor.fail(
+        Kind.OPERAND,
+        N_("a thread uses an address in {region} of another block or an earlier launch."),
+        N_("each core has a UB of its own, and a kernel knows only the arrays that it is given."),
+        N_("pass the address to vf_call as an argument, and share data between blocks through GM."),
+        region=region,
+    )
+
+
+def refuse_misaligned(actor: Actor, region: Region, start: int, dtype: DataType) -> NoReturn:
+    actor.fail(
+        Kind.ALIGNMENT,
+        N_("an element of type {dtype} would start at byte {byte} of {region}."),
+        N_("an address must be a multiple of the element's size, or the access faults."),
+        N_("reinterpret_cast first and add the offset afterwards, in elements of the new type."),
+        dtype=dtype,
+        byte=start - region.start,
+        region=region,
+    )
+
+
+def refuse_read_only(actor: Actor, writer: object, region: Region) -> NoReturn:
+    actor.fail(
+        Kind.OPERAND,
+        N_("{who} writes to {region}, which is a read-only array.", who=writer, region=region),
+        N_("GM has no such protection; it is the host's array that must not change."),
+        N_("write the results to another array, or pass a copy."),
+    )
+
+
+def refuse_atomic_type(actor: Actor, op: AccessKind, address: Address) -> NoReturn:
+    types, in_ub = actor.device.run.chip.types, address.region.memory == UB
+    cure = N_("use a 32-bit type.")
+    if address.dtype.name in types["simt_gm_atomic"]:
+        cure = N_("use a 32-bit type, or keep the array in GM, where atomics take 64 bits too.")
+    actor.fail(
+        Kind.UNSUPPORTED,
+        N_("{op} in {memory} takes {types}, not {dtype}.", op=op, dtype=address.dtype),
+        NO_COMPILE,
+        cure,
+        memory="UB" if in_ub else "GM",
+        types=", ".join(sorted(types["simt_ub_atomic" if in_ub else "simt_gm_atomic"])),
+    )
+
+
+def _refuse_outside(
+    actor: Actor, thread: int, op: AccessKind, address: Address, start: int
+) -> NoReturn:
+    region, dtype = address.region, address.dtype
+    problem = N_("thread {thread} writes element {index} of {region}, which holds {length}.")
+    if op in LOADS:
+        problem = N_("thread {thread} reads element {index} of {region}, which holds {length}.")
+    on_chip = N_("it silently reaches other data, or faults.")
+    if region.memory == UB:
+        on_chip = N_("it faults (error 341), or reaches a neighbouring array in silence.")
+    cure = N_("guard the access with `if i < n`: there are often more threads than elements.")
+    if start < region.start:
+        cure = N_(
+            "an index is added to an address, so a negative one does not count from the end. With "
+            "a signed type, % of a negative number is negative too."
+        )
+    elif region.role is Role.DYNAMIC:
+        cure = N_("ask for enough at the launch, in bytes: kernel[blocks, dyn_ub_size](...).")
+    index, length = (
+        (start - region.start) // dtype.size,
+        element_count(region.size // dtype.size, dtype),
+    )
+    actor.fail(
+        Kind.BOUNDS,
+        problem,
+        on_chip,
+        cure,
+        thread=thread,
+        index=index,
+        region=region,
+        length=length,
+    )
