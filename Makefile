@@ -3,6 +3,8 @@ PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
 NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11))
 RUN = .venv/bin/python -m
+# Or each of the many kernels that the tests start would compile its libraries afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help lab test test-full test-slow lint notebooks
 
@@ -11,15 +13,16 @@ help:
 	@echo 'make test       run the tests, the lessons and the solutions'
 	@echo 'make test-full  the same, then the hub, the installs and each lesson in a browser'
 	@echo 'make test-slow  only what test-full adds (ARGS="-k hub")'
-	@echo 'make lint       check style and types'
+	@echo 'make lint       check style, types and the layers of imports'
 	@echo 'make notebooks  save fresh outputs and generate exercises/ (ARGS="FILES")'
 
 lab: .venv/ready-to-learn
 	@exec $(RUN) ascend_sim lab $(ARGS)
 
 test: .venv/ready-to-develop
-	$(RUN) pytest -ra tests
-	$(RUN) pytest --nbval-lax --nbval-current-env --nbval-cell-timeout 120 notebooks solutions
+	$(RUN) pytest -ra -n auto tests
+	$(RUN) pytest -n auto --dist loadscope --nbval-lax --nbval-current-env \
+		--nbval-cell-timeout 120 notebooks solutions
 
 test-full: export ASCEND_SIM_REQUIRE_ALL = 1
 test-full: test
@@ -36,6 +39,7 @@ lint: .venv/ready-to-develop
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	.venv/bin/lint-imports --no-cache
 
 notebooks: .venv/ready-to-develop
 	.venv/bin/python tools/refresh_notebooks.py $(ARGS)
