@@ -96,7 +96,7 @@ def as_selection(x: Any, mask: Any) -> tuple[NDArray[Any], NDArray[np.bool_], tu
             "from the last axis back, their extents must be equal or 1"
         ) from None
     if math.prod(shape) > _MOST_SELECTED:
-        raise ValueError(f"x and mask broadcast to {shape}, over the limit of {_MOST_SELECTED:,}")
+        raise ValueError(f"x and mask broadcast to {shape}, and the limit is {_MOST_SELECTED:,}")
     return np.asarray(values, order="C"), np.asarray(chosen, bool, order="C"), shape
 
 

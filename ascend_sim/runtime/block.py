@@ -102,26 +102,26 @@ class Block(Actor):
         del self.ub, self.cache, self.data_cache, self.races, self.undefined, self.plans
         del self.device, self._trace
 
-    def issue(self, record: Instruction, steps: int) -> None:
-        """Order an instruction against what came before, and record it."""
-        races = self.races
-        if hazards := races.access(record, record.reads, record.writes):
-            hazards = self._auto_sync(hazards)
-        self.commit(record, steps)
-        if hazards or races.cells_visited > _CELLS_ON_CREDIT:
-            self.report_races(hazards)
-
     def issue_vector(self, call: VectorCall, steps: int) -> bool:
-        """Return whether it reads junk, which the caller must then carry into its results."""
-        self.issue(call, steps)
-        if self.undefined.define_if_sources_are(call.reads if self.sanitize else (), call.writes):
+        """Order a call after what came before, and record it. Does it read junk?"""
+        reads, writes = call.reads, call.writes
+        if hazards := self.races.access(call, reads, writes):
+            hazards = self._auto_sync(hazards)
+        self.commit(call, steps)
+        if hazards or self.races.cells_visited > _CELLS_ON_CREDIT:
+            self.report_races(hazards)
+        if self.undefined.define_if_sources_are(reads if self.sanitize else (), writes):
             return False
-        self.charge(2 * budget.for_bit_mask(call.reads[-1].stop - call.reads[-1].start))
-        return True
+        self.charge(2 * budget.for_bit_mask(reads[-1].stop - reads[-1].start))
+        return True  # the caller must carry it into the results
 
     def issue_past_caches(self, record: Instruction, steps: int) -> None:
-        """A copy or an atomic, which goes straight to GM."""
-        self.issue(record, steps)
+        """The same for a copy or an atomic, which goes straight to GM."""
+        if hazards := self.races.access(record, record.reads, record.writes):
+            hazards = self._auto_sync(hazards)
+        self.commit(record, steps)
+        if hazards or self.races.cells_visited > _CELLS_ON_CREDIT:
+            self.report_races(hazards)
         gm = self.device.gm_shadow
         if gm.by_element:
             self.report_races(self.races.with_threads(record, record.reads, record.writes))
@@ -265,7 +265,8 @@ def current_block() -> Block:
     block = who_is_running()
     if type(block) is not Block:
         current_actor().refuse_block_call()
-    block.budget.spent += budget.CALL  # `charge`, without the call
-    if block.budget.spent > block.budget.limit:
+    steps = block.budget
+    steps.spent = spent = steps.spent + budget.CALL  # `charge`, without the call
+    if spent > steps.limit:
         block.out_of_steps()
     return block

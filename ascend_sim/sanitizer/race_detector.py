@@ -101,7 +101,10 @@ class RaceDetector:
         for span in writes:
             cell = bookmarks.get(span)
             if cell and (writer := cell.writer) and writer.serial <= clock[writer.pipe]:
-                for user in cell.users.values() if cell.users else ():
+                if not cell.users:
+                    cell.writer = later
+                    continue
+                for user in cell.users.values():
                     if user.serial > clock[user.pipe]:
                         break
                 else:

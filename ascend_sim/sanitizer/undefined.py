@@ -4,7 +4,6 @@ Junk may sit in unused lanes and pass through vector calls. It is a fault only o
 a scalar, a reduction or an address.
 """
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,12 +83,12 @@ class UndefinedBits:
     def define_if_sources_are(self, reads: Spans, writes: Spans) -> bool:
         """The usual case of a vector call. If it returns False, the junk must be carried over."""
         edges = self._suspect.edges
-        for span in reads:  # `touches`, without the call
-            index = bisect_right(edges, span.start)
-            if index & 1 or (index < len(edges) and edges[index] < span.stop):
+        lowest = edges[0] if edges else self._size  # most junk lies above the buffers in use
+        for span in reads:
+            if span.stop > lowest and self._suspect.touches(span.start, span.stop):
                 return False
         for span in writes:
-            if not reads or span is not reads[0]:
+            if span.stop > lowest:
                 self.define(span.start, span.stop)
         return True
 

@@ -1,6 +1,6 @@
 """HBM and L2 as the cores see them: shared, and serving requests in the order they arrive."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -39,7 +39,7 @@ class MemorySystem:
         # Reads queue with HBM's traffic whether they hit or miss. Writes enter L2 by their own way.
         self._queue_free = self._l2_writes_free = 0.0
         self._in_flight: dict[tuple[int, int], tuple[int, float]] = {}
-        self._sector_free: dict[tuple[int, int], float] = {}
+        self._sector_free: defaultdict[int, dict[int, float]] = defaultdict(dict)  # by memory
         self.traffic = Traffic()
 
     def copy(self, instruction: Copy, now: float) -> tuple[float, float]:
@@ -80,10 +80,10 @@ class MemorySystem:
     def atomic(self, instruction: Instruction, now: float) -> float:
         """Atomics on one sector take turns. Returns when this one is done."""
         span = instruction.writes[0]
-        sector = (span.region.memory, span.start // _ATOMIC_SECTOR_BYTES)
-        turn = max(self._sector_free.get(sector, 0.0), now)
+        free, sector = self._sector_free[span.region.memory], span.start // _ATOMIC_SECTOR_BYTES
+        turn = max(free.get(sector, 0.0), now)
         self.traffic.atomic_queue_ns += turn - now
-        done = self._sector_free[sector] = turn + self._chip.atomic_ns
+        done = free[sector] = turn + self._chip.atomic_ns
         return done
 
     def warp_lines(
@@ -113,19 +113,17 @@ class MemorySystem:
         Lanes that want an answer go to their sector one by one, each after the last is back. A
         blind atomic wants none, and takes all the different addresses of a sector at once.
         """
-        chip, done = self._chip, now
-        sectors: dict[int, list[int]] = {}
-        for address in starts:
-            sectors.setdefault(address // _ATOMIC_SECTOR_BYTES, []).append(address)
-        for sector, lanes in sectors.items():
-            turn = self._sector_free.get((memory, sector), now)
-            if blind:
-                ns, trips = max(map(lanes.count, lanes)) * chip.simt_blind_atomic_ns, 0.0
-            else:
-                ns, trips = len(lanes) * chip.atomic_ns, len(lanes) * chip.simt_atomic_trip_ns
-            free = self._sector_free[memory, sector] = (turn if turn > now else now) + ns
-            done = max(done, free, now + trips)
-        return done
+        chip, free = self._chip, self._sector_free[memory]
+        turns = Counter([start // _ATOMIC_SECTOR_BYTES for start in starts])
+        ns, done = chip.atomic_ns, now + max(turns.values()) * chip.simt_atomic_trip_ns
+        if blind:
+            ns, done = chip.simt_blind_atomic_ns, now
+            for start, lanes in reversed(Counter(starts).most_common()):
+                turns[start // _ATOMIC_SECTOR_BYTES] = lanes  # the busiest address comes last
+        for sector, count in turns.items():
+            turn = free.get(sector, now)
+            free[sector] = (turn if turn > now else now) + count * ns
+        return max(done, *map(free.__getitem__, turns))
 
     def _route(self, work: CopyWork, size: int, straddled: int, loads: bool) -> tuple[float, int]:
         """The bytes that HBM, and those that L2, must serve."""

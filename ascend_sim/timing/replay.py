@@ -11,7 +11,7 @@ import heapq
 import math
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 from operator import attrgetter
 
 from ascend_sim.machine.chips import Chip
@@ -62,17 +62,17 @@ class _Core:
         self.data_cache = CachedLines()
         self.warps: WarpScheduler | None = None
         # S goes through the whole program, and each other pipe through its own part of it.
-        queues: list[list[Instruction]] = [[] for _ in PIPES]
-        for instruction in replay.programs[index]:
-            queues[instruction.pipe].append(instruction)
+        queues, pipes = [list[int]() for _ in PIPES], replay.pipes
+        for serial in replay.programs[index]:
+            queues[pipes[serial]].append(serial)
         self._pipes = [
             self._issue(queues, now),
             *(self._execute(p, queues[p], now) for p in PIPES[1:]),
         ]
-        self._needs = [_NOTHING] * 4
+        self._needs, self.ended = [_NOTHING] * 4, False
 
-    def advance(self) -> bool:
-        """Run the pipes as far as they can go on their own. Has the block ended?"""
+    def advance(self) -> None:
+        """Run the pipes as far as they can go on their own."""
         needs, moved = self._needs, True
         while moved:
             moved = False
@@ -80,24 +80,24 @@ class _Core:
                 times, serial = needs[pipe]
                 if times[serial] != _NOT_YET:
                     needs[pipe], moved = next(self._pipes[pipe], _NEVER), True
-        return needs[S] is _NEVER and all(need is _NEVER for need in needs)
+        self.ended = needs[S] is _NEVER and all(need is _NEVER for need in needs)
 
     def release(self, instruction: Instruction, free: float, complete: float) -> None:
         """The instruction at which a pipe was held is over."""
         pipe = instruction.pipe
         self.free[pipe] = free
-        self.complete[pipe] = max(self.complete[pipe], complete)
+        if complete > self.complete[pipe]:
+            self.complete[pipe] = complete
         self.replay.end[instruction.serial] = self.complete[pipe]
 
-    def _issue(self, queues: list[list[Instruction]], now: float) -> Iterator[_Need]:
-        replay = self.replay
+    def _issue(self, queues: list[list[int]], now: float) -> Iterator[_Need]:
+        replay, pipes = self.replay, self.replay.pipes
         issued, start, end, issue_ns = replay.issued, replay.start, replay.end, replay.issue_ns
         # A full queue stalls S until the pipe has started the instruction that is this far ahead.
         room = [None] * replay.chip.pipe_queue_depth
-        aheads = [chain(room, map(attrgetter("serial"), queue)) for queue in queues]
-        for instruction in replay.programs[self.index]:
-            serial = instruction.serial
-            if (pipe := instruction.pipe) != S:
+        aheads = [chain(room, queue) for queue in queues]
+        for serial in replay.programs[self.index]:
+            if (pipe := pipes[serial]) != S:
                 if (ahead := next(aheads[pipe])) is not None and start[ahead] > now:
                     if start[ahead] == _NOT_YET:
                         self.complete[S] = now
@@ -106,7 +106,7 @@ class _Core:
                         now = start[ahead]
                 now = issued[serial] = now + issue_ns[serial]
                 continue
-            self.complete[S] = now
+            instruction, self.complete[S] = replay.trace[serial], now
             source = instruction.source if type(instruction) is Wait else None
             if source is not None and end[source.serial] == _NOT_YET:
                 yield end, source.serial
@@ -122,18 +122,16 @@ class _Core:
             end[serial] = now
         self.complete[S] = now
 
-    def _execute(self, pipe: int, queue: list[Instruction], now: float) -> Iterator[_Need]:
-        replay, complete = self.replay, self.complete
+    def _execute(self, pipe: int, queue: list[int], now: float) -> Iterator[_Need]:
+        replay, trace, complete = self.replay, self.replay.trace, self.complete
         issued, start, end, vector_ns = replay.issued, replay.start, replay.end, replay.vector_ns
         dispatch_ns = replay.chip.vector_dispatch_cycles * 1000 / replay.chip.clock_mhz
-        for instruction in queue:
-            serial = instruction.serial
+        for serial in queue:
+            if issued[serial] == _NOT_YET:
+                yield issued, serial
             if issued[serial] > now:
-                if issued[serial] == _NOT_YET:
-                    yield issued, serial
-                if issued[serial] > now:
-                    now = issued[serial]
-            start[serial] = now
+                now = issued[serial]
+            instruction, start[serial] = trace[serial], now
             if type(instruction) is VectorCall:
                 now += vector_ns.get(instruction.work) or replay.time_vector(instruction)
                 complete[pipe] = end[serial] = now
@@ -156,13 +154,14 @@ class _Replay:
     def __init__(
         self, trace: Sequence[Instruction], chip: Chip, blocks: int, gm_sizes: Sequence[int]
     ) -> None:
-        self.chip = chip
+        self.trace, self.chip = trace, chip
+        self.pipes = list(map(attrgetter("pipe"), trace))
         self.issue_ns = costs.issue_ns(trace, chip)
         self.issued, self.start, self.end = ([_NOT_YET] * len(trace) for _ in range(3))
-        self.programs: list[list[Instruction]] = [[] for _ in range(blocks)]
-        for instruction in trace:
-            self.programs[instruction.block].append(instruction)
-        self._trace = trace
+        self.programs: list[list[int]] = [[] for _ in range(blocks)]  # of serials
+        owners = list(map(attrgetter("block"), trace))
+        for block, serials in groupby(range(len(trace)), owners.__getitem__):
+            self.programs[block] += serials
         self._memory = MemorySystem(chip, gm_sizes)
         self.vector_ns: dict[VectorWork, float] = {}
         self._requests: list[tuple[float, int, _Core]] = []
@@ -178,15 +177,16 @@ class _Replay:
                 self._dispatch(index, 0.0)
         while self._ready or self._requests:
             core = self._ready.pop() if self._ready else self._serve_earliest()
-            if core.advance() and (following := core.index + self.chip.cores) in started:
+            core.advance()
+            if core.ended and (following := core.index + self.chip.cores) in started:
                 self._dispatch(following, max(core.complete) + self.chip.block_switch_ns)
         duration = max(max(core.complete) for core in self._cores.values())
         spans = [(duration, duration)] * blocks
         for index, core in self._cores.items():
             spans[index] = (core.began, max(core.complete))
         # Only a launch that ended in an error leaves instructions that never ran.
-        for times in (self.issued, self.start, self.end):
-            if _NOT_YET in times:
+        if not all(core.ended for core in self._cores.values()):
+            for times in (self.issued, self.start, self.end):
                 times[:] = [duration if time == _NOT_YET else time for time in times]
         self._cores.clear()  # they refer to the replay, which could then be freed only as a cycle
         usage = self._memory.traffic, self._simt_calls
@@ -213,7 +213,7 @@ class _Replay:
 
     def _serve_earliest(self) -> _Core:
         now, serial, core = heapq.heappop(self._requests)
-        instruction = self._trace[serial]
+        instruction = self.trace[serial]
         if isinstance(instruction, Arrival):
             now += self.chip.sync_all_ns
             for member, arrival in self._meetings.pop(instruction.meeting):

@@ -71,7 +71,7 @@ def _follow(
 def _arithmetic(threads: list[ThreadLog], chip: Chip) -> dict[Site, float]:
     """The warp does each operation as often as its busiest lane does."""
     most: Counter[tuple[Expression, str]] = Counter()
-    for thread in {(*lane.expressions, *lane.operations): lane for lane in threads}.values():
+    for thread in {tuple(lane.operations): lane for lane in threads}.values():
         most |= thread.arithmetic()
     cycles: defaultdict[Site, float] = defaultdict(float)
     for (expression, op), times in most.items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from ascend_sim.i18n import N_
 from ascend_sim.trace.accesses import ATOMICS, WRITES, AccessKind, Mode
@@ -42,11 +43,10 @@ class ThreadLog:
     call: SimtCall
     index: int
     accesses: list[Access]
-    expressions: list[Expression]  # of each operation on a typed scalar, in turn
-    operations: list[str]
+    operations: list[Any]  # on typed scalars: each one's expression, then its name
 
     def arithmetic(self) -> Counter[tuple[Expression, str]]:
-        return Counter(zip(self.expressions, self.operations, strict=True))
+        return Counter(zip(self.operations[::2], self.operations[1::2], strict=True))
 
     def __str__(self) -> str:
         return str(N_("thread {index} of block {block}", index=self.index, block=self.call.block))

@@ -33,13 +33,16 @@ class AnswersByPosition(Generic[_Answer]):
         # By a function's id, as code is slow to hash, and then by offset. None for the simulator's.
         self._answers: dict[int, dict[int, _Answer] | None] = {}
         self._kept_alive: list[CodeType] = []  # or their ids could be used again
+        self._latest_code: CodeType | None = None
 
     def now(self) -> _Answer:
         frame = _getframe(self._depth)
         try:
-            while (answers := self._answers[id(frame.f_code)]) is None:
-                frame = frame.f_back  # type: ignore[assignment]
-            return answers[frame.f_lasti]
+            if frame.f_code is not self._latest_code:
+                while (answers := self._answers[id(frame.f_code)]) is None:
+                    frame = frame.f_back  # type: ignore[assignment]
+                self._latest_code, self._latest_answers = frame.f_code, answers
+            return self._latest_answers[frame.f_lasti]
         except KeyError:
             return self._first_time(frame)
 

@@ -1,6 +1,7 @@
 """Copies between GM and UB. MTE2 loads and MTE3 stores, while the other pipes go on working."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ascend_sim.diagnostics.findings import Kind
@@ -74,7 +75,7 @@ def data_copy(dst: Tensor, src: Tensor, count: Any = None, repeat_params: Any = 
         length = require_int(block, shape, "count") * dst.dtype.size
         if length % BLOCK_BYTES:
             length = _ragged(block, length, dst if isinstance(dst, LocalTensor) else src)
-        layout = Rows(1, length, length, length)
+        layout = _one_row(length)
     _move(block, "data_copy", dst, src, layout)
 
 
@@ -118,6 +119,11 @@ def data_copy_pad(
         cure = N_("use data_copy or a vector call within UB.")
         block.reject(N_("data_copy_pad needs one end in GM."), cure)
     _move(block, op, dst, src, layout)
+
+
+@lru_cache
+def _one_row(length: int) -> Rows:
+    return Rows(1, length, length, length)
 
 
 def _move(block: Block, op: str, dst: Any, src: Any, rows: Rows) -> None:

@@ -75,7 +75,8 @@ def apply(
     """Run one vector instruction. `tensors` is the destination, then the sources."""
     block, op = current_block(), operation.name
     site = block.expression().site
-    if type(count) is not int or not (repeat_times is repeat_params is mask is None):
+    counted = repeat_times is None and repeat_params is None and mask is None
+    if not counted or type(count) is not int:
         count = _shape(block, op, count, repeat_times, repeat_params, mask)
     plan = plan_for(block, site, _plan, op, tensors, (operation, count))
     if plan is None:

@@ -55,7 +55,7 @@ class Thread(Actor):
         self.shared, self.block_index, self.sanitize = shared, block.index, block.sanitize
         self.device = device = block.device
         self.budget, self.site, self.expression = device.budget, block.site, block.expression
-        self.log = log = ThreadLog(shared.call, index, [], [], [])
+        self.log = log = ThreadLog(shared.call, index, [], [])
         self.clock = ThreadClock(log, shared.checker.clock)
         self._computed = False  # has it used a loaded value since its last access?
         self._reads_left = device.scheduler.reads_unwatched  # before it is watched for spinning
@@ -64,12 +64,10 @@ class Thread(Actor):
         shared.call.work.threads.append(log)
 
     def scalar_op(self, op: str) -> None:
-        log, steps = self.log, self.budget
-        log.expressions.append(self.expression())
-        log.operations.append(op)
-        self._computed = True
-        steps.spent += budget.OPERATION  # `charge`, without the call
-        if steps.spent > steps.limit:
+        self.log.operations += self.expression(), op
+        self._computed, steps = True, self.budget
+        steps.spent = spent = steps.spent + budget.OPERATION  # `charge`, without the call
+        if spent > steps.limit:
             self.out_of_steps()
 
     def load(self, address: Address, index: Any, site: Site) -> Scalar:
