@@ -11,8 +11,8 @@ unexport PYTHONDONTWRITEBYTECODE
 help:
 	@echo 'make lab        open the course in JupyterLab (ARGS="my-folder --port 8899")'
 	@echo 'make test       run the tests, the lessons and the solutions'
-	@echo 'make test-full  the same, then the hub, the installs and each lesson in a browser'
-	@echo 'make test-slow  only what test-full adds (ARGS="-k hub")'
+	@echo 'make test-full  the same, more seeds and settings, then the slow tests'
+	@echo 'make test-slow  the hub, the installs and each lesson in a browser (ARGS="-k hub")'
 	@echo 'make lint       check style, types and the layers of imports'
 	@echo 'make notebooks  save fresh outputs and generate exercises/ (ARGS="FILES")'
 
@@ -20,12 +20,13 @@ lab: .venv/ready-to-learn
 	@exec $(RUN) ascend_sim lab $(ARGS)
 
 test: .venv/ready-to-develop
-	$(RUN) pytest -ra -n auto tests
+	$(RUN) pytest -ra -n auto --dist worksteal -m 'not thorough' tests
 	$(RUN) pytest -n auto --dist loadscope --nbval-lax --nbval-current-env \
 		--nbval-cell-timeout 120 notebooks solutions
 
 test-full: export ASCEND_SIM_REQUIRE_ALL = 1
 test-full: test
+	$(RUN) pytest -ra -n auto -m thorough tests
 	$(MAKE) test-slow
 
 # Without npm, the hub's tests say what is missing.

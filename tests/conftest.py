@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -22,6 +23,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full garbage collection would search the thousands of collected tests
 
 
 def unavailable(reason):

@@ -9,10 +9,11 @@ import pytest
 import ascend_sim as asc
 from ascend_sim import simt
 from tests.support.kernel_parts import flush, gm
+from tests.support.thorough import quick_and_thorough
 from tests.support.thread_parts import global_idx, launch, zeros
 
 EMPTY = -1
-SHAPES = pytest.mark.parametrize("across_blocks", [False, True])
+SHAPES = pytest.mark.parametrize("across_blocks", quick_and_thorough([True], [False]))
 
 
 def correct(table, key, capacity):

@@ -11,8 +11,10 @@ import ascend_sim as asc
 from ascend_sim import viz
 from tests.support.notebook_cell import CellOutputs
 from tests.support.solutions import ROOT, run_source
+from tests.support.thorough import quick_and_thorough
 
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+QUICK = sorted((ROOT / "notebooks").glob("0[0239]*.ipynb"))
+LESSONS = quick_and_thorough(QUICK, sorted({*(ROOT / "notebooks").glob("*.ipynb")} - {*QUICK}))
 WITH_CONTROLS = ("explore", "ub_explorer", "pipeline_explorer")
 READY_MADE = ("bucket_explorer", "unique_explorer", "interleaving_explorer")
 

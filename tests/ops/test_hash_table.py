@@ -6,6 +6,7 @@ import pytest
 import ascend_sim as asc
 from ascend_sim import hashing, ops
 from ascend_sim.ops import hash_table
+from tests.support.thorough import quick_and_thorough
 
 EXTREMES = [0, -1, 1, 2**63 - 1, -(2**63)]
 
@@ -15,7 +16,7 @@ def assert_holds(table, model, universe):
     assert table.find(universe).tolist() == [model.get(key, -1) for key in universe]
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", quick_and_thorough(range(8), range(8, 24)))
 def test_agrees_with_a_dict(seed):
     rng = np.random.default_rng(seed)
     capacity = int(rng.choice([1, 2, 7, 16, 33]))

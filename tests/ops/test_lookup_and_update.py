@@ -6,6 +6,7 @@ import pytest
 import ascend_sim as asc
 from ascend_sim import ops
 from tests.support.id_patterns import PATTERNS, SMALL_UB, assert_same, clean, ids_of, read_only
+from tests.support.thorough import quick_and_thorough, thorough
 from tests.support.vector_rig import EVERY_TYPE
 
 ROWS = 211
@@ -45,13 +46,14 @@ def test_lengths_around_a_batch(check, n):
 
 
 @both
+@thorough
 def test_100_003_ids(check):
     check(floats(ROWS, 2), ids_of("zipf", 100_003) % ROWS, cores=8)
 
 
 @both
 @pytest.mark.parametrize("pattern", PATTERNS)
-@pytest.mark.parametrize("cores", [1, 3, 8])
+@pytest.mark.parametrize("cores", quick_and_thorough([3], [1, 8]))
 def test_patterns_across_batches_and_cores(check, pattern, cores):
     ids = read_only(ids_of(pattern, 300) % ROWS)
     check(floats(ROWS, 5), ids, cores, seed=cores, auto_sync=cores != 3)

@@ -7,6 +7,7 @@ import ascend_sim as asc
 from ascend_sim import ops
 from ascend_sim.ops.sorting import network
 from tests.support.id_patterns import HIGH, LOW, PATTERNS, SMALL_UB, assert_same, clean, ids_of
+from tests.support.thorough import quick_and_thorough, thorough
 from tests.support.vector_rig import sample, types
 
 
@@ -49,12 +50,12 @@ def test_lengths_around_a_repeat_and_a_tile(check, n):
 
 @both
 @pytest.mark.parametrize("pattern", PATTERNS)
-@pytest.mark.parametrize("cores", [1, 3, 8])
+@pytest.mark.parametrize("cores", quick_and_thorough([3], [1, 8]))
 def test_patterns_across_tiles_and_cores(check, pattern, cores):
     check(ids_of(pattern, 321), cores, chip=SMALL_UB, seed=cores)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", quick_and_thorough(range(4), range(4, 12)))
 def test_random_lengths_patterns_and_cores(seed):
     rng = np.random.default_rng(seed)
     ids = ids_of(rng.choice(list(PATTERNS)), int(rng.integers(1, 3000)))
@@ -62,6 +63,7 @@ def test_random_lengths_patterns_and_cores(seed):
         check(ids, int(rng.integers(1, 65)), seed=seed, auto_sync=bool(seed % 2))
 
 
+@thorough
 def test_100_003_ids():
     check_sort(ids_of("extremes", 100_003), cores=3)
     check_unique(ids_of("zipf", 100_003), cores=8)

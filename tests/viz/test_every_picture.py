@@ -4,6 +4,7 @@ import pytest
 
 from ascend_sim import viz
 from tests.support.pictures import LAUNCHES, assert_nothing_is_clipped, run_of, subject, words
+from tests.support.thorough import quick_and_thorough
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -17,9 +18,10 @@ PICTURES = {
     "roofline": viz.roofline,
     "dashboard": viz.dashboard,
 }
+QUICK = ["double", "race", "overflow", "64 blocks", "empty"]
 
 
-@pytest.mark.parametrize("name", LAUNCHES)
+@pytest.mark.parametrize("name", quick_and_thorough(QUICK, sorted({*LAUNCHES} - {*QUICK})))
 def test_every_picture_draws_every_run_whole_and_names_its_fault(name):
     error = run_of(name).error
     for draw in PICTURES.values():
