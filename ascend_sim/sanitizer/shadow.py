@@ -96,5 +96,6 @@ class Shadow(Generic[_Use]):
         cell = self.cells[index - 1]
         if cell.writer:
             cell = self.cells[index - 1] = cell.retire()
-        self.edges.insert(index, at)
-        self.cells.insert(index, ShadowCell(cell.writer, cell.users.copy()))
+        # A slice shifts a long list several times as fast as `insert` does.
+        self.edges[index:index] = [at]
+        self.cells[index:index] = [ShadowCell(cell.writer, cell.users.copy())]
