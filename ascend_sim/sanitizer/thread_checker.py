@@ -13,7 +13,6 @@ from ascend_sim.sanitizer.races import Hazard
 from ascend_sim.sanitizer.release_acquire import ReleaseSet, joined
 from ascend_sim.sanitizer.simt import faults
 from ascend_sim.sanitizer.simt.happens_before import CallClock, ThreadClock, hazard_between
-from ascend_sim.sanitizer.simt.shadow import ElementShadow
 from ascend_sim.sanitizer.undefined import UndefinedBits, check_written
 from ascend_sim.trace.accesses import PLAIN, STORES, UPDATE, WRITES, AccessKind
 from ascend_sim.trace.pipes import V
@@ -43,7 +42,6 @@ class ThreadChecker:
     ) -> None:
         self.clock = CallClock(call, pipes)
         self._gm, self._undefined, self._reporter = gm, undefined, reporter
-        self._ub = ElementShadow()
 
     def check(self, access: Access, clock: ThreadClock, allocation: Allocation | None) -> None:
         """`allocation` is None for UB."""
@@ -51,7 +49,7 @@ class ThreadChecker:
         releases = clock.fenced or gm.released_by_threads or gm.released_by_blocks
         if releases and access.mode > PLAIN:
             self._synchronise(access, clock)
-        shadow = self._ub if allocation is None else gm.by_element[allocation.index]
+        shadow = self.clock.ub_shadow if allocation is None else gm.by_element[allocation.index]
         rival = shadow.enter(access, clock)
         if rival and self._reporter.is_new_race(rival.site, access.site):
             self._reporter.report(faults.race(rival, access))

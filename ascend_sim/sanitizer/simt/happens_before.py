@@ -28,10 +28,11 @@ class CallClock:
         self.call = call
         self.pipes = pipes
         self.barrier = -1
+        self.ub_shadow = ElementShadow()  # since that barrier, as nothing earlier can race
         self._release: ReleaseSet | None = None
 
     def pass_barrier(self, time: int, threads: Iterable[ThreadClock]) -> None:
-        self.barrier, self._release = time, None
+        self.barrier, self._release, self.ub_shadow = time, None, ElementShadow()
         self.join(threads)
 
     def join(self, threads: Iterable[ThreadClock]) -> None:
