@@ -45,7 +45,7 @@ class Scheduler:
         """Run every task to its end. `on_deadlock` must raise."""
         self._home = getcurrent()
         self._ready = list(tasks)
-        self._turns = 0
+        self._turns, self._ended = 0, False
         workers: list[greenlet] = []
         try:
             # Workers pass the turn among themselves, and come home only for one more, or to end.
@@ -58,6 +58,9 @@ class Scheduler:
             if len(self._idle) < len(workers):
                 on_deadlock()
         finally:
+            self._ended = True
+            for worker in self._idle:
+                worker.switch()  # it returns, which takes half as long as being unwound
             # After an error or an interrupt, unwind whatever is parked so that nothing lingers.
             for worker in filter(None, workers):
                 worker.throw()
@@ -156,7 +159,7 @@ class Scheduler:
 
     def _work(self) -> None:
         with np.errstate(all="ignore"):  # the chip wraps and rounds in silence
-            while True:
+            while not self._ended:
                 self.current.function()
                 self._idle.append(getcurrent())
                 self.park()
