@@ -62,7 +62,8 @@ class GlobalAddress:
         return replace(self, dtype=as_dtype(dtype))
 
     def as_volatile(self) -> GlobalAddress:
-        return replace(self, volatile=True)
+        place = self.region, self.allocation, self.data, self.offset
+        return GlobalAddress(self.dtype, *place, self.writable, volatile=True)  # `replace` is slow
 
     def __repr__(self) -> str:
         return f"GlobalAddress({self.dtype}, {self.allocation.address + self.offset:#x})"
