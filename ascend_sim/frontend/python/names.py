@@ -55,8 +55,13 @@ def _makes_one_buffer(code: CodeType) -> bool:
 
 
 def _name_given_to_result(frame: FrameType) -> str | None:
-    _, end_line, _, end_column = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
-    source = "".join(linecache.getlines(frame.f_code.co_filename))
+    return _name_at(frame.f_code.co_filename, frame.f_code, frame.f_lasti)
+
+
+@lru_cache(maxsize=1024)  # each block asks again
+def _name_at(filename: str, code: CodeType, offset: int) -> str | None:
+    _, end_line, _, end_column = next(islice(code.co_positions(), offset // 2, None))
+    source = "".join(linecache.getlines(filename))
     return _named_results(source).get((end_line, end_column))
 
 
