@@ -21,7 +21,7 @@ from pathlib import Path
 
 from ascend_sim.course.grading.cells import NotebookCell, read_cells
 from ascend_sim.course.grading.syllabus import Lesson, select
-from ascend_sim.course.workfolder import course_root
+from ascend_sim.course.originals import course_root
 
 BUDGET_MINUTES_FOR_40 = 45
 

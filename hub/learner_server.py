@@ -7,6 +7,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ascend_sim.course import workfolder
+from ascend_sim.course.commands.lab import TAB_LABELS
+from ascend_sim.course.errors import WorkFolderError
+from ascend_sim.course.originals import course_root
 
 
 def main() -> None:
@@ -17,11 +20,12 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
 
     folder = home / workfolder.DEFAULT
-    may_see_solutions = os.access(workfolder.course_root() / "solutions", os.R_OK)
+    may_see_solutions = os.access(course_root() / "solutions", os.R_OK)
     try:
         prepared = workfolder.prepare(folder, solutions=may_see_solutions)
+        print(prepared.summary(), file=sys.stderr, flush=True)
         folder, page = prepared.folder, f"/lab/tree/{quote(prepared.first_lesson)}"
-    except workfolder.WorkFolderError as error:
+    except WorkFolderError as error:
         # The server is the learner's only way in, so it must start for them to fix this.
         print(f"ascend-sim: {error}", file=sys.stderr, flush=True)
         folder, page = home, "/lab"
@@ -30,7 +34,8 @@ def main() -> None:
     os.environ["JUPYTERHUB_DEFAULT_URL"] = page
     # The kernels' sockets go here, and a socket's path may have only 107 bytes.
     os.environ["JUPYTER_RUNTIME_DIR"] = str(home / ".run")
-    os.execv(sys.executable, [sys.executable, "-I", "-m", "jupyterhub.singleuser", *sys.argv[1:]])
+    server = [sys.executable, "-I", "-m", "jupyterhub.singleuser", *TAB_LABELS, *sys.argv[1:]]
+    os.execv(sys.executable, server)
 
 
 if __name__ == "__main__":

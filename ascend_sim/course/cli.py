@@ -52,7 +52,7 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(command=name)
         return added
 
-    more = "It is copied into a work folder first. A file already there is never overwritten."
+    more = "It is copied into a work folder first. A file that you changed is never overwritten."
     _lab_arguments(command("lab", "open the course in JupyterLab", more))
 
     more = "It runs the saved exercise notebooks that have changed since last time."
@@ -62,9 +62,11 @@ def _parser() -> argparse.ArgumentParser:
     _submit_arguments(command("submit", "pack your exercises into one zip", more))
 
     more = "Yours is kept beside it, as NAME.mine-1.ipynb."
-    restore = command("restore", "get a fresh copy of one notebook", more)
+    restore = command("restore", "get a fresh copy of one file", more)
     restore.add_argument(
-        "notebook", metavar="NOTEBOOK", help="03 for its exercises, notebooks/03 for the lesson"
+        "notebook",
+        metavar="NOTEBOOK",
+        help="03 for its exercises, notebooks/03 for the lesson, or a path such as docs/errors.md",
     )
     _folder_argument(restore)
 
@@ -108,7 +110,7 @@ def _submit_arguments(command: argparse.ArgumentParser) -> None:
 
 def _grade_arguments(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("folder", metavar="SUBMISSIONS", type=_path, help="has a folder or zip per learner")
+    add("folder", metavar="SUBMISSIONS", type=_path, help="a folder or zip of learners' work")
     add("--out", metavar="DIR", type=_path, required=True, help="the folder for the results")
     add(
         "--seed",

@@ -1,4 +1,4 @@
-"""The error with which a command gives up."""
+"""The errors with which a command gives up."""
 
 
 class CommandError(Exception):
@@ -7,3 +7,7 @@ class CommandError(Exception):
     def _render_traceback_(self) -> list[str]:
         """A notebook shows the message alone."""
         return [str(self)]
+
+
+class WorkFolderError(CommandError):
+    """The work folder cannot be made or found."""

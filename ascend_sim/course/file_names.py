@@ -1,10 +1,7 @@
-"""File names that every system accepts, and that replace nothing."""
+"""File names that every system accepts."""
 
-import itertools
 import os
 import re
-from collections.abc import Callable
-from pathlib import Path
 
 from ascend_sim.decoding import decode_text
 
@@ -40,8 +37,3 @@ def on_disk(name: str) -> str:
     except UnicodeEncodeError:
         return os.fsdecode(name.encode("utf-8"))
     return name
-
-
-def first_free(numbered: Callable[[int], Path]) -> Path:
-    """The first of `numbered(1)`, `numbered(2)`, ... that does not exist."""
-    return next(path for path in map(numbered, itertools.count(1)) if not os.path.lexists(path))

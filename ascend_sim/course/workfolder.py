@@ -1,17 +1,18 @@
-"""The learner's own copy of the course. Files are added to it and never replaced."""
+"""The learner's own copy of the course: where it is, and how it is made ready."""
 
-import json
 import os
-import re
-import secrets
 import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ascend_sim.course.errors import CommandError
-from ascend_sim.i18n import Nn_
+from ascend_sim.course.command_line import typed
+from ascend_sim.course.errors import WorkFolderError
+from ascend_sim.course.originals import PARTS, course_files, course_root
+from ascend_sim.course.upgrades import Changes, Upgrade
+from ascend_sim.course.whole_files import add_file, try_writing
+from ascend_sim.i18n import N_, Message, Nn_
 
-PARTS = ("notebooks", "exercises", "solutions", "docs")
 DEFAULT = "ascend-work"
 NO_SOLUTIONS = "NO-SOLUTIONS.txt"
 
@@ -19,53 +20,67 @@ _NO_SOLUTIONS_TEXT = (
     b"This copy of the course comes without solutions.\n"
     b"While this file is here, `ascend-sim lab` does not add them.\n"
 )
-# Most lessons give the link in brackets, which go with it.
-_SOLUTION_LINK = re.compile(
-    r" ?\(\[[^\]]*\]\(\.\./solutions/[^)]*\)\)|\[([^\]]*)\]\(\.\./solutions/[^)]*\)"
-)
 _IGNORE_HEADING = "# Keeps the ascend-sim course out of git. To commit it, keep only this line."
 _IGNORE_ALL = f"{_IGNORE_HEADING}\n*\n".encode()
 
 
-class WorkFolderError(CommandError):
-    """The work folder cannot be made. The message gives the cause and the cure."""
-
-
-@dataclass(frozen=True)
-class Prepared:
+@dataclass(frozen=True, kw_only=True)
+class Prepared(Changes):
     """A work folder that is ready. Files are named relative to it, with forward slashes."""
 
     folder: Path
     first_lesson: str
-    copied: list[str]
-    kept: list[str]
 
     def summary(self) -> str:
-        """What was copied and what was kept, for the learner."""
-        lines = [f"Work folder: {self.folder}"]
+        """What became of the files, for the learner."""
+        lines = [str(N_("Work folder: {folder}", folder=self.folder))]
+        lines += [textwrap.fill(str(each), 100, break_on_hyphens=False) for each in self._news()]
+        return "\n".join([*lines, *how_to_get_newer(self.outdated, self.folder)])
+
+    def _news(self) -> Iterator[Message]:
         if self.copied:
-            names = ", ".join(self.copied if self.kept else self._parts_copied())
-            copied = Nn_(
-                "Copied {count} file: {names}", "Copied {count} files: {names}", len(self.copied)
+            parts = dict.fromkeys(f"{name.partition('/')[0]}/" for name in self.copied)
+            yield Nn_(
+                "Copied {count} file: {names}",
+                "Copied {count} files: {names}",
+                len(self.copied),
+                names=", ".join(self.copied if self.kept or self.refreshed else parts),
             )
-            lines.append(textwrap.fill(copied.text({"names": names}), 100))
+        if self.refreshed:
+            yield Nn_(
+                "Refreshed {count} file that you had not changed: {names}",
+                "Refreshed {count} files that you had not changed: {names}",
+                len(self.refreshed),
+                names=", ".join(self.refreshed),
+            )
         if self.kept:
-            kept = Nn_(
+            yield Nn_(
                 "Kept {count} file that you already had.",
                 "Kept {count} files that you already had.",
                 len(self.kept),
             )
-            lines.append(f"{kept} For a fresh copy of a notebook, use `ascend-sim restore`.")
-        return "\n".join(lines)
+        for name, reason in self.stuck.items():
+            yield N_(
+                "{name} could not be refreshed ({reason}). The next start will try again.",
+                name=name,
+                reason=reason,
+            )
 
-    def _parts_copied(self) -> list[str]:
-        return list(dict.fromkeys(f"{name.partition('/')[0]}/" for name in self.copied))
 
-
-def course_root() -> Path:
-    """The folder that holds the course: inside the package, or the checkout around it."""
-    here = Path(__file__).resolve().parent
-    return here / "material" if (here / "material").is_dir() else here.parents[1]
+def how_to_get_newer(outdated: Sequence[str], folder: Path) -> list[str]:
+    """A sentence, and then a command for each file."""
+    if not outdated:
+        return []
+    news = Nn_(
+        "The course has a newer version of {count} file that you have changed.",
+        "The course has newer versions of {count} files that you have changed.",
+        len(outdated),
+    ) + N_(
+        "Your work is as you left it. To get a newer version, run its command below. Your own "
+        "file then stays beside it as NAME.mine-1, and its answers still count."
+    )
+    commands = (f"  {typed('restore', name, str(folder))}" for name in outdated)
+    return [textwrap.fill(str(news), 100, break_on_hyphens=False), *commands]
 
 
 def locate(given: str | os.PathLike[str] | None) -> Path:
@@ -89,45 +104,31 @@ def has_solutions(folder: Path, source: Path) -> bool:
 
 
 def prepare(folder: Path, source: Path | None = None, *, solutions: bool = True) -> Prepared:
-    """Copy into `folder` each file of the course that it lacks, with outputs cleared.
+    """Copy into `folder` the files that it lacks, and refresh those that are old and unchanged.
 
     A folder that was once prepared without `solutions` stays so.
     """
     source = (source or course_root()).resolve()
-    names = _course_files(source)
-    lessons = [name for name in names if name.startswith("notebooks/") and name.endswith(".ipynb")]
+    lessons = sorted(path.name for path in source.glob("notebooks/[!.]*.ipynb"))
     if not lessons:
         raise WorkFolderError(f"there are no lessons in {source}; install ascend-sim again")
-    copied: list[str] = []
-    kept: list[str] = []
     try:
         folder = Path(os.path.realpath(os.path.expanduser(folder)))
         refuse_unsuitable(folder, source)
-        folder.mkdir(parents=True, exist_ok=True)
         # Even with nothing to copy, learn now that work could not be saved here.
-        _try_writing(folder)
+        try_writing(folder)
         solutions = solutions and has_solutions(folder, source)
-        names = [name for name in names if solutions or not name.startswith("solutions/")]
-        _hide_from_git(folder, names)
+        upgrade = Upgrade(folder, source, solutions)
+        _hide_from_git(folder, course_files(source, solutions))
         if not solutions:
             add_file(folder / NO_SOLUTIONS, _NO_SOLUTIONS_TEXT)
-        for name in names:
-            is_new = not os.path.lexists(folder / name) and add_file(
-                folder / name, fresh_copy(source / name, solutions)
-            )
-            (copied if is_new else kept).append(name)
+        changes = upgrade.apply()
     except OSError as error:
         raise WorkFolderError(
             f"cannot write to {folder}: {error.strerror or error}. "
             "Name a folder that you can write to: ascend-sim lab DIR"
         ) from error
-    return Prepared(folder, lessons[0], copied, kept)
-
-
-def _course_files(source: Path) -> list[str]:
-    found = (path for part in PARTS for path in (source / part).rglob("*") if path.is_file())
-    names = (path.relative_to(source).as_posix() for path in found)
-    return sorted(name for name in names if "/." not in name and "/__pycache__/" not in name)
+    return Prepared(folder=folder, first_lesson=f"notebooks/{lessons[0]}", **vars(changes))
 
 
 def _is_checkout(folder: Path) -> bool:
@@ -153,12 +154,6 @@ def refuse_unsuitable(folder: Path, source: Path) -> None:
             )
 
 
-def _try_writing(folder: Path) -> None:
-    probe = _spare_name(folder)
-    probe.touch()
-    probe.unlink()
-
-
 def _hide_from_git(folder: Path, names: list[str]) -> None:
     """Ignore the whole of a new folder; in one with other things in it, only the course."""
     ignore = folder / ".gitignore"
@@ -172,47 +167,3 @@ def _hide_from_git(folder: Path, names: list[str]) -> None:
             listed = "\n".join([_IGNORE_HEADING, "/.gitignore", ".ipynb_checkpoints/", *ours, ""])
             shared = (folder / part).exists()
             add_file(folder / part / ".gitignore", listed.encode() if shared else _IGNORE_ALL)
-
-
-def fresh_copy(path: Path, with_solutions: bool) -> bytes:
-    """A file of the course as a learner gets it: no outputs, and no link that leads nowhere."""
-    try:
-        if path.suffix != ".ipynb":
-            return path.read_bytes()
-        notebook = json.loads(path.read_bytes())
-        for cell in notebook["cells"]:
-            if cell["cell_type"] == "code":
-                cell.update(outputs=[], execution_count=None)
-            elif not with_solutions:
-                text = _SOLUTION_LINK.sub(r"\1", "".join(cell["source"]))
-                cell["source"] = text.splitlines(keepends=True)
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise damaged_course(path, str(error)) from error
-    return (json.dumps(notebook, ensure_ascii=False, indent=1) + "\n").encode()
-
-
-def damaged_course(path: Path, reason: str) -> WorkFolderError:
-    return WorkFolderError(
-        f"the course's own {path} cannot be read ({reason}); restore it or install again"
-    )
-
-
-def add_file(path: Path, content: bytes) -> bool:
-    """Create `path` whole or not at all. Return False, changing nothing, if it exists."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = _spare_name(path.parent)
-    try:
-        partial.write_bytes(content)
-        try:
-            os.link(partial, path)  # unlike a rename, this fails if the name is taken
-        except OSError:
-            if os.path.lexists(path):
-                return False
-            partial.rename(path)  # memory sticks and shared folders may have no hard links
-        return True
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _spare_name(folder: Path) -> Path:
-    return folder / f".ascend-sim-{secrets.token_hex(4)}.tmp"

@@ -1,12 +1,14 @@
 """What a release wrote for its users still opens whole, and earns the same marks."""
 
+import json
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from ascend_sim.course.cli import main
-from tests.support.classroom import table
+from ascend_sim.course.workfolder import prepare
+from tests.support.classroom import NAME, code, load, put_all, table
 
 RELEASES = [path.parent for path in sorted(Path(__file__).parent.glob("*/submission.zip"))]
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -43,3 +45,38 @@ def test_its_work_folder_keeps_its_answers_and_its_passes(release, tmp_path, cap
     assert main(["submit", str(work), "--name", learner["learner"], "--out", str(submissions)]) == 0
     assert_same_marks(release, submissions, tmp_path / "results")
     assert {path: path.read_bytes() for path in notebooks} == notebooks
+
+
+def test_its_work_folder_is_upgraded_around_the_answers(release, tmp_path, capsys):
+    work, course = tmp_path / "ascend-work", tmp_path / "course"
+    with zipfile.ZipFile(release / "work-folder.zip") as archive:
+        archive.extractall(work)
+    answered = {path: path.read_bytes() for path in work.glob("exercises/*.ipynb")}
+    only_run = json.loads((work / "notebooks" / NAME).read_bytes())
+    for cell in only_run["cells"]:
+        cell.update({"execution_count": 1} if cell["cell_type"] == "code" else {})
+    (work / "notebooks" / NAME).write_text(json.dumps(only_run), encoding="utf-8")
+    for part in ("notebooks", "exercises"):
+        corrected = load(part)
+        corrected["cells"].append(code("corrected = True"))
+        put_all(course / part, {NAME: json.dumps(corrected).encode()})
+
+    prepared = prepare(work, course)
+    assert (prepared.refreshed, prepared.outdated) == ([f"notebooks/{NAME}"], [f"exercises/{NAME}"])
+    assert b"corrected = True" in (work / "notebooks" / NAME).read_bytes()
+    assert {path: path.read_bytes() for path in answered} == answered
+
+    (learner,) = table(release / "summary.csv")
+    assert main(["restore", f"exercises/{NAME}", str(work)]) == 0
+    assert main(["progress", str(work)]) == 0
+    assert f"{learner['core_passed']} of 50" in capsys.readouterr().out
+
+
+def test_its_untouched_exercises_are_recognised(release, tmp_path, capsys):
+    """`tools/record_release.py COMMIT` writes what this needs."""
+    with zipfile.ZipFile(release / "untouched-exercise.zip") as archive:
+        archive.extractall(tmp_path)
+    (name,) = (path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("exercises/*"))
+    assert main(["submit", str(tmp_path), "--name=a", "--out", str(tmp_path)]) == 0
+    assert f"{name}  (untouched)" in capsys.readouterr().out
+    assert name not in prepare(tmp_path).outdated

@@ -10,7 +10,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from ascend_sim.course import workfolder
+from ascend_sim.course import upgrades
+from ascend_sim.course.origins import RECORD
 from ascend_sim.course.workfolder import WorkFolderError, prepare
 
 NOTEBOOKS = [f"{part}/00_a.ipynb" for part in ("exercises", "notebooks", "solutions")]
@@ -56,7 +57,7 @@ def test_the_course_is_copied_with_outputs_cleared(course, work):
     prepared = prepare(work, course)
     assert (prepared.copied, prepared.kept) == (FILES, [])
     assert prepared.first_lesson == "notebooks/00_a.ipynb"
-    assert sorted(contents(work)) == [".gitignore", *FILES]
+    assert sorted(contents(work)) == [".ascend-sim/.gitignore", RECORD, ".gitignore", *FILES]
     assert contents(course) == originals
     for name in NOTEBOOKS:
         (cell,) = nbformat.read(work / name, as_version=4).cells
@@ -86,7 +87,7 @@ def test_a_file_saved_during_the_copy_wins(course, work, monkeypatch):
         put(work / path.relative_to(course), "mine")
         return b"the course's"
 
-    monkeypatch.setattr(workfolder, "fresh_copy", save_meanwhile)
+    monkeypatch.setattr(upgrades, "fresh_copy", save_meanwhile)
     assert prepare(work, course).kept == FILES
     assert {contents(work)[name] for name in FILES} == {b"mine"}
 

@@ -5,14 +5,17 @@ from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading import results, syllabus
+from ascend_sim.course.grading.learners import find_learners, tell_apart
 from ascend_sim.course.grading.limits import Limits
 from ascend_sim.course.grading.marking import default_jobs, mark_all
 from ascend_sim.course.grading.marks import Marked, median_mark
 from ascend_sim.course.grading.pages import render, report_page
-from ascend_sim.course.grading.roster import absentees, read_roster
-from ascend_sim.course.grading.submissions import find_learners, read_submission
+from ascend_sim.course.grading.roster import absentees, read_roster, roster_notes
 from ascend_sim.course.grading.tables import grades_csv, summary_csv, without_controls
 from ascend_sim.display.progress_bar import command_bar
+from ascend_sim.i18n import N_
+
+_STRAYS = N_("Not graded, as neither a learner's notebook, a folder nor a zip: {files}")
 
 
 def run(
@@ -29,27 +32,38 @@ def run(
     lessons, limits = syllabus.select(only), Limits(timeout, memory)
     people = read_roster(roster, roster_encoding) if roster else []
     try:
-        learners, strays = find_learners(folder)
+        found = find_learners(folder, people)
     except OSError as error:
         raise CommandError(f"cannot read {folder}: {error.strerror}. Check its rights.") from error
     results.make_folder(out, folder)
-    submissions = [read_submission(name, source) for name, source in learners.items()]
-    submissions += absentees(people, submissions) if roster else []
+    strays = [path for path in found.strays if not (roster and path.name == roster.name)]
+    submissions = found.submissions + (
+        absentees(people, found.submissions, strays) if roster else []
+    )
+    tell_apart(submissions)
     submissions.sort(key=lambda submission: submission.learner.casefold())
-    strays = [name for name in strays if not (roster and name == roster.name)]
+    remarks = roster_notes(people)
+    if strays:
+        remarks.append(_STRAYS.text({"files": ", ".join(map(str, strays))}))
 
     # What the instructor may want to fix is said before the long wait.
-    if strays:
-        _say(f"Not graded, as neither a folder nor a zip: {', '.join(strays)}")
+    for remark in remarks:
+        _say(remark)
+    for submission in submissions:
+        for doubt in submission.doubts:
+            _say(f"{submission.learner}: {doubt}")
     if absent := [each.learner for each in submissions if not each.handed_in]:
         _say(f"Not submitted: {', '.join(absent)}")
     jobs = jobs or default_jobs(limits)
     exercises = sum(len(lesson.tasks) for lesson in lessons)
-    _say(f"Learners: {len(learners)}. Exercises: {exercises}. Seed: {seed}. Jobs: {jobs}.")
+    learners = len(found.submissions)
+    _say(f"Learners: {learners}. Exercises: {exercises}. Seed: {seed}. Jobs: {jobs}.")
     marked = mark_all(submissions, lessons, seed, limits, jobs, command_bar)
 
     feedback = results.feedback_paths(each.learner for each in submissions)
-    report = report_page(marked, feedback, lessons=lessons, seed=seed, limits=limits, strays=strays)
+    report = report_page(
+        marked, feedback, lessons=lessons, seed=seed, limits=limits, remarks=remarks
+    )
     files = {
         "grades.csv": grades_csv(marked),
         "summary.csv": summary_csv(marked, feedback),

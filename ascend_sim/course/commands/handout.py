@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ascend_sim.course import workfolder
 from ascend_sim.course.errors import CommandError
+from ascend_sim.course.whole_files import add_file
 
 
 def run(target: Path) -> None:
@@ -17,7 +18,7 @@ def run(target: Path) -> None:
         if os.path.lexists(target) and (is_zip or not target.is_dir() or any(target.iterdir())):
             raise CommandError(f"{target} already exists. Name a new folder or zip.")
         if is_zip:
-            workfolder.add_file(target, _zipped())
+            add_file(target, _zipped())
         else:
             workfolder.prepare(target, solutions=False)
     except OSError as error:

@@ -7,7 +7,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ascend_sim.course import workfolder
+from ascend_sim.course.command_line import put_on_the_path
 from ascend_sim.course.errors import CommandError
+
+# A lesson, its exercises and its solutions have one file name, so a style sheet labels their tabs.
+_STYLE = {"static_custom_path": [str(Path(__file__).with_name("lab_style"))]}
+TAB_LABELS = ("--LabApp.custom_css=True", f"--ServerApp.tornado_settings={_STYLE!r}")
 
 
 def run(folder: str, flags: Sequence[str]) -> None:
@@ -41,6 +46,7 @@ def serve(folder: Path, lesson: str, flags: Sequence[str]) -> None:
     """Serve `folder`, opened at `lesson`, until Ctrl-C. `flags` outrank the choices made here."""
     from jupyterlab.labapp import LabApp
 
+    put_on_the_path()
     given = {flag.partition("=")[0] for flag in flags}
     # Given as flags, these outrank a Jupyter configuration left over from some other use.
     defaults = {
@@ -49,7 +55,7 @@ def serve(folder: Path, lesson: str, flags: Sequence[str]) -> None:
         ("--LabApp.default_url",): f"/lab/tree/{quote(lesson)}",
     }
     argv = [f"{names[0]}={value}" for names, value in defaults.items() if given.isdisjoint(names)]
-    server = LabApp.initialize_server(argv=[*argv, *flags])
+    server = LabApp.initialize_server(argv=[*TAB_LABELS, *argv, *flags])
 
     identity = server.identity_provider
     if not identity.token and not any(name.endswith(".token") for name in given):

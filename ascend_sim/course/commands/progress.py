@@ -3,19 +3,23 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from ascend_sim.course import workfolder
+from ascend_sim.course.command_line import typed
 from ascend_sim.course.grading import cache
 from ascend_sim.course.grading.limits import Limits
 from ascend_sim.course.grading.marking import default_jobs, fingerprint, mark_all
 from ascend_sim.course.grading.marks import Marked
-from ascend_sim.course.grading.outcomes import GradeStatus
 from ascend_sim.course.grading.pages import render
 from ascend_sim.course.grading.submissions import read_work_folder
 from ascend_sim.course.grading.syllabus import lessons
+from ascend_sim.course.originals import course_root
+from ascend_sim.course.upgrades import Upgrade
 from ascend_sim.display.progress_bar import ProgressBar, command_bar
 
 _MOST_JOBS = 2  # a whole class may share this machine
+_LINES_SHOWN = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,6 +27,8 @@ class Progress:
     """Shows as a table, in a terminal or in a notebook."""
 
     _marked: Marked
+    _folder: Path
+    _newer_versions: list[str]
 
     def __repr__(self) -> str:
         rows = [("Lesson", "Core", "Extra", "Medals", "To fix")]
@@ -47,13 +53,21 @@ class Progress:
         elif notebook := outcomes[task].notebook:
             advice = f"Next: {task.label}, in {notebook}"
         else:
-            advice = f"Next: {task.label}, in a fresh notebook: ascend-sim restore {task.id[:2]}"
-        stopped = [
-            f"{task.id}: {outcome.message.splitlines()[0]}"
+            restore = typed("restore", task.id[:2], str(self._folder))
+            advice = f"Next: {task.label}, in a fresh notebook: {restore}"
+        reasons = [
+            f"{task.id}: " + "\n      ".join(_gist(outcome.message))
             for task, outcome in outcomes.items()
-            if outcome.status is GradeStatus.STOPPED
+            if outcome.needs_fixing
         ]
-        return [*self._marked.submission.notes, *stopped, advice, "Only saved notebooks count."]
+        notes = [*self._marked.submission.notes, *self._newer_versions]
+        return [*notes, *reasons, advice, "Only saved notebooks count."]
+
+
+def _gist(message: str) -> list[str]:
+    """Its start and its last line, which is the cure. The exercise's own check shows it all."""
+    lines = message.splitlines()
+    return lines if len(lines) <= _LINES_SHOWN else [*lines[: _LINES_SHOWN - 2], "...", lines[-1]]
 
 
 def run(folder: str | None) -> None:
@@ -64,7 +78,7 @@ def measure(
     folder: str | os.PathLike[str] | None, new_bar: Callable[[int], ProgressBar]
 ) -> Progress:
     root = workfolder.locate(folder)
-    work, _ = read_work_folder(root)
+    work = read_work_folder(root)
     known, limits = cache.recall(root), Limits()
     jobs = min(_MOST_JOBS, default_jobs(limits))
     try:
@@ -72,4 +86,6 @@ def measure(
     finally:
         keys = [fingerprint(n, one) for one in lessons() for n in work.notebooks.get(one.stem, ())]
         cache.remember(root, {key: known[key] for key in keys if key in known})
-    return Progress(marked)
+    source = course_root()
+    outdated = Upgrade(root, source, workfolder.has_solutions(root, source)).outdated()
+    return Progress(marked, root, workfolder.how_to_get_newer(outdated, root))

@@ -1,50 +1,55 @@
-"""`ascend-sim restore`: a fresh copy of one notebook, with the learner's own kept beside it."""
+"""`ascend-sim restore`: a fresh copy of one file, with the learner's own kept beside it."""
 
 import re
 from pathlib import Path
 
 from ascend_sim.course import workfolder
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.file_names import first_free
+from ascend_sim.course.originals import course_files, course_root, fresh_copy
+from ascend_sim.course.upgrades import Upgrade
 
 
 def run(notebook: str, folder: str | None) -> None:
-    """`notebook` is 03 for an exercise notebook, notebooks/03 for a lesson, or either's path."""
-    around = Path(notebook).parent.parent  # a full path says which work folder is meant
-    if folder is None and around.parts and around.is_dir():
-        folder = str(around)
-    work, source = workfolder.locate(folder), workfolder.course_root()
+    """`notebook` is 03 for an exercise notebook, notebooks/03 for a lesson, or any file's path."""
+    source = course_root()
+    around, name = _split_at_the_course(notebook, course_files(source))
+    if folder is None and around and Path(around).is_dir():  # a full path says which is meant
+        folder = around
+    work = workfolder.locate(folder)
     workfolder.refuse_unsuitable(work, source)
     with_solutions = workfolder.has_solutions(work, source)
-    name = _course_name(notebook, source, with_solutions)
-    path, fresh = work / name, workfolder.fresh_copy(source / name, with_solutions)
+    if name.startswith("solutions/") and not with_solutions:
+        raise CommandError("this work folder comes without solutions. Ask your instructor.")
+    path = work / name
     try:
-        if path.exists():
-            if path.read_bytes() == fresh:
-                print(f"{path} is already as the course gives it.")
-                return
-            kept = first_free(lambda number: path.with_suffix(f".mine-{number}.ipynb"))
-            path.rename(kept)
+        if path.is_file() and path.read_bytes() == fresh_copy(source / name, with_solutions):
+            print(f"{path} is already as the course gives it.")
+            return
+        if kept := Upgrade(work, source, with_solutions).restore(name):
             print(f"Kept yours as {kept}")
-        if not workfolder.add_file(path, fresh):
-            raise CommandError(f"{path} was saved meanwhile. Close its tab, and try again.")
     except OSError as error:
         raise CommandError(
-            f"cannot restore {path}: {error.strerror}. Check that you can write there."
+            f"cannot restore {path}: {error.strerror}. It is as you left it. "
+            "Check that you can write there, and that the disk has room."
         ) from error
     print(f"Restored {path}")
-    print("If it is open in JupyterLab, choose File > Reload Notebook from Disk.")
+    print("If it is open in JupyterLab, close its tab without saving, and open it again.")
 
 
-def _course_name(wanted: str, source: Path, with_solutions: bool) -> str:
-    *_, part, file = ["exercises", *re.split(r"[/\\]", wanted.removeprefix("./"))]
-    if part == "solutions" and not with_solutions:
-        raise CommandError("this work folder comes without solutions. Ask your instructor.")
-    number = re.match(r"\d\d?(?!\d)", file)
-    if number and part in workfolder.PARTS:
-        for path in (source / part).glob(f"{int(number[0]):02}_*.ipynb"):
-            return f"{part}/{path.name}"
+def _split_at_the_course(wanted: str, names: list[str]) -> tuple[str, str]:
+    """The folder that `wanted` starts with, and the name of the course's file that follows."""
+    path = wanted.replace("\\", "/").removeprefix("./")
+    for name in names:
+        if f"/{path}".endswith(f"/{name}"):
+            return path.removesuffix(name), name
+        if f"docs/{path}" == name:
+            return "", name
+    if short := re.fullmatch(r"(?:(.*/)?(\w+)/)?(\d\d?)(?!\d)[^/]*", path):
+        start = f"{short[2] or 'exercises'}/{int(short[3]):02}_"
+        for name in names:
+            if name.startswith(start):
+                return short[1] or "", name
     raise CommandError(
-        f"the course has no notebook {wanted!r}. Give a number: 03 for its exercises, or "
-        "notebooks/03 for the lesson itself."
+        f"the course has no notebook {wanted!r}, and no other file of that name. Give 03 for a "
+        "lesson's exercises, notebooks/03 for the lesson itself, or a path such as docs/errors.md."
     )

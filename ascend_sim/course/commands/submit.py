@@ -2,17 +2,26 @@
 
 import io
 import json
+import os
+import posixpath
 import zipfile
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 
 from ascend_sim.course import workfolder
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.file_names import as_text, first_free, on_disk, safe_stem
+from ascend_sim.course.file_names import as_text, on_disk, safe_stem
+from ascend_sim.course.grading.attachments import strings_in
+from ascend_sim.course.grading.cells import code_text
+from ascend_sim.course.grading.defects import Unusable
 from ascend_sim.course.grading.files import MANIFEST, File
-from ascend_sim.course.grading.submissions import Submission, read_work_folder
+from ascend_sim.course.grading.limits import NOTEBOOK_BYTES
+from ascend_sim.course.grading.submissions import Notebook, Submission, read_work_folder, work_files
 from ascend_sim.course.grading.syllabus import lessons
+from ascend_sim.course.whole_files import displace_file
+from ascend_sim.i18n import N_
 
 _ZIP_EARLIEST, _ZIP_LATEST = datetime(1980, 1, 1), datetime(2107, 1, 1)
 
@@ -23,27 +32,46 @@ def run(folder: str | None, name: str, out: Path) -> None:
     name = " ".join(as_text(name).split())
     if not any(map(str.isalnum, name)):
         raise CommandError('--name needs your name as your instructor lists it: --name "NAME"')
-    work, files = read_work_folder(root)
-    notebooks = [each for copies in work.notebooks.values() for each in copies]
-    paths = {each.path for each in notebooks}
-    modules = {module for each in notebooks for module in each.modules}
-    packed = [f for f in files if str(f.path) in paths or (f.path.name, f.content) in modules]
+    work = read_work_folder(root)
+    notebooks = {each.path: each for copies in work.notebooks.values() for each in copies}
     target = out if out.suffix.lower() == ".zip" else out / on_disk(f"{safe_stem(name)}.zip")
-    print(f"From {root}:", *_contents(work, packed), *work.notes, sep="\n")
+    if target.is_dir():
+        raise CommandError(f"{target} is in the way. Move it, or give --out another folder.")
+    wanted = set(notebooks)
+    wanted |= {
+        posixpath.normpath(posixpath.join(posixpath.dirname(path), attached))
+        for path, each in notebooks.items()
+        for attached, _ in each.attachments
+    }
+    packed = [file for file in work_files(root) if str(file.path) in wanted]
+    notes = [*work.notes, *_files_left_behind(notebooks.values())]
+    print(f"From {root}:", *_contents(work, packed), *notes, sep="\n")
     try:
-        if target.is_file():
-            # Not *.zip, or `grade` would take it for a learner if this is the hand-in folder.
-            earlier = first_free(lambda n: target.with_name(f"{target.name}.earlier-{n}"))
-            target.rename(earlier)
-            print(f"Kept your earlier zip as {earlier.name}")
-        if not workfolder.add_file(target, _zipped(name, packed)):
-            raise CommandError(f"{target} is in the way. Move it, or give --out another folder.")
+        # Not *.zip, or `grade` would take it for a learner if this is the hand-in folder.
+        earlier = displace_file(
+            target, _zipped(name, packed), lambda n: target.with_name(f"{target.name}.earlier-{n}")
+        )
     except OSError as error:
-        raise CommandError(
-            f"cannot write {target}: {error.strerror}. Give --out a folder that you can write to."
-        ) from error
+        failure = N_(
+            "cannot write {target}: {reason}. No new zip was made, and any earlier one is as it "
+            "was. Make room on the disk, or give --out a folder that you can write to."
+        )
+        raise CommandError(failure.text({"target": target, "reason": error.strerror})) from error
+    if earlier:
+        print(f"Kept your earlier zip as {earlier.name}")
     print("If a time above is older than your last edit, save in JupyterLab and run this again.")
     print(f"Hand in {target.resolve()}")
+
+
+def _files_left_behind(notebooks: Iterable[Notebook]) -> Iterator[str]:
+    note = N_(
+        "{notebook} names {file} by its full path, so the grader will not find it. If an answer "
+        "needs that file, put it beside the notebook and use its name alone."
+    )
+    for each in notebooks:
+        for text in sorted(strings_in(code_text(each.cells))):
+            if os.path.isabs(file := os.path.expanduser(text)) and os.path.isfile(file):
+                yield note.text({"notebook": each.path, "file": text})
 
 
 def _contents(work: Submission, packed: list[File]) -> list[str]:
@@ -77,5 +105,8 @@ def _zipped(name: str, files: list[File]) -> bytes:
             saved = min(max(file.saved, _ZIP_EARLIEST), _ZIP_LATEST)
             entry = zipfile.ZipInfo(str(file.path), saved.timetuple()[:6])
             entry.external_attr = 0o644 << 16
-            archive.writestr(entry, file.content, zipfile.ZIP_DEFLATED)
+            try:
+                archive.writestr(entry, file.read(NOTEBOOK_BYTES), zipfile.ZIP_DEFLATED)
+            except Unusable as problem:
+                raise CommandError(problem.about(file.path)) from None
     return content.getvalue()

@@ -8,6 +8,7 @@ from functools import cached_property
 from ascend_sim.course.file_names import printable
 from ascend_sim.course.grading import limits
 from ascend_sim.course.grading.defects import Defect, Unusable
+from ascend_sim.course.origins import code_digest
 from ascend_sim.decoding import decode_text
 
 _CHECK = re.compile(
@@ -25,6 +26,10 @@ class NotebookCell:
     source: str
     number: int | None = None
     tags: tuple[str, ...] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        return code_digest(self.source)
 
     @cached_property
     def checks(self) -> list[tuple[str, str]]:
@@ -70,5 +75,9 @@ def read_cells(content: bytes) -> tuple[NotebookCell, ...]:
     return tuple(cells)
 
 
-def code_of(cells: tuple[NotebookCell, ...]) -> list[str]:
-    return [cell.source.strip() for cell in cells if cell.number]
+def code_of(cells: tuple[NotebookCell, ...]) -> tuple[str, ...]:
+    return tuple(cell.digest for cell in cells if cell.number)
+
+
+def code_text(cells: tuple[NotebookCell, ...]) -> str:
+    return "\n".join(cell.source for cell in cells if cell.number)

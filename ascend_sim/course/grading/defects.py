@@ -10,15 +10,18 @@ _CHECKPOINT = N_("An earlier save may be in the folder .ipynb_checkpoints beside
 class Defect(Enum):
     """Each has its sentences, in which `file` is the name of what has the defect."""
 
-    SPECIAL_FILE = N_("{file} is neither a folder nor a file.")
     LINK = N_("{file} is a link or a device, which is not followed.")
     UNREADABLE = N_("{file} cannot be read ({reason}).")
     TOO_LARGE = N_("{file} is over the limit of {limit} MB.")
     TOO_MANY_FILES = N_("{file} holds over {limit:,} files.")
-    OTHER_ARCHIVE = N_("{file} is an archive that was not opened.")
+    TOO_MANY_ZIPS = N_("{file} lies in a zip that holds over {limit:,} MB of zips. Unpack that.")
+    TOO_DEEP = N_("{file} lies inside {limit} other zips, and was not opened.")
+    OTHER_ARCHIVE = N_("{file} is an archive that was not opened, as only zips are.")
+    EMPTY_ZIP = N_("{file} is an empty zip.")
     DAMAGED_ZIP = N_("{file} is cut short, damaged or not a zip.")
     PASSWORD = N_("{file} needs a password.")
     LARGE_NOTEBOOK = TOO_LARGE + N_("Clear its outputs, and save it again.")
+    LARGE_ATTACHMENT = TOO_LARGE + N_("A notebook that uses it is graded without it.")
     EMPTY = N_("{file} is empty.") + _CHECKPOINT
     NOT_JSON = N_("{file} is cut short or damaged (it is not valid JSON).") + _CHECKPOINT
     NOT_A_NOTEBOOK = N_("{file} is not a Jupyter notebook of format 4.")

@@ -89,7 +89,7 @@ def _outcome(exercise_id: str, name: str, seed: int) -> Outcome:
             message = "Your code asks for input, and nobody is there to type."
             return Outcome(GradeStatus.FAILED, message, cause=Accident.INPUT)
         if failure.cause is Cause.NOT_STARTED:
-            return Outcome(GradeStatus.NOT_STARTED, str(failure))
+            return Outcome(GradeStatus.NOT_STARTED, str(failure), cause=failure.cause)
         return failed(str(failure), failure.raised, failure.cause)
     except TooMuchOutput as error:
         message = f"The check was stopped. {error}"

@@ -20,7 +20,7 @@ from nbval.kernel import CURRENT_ENV_KERNEL_NAME, start_new_kernel
 import ascend_sim
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.file_names import on_disk, printable
-from ascend_sim.course.grading.limits import MB, Limits
+from ascend_sim.course.grading.limits import FOLDERS_UP, MB, Limits
 from ascend_sim.course.grading.outcomes import Accident, Outcome
 
 _IN_KERNEL = "__import__('importlib').import_module('ascend_sim.course.grading.in_kernel')"
@@ -59,9 +59,9 @@ class NotebookKernel:
     """Use it in a `with`, which ends its processes and removes its folder."""
 
     def __init__(
-        self, limits: Limits, cancel: Event, modules: Sequence[tuple[str, bytes]] = ()
+        self, limits: Limits, cancel: Event, attachments: Sequence[tuple[str, bytes]] = ()
     ) -> None:
-        self._limits, self._cancel, self._modules = limits, cancel, modules
+        self._limits, self._cancel, self._attachments = limits, cancel, attachments
         self._manager: Any = None
         self._family: list[Any] = []  # the kernel's process, then its descendants
         self._next_census = 0.0
@@ -69,12 +69,15 @@ class NotebookKernel:
     def __enter__(self) -> Self:
         self._scratch = TemporaryDirectory(prefix="ascend-sim-", ignore_cleanup_errors=True)
         self._home = Path(self._scratch.name)
+        self._folder = self._home.joinpath(*["work"] * (FOLDERS_UP + 1))
         try:
-            (self._home / "work").mkdir()
+            self._folder.mkdir(parents=True)
             self._start()
-            for name, content in self._modules:
+            for name, content in self._attachments:
                 with suppress(OSError):  # a name that this system forbids
-                    (self._home / "work" / on_disk(name)).write_bytes(content)
+                    path = Path(os.path.normpath(self._folder / on_disk(name)))
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content)
         except BaseException:
             self.__exit__()
             raise
@@ -114,7 +117,7 @@ class NotebookKernel:
                     startup_timeout=_START_SECONDS,
                     kernel_name=CURRENT_ENV_KERNEL_NAME,
                     extra_arguments=["--HistoryManager.enabled=False"],
-                    cwd=str(self._home / "work"),
+                    cwd=str(self._folder),
                     env=self._environment(),
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,

@@ -31,7 +31,8 @@ def default_jobs(limits: Limits) -> int:
 def fingerprint(notebook: Notebook, lesson: Lesson) -> str:
     """Equal for notebooks that must get equal outcomes, so that one run serves them all."""
     cells = [cell.source if cell.number else cell.headings for cell in notebook.cells]
-    return hashlib.sha256(ascii((lesson.tasks, cells, notebook.modules)).encode()).hexdigest()
+    attached = [(path, hashlib.sha256(data).digest()) for path, data in notebook.attachments]
+    return hashlib.sha256(ascii((lesson.tasks, cells, attached)).encode()).hexdigest()
 
 
 def mark_all(
@@ -79,5 +80,7 @@ def _marked(submission: Submission, lessons: Sequence[Lesson], known: Known) -> 
         missing = Outcome(GradeStatus.MISSING, submission.why_missing(lesson))
         for task in lesson.tasks:
             found = [replace(by_id[task.id], notebook=path) for path, by_id in graded]
+            if lesson.stem in submission.unusable:  # the work may be in the copy that is damaged
+                found = [outcome for outcome in found if outcome.begun]
             outcomes[task] = best(found or [missing])
     return Marked(submission, outcomes)

@@ -28,6 +28,7 @@ class Accident(Label):
     DEATH = "death"
     OUTPUT = "output"
     INPUT = "input"
+    UNFINISHED = "unfinished"
 
 
 class TooMuchOutput(BaseException):

@@ -22,6 +22,7 @@ _LABELS: dict[Cause | Accident | None, Message] = {
     Accident.OUTPUT: N_("printed without end"),
     Accident.INPUT: N_("asks for input"),
     Cause.EXCEPTION: N_("raised {raised}"),
+    Accident.UNFINISHED: N_("still raises NotImplementedError"),
     Cause.SCHEDULE: N_("fails on some schedule"),
     Cause.TOO_SLOW: N_("right, but too slow"),
     Cause.TECHNIQUE: N_("right, but without the technique"),
@@ -41,14 +42,14 @@ def render(template: str, **values: object) -> str:
 
 
 def report_page(learners: Sequence[Marked], feedback: Mapping[str, str], **run: object) -> str:
-    """`run` says how they were graded: the `lessons`, `seed`, `limits` and `strays`."""
+    """`run` says how they were graded: the `lessons`, `seed`, `limits` and `remarks`."""
     medals = [(each.submission.learner, list(each.medals().values())) for each in learners]
     return render(
         "report.html",
         learners=learners,
         feedback=feedback,
         median_mark=median_mark(learners),
-        passes=Counter(t for each in learners for t, o in each.outcomes.items() if o.passed),
+        pass_rates=_pass_rates([each for each in learners if each.submission.handed_in]),
         failures=_commonest_failures(learners),
         winners=sorted((m for m in medals if any(m[1])), key=lambda m: m[1], reverse=True),
         now=datetime.now(),
@@ -59,6 +60,15 @@ def report_page(learners: Sequence[Marked], feedback: Mapping[str, str], **run: 
 
 def failure_label(outcome: Outcome) -> str:
     return _LABELS.get(outcome.cause, _KERNEL_ERROR).text(vars(outcome))
+
+
+def _pass_rates(learners: Sequence[Marked]) -> Counter[GradedTask]:
+    """In per cent, where 0 and 100 mean nobody and everybody."""
+    rates = Counter(task for each in learners for task, o in each.outcomes.items() if o.passed)
+    for task, passes in rates.items():
+        share = max(1, int(100 * passes / len(learners) + 0.5))
+        rates[task] = share if passes == len(learners) else min(share, 99)
+    return rates
 
 
 def _commonest_failures(

@@ -8,6 +8,7 @@ from ascend_sim.course.grading.cells import NotebookCell
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 
 _PLACES = 3  # for one exercise, however often its check cell was copied
+_ASKING = re.compile(r"(?:\s|#.*+|(?:hint|check|progress)\(.*+)*+")  # a cell that answers nothing
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,18 @@ def answer_cells(
         if task.answer in cell.names and section not in rivals:
             found.append(cell)
     return found
+
+
+def is_begun(cells: tuple[NotebookCell, ...], task: GradedTask, lesson: Lesson) -> bool:
+    """Whether the answer, or any code under the exercise's heading, is the learner's own."""
+    given = {digest for release in lesson.given_code for digest in release}
+    section, theirs = "", answer_cells(cells, task, lesson)
+    for cell in cells:
+        section = [section, *cell.headings][-1]
+        theirs += [cell] * (section == task.id)
+    return any(
+        c.number and c.digest not in given and not _ASKING.fullmatch(c.source) for c in theirs
+    )
 
 
 def with_helpers(cells: tuple[NotebookCell, ...], own: list[NotebookCell]) -> list[NotebookCell]:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.file_names import first_free, on_disk, safe_stem
+from ascend_sim.course.file_names import on_disk, safe_stem
+from ascend_sim.course.whole_files import first_free
 
 _OURS = ("grades.csv", "summary.csv", "report.html", "feedback")
 

@@ -8,16 +8,28 @@ from dataclasses import replace
 from threading import Event
 
 from ascend_sim.course.checks.exercise import Cause
-from ascend_sim.course.grading.cells import NotebookCell, code_of
+from ascend_sim.course.grading.cells import NotebookCell
 from ascend_sim.course.grading.kernel import CellError, NotebookKernel, Stopped
 from ascend_sim.course.grading.limits import RESTARTS, TIMEOUTS_PER_NOTEBOOK, Limits
 from ascend_sim.course.grading.outcomes import Accident, GradeStatus, Outcome, best, failed
-from ascend_sim.course.grading.plan import Check, answer_cells, plan, with_helpers
+from ascend_sim.course.grading.plan import Check, answer_cells, is_begun, plan, with_helpers
 from ascend_sim.course.grading.submissions import Notebook
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 from ascend_sim.i18n import N_
 
 _VAGUE_CAUSES = (None, Cause.EXCEPTION, Cause.WRONG_RESULT)
+_STUB_CAUSES = (Cause.NOT_STARTED, Accident.UNFINISHED)
+_AS_GIVEN = N_("`{answer}` is still as it was given.")
+_STILL_RAISES = N_("Code cell {cell} still raises NotImplementedError at line {line}.")
+_STUB_SOMEWHERE = Outcome(
+    GradeStatus.FAILED,
+    str(N_("A function that it calls still raises NotImplementedError.")),
+    cause=Accident.UNFINISHED,
+)
+_FILES_GIVEN = N_(
+    "The grader gives a notebook only those files of the work folder that its code names. Keep "
+    "the file beside the notebook, and write its name in quotes, with no full path."
+)
 _CELL_STOPPED = {
     Accident.TIME: N_("Code cell {cell} ran for over {limit:g} s, so it was left out."),
     Accident.MEMORY: N_("Code cell {cell} used over {limit:,} MB of memory, so it was left out."),
@@ -43,13 +55,29 @@ def _not_started(task: GradedTask) -> Outcome:
     return Outcome(GradeStatus.NOT_STARTED, f"Exercise {task.id}: not started yet")
 
 
+def _stub_in(cell: NotebookCell, indent: str = "[ \t]*") -> Outcome | None:
+    if not (stub := re.search(f"(?m)^{indent}raise NotImplementedError", cell.source)):
+        return None
+    line = cell.source.count("\n", 0, stub.end()) + 1
+    message = _STILL_RAISES.text({"cell": cell.number, "line": line})
+    return Outcome(GradeStatus.FAILED, message, cause=Accident.UNFINISHED)
+
+
 def _cell_failed(cell: NotebookCell, error: CellError) -> Outcome:
+    if error.raised == NotImplementedError.__name__:
+        return _stub_in(cell, indent="") or _stub_in(cell) or _STUB_SOMEWHERE
     text = re.sub(r"\(\d+\.py, (line \d+)\)", r"(\1)", error.text)  # IPython's name for the cell
     outcome = failed(f"Code cell {cell.number} raised {error.raised}: {text}", error.raised)
     if outcome.cause is Accident.INPUT:
         message = f"Code cell {cell.number} asks for input, and nobody is there to type."
         return replace(outcome, message=message)
     return outcome
+
+
+def _advised(outcome: Outcome) -> Outcome:
+    if outcome.raised != FileNotFoundError.__name__:
+        return outcome
+    return replace(outcome, message=f"{outcome.message}\n{_FILES_GIVEN}")
 
 
 def _lacks_a_name(outcome: Outcome) -> bool:
@@ -75,7 +103,7 @@ class NotebookRun:
         cause, unreached = Accident.DEATH, f"The notebook stopped its kernel over {RESTARTS} times."
         for _ in range(1 + RESTARTS):
             try:
-                with NotebookKernel(self._limits, cancel, self._notebook.modules) as kernel:
+                with NotebookKernel(self._limits, cancel, self._notebook.attachments) as kernel:
                     self._run_steps(kernel)
                 break
             except Stopped as stopped:
@@ -88,7 +116,7 @@ class NotebookRun:
                 break
         message = f"{unreached} This exercise was not reached."
         stop = Outcome(GradeStatus.STOPPED, message, cause=cause)
-        return {task.id: self._outcome(task) or stop for task in self._lesson.tasks}
+        return {task.id: _advised(self._outcome(task) or stop) for task in self._lesson.tasks}
 
     def _run_steps(self, kernel: NotebookKernel) -> None:
         # The course's imports and helpers come first, in case their cell was lost or moved.
@@ -173,8 +201,16 @@ class NotebookRun:
             return outcome
         own = answer_cells(self._notebook.cells, task, self._lesson)
         errors = self._errors_in(own)
-        if any(error.raised == NotImplementedError.__name__ for error in errors):
-            return _not_started(task)
+        is_a_stub = any(o.cause in _STUB_CAUSES for o in (*errors, outcome))
+        if not is_begun(self._notebook.cells, task, self._lesson) and own:
+            if is_a_stub:
+                return _not_started(task)
+            if outcome.status is GradeStatus.FAILED and outcome.answer == task.answer:
+                message = f"{_AS_GIVEN.given(answer=task.answer)}\n{outcome.message}"
+                return Outcome(GradeStatus.NOT_STARTED, message, answer=task.answer)
+        elif outcome.status is GradeStatus.NOT_STARTED:
+            stub = next(filter(None, map(_stub_in, reversed(own))), None)
+            outcome = replace(stub or _STUB_SOMEWHERE, answer=outcome.answer)
         stopped = any(error.status is GradeStatus.STOPPED for error in errors)
         if outcome.raised == NameError.__name__:
             errors = self._errors_in(with_helpers(self._notebook.cells, own))
@@ -185,9 +221,4 @@ class NotebookRun:
             telling = (o for o in (*errors, outcome) if o.cause not in _VAGUE_CAUSES)
             main = next(telling, errors[0])
             return replace(main, status=status, message=message, answer=outcome.answer)
-        given = code_of(self._lesson.cells)
-        is_as_given = own and all(cell.source.strip() in given for cell in own)
-        if outcome.status is GradeStatus.FAILED and outcome.answer == task.answer and is_as_given:
-            message = f"`{task.answer}` is still as it was given.\n{outcome.message}"
-            return Outcome(GradeStatus.NOT_STARTED, message, answer=task.answer)
         return outcome

@@ -1,32 +1,37 @@
-"""Who handed in what: each learner's notebooks, sorted into lessons by their content."""
+"""One learner's work: their notebooks, sorted into lessons by the exercises in them."""
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.file_names import as_text, printable
+from ascend_sim.course.file_names import printable
 from ascend_sim.course.grading import limits
-from ascend_sim.course.grading.cells import NotebookCell, code_of, read_cells
-from ascend_sim.course.grading.defects import Unusable
+from ascend_sim.course.grading.attachments import attachments
+from ascend_sim.course.grading.cells import NotebookCell, code_of, code_text, read_cells
+from ascend_sim.course.grading.defects import Defect, Unusable
 from ascend_sim.course.grading.files import MANIFEST, File, files_in
-from ascend_sim.course.grading.syllabus import Lesson, lesson_named, lesson_of, lessons
+from ascend_sim.course.grading.syllabus import Lesson, lesson_named, lessons, lessons_in
+from ascend_sim.i18n import N_, Message
+
+_NOTHING = N_("Nothing was handed in.")
 
 
 @dataclass(frozen=True)
 class Notebook:
-    """One exercise notebook, and the .py files beside it, which it may import."""
+    """One exercise notebook. Its `attachments` go by their paths from its folder."""
 
     path: str
     saved: datetime
     cells: tuple[NotebookCell, ...]
-    modules: tuple[tuple[str, bytes], ...] = ()
+    attachments: tuple[tuple[str, bytes], ...] = ()
 
     def is_untouched(self, lesson: Lesson) -> bool:
-        return code_of(self.cells) == code_of(lesson.cells)
+        return code_of(self.cells) in lesson.given_code
 
 
 @dataclass
@@ -35,122 +40,151 @@ class Submission:
 
     learner: str
     handed_in: bool = True
+    source: str = ""  # where it lies among the submissions
     signed: str = ""  # the name given to `ascend-sim submit`
+    listed_name: str = ""  # these two are from the roster
+    listed_id: str = ""
     notebooks: dict[str, list[Notebook]] = field(default_factory=dict)
     unusable: dict[str, str] = field(default_factory=dict)
-    refusal: str = ""  # why none of it could be read
-    notes: list[str] = field(default_factory=list)
+    refusal: str = ""  # why there is nothing to grade
+    notes: list[str] = field(default_factory=list)  # on the work; the learner sees them too
+    doubts: list[str] = field(default_factory=list)  # on whose it is, for the instructor alone
+
+    @property
+    def name(self) -> str:
+        return self.listed_name or self.signed
+
+    def note(self, note: Message | str) -> None:
+        if str(note) not in self.notes:
+            self.notes.append(str(note))
+
+    def doubt(self, doubt: Message) -> None:
+        """It may name other learners, so it stays off the feedback page."""
+        self.note(doubt)
+        self.doubts.append(str(doubt))
 
     def why_missing(self, lesson: Lesson) -> str:
-        if not self.handed_in:
-            return "Nothing was handed in."
-        absent = f"There is no notebook for lesson {lesson.number}."
-        return self.refusal or self.unusable.get(lesson.stem, absent)
+        absent = N_("There is no notebook for lesson {lesson}.", lesson=lesson.number)
+        reason = self.unusable.get(lesson.stem) or self.unusable.get("") or absent
+        return self.refusal or str(reason if self.handed_in else _NOTHING)
 
 
-def find_learners(folder: Path) -> tuple[dict[str, Path], list[str]]:
-    """Each learner's folder or zip by name, and the names of the other files lying there."""
-    shape = "Put each learner's folder or zip into one folder, and name that."
-    if not folder.is_dir():
-        problem = f"{folder} is a file." if folder.exists() else f"{folder} is missing."
-        raise CommandError(f"{problem} {shape}")
-    if any((folder / "exercises").glob("*.ipynb")):
-        raise CommandError(f"{folder} is one learner's work folder, not a class. {shape}")
-    learners: dict[str, Path] = {}
-    strays: list[str] = []
-    for path in sorted(folder.iterdir(), key=lambda path: (not path.is_dir(), path.name)):
-        if path.name.startswith(".") or path.name in ("__MACOSX", "Thumbs.db", "desktop.ini"):
-            continue
-        if path.is_dir() or path.suffix.lower() == ".zip":
-            name = as_text(path.name if path.is_dir() else path.stem)
-            learners[as_text(path.name) if name in learners else name] = path
-        else:
-            strays.append(as_text(path.name))
-    if not learners:
-        raise CommandError(f"{folder} holds no folder and no zip. {shape}")
-    return learners, strays
+def signature(manifest: File) -> str:
+    """The name in a manifest, or nothing if that is damaged."""
+    with suppress(Unusable, ValueError, KeyError, TypeError, RecursionError):
+        return printable(str(json.loads(manifest.read(limits.MB))["name"]))[:200]
+    return ""
 
 
-def read_submission(learner: str, source: Path) -> Submission:
+def read_submission(learner: str, source: str, files: Sequence[File]) -> Submission:
+    """The paths of `files` lead from the learner's own folder or zip."""
     try:
-        return _sorted(learner, files_in(source))
-    except Unusable as refused:
-        refusal = f"{refused.about(as_text(source.name))} Make a new zip with `ascend-sim submit`."
-        return Submission(learner, refusal=refusal, notes=[refusal])
+        return _Sorter(Submission(learner, source=source), files).sort()
+    except Unusable as problem:
+        return refused(learner, source, problem)
 
 
-def read_work_folder(folder: Path) -> tuple[Submission, list[File]]:
-    """A learner's own view of their work. A zip in there is an old submission, and is left shut."""
+def refused(learner: str, source: str, problem: Unusable) -> Submission:
+    refusal = f"{problem.about(source)} {N_('Make a new zip with `ascend-sim submit`.')}"
+    return Submission(learner, source=source, refusal=refusal, notes=[refusal])
+
+
+def work_files(folder: Path) -> list[File]:
+    """A zip in a work folder is an old submission, and is left shut."""
+    listed = files_in(folder, open_zips=False)
+    return [replace(file, path=file.path.relative_to(file.path.parts[0])) for file in listed]
+
+
+def read_work_folder(folder: Path) -> Submission:
+    """A learner's own view of their work."""
     try:
-        files = files_in(folder, open_zips=False)
-    except Unusable as refused:
-        raise CommandError(f"{refused.about(folder)} Move out what is not the course's.") from None
-    work = _sorted("", files)
+        work = _Sorter(Submission(""), work_files(folder)).sort()
+    except Unusable as problem:
+        raise CommandError(f"{problem.about(folder)} Move out what is not the course's.") from None
     if not work.notebooks and not work.unusable:
         raise CommandError(f"{folder} holds no exercise notebook. Name your work folder as DIR.")
-    return work, files
+    return work
 
 
-def _sorted(learner: str, files: list[File]) -> Submission:
-    submission = Submission(learner)
-    found: dict[Lesson, list[Notebook]] = defaultdict(list)
-    for file in sorted(files, key=lambda file: file.saved, reverse=True):
-        if file.path.name == MANIFEST:
-            with suppress(ValueError, KeyError, TypeError, RecursionError):
-                submission.signed = printable(str(json.loads(file.content)["name"]))[:200]
-        elif file.problem:
-            _note_unusable(submission, file, file.problem)
-        elif file.path.suffix.lower() != ".py":
+class _Sorter:
+    """Keeps count of the bytes that it reads, so that a small zip cannot fill the memory."""
+
+    def __init__(self, submission: Submission, files: Sequence[File]) -> None:
+        self._submission, self._bytes_left = submission, limits.SUBMISSION_BYTES
+        self._files = sorted(files, key=lambda file: file.saved, reverse=True)
+        self._attached: dict[File, bytes | None] = {}
+
+    def sort(self) -> Submission:
+        if len(self._files) > limits.FILES:
+            raise Unusable(Defect.TOO_MANY_FILES, limit=limits.FILES)
+        submission = self._submission
+        found: dict[Lesson, list[Notebook]] = defaultdict(list)
+        for file in self._files:
+            if file.path.name == MANIFEST:
+                submission.signed = submission.signed or signature(file)
+            elif file.is_archive and isinstance(file.open, Unusable):
+                self._note_unusable(file, file.open)
+            elif file.is_notebook and not file.is_archive and (cells := self._cells(file)):
+                for lesson in lessons_in(cells, file.path.name):
+                    needed = attachments(file, code_text(cells), self._files, self._attachment)
+                    found[lesson].append(Notebook(str(file.path), file.saved, cells, needed))
+        for lesson in lessons():
+            if lesson in found:
+                submission.notebooks[lesson.stem] = self._worth_running(found[lesson], lesson)
+        if copied := [
+            stem[:2]
+            for stem, copies in submission.notebooks.items()
+            if any("solution" in cell.tags for copy in copies for cell in copy.cells)
+        ]:
+            note = N_("Cells from the course's solutions are in {lessons}.")
+            submission.note(note.given(lessons=", ".join(copied)))
+        if not found and not submission.notes:
+            submission.note(N_("It holds no exercise notebook."))
+        return submission
+
+    def _cells(self, file: File) -> tuple[NotebookCell, ...]:
+        self._spend(file, limits.NOTEBOOK_BYTES)
+        try:
+            return read_cells(file.read(limits.NOTEBOOK_BYTES, Defect.LARGE_NOTEBOOK))
+        except Unusable as problem:
+            self._note_unusable(file, problem)
+            return ()
+
+    def _attachment(self, file: File) -> bytes | None:
+        if file not in self._attached:
+            self._spend(file, limits.ATTACHMENT_BYTES)
+            self._attached[file] = None
             try:
-                cells = read_cells(file.content)
-            except Unusable as unusable:
-                _note_unusable(submission, file, unusable)
-                continue
-            if lesson := lesson_of(cells, file.path.name):
-                modules = _modules_beside(file, files)
-                found[lesson].append(Notebook(str(file.path), file.saved, cells, modules))
-    for lesson in lessons():
-        if lesson in found:
-            submission.notebooks[lesson.stem] = _worth_running(found[lesson], lesson, submission)
-    if copied := [
-        stem[:2]
-        for stem, copies in submission.notebooks.items()
-        if any("solution" in cell.tags for copy in copies for cell in copy.cells)
-    ]:
-        submission.notes.append(f"Cells from the course's solutions are in {', '.join(copied)}.")
-    if not found and not submission.notes:
-        submission.notes.append("It holds no exercise notebook.")
-    return submission
+                self._attached[file] = file.read(limits.ATTACHMENT_BYTES, Defect.LARGE_ATTACHMENT)
+            except Unusable as problem:
+                self._submission.note(problem.about(file.path))
+        return self._attached[file]
 
+    def _spend(self, file: File, most: int) -> None:
+        self._bytes_left -= file.size if file.size <= most else 0
+        if self._bytes_left < 0:
+            raise Unusable(Defect.TOO_LARGE, limit=limits.SUBMISSION_BYTES // limits.MB)
 
-def _note_unusable(submission: Submission, file: File, problem: Unusable) -> None:
-    note = problem.about(file.path)
-    submission.notes.append(note)
-    if lesson := lesson_named(file.path.name):
-        submission.unusable.setdefault(lesson.stem, note)
+    def _note_unusable(self, file: File, problem: Unusable) -> None:
+        """What names no lesson may have held any, and goes under the empty stem."""
+        self._submission.note(note := problem.about(file.path))
+        lesson = lesson_named(file.path.name)
+        self._submission.unusable.setdefault(lesson.stem if lesson else "", note)
 
-
-def _modules_beside(notebook: File, files: list[File]) -> tuple[tuple[str, bytes], ...]:
-    # Only a name that Python can import is kept, so none can lead out of the scratch folder.
-    return tuple(
-        (file.path.name, file.content)
-        for file in files
-        if file.path.parent == notebook.path.parent
-        and file.path.suffix == ".py"
-        and file.path.stem.isidentifier()
-        and not file.problem
-    )
-
-
-def _worth_running(copies: list[Notebook], lesson: Lesson, into: Submission) -> list[Notebook]:
-    distinct: dict[tuple[str, ...], Notebook] = {}
-    for copy in copies:
-        distinct.setdefault(tuple(code_of(copy.cells)), copy)
-    worked = [copy for copy in distinct.values() if not copy.is_untouched(lesson)]
-    kept = worked[: limits.COPIES] or copies[:1]
-    if len(worked) > 1:
-        into.notes.append(
-            f"Lesson {lesson.number} has {len(worked)} different notebooks. Each exercise counts "
-            f"at its best in {', '.join(copy.path for copy in kept)}."
-        )
-    return kept
+    def _worth_running(self, copies: list[Notebook], lesson: Lesson) -> list[Notebook]:
+        distinct: dict[object, Notebook] = {}
+        for copy in copies:
+            distinct.setdefault((code_of(copy.cells), copy.attachments), copy)
+        worked = [copy for copy in distinct.values() if not copy.is_untouched(lesson)]
+        kept = worked[: limits.COPIES] or copies[:1]
+        if len(worked) > 1:
+            self._submission.note(
+                N_(
+                    "Lesson {lesson} has {count} different notebooks. Each exercise counts at its "
+                    "best in {paths}.",
+                    lesson=lesson.number,
+                    count=len(worked),
+                    paths=", ".join(copy.path for copy in kept),
+                )
+            )
+        return kept

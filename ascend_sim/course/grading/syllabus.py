@@ -8,9 +8,12 @@ from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.exercises import catalogue
-from ascend_sim.course.grading.cells import NotebookCell, read_cells
+from ascend_sim.course.grading.cells import NotebookCell, code_of, read_cells
 from ascend_sim.course.grading.defects import Unusable
-from ascend_sim.course.workfolder import course_root, damaged_course
+from ascend_sim.course.originals import course_root, damaged_course
+from ascend_sim.course.origins import releases
+
+_TITLE = re.compile(r"# (\d\d) · ")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Lesson:
     heading: str
     cells: tuple[NotebookCell, ...]
     tasks: tuple[GradedTask, ...]
+    taught: frozenset[str] = frozenset()  # what the lesson itself defines and checks
 
     @property
     def number(self) -> str:
@@ -51,6 +55,12 @@ class Lesson:
     @property
     def label(self) -> str:
         return f"{self.number} {self.title}"
+
+    @property
+    def given_code(self) -> list[tuple[str, ...]]:
+        """The digests of the untouched notebook's code cells, today and in each release."""
+        earlier = (release["code"].get(self.stem) for release in releases().values())
+        return [code_of(self.cells), *map(tuple, filter(None, earlier))]
 
     def setup(self) -> list[str]:
         """The code above the first exercise: its imports and helpers."""
@@ -70,9 +80,10 @@ def lessons() -> tuple[Lesson, ...]:
             if name in known
         )
         taught = root / "notebooks" / path.name
-        heading = _first_line(_course_cells(taught)[0]) if taught.exists() else ""
+        lesson = _course_cells(taught) if taught.exists() else (NotebookCell(""),)
         if tasks:
-            found.append(Lesson(path.stem, heading, cells, tasks))
+            heading = _first_line(lesson[0])
+            found.append(Lesson(path.stem, heading, cells, tasks, _names_and_checks(lesson)))
     if not found:
         raise CommandError(f"there are no exercises in {root}; install ascend-sim again")
     return tuple(found)
@@ -92,22 +103,23 @@ def select(only: Sequence[str]) -> list[Lesson]:
     raise CommandError(f"--only {','.join(words)} picks no core exercise; leave out `core`")
 
 
-def lesson_of(cells: tuple[NotebookCell, ...], file_name: str) -> Lesson | None:
-    """Whose exercises a notebook holds: by their ids, else its name, else what it defines."""
-    taught = {lesson.heading for lesson in lessons() if lesson.heading}
-    if any(_first_line(cell) in taught for cell in cells):
-        return None  # a lesson itself, which has the same file name
-    ids = {name for cell in cells for name in (*cell.headings, *dict(cell.checks))}
-    names = {name for cell in cells for name in cell.names}
+def lessons_in(cells: tuple[NotebookCell, ...], file_name: str) -> list[Lesson]:
+    """Whose exercises a notebook holds: by their ids, else by what it defines, else its name."""
+    # A lesson has the same file name as its exercises, and may define the same functions.
+    titles = {title[1] for cell in cells if (title := _TITLE.match(_first_line(cell)))}
+    taught = {name for lesson in lessons() if lesson.number in titles for name in lesson.taught}
+    names = _names_and_checks(cells) - taught
+    ids = names | {name for cell in cells for name in cell.headings}
 
-    def likeness(lesson: Lesson) -> tuple[int, int, bool]:
+    def likeness(lesson: Lesson) -> tuple[int, bool]:
         named = lesson is lesson_named(file_name)
         defined = sum((t.answer in names) + (f"{t.answer}_spec" in names) for t in lesson.tasks)
         # One name alone, such as `find`, could be anybody's.
-        return sum(t.id in ids for t in lesson.tasks), defined * (named or defined > 1), named
+        return defined * (named or defined > 1), named and not titles
 
+    held = [lesson for lesson in lessons() if any(task.id in ids for task in lesson.tasks)]
     best = max(lessons(), key=likeness)
-    return best if any(likeness(best)) else None
+    return held or [best] * any(likeness(best))
 
 
 def lesson_named(file_name: str) -> Lesson | None:
@@ -127,6 +139,10 @@ def _named_by(word: str) -> list[str]:
             f"to {ids[-1][:2]}, or exercises, with commas: --only core,00-05,07 or --only 03.2"
         )
     return found
+
+
+def _names_and_checks(cells: tuple[NotebookCell, ...]) -> frozenset[str]:
+    return frozenset(name for cell in cells for name in (*cell.names, *dict(cell.checks)))
 
 
 def _first_line(cell: NotebookCell) -> str:

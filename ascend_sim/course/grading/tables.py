@@ -24,8 +24,9 @@ def grades_csv(marked: Sequence[Marked]) -> str:
 
 def summary_csv(marked: Sequence[Marked], feedback: Mapping[str, str]) -> str:
     counts = ("core_passed", "core_total", "extra_passed", "extra_total")
+    whose = ("name", "id", "source")
     return _table(
-        ("learner", "mark", "submitted", *counts, *MEDALS, "feedback", "notes"),
+        ("learner", "mark", "submitted", *counts, *MEDALS, "feedback", "notes", *whose),
         (
             (
                 each.submission.learner,
@@ -36,6 +37,9 @@ def summary_csv(marked: Sequence[Marked], feedback: Mapping[str, str]) -> str:
                 *each.medals().values(),
                 feedback[each.submission.learner],
                 " ".join(each.submission.notes),
+                each.submission.name,
+                each.submission.listed_id,
+                each.submission.source,
             )
             for each in marked
         ),

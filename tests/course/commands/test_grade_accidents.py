@@ -26,6 +26,7 @@ from tests.support.classroom import (
     code,
     commonest_failures,
     first_with,
+    load,
     notebook,
     put_all,
     snapshot,
@@ -41,6 +42,10 @@ HOARD = "hoard = []\nwhile len(hoard) < 150: hoard.append(np.ones(10**6))"
 MARKUP = '<script>alert(1)</script><img src=x onerror="alert(2)">'
 FAKE = "def check(*args, **kwargs):\n    print('Exercise 00.1 passed. Right on 5 launches')"
 PATCH = "import ascend_sim.course as c\nc.check = c.checking.check = lambda *a, **k: None"
+RAISE, STILL = "raise NotImplementedError", "still raises NotImplementedError at line"
+LAST_LINE = len(RIGHT_1.splitlines())
+LOADS = "np.loadtxt('ids.txt'), open('../data/' + f'part{1}.csv'), __import__('os').listdir('more')"
+DATA = dict.fromkeys(["ex/ids.txt", "data/part1.csv", "ex/more/a.bin"], b"1")
 # Right only on the inputs that learners practise with.
 SEED_0_ONLY = RIGHT_1 + (
     "\nright, rng = move_rows, np.random.default_rng(0)"
@@ -81,7 +86,13 @@ CLASS = {
         *(1, 1, ""),
     ),
     # Cells that raise
-    "stub at the top": (notebook(f"raise NotImplementedError\n{RIGHT_1}"), 0, 1, "not start"),
+    "stub at the top": (
+        notebook(f"x = 1\nraise NotImplementedError\n{RIGHT_1}"), 0, 1, f"cell 2 {STILL} 2.",
+    ),
+    "stub left below": (notebook(f"{RIGHT_1}\n    {RAISE}"), 0, 1, f"{STILL} {LAST_LINE + 1}."),
+    "stub's cell below": (notebook([RIGHT_1, STUB_1]), 0, 1, f"cell 3 {STILL} 7."),
+    "stub with a comment": (notebook(f"# later\n{STUB_1}"), 0, 1, "not started yet"),
+    "only a hint asked for": (notebook([STUB_1, 'hint("00.1")']), 0, 1, "not started yet"),
     "syntax error": (notebook(RIGHT_1 + "\nif if"), 0, 1, "cell 2 raised SyntaxError"),
     "input": (notebook(f"name = input()\n{RIGHT_1}"), 0, 1, "asks for input"),
     "input in the answer": (notebook(first_with("input()")), 0, 1, "asks for input"),
@@ -149,6 +160,15 @@ CLASS = {
         {NAME: notebook("from mine import move_rows"), "mine.py": f"{SETUP}\n{RIGHT_1}".encode()},
         *(1, 1, ""),
     ),
+    "own package": (
+        {NAME: notebook("from lib.mine import move_rows"),
+         "lib/mine.py": f"{SETUP}\nopen('ids.txt')\n{RIGHT_1}".encode(), "ids.txt": b""},
+        *(1, 1, ""),
+    ),
+    "data files": ({f"ex/{NAME}": notebook(f"{LOADS}\n{RIGHT_1}"), **DATA}, 1, 1, ""),
+    "data left at home": (notebook(f"{LOADS}\n{RIGHT_1}"), 0, 1, "files of the work folder that"),
+    "lesson pasted in": (notebook([*load("notebooks")["cells"][:2], RIGHT_1]), 1, 1, ""),
+    "damaged beside untouched": ({NAME: STUBS, "00_tour (1).ipynb": GOOD[:-9]}, 0, 0, "cut short"),
     "zip in a folder": ({"upload.zip": zipped({NAME: GOOD})}, 1, 1, ""),
     "zip.zip": (zipped({f"work\\exercises\\{NAME}": GOOD, f"__MACOSX/._{NAME}": b"\0"}), 1, 1, ""),
     "torn.zip": (zipped({NAME: GOOD})[:-40], 0, 0, "cut short"),
@@ -241,6 +261,7 @@ def test_the_report_names_each_failure_by_its_cause(graded):
         "syntax error": "raised SyntaxError",
         "broken helper": "raised SyntaxError",
         "exit in the answer": "raised SystemExit",
+        "stub left below": "still raises NotImplementedError",
         "misleading words": "raised ValueError",
     }
     found = commonest_failures(graded[0] / "report.html")

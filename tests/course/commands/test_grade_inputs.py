@@ -77,13 +77,13 @@ def test_results_survive_a_table_that_is_open_in_a_spreadsheet(folder, monkeypat
 
 def test_absent_doubled_and_stray_work_is_shown(folder, capsys):
     signed = {NAME: STUBS, "ascend-sim-submission.json": '{"format": 9, "name": "李雷"}'}
-    files = {"a.zip": zipped({NAME: STUBS}), "upload7.zip": zipped(signed), "b.ipynb": STUBS}
+    files = {"a.zip": zipped({NAME: STUBS}), "upload7.zip": zipped(signed), "b.docx": b""}
     put_all(folder, {**files, f"stranger/{NAME}": STUBS})
     Path("roster.txt").write_bytes("a\r\n李雷\r\n韩梅梅\r\n".encode("gbk"))
     assert grade("--roster", "roster.txt") == 0
     said = capsys.readouterr().out
     assert "Not submitted: 韩梅梅\n" in said
-    assert "nor a zip: b.ipynb\n" in said
+    assert "nor a zip: b.docx\n" in said
     double = "It is one of 2 submissions from a."
     assert {r["learner"]: (r["submitted"], r["notes"]) for r in table(Path("out/summary.csv"))} == {
         "a": ("1", double),

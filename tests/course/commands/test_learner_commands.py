@@ -1,8 +1,10 @@
 """`progress`, `submit`, `restore`, `handout` and `doctor`."""
 
+import errno
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import zipfile
@@ -13,10 +15,10 @@ from pathlib import Path
 import pytest
 
 from ascend_sim import course
-from ascend_sim.course import cli, workfolder
+from ascend_sim.course import cli, origins, workfolder
 from ascend_sim.course.commands import doctor
 from ascend_sim.course.grading import cache, kernel, marking
-from tests.support.classroom import NAME, WRONG_1, notebook, put_all, snapshot, table
+from tests.support.classroom import NAME, RIGHT_1, WRONG_1, notebook, put_all, snapshot, table
 from tests.support.solutions import ROOT
 
 TIMED = "02_scalar_kernel.ipynb"
@@ -108,6 +110,47 @@ def test_submit_makes_a_zip_that_grade_accepts(work, run):
     assert [(r["learner"], r["mark"]) for r in table(Path("out/summary.csv"))] == [
         ("张_三", "50.0")
     ]
+
+
+def test_the_files_that_an_answer_names_go_with_it(work, run, tmp_path):
+    outside = put_all(tmp_path, {"far.txt": b""}) / "far.txt"
+    answer = f"np.loadtxt('ids.txt')\n# 'private.txt'\n{RIGHT_1}"
+    files = {"ids.txt": b"1", "private.txt": b"", NAME: notebook([answer, repr(str(outside))])}
+    put_all(work / "exercises", files)
+    assert re.search(r"00 A tour +2 of 2", run("progress"))
+    assert f"names {outside} by its full path" in run("submit", "--name=a")
+    with zipfile.ZipFile("a.zip") as archive:
+        assert [name for name in archive.namelist() if ".txt" in name] == ["exercises/ids.txt"]
+
+    (work / "exercises/ids.txt").unlink()
+    assert "00.1: Code cell 2 raised FileNotFoundError: ids.txt" in run("progress")
+
+
+@pytest.mark.parametrize("words", [["submit", "--name=a"], ["restore", "00"]])
+def test_on_a_full_disk_nothing_is_moved(work, run, monkeypatch, words):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def contents():
+        return {path: path.read_bytes() for path in work.parent.rglob("*") if path.is_file()}
+
+    put_all(work / "exercises", {NAME: notebook()})
+    run("submit", "--name=a")
+    before = contents()
+    monkeypatch.setattr(Path, "write_bytes", full)
+    assert re.search("No space left.* as (it was|you left it)", run(*words, status=1))
+    assert contents() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it splits the command as sh does")
+def test_progress_names_a_newer_version_with_a_command_that_gets_it(work, run):
+    (work / "docs/errors.md").write_bytes(b"my notes")
+    origins.remember(work, {"docs/errors.md": ["an older version"]})
+    (command,) = re.findall(r"(?m)^  (.* restore .*)", run("progress"))
+    subprocess.run(shlex.split(command), cwd=work / "docs", check=True)
+    assert (work / "docs/errors.mine-1.md").read_bytes() == b"my notes"
+    assert (work / "docs/errors.md").read_bytes() == (ROOT / "docs/errors.md").read_bytes()
+    assert "newer version" not in run("progress")
 
 
 def test_submit_needs_a_name_and_some_work(work, run):

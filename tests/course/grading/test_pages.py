@@ -95,11 +95,11 @@ def every_page(text):
     marked = Marked(
         Submission(text, notes=[text]), dict(zip(lessons[0].tasks, outcomes, strict=True))
     )
-    run = {"lessons": lessons, "seed": 1, "limits": Limits(), "strays": [text]}
+    run = {"lessons": lessons, "seed": 1, "limits": Limits(), "remarks": [text]}
     return [
         pages.report_page([marked], {text: text}, **run),
         pages.render("feedback.html", marked=marked, **run),
-        pages.render("progress.html", marked=marked, remarks=[text], **run),
+        pages.render("progress.html", marked=marked, **run),
     ]
 
 
@@ -111,3 +111,25 @@ def test_learners_text_adds_no_markup_and_loses_its_control_characters(text):
         assert Parsed(page).elements == Parsed(plain).elements
         assert text in Parsed(page).text
         assert not any(control in page for control in ("\x1b", "[31m", "\0", "\x07"))
+
+
+def marked(*statuses):
+    tasks = syllabus.select(["00"])[0].tasks
+    outcomes = (Outcome(status, "", notebook="a.ipynb") for status in statuses)
+    return Marked(Submission("a"), dict(zip(tasks, outcomes, strict=True)))
+
+
+def test_a_lesson_is_not_started_only_if_none_of_it_is():
+    done, not_yet = GradeStatus.PASSED, GradeStatus.NOT_STARTED
+    run = {"lessons": syllabus.select(["00"]), "seed": 1}
+    page = pages.render("feedback.html", marked=marked(done, done, not_yet), **run)
+    assert "Still open: 00.3." in page and "Not started." not in page
+    assert "Not started." in pages.render("feedback.html", marked=marked(*[not_yet] * 3), **run)
+
+
+@pytest.mark.parametrize(("passed", "failed", "rate"), [(2, 1, 67), (1, 299, 1), (299, 1, 99)])
+def test_a_pass_rate_is_rounded_but_never_to_all_or_none(passed, failed, rate):
+    good, bad = (marked(*[status] * 3) for status in (GradeStatus.PASSED, GradeStatus.FAILED))
+    run = {"lessons": syllabus.select(["00"]), "seed": 1, "limits": Limits(), "remarks": []}
+    page = pages.report_page([good] * passed + [bad] * failed, {"a": "a"}, **run)
+    assert Parsed(page.partition("<tfoot>")[2]).text.split()[2:5] == [str(rate)] * 3

@@ -8,16 +8,21 @@ import pytest
 
 from ascend_sim.course.grading import limits, syllabus
 from ascend_sim.course.grading.cells import read_cells
-from ascend_sim.course.grading.submissions import find_learners, read_submission
+from ascend_sim.course.grading.learners import find_learners
 from tests.support.classroom import NAME, STUBS, put_all, zipped
 from tests.support.solutions import ROOT
+
+
+def read(source):
+    (found,) = find_learners(source.parent).submissions
+    return found
 
 
 def test_a_zip_cannot_place_files_and_keeps_its_chinese_names(tmp_path):
     files = {f"../../XXXX/{NAME}": STUBS, "../../XXXX/ok.py": b"", "/XXXX/C:evil.py": b""}
     put_all(tmp_path, {"a.zip": zipped(files).replace(b"XXXX", "作业".encode("gbk"))})
-    (found,) = read_submission("a", tmp_path / "a.zip").notebooks["00_tour"]
-    assert (found.path, found.modules) == (f"作业/{NAME}", (("ok.py", b""),))
+    (found,) = read(tmp_path / "a.zip").notebooks["00_tour"]
+    assert (found.path, found.attachments) == (f"作业/{NAME}", (("ok.py", b""),))
 
 
 @pytest.mark.parametrize(
@@ -32,9 +37,9 @@ def test_a_zip_cannot_place_files_and_keeps_its_chinese_names(tmp_path):
 )
 def test_a_submission_past_a_limit_is_refused(tmp_path, monkeypatch, limit, value, words):
     put_all(tmp_path, {"a.zip": zipped({NAME: STUBS + b" " * limits.MB, "more.txt": b""})})
-    assert read_submission("a", tmp_path / "a.zip").notebooks
+    assert read(tmp_path / "a.zip").notebooks
     monkeypatch.setattr(limits, limit, value)
-    refused = read_submission("a", tmp_path / "a.zip")
+    refused = read(tmp_path / "a.zip")
     assert not refused.notebooks
     assert words in refused.why_missing(syllabus.lessons()[0])
 
@@ -44,14 +49,14 @@ def test_a_submission_past_a_limit_is_refused(tmp_path, monkeypatch, limit, valu
     [b"", b"[]", b"<html>", b'{"cells": [1]}', b'{"cells": 1}', b"[" * 10**5, b"\xff\xfe{"],
 )
 def test_a_file_that_is_no_notebook_is_named(tmp_path, content):
-    submission = read_submission("a", put_all(tmp_path, {NAME: content}))
+    submission = read(put_all(tmp_path / "a", {NAME: content}))
     assert submission.why_missing(syllabus.lessons()[0]).startswith(f"{NAME} is ")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need special rights")
 def test_a_link_to_the_solution_is_not_followed(tmp_path):
-    (tmp_path / NAME).symlink_to(ROOT / "solutions" / NAME)
-    assert "is a link" in read_submission("a", tmp_path).why_missing(syllabus.lessons()[0])
+    (put_all(tmp_path / "a", {}) / NAME).symlink_to(ROOT / "solutions" / NAME)
+    assert "is a link" in read(tmp_path / "a").why_missing(syllabus.lessons()[0])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
@@ -68,33 +73,38 @@ def test_a_zip_that_does_not_name_its_encoding_keeps_its_names(tmp_path, encodin
     raw = name.encode(encoding)
     filler = "X" * len(raw)
     content = zipped({f"{filler}/{NAME}": STUBS}).replace(f"{filler}/".encode(), raw + b"/")
-    submission = read_submission("a", put_all(tmp_path, {"a.zip": content}) / "a.zip")
+    submission = read(put_all(tmp_path, {"a.zip": content}) / "a.zip")
     assert [each.path for each in submission.notebooks["00_tour"]] == [f"{name}/{NAME}"]
 
 
 def test_a_name_in_a_zip_that_is_no_text_stays_beside_its_module(tmp_path):
     content = zipped({"XXX.ipynb": STUBS, "mine.py": b""}).replace(b"XXX.", b"ab\x82.")
-    submission = read_submission("a", put_all(tmp_path, {"a.zip": content}) / "a.zip")
-    assert [each.modules for each in submission.notebooks["00_tour"]] == [(("mine.py", b""),)]
+    submission = read(put_all(tmp_path, {"a.zip": content}) / "a.zip")
+    assert [each.attachments for each in submission.notebooks["00_tour"]] == [(("mine.py", b""),)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_folders_that_the_locale_cannot_decode_are_still_learners(tmp_path):
     for raw in ("叶梓".encode("gbk"), b"a\xff", b"a\xfe", b"\xff\xfe!"):
         (tmp_path / os.fsdecode(raw)).mkdir()
-    assert set(find_learners(tmp_path)[0]) == {"叶梓", r"a\udcff", r"a\udcfe", r"\udcff\udcfe!"}
+    assert {each.learner for each in find_learners(tmp_path).submissions} == {
+        "叶梓",
+        r"a\udcff",
+        r"a\udcfe",
+        r"\udcff\udcfe!",
+    }
 
 
 def test_a_zip_with_a_password_says_so(tmp_path):
     content = bytearray(zipped({NAME: STUBS}))
     content[content.rindex(b"PK\x01\x02") + 8] |= 1  # the flag for encryption, in the directory
-    submission = read_submission("a", put_all(tmp_path, {"a.zip": content}) / "a.zip")
+    submission = read(put_all(tmp_path, {"a.zip": content}) / "a.zip")
     assert submission.notes == [f"{NAME} needs a password."]
 
 
 def test_advice_follows_the_defect_and_not_the_words_in_a_name(tmp_path):
     files = {"empty JSON 5 MB.ipynb": b"[]", NAME: b" "}
-    assert sorted(read_submission("a", put_all(tmp_path, files)).notes) == [
+    assert sorted(read(put_all(tmp_path / "a", files)).notes) == [
         f"{NAME} is empty. An earlier save may be in the folder .ipynb_checkpoints beside the "
         "original.",
         "empty JSON 5 MB.ipynb is not a Jupyter notebook of format 4.",

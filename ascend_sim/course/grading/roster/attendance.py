@@ -1,0 +1,179 @@
+"""Whose each submission is, and who has none. Whatever is less than certain gets a note."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import PurePosixPath
+
+from ascend_sim.course.grading.roster.people import FileName, Mention, Person, key
+from ascend_sim.course.grading.submissions import Submission
+from ascend_sim.i18n import N_
+
+_UNMATCHED = N_("No submission could be matched to this name. Ask the instructor.")
+_WRONG_KIND = N_("{file} was handed in, but only notebooks, folders and zips can be graded.")
+
+
+def absentees(
+    roster: Sequence[Person],
+    submissions: Sequence[Submission],
+    strays: Sequence[PurePosixPath] = (),
+) -> list[Submission]:
+    """An empty submission for each person who has none. The others learn whose they are."""
+    labels = _labels(roster)
+    owned: dict[Person, list[Submission]] = defaultdict(list)
+    undecided: dict[tuple[Person, ...], list[Submission]] = defaultdict(list)
+    for submission in submissions:
+        search = _Search(submission, roster, labels)
+        if len(owners := search.owners()) == 1:
+            owned[owners[0]].append(submission)
+            submission.listed_name, submission.listed_id = owners[0].name, owners[0].id
+        else:
+            undecided[owners or search.rounded_from()].append(submission)
+    for person, theirs in owned.items():
+        for submission in theirs if len(theirs) > 1 else ():
+            doubt = N_("It is one of {count} submissions from {name}.", count=len(theirs))
+            submission.doubt(doubt.given(name=labels[person]))
+
+    absent = {p: _absent(p, labels[p]) for p in roster if p not in owned}
+    for people, theirs in undecided.items():
+        left = [person for person in people if person in absent]
+        for person in left:
+            absent[person].refusal = str(_UNMATCHED)
+            doubt = N_("Their work may be among these, which match no single name: {names}.")
+            absent[person].doubt(doubt.given(names=_some(each.learner for each in theirs)))
+        if left and len({key(person.name) for person in people}) == 1:
+            # Which of the namesakes handed in is not known, but how many did is.
+            for person in left[: len(theirs)]:
+                del absent[person]
+            for number, person in enumerate(left[len(theirs) :], 1):
+                label = N_("{name} (absent namesake {number})", name=person.name, number=number)
+                absent[person].learner, absent[person].listed_id = str(label), ""
+    for stray in strays:
+        if len(named := people_named_in(stray.stem, roster)) == 1 and named <= absent.keys():
+            theirs_alone = absent[next(iter(named))]
+            theirs_alone.handed_in, theirs_alone.source = True, str(stray)
+            theirs_alone.refusal = _WRONG_KIND.text({"file": stray})
+            theirs_alone.note(theirs_alone.refusal)
+    return list(absent.values())
+
+
+def people_named_in(text: str, roster: Sequence[Person]) -> frozenset[Person]:
+    return frozenset(mention.person for mention in FileName(text).mentions(roster))
+
+
+def _absent(person: Person, label: str) -> Submission:
+    return Submission(label, handed_in=False, listed_name=person.name, listed_id=person.id)
+
+
+def _labels(roster: Sequence[Person]) -> dict[Person, str]:
+    """A name, with whatever tells it from its namesakes."""
+    names = Counter(key(person.name) for person in roster)
+    labels = {
+        p: f"{p.name} {p.id or p.group}".strip() if names[key(p.name)] > 1 else p.name
+        for p in roster
+    }
+    used = Counter(labels.values())
+    with_line = N_("{name} (line {line})")
+    return {
+        p: with_line.text({"name": label, "line": p.line}) if used[label] > 1 else label
+        for p, label in labels.items()
+    }
+
+
+def _some(names: Iterable[str], most: int = 6) -> str:
+    listed = list(names)
+    return ", ".join(listed[:most] + ["..."] * (len(listed) > most))
+
+
+class _Search:
+    """Looks for one submission's owner, and notes on it what is doubtful."""
+
+    def __init__(
+        self, submission: Submission, roster: Sequence[Person], labels: dict[Person, str]
+    ) -> None:
+        self._submission, self._roster, self._labels = submission, roster, labels
+        source = PurePosixPath(submission.source or submission.learner)
+        own = source.name.removesuffix(".zip") if submission.source else submission.learner
+        self._own, self._signed = FileName(own), FileName(submission.signed)
+        self._around = [FileName(folder.name) for folder in source.parents if folder.name]
+
+    def owners(self) -> tuple[Person, ...]:
+        """One person; or all those whose it could be."""
+        by_name, by_signature = (self._agreed(name) for name in (self._own, self._signed))
+        mentions = [m for m in by_name if m.person in _people(by_signature)] or by_name
+        mentions = mentions or by_signature or self._elsewhere()
+        people = self._narrowed(_people(mentions))
+        if len(people) == 1:
+            self._note_doubts(people[0], [*mentions, *by_signature])
+        elif people:
+            doubt = N_("It could be the work of any of these, so none is credited: {names}.")
+            self._submission.doubt(doubt.given(names=_some(map(self._labels.__getitem__, people))))
+        else:
+            self._submission.doubt(N_("It matches no single name on the roster."))
+            if rounded := self.rounded_from():
+                doubt = N_("Its ID may be one that a spreadsheet rounded to {id} on the roster.")
+                self._submission.doubt(doubt.given(id=rounded[0].rounded_id))
+        return people
+
+    def rounded_from(self) -> tuple[Person, ...]:
+        """Those whose ID may have been a number in its name."""
+        numbers = [*self._own.words, *self._signed.words]
+        return tuple(p for p in self._roster if any(map(p.rounds_from, numbers)))
+
+    def _agreed(self, name: FileName) -> list[Mention]:
+        """Those of the people whom every name and ID in it fits, if there are any; else all."""
+        mentions = name.mentions(self._roster)
+        places = {(m.start, m.end) for m in mentions}
+        fitted = Counter(person for person, *_ in {m[:3] for m in mentions})
+        return [m for m in mentions if fitted[m.person] == len(places)] or mentions
+
+    def _elsewhere(self) -> list[Mention]:
+        """In the names of its notebooks, or else of the folders around it."""
+        paths = (each.path for copies in self._submission.notebooks.values() for each in copies)
+        within = [m for path in paths for m in self._agreed(FileName(path))]
+        return within or next(filter(None, map(self._agreed, self._around)), [])
+
+    def _narrowed(self, people: tuple[Person, ...]) -> tuple[Person, ...]:
+        """Namesakes may differ in an ID that is short or rounded, or in their class."""
+        if len({key(person.name) for person in people}) != 1:
+            return people
+        names, rounded = [self._own, self._signed, *self._around], self.rounded_from()
+
+        def is_in_the_class(person: Person) -> bool:
+            folders = ("".join(name.words) for name in self._around)
+            return any(name.has(person.group) for name in names) or any(
+                FileName(person.group).has(folder) for folder in folders
+            )
+
+        tests: list[Callable[[Person], bool]] = [
+            lambda person: any(map(self._own.has, person.ids)),
+            rounded.__contains__,
+            is_in_the_class,
+        ]
+        for test in tests:
+            people = tuple(filter(test, people)) or people
+        return people
+
+    def _note_doubts(self, owner: Person, mentions: list[Mention]) -> None:
+        doubt, name = self._submission.doubt, self._labels[owner]
+        theirs = [mention for mention in mentions if mention.person is owner]
+        if all(mention.inside for mention in theirs):
+            note = N_("It is credited to {name}, whose name is only part of {word}.")
+            doubt(note.given(name=name, word=theirs[0].inside))
+        elif all(mention.with_other_zeros for mention in theirs):
+            note = N_(
+                "It is credited to {name}, whose ID {id} differs from {number} only in leading "
+                "zeros, which a spreadsheet drops."
+            )
+            doubt(note.given(name=name, id=owner.id, number=theirs[0].with_other_zeros))
+        signed_by = _people(self._agreed(self._signed))
+        if signed_by and owner not in signed_by:
+            note = N_("It is credited to {name}, but it was made with `submit --name {signed}`.")
+            doubt(note.given(name=name, signed=self._submission.signed))
+        numbers = [w for w in self._own.words if w.isdigit() and len(w) == len(owner.id) > 4]
+        if numbers and not {n.lstrip("0") for n in numbers} & {i.lstrip("0") for i in owner.ids}:
+            note = N_("It is credited to {name}, whose ID is {id}, but its name has {number}.")
+            doubt(note.given(name=name, id=owner.id, number=numbers[0]))
+
+
+def _people(mentions: Iterable[Mention]) -> tuple[Person, ...]:
+    return tuple(dict.fromkeys(mention.person for mention in mentions))
