@@ -2,7 +2,8 @@
 
     python benchmarks/grading.py [--learners 5 10 40] [--jobs 2] [--keep DIR]
 
-Each learner hands in every notebook, and no two notebooks are alike, so each gets a kernel.
+First it measures the CPU seconds of one learner whose answers are all right. In the classes,
+each learner hands in every notebook, and no two notebooks are alike, so each gets a kernel.
 Of the answers, 80% are the solution, 10% are wrong and 10% are untouched. Every fifth learner
 also has a cell that never ends, which costs the whole time limit and a restart.
 """
@@ -24,6 +25,7 @@ from ascend_sim.course.grading.syllabus import Lesson, select
 from ascend_sim.course.originals import course_root
 
 BUDGET_MINUTES_FOR_40 = 45
+BUDGET_CPU_SECONDS_FOR_ONE = 30
 
 
 def sections(cells: tuple[NotebookCell, ...]) -> dict[str, list[NotebookCell]]:
@@ -49,14 +51,16 @@ def notebook(lesson: Lesson, learner: str, kinds: dict[str, str]) -> str:
     return json.dumps({"cells": [{"cell_type": kind, "source": text} for kind, text in cells]})
 
 
-def make_class(folder: Path, size: int) -> dict[tuple[str, str], bool]:
+def make_class(folder: Path, size: int, all_right: bool) -> dict[tuple[str, str], bool]:
     """Returns whether each learner should pass each exercise."""
     lessons, expected = select(["core"]), {}
     ids = [task.id for lesson in lessons for task in lesson.tasks]
     for number in range(size):
         learner, rng = f"learner-{number + 1:02}", random.Random(number)
         kinds = {name: rng.choices(("right", "wrong", "untouched"), (8, 1, 1))[0] for name in ids}
-        if number % 5 == 0:
+        if all_right:
+            kinds = dict.fromkeys(ids, "right")
+        elif number % 5 == 0:
             kinds[rng.choice(ids)] = "endless"
         (folder / learner).mkdir(parents=True)
         for lesson in lessons:
@@ -66,22 +70,24 @@ def make_class(folder: Path, size: int) -> dict[tuple[str, str], bool]:
     return expected
 
 
-def measure(root: Path, size: int, jobs: int) -> float:
-    folder, out = root / f"class-{size}", root / f"results-{size}"
-    expected = make_class(folder, size)
+def measure(root: Path, size: int, jobs: int, all_right: bool = False) -> tuple[float, float]:
+    """The seconds in all, and the CPU seconds for each learner, which Windows does not report."""
+    name = "right" if all_right else size
+    folder, out = root / f"class-{name}", root / f"results-{name}"
+    expected = make_class(folder, size, all_right)
     command = ["grade", str(folder), "--out", str(out), "--only", "core", "--jobs", str(jobs)]
-    started = time.perf_counter()
+    started, cpu_before = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run([sys.executable, "-m", "ascend_sim", *command], check=True, capture_output=True)
-    seconds = time.perf_counter() - started
+    seconds, cpu = time.perf_counter() - started, (sum(os.times()[2:4]) - cpu_before) / size
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
         found = {(r["learner"], r["exercise"]): r["passed"] == "1" for r in csv.DictReader(stream)}
     if found != expected:
         sys.exit(f"Unexpected grades: {sorted(set(found.items()) ^ set(expected.items()))}")
     print(
-        f"{size:>8} {len(expected):>7} {seconds:>8.0f} {seconds / size:>15.1f}",
+        f"{size:>8} {len(expected):>7} {seconds:>8.0f} {cpu:>20.1f}",
         flush=True,
     )
-    return seconds
+    return seconds, cpu
 
 
 def main() -> None:
@@ -91,14 +97,17 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a new folder for the classes and their results")
     args = parser.parse_args()
     print(f"{len(select(['core']))} lessons, {args.jobs} jobs, {os.cpu_count()} cores")
-    print("learners  grades  seconds  for one learner", flush=True)
+    print("learners  grades  seconds  CPU seconds for each", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
-        times = {n: measure(args.keep or Path(scratch), n, args.jobs) for n in args.learners}
+        root = args.keep or Path(scratch)
+        _, cpu = measure(root, 1, args.jobs, all_right=True)
+        times = {n: measure(root, n, args.jobs)[0] for n in args.learners}
     largest = max(times)
     minutes = times[largest] / largest * 40 / 60
     how = "measured" if largest == 40 else f"extrapolated from {largest}"
     print(f"40 learners: {minutes:.1f} minutes ({how}). The budget is {BUDGET_MINUTES_FOR_40}.")
-    sys.exit(minutes > BUDGET_MINUTES_FOR_40)
+    print(f"All answers right: {cpu:.1f} CPU seconds. The budget is {BUDGET_CPU_SECONDS_FOR_ONE}.")
+    sys.exit(minutes > BUDGET_MINUTES_FOR_40 or cpu > BUDGET_CPU_SECONDS_FOR_ONE)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The part of the grader that runs in a learner's kernel."""
 
+import importlib.util
 import io
 import json
 import sys
@@ -9,6 +10,7 @@ from typing import Any
 
 from IPython.core.error import StdinNotImplementedError
 
+import ascend_sim
 from ascend_sim import course
 from ascend_sim.course import checking
 from ascend_sim.course.checking import Result, check
@@ -63,7 +65,17 @@ def prepare() -> None:
     for name in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(lambda line: None, "line", name)
     shell.showtraceback = shell.showsyntaxerror = _nothing  # slow to format, and never read
+    _put_off_the_pictures()
     catalogue()  # imported now, before a learner's files can shadow a module
+
+
+def _put_off_the_pictures() -> None:
+    """Most notebooks import `viz` and draw nothing, and matplotlib takes longer than the checks."""
+    spec = importlib.util.find_spec("ascend_sim.viz")
+    assert spec and spec.loader
+    spec.loader = importlib.util.LazyLoader(spec.loader)
+    viz = sys.modules[spec.name] = vars(ascend_sim)["viz"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(viz)
 
 
 def number_next_cell(number: int) -> None:

@@ -147,6 +147,7 @@ class NotebookKernel:
             **os.environ,
             "PYTHONPATH": os.pathsep.join([*ours, *map(os.path.abspath, paths)]),
             "IPYTHONDIR": str(self._home / "ipython"),  # none of the instructor's start-up files
+            "PYTHONDONTWRITEBYTECODE": "",  # or each kernel would compile the simulator afresh
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "OPENBLAS_NUM_THREADS": "1",
