@@ -6,10 +6,11 @@ RUN = .venv/bin/python -m
 # Or each of the many kernels that the tests start would compile its libraries afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help lab test test-full test-slow lint notebooks
+.PHONY: help lab progress test test-full test-slow lint notebooks
 
 help:
 	@echo 'make lab        open the course in JupyterLab (ARGS="my-folder --port 8899")'
+	@echo 'make progress   show which exercises you have passed'
 	@echo 'make test       run the tests, the lessons and the solutions'
 	@echo 'make test-full  the same, more seeds and settings, then the slow tests'
 	@echo 'make test-slow  the hub, the installs and each lesson in a browser (ARGS="-k hub")'
@@ -18,6 +19,9 @@ help:
 
 lab: .venv/ready-to-learn
 	@exec $(RUN) ascend_sim lab $(ARGS)
+
+progress: .venv/ready-to-learn
+	@exec $(RUN) ascend_sim progress $(ARGS)
 
 test: .venv/ready-to-develop
 	$(RUN) pytest -ra -n auto --dist worksteal -m 'not thorough' tests

@@ -8,7 +8,8 @@ from ascend_sim.course.grading.cells import NotebookCell
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 
 _PLACES = 3  # for one exercise, however often its check cell was copied
-_ASKING = re.compile(r"(?:\s|#.*+|(?:hint|check|progress)\(.*+)*+")  # a cell that answers nothing
+# A cell that only asks the course for something answers nothing.
+_ASKING = re.compile(r"(?:\s|(?:#|from ascend_sim\S* import|hint\(|check\(|progress\().*+)*+")
 
 
 @dataclass(frozen=True)
