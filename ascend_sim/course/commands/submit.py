@@ -24,6 +24,7 @@ from ascend_sim.course.whole_files import displace_file
 from ascend_sim.i18n import N_
 
 _ZIP_EARLIEST, _ZIP_LATEST = datetime(1980, 1, 1), datetime(2107, 1, 1)
+_LEFT_OUT = N_("These notebooks were left out, as they add no answer that can be graded: {files}")
 
 
 def run(folder: str | None, name: str, out: Path) -> None:
@@ -43,8 +44,12 @@ def run(folder: str | None, name: str, out: Path) -> None:
         for path, each in notebooks.items()
         for attached, _ in each.attachments
     }
-    packed = [file for file in work_files(root) if str(file.path) in wanted]
+    files = work_files(root)
+    packed = [file for file in files if str(file.path) in wanted]
     notes = [*work.notes, *_files_left_behind(notebooks.values())]
+    others = (f.path for f in files if f.is_notebook and f.path.parts[0] != "notebooks")
+    if left_out := [str(path) for path in others if str(path) not in wanted]:
+        notes.append(_LEFT_OUT.text({"files": ", ".join(left_out)}))
     print(f"From {root}:", *_contents(work, packed), *notes, sep="\n")
     try:
         # Not *.zip, or `grade` would take it for a learner if this is the hand-in folder.

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path, PurePosixPath
 
 from ascend_sim.course.errors import CommandError
@@ -14,7 +15,8 @@ from ascend_sim.course.grading.files import MANIFEST, File, files_in, is_clutter
 from ascend_sim.course.grading.roster.attendance import people_named_in
 from ascend_sim.course.grading.roster.people import FileName, Person, key
 from ascend_sim.course.grading.submissions import Submission, read_submission, refused, signature
-from ascend_sim.course.grading.syllabus import lesson_named
+from ascend_sim.course.grading.syllabus import lesson_named, without_lesson
+from ascend_sim.course.workfolder import DEFAULT
 from ascend_sim.i18n import N_
 
 _SHAPE = "Put each learner's folder or zip into one folder, and name that."
@@ -79,7 +81,7 @@ class Found:
             elif item.file.is_archive:
                 problem = item.file.open if isinstance(item.file.open, Unusable) else None
                 self.add_refused(item.path, problem or Unusable(Defect.EMPTY_ZIP))
-            elif item.file.is_notebook and (name := _owner_in(item.path.name)):
+            elif item.file.is_notebook and (name := without_lesson(item.path.name)):
                 people = people_named_in(name, self.roster)
                 loose[people if len(people) == 1 else key(name)].append(item.file)
             else:
@@ -94,24 +96,32 @@ class Found:
         """Only evidence splits it. `_add_folder` notes what may be a class all the same."""
         if item.is_a_work_folder or _MOODLE.match(item.name):
             return False
-        signed = set(map(key, item.signatures))
         owners = people_named_in(item.name, self.roster)
-        is_personal = owners or any(map(FileName(item.name).has, item.signatures))
-        if len(signed) > 1 or len(self._people_in(item) | {owners} - {frozenset()}) > 1:
+        named = self._people_in(item)
+        if sum(child.holds_work for child in item.children) > 1 and owners:
+            named.add(owners)
+        if any(one.isdisjoint(other) for one, other in combinations(named, 2)):
             return True
-        if is_personal:
+        if owners:
             return False
-        if _CLASS.search(item.name) or _DOWNLOAD.fullmatch(item.name):
-            return bool(signed) or len(_places_of_one_lesson(item)) > 1
-        return len(item.signatures) > 1 or any(
+        if len(set(map(key, item.signatures))) > 1:
+            return True
+        if any(map(FileName(item.name).has, item.signatures)):
+            return False
+        is_named_so = _CLASS.search(item.name) or _DOWNLOAD.fullmatch(item.name)
+        if is_named_so and (item.signatures or len(_places_of_one_lesson(item)) > 1):
+            return True
+        return _has_a_second_learner(item) or any(
             _MOODLE.match(child.name) or self._is_a_class(child)
             for child in item.children
             if not child.file
         )
 
     def _people_in(self, item: _Item) -> set[frozenset[Person]]:
-        names = [child.name for child in item.children if child.holds_work]
-        return set(filter(None, (people_named_in(name, self.roster) for name in names)))
+        """For each name just inside it, and each signature, those whom it fits."""
+        names = [without_lesson(child.name) for child in item.children if child.holds_work]
+        named = (people_named_in(name, self.roster) for name in (*names, *item.signatures))
+        return set(filter(None, named))
 
     def _add_folder(self, item: _Item) -> None:
         files = [replace(file, path=file.path.relative_to(item.path)) for file in item.files]
@@ -120,7 +130,7 @@ class Found:
         # A platform's own name for it is of no use to the instructor.
         if len(item.path.parts) > 1 and submission.signed and (owners & signers or not owners):
             submission.learner = submission.signed
-        if len(places := _places_of_one_lesson(item)) > 1 and not self._people_in(item):
+        if len(places := _places_of_one_lesson(item)) > 1 and not owners:
             doubt = N_(
                 "It is graded as one learner's, but it has the same lesson in each of these: "
                 "{places}. If they are different people's, give --roster, or move each to the top."
@@ -129,7 +139,7 @@ class Found:
         self.submissions.append(submission)
 
     def _add_notebooks(self, files: list[File]) -> None:
-        name, folder = _owner_in(files[0].path.name), files[0].path.parent
+        name, folder = without_lesson(files[0].path.name), files[0].path.parent
         named = [replace(file, path=PurePosixPath(file.path.name)) for file in files]
         submission = read_submission(name, str(folder / name), named)
         if submission.notebooks or submission.unusable or people_named_in(name, self.roster):
@@ -191,12 +201,16 @@ def _items_in_a_zip(path: Path) -> Iterator[_Item]:
     return iter([whole] if whole.is_a_work_folder else whole.children)
 
 
-def _owner_in(notebook: str) -> str:
-    """What a loose notebook's name has besides the lesson's: 赵六 in 赵六-00_tour.ipynb."""
-    name = re.sub(r"(?i)(\s*\(\d\d?\))?\.ipynb.*", "", notebook)
-    if lesson := lesson_named(name):
-        name = re.sub(re.escape(lesson.stem), " ", name, flags=re.IGNORECASE)
-    return name.strip(" -_.+")
+def _has_a_second_learner(item: _Item) -> bool:
+    """Whether a folder or zip with another name or ID lies beside one that `submit` signed."""
+    parts = [c for c in item.children if c.holds_work and not (c.file and c.file.is_notebook)]
+    ids = {found[0] for c in parts if (found := re.search(r"\d{4,}", c.name))}
+    unsigned = (FileName(c.name) for c in parts if not c.signatures and c.name != DEFAULT)
+    return (
+        bool(item.signatures)
+        and len(parts) > 1
+        and (len(ids) > 1 or any(not name.has(item.signatures[0]) for name in unsigned))
+    )
 
 
 def _places_of_one_lesson(item: _Item) -> list[str]:
@@ -205,7 +219,7 @@ def _places_of_one_lesson(item: _Item) -> list[str]:
         item = folders[0]
     places: dict[object, set[str]] = defaultdict(set)
     for child in item.children if not item.is_a_work_folder else ():
-        if place := _owner_in(child.name) if child.file else child.path.name:
+        if place := without_lesson(child.name) if child.file else child.path.name:
             for file in child.files:
                 if file.is_notebook and "notebooks" not in file.path.parts[-2:-1]:
                     places[lesson_named(file.path.name)].add(place)

@@ -126,6 +126,14 @@ def lesson_named(file_name: str) -> Lesson | None:
     return next((lesson for lesson in lessons() if lesson.stem in file_name.lower()), None)
 
 
+def without_lesson(file_name: str) -> str:
+    """What a notebook's name has besides its lesson's: 赵六 in 赵六-00_tour (1).ipynb."""
+    name = re.sub(r"(?i)(\s*\(\d\d?\))?\.ipynb.*", "", file_name)
+    if lesson := lesson_named(name):
+        name = re.sub(re.escape(lesson.stem), " ", name, flags=re.IGNORECASE)
+    return name.strip(" -_.+")
+
+
 def _named_by(word: str) -> list[str]:
     ids = [task.id for lesson in lessons() for task in lesson.tasks]
     found: list[str] = []

@@ -97,6 +97,7 @@ def test_submit_makes_a_zip_that_grade_accepts(work, run):
     assert "saved 2031-05-06 07:08  exercises/我的.ipynb\n" in said
     assert "exercises/01_hash_functions.ipynb  (untouched)" in said
     assert f"{TIMED} is cut short" in said
+    assert re.search(f"left out.*: exercises/{NAME}, exercises/{TIMED}\n", said)
     with zipfile.ZipFile("class/张_三.zip") as archive:
         names = set(archive.namelist())
         assert json.loads(archive.read("ascend-sim-submission.json"))["name"] == "张/三"

@@ -62,6 +62,10 @@ LAYOUTS = {
         {"x/张三.zip": A, "x/李四.zip": B, "x/王五.zip": B[:-30]}, "张三 李四 王五",
     ),
     "one learner's two zips": ({"张三/a.zip": A, "张三/b.zip": A}, "张三"),
+    "one learner's two zips under an ID": ({"2024001/a.zip": A, "2024001/b.zip": A}, "2024001"),
+    "a zip beside its work": ({"li/a.zip": A, f"li/ascend-work/exercises/{NAME}": STUBS}, "li"),
+    "a damaged zip beside one other": ({"x/张三.zip": A, "x/李四.zip": B[:-30]}, "张三 李四"),
+    "namesakes with IDs": ({"x/1001.zip": A, "x/1002.zip": A}, "x/1001.zip x/1002.zip"),
     "one learner's zip under an ID": ({"2024001/张三.zip": A}, "2024001"),
     "old zips beside work": ({f"a/exercises/{NAME}": STUBS, "a/1.zip": A, "a/2.zip": B}, "a"),
 }  # fmt: skip
@@ -101,6 +105,21 @@ def test_a_folder_that_may_be_a_class_is_named_at_the_top_of_the_report(grade):
 
 def test_the_roster_shows_that_a_folder_is_a_class(grade):
     assert [row["notes"] for row in grade(NO_EVIDENCE, "张三 李四").values()] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {f"张三/{NAME}": STUBS, "张三/01_hash_functions.ipynb": STUBS, "张三/02 (3).ipynb": STUBS},
+        {"004/张三.zip": A},
+        {"张三004/a.zip": A, "张三004/b.zip": submitted("zhangsan")},
+        {"1班/004/张三.zip": A},
+    ],
+)
+def test_the_roster_does_not_split_one_learner(grade, files):
+    rows = grade(files, "id,name 001,李四 002,王五 003,张三 004,张三")
+    assert [row["submitted"] for row in rows.values()].count("1") == 1
+    assert len(rows) == 4
 
 
 def test_a_zip_that_another_learner_made_is_named_to_the_instructor_alone(grade):

@@ -143,6 +143,8 @@ NAMESAKES = "学号,姓名,班级 / 20240001,张伟,计科1班 / 20240002,张伟
         (CLASS, "李四:张三", "20240003", "submit --name 张三"),
         (CLASS, "20240002李四", "", "any of these, so none is credited: 张三丰, 李四"),
         (CLASS, "张三、李四", "", "any of these"),
+        ("学号,姓名 / 001,张三(重修) / 002,李四", "张三 第2次 02", "001", ""),
+        (NAMESAKES, "20240002/张伟.zip", "20240002", ""),
         (NAMESAKES, "张伟20240002", "20240002", ""),
         (NAMESAKES, "20240001:张伟", "20240001", ""),
         (NAMESAKES, "1班/张伟.zip", "20240001", ""),
@@ -158,7 +160,8 @@ def test_a_submission_goes_to_its_owner_and_no_guess_is_silent(
     people, (submission,), absent = matched(tmp_path, roster, name)
     assert submission.listed_id == owner
     assert doubt in " ".join(submission.doubts) and bool(doubt) == bool(submission.doubts)
-    assert len(absent) >= len(people) - 1
+    is_theirs = bool(owner) or name == "张伟"
+    assert len(absent) == len(people) - is_theirs
     assert owner not in [each.listed_id for each in absent if each.listed_id]
 
 

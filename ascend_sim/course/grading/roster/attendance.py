@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from ascend_sim.course.grading.roster.people import FileName, Mention, Person, key
 from ascend_sim.course.grading.submissions import Submission
+from ascend_sim.course.grading.syllabus import without_lesson
 from ascend_sim.i18n import N_
 
 _UNMATCHED = N_("No submission could be matched to this name. Ask the instructor.")
@@ -40,7 +41,11 @@ def absentees(
             absent[person].refusal = str(_UNMATCHED)
             doubt = N_("Their work may be among these, which match no single name: {names}.")
             absent[person].doubt(doubt.given(names=_some(each.learner for each in theirs)))
-        if left and len({key(person.name) for person in people}) == 1:
+        if (
+            len(people) > 1
+            and len({key(person.name) for person in people}) == 1
+            and people[0].names
+        ):
             # Which of the namesakes handed in is not known, but how many did is.
             for person in left[: len(theirs)]:
                 del absent[person]
@@ -98,7 +103,7 @@ class _Search:
 
     def owners(self) -> tuple[Person, ...]:
         """One person; or all those whose it could be."""
-        by_name, by_signature = (self._agreed(name) for name in (self._own, self._signed))
+        by_name, by_signature = (name.mentions(self._roster) for name in (self._own, self._signed))
         mentions = [m for m in by_name if m.person in _people(by_signature)] or by_name
         mentions = mentions or by_signature or self._elsewhere()
         people = self._narrowed(_people(mentions))
@@ -119,18 +124,14 @@ class _Search:
         numbers = [*self._own.words, *self._signed.words]
         return tuple(p for p in self._roster if any(map(p.rounds_from, numbers)))
 
-    def _agreed(self, name: FileName) -> list[Mention]:
-        """Those of the people whom every name and ID in it fits, if there are any; else all."""
-        mentions = name.mentions(self._roster)
-        places = {(m.start, m.end) for m in mentions}
-        fitted = Counter(person for person, *_ in {m[:3] for m in mentions})
-        return [m for m in mentions if fitted[m.person] == len(places)] or mentions
-
     def _elsewhere(self) -> list[Mention]:
         """In the names of its notebooks, or else of the folders around it."""
         paths = (each.path for copies in self._submission.notebooks.values() for each in copies)
-        within = [m for path in paths for m in self._agreed(FileName(path))]
-        return within or next(filter(None, map(self._agreed, self._around)), [])
+        within = [
+            m for path in paths for m in FileName(without_lesson(path)).mentions(self._roster)
+        ]
+        around = (name.mentions(self._roster) for name in self._around)
+        return within or next(filter(None, around), [])
 
     def _narrowed(self, people: tuple[Person, ...]) -> tuple[Person, ...]:
         """Namesakes may differ in an ID that is short or rounded, or in their class."""
@@ -146,6 +147,7 @@ class _Search:
 
         tests: list[Callable[[Person], bool]] = [
             lambda person: any(map(self._own.has, person.ids)),
+            lambda person: any(m.person is person for m in self._elsewhere()),
             rounded.__contains__,
             is_in_the_class,
         ]
@@ -165,7 +167,7 @@ class _Search:
                 "zeros, which a spreadsheet drops."
             )
             doubt(note.given(name=name, id=owner.id, number=theirs[0].with_other_zeros))
-        signed_by = _people(self._agreed(self._signed))
+        signed_by = _people(self._signed.mentions(self._roster))
         if signed_by and owner not in signed_by:
             note = N_("It is credited to {name}, but it was made with `submit --name {signed}`.")
             doubt(note.given(name=name, signed=self._submission.signed))

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -43,6 +45,13 @@ class Person:
     @property
     def aliases(self) -> tuple[str, ...]:
         return (*self.names, *self.ids)
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """Each alias as it is looked for, also without a remark such as `张三(重修)`."""
+        return {
+            key(form) for alias in self.aliases for form in (alias, re.split("[(（]", alias)[0])
+        }
 
     def rounds_from(self, number: str) -> bool:
         """Whether a spreadsheet may have made `rounded_id` of `number`."""
@@ -92,13 +101,22 @@ class FileName:
         self._edges = [0, *accumulate(map(len, self.words))]
 
     def mentions(self, roster: Sequence[Person]) -> list[Mention]:
+        """Those of the people whom every name and ID in it fits, if there are any; else all."""
+        mentions = self._longest_mentions(roster)
+        places = {(m.start, m.end) for m in mentions}
+        fitted = Counter(person for person, *_ in {m[:3] for m in mentions})
+        return [m for m in mentions if fitted[m.person] == len(places)] or mentions
+
+    def _longest_mentions(self, roster: Sequence[Person]) -> list[Mention]:
         """Less those that lie within a longer one, as 张三 does in 张三丰."""
         found = [
             mention
             for person in roster
-            for alias in map(key, person.aliases)
-            if not (alias.isdigit() and len(alias) < _SHORTEST_ID and alias != self._key)
+            for alias in person.keys
             for mention in self._mentions_of(alias, person)
+            if not alias.isdigit()
+            or len(self.words) == 1
+            or min(len(alias), mention.end - mention.start) >= _SHORTEST_ID
         ]
 
         def outranks(other: Mention, one: Mention) -> bool:

@@ -12,7 +12,7 @@ from ascend_sim.course.grading.limits import MB
 from ascend_sim.course.grading.roster.people import HAN, Person, key, whole_id
 from ascend_sim.datasets.lines import Text, read_text, shown
 from ascend_sim.datasets.tables import SEPARATORS, Row, first_rows, read_rows
-from ascend_sim.i18n import N_, as_ranges
+from ascend_sim.i18n import N_, Nn_, as_ranges
 
 _TITLE_ROWS = 10  # further down, a lone `user` is somebody's login
 _PADDING = ' \t\u3000,;"'
@@ -69,11 +69,16 @@ def roster_notes(roster: Sequence[Person]) -> list[str]:
     notes = []
     if rounded := [person for person in roster if person.rounded_id]:
         notes.append(
-            N_(
-                "A spreadsheet has rounded the IDs on lines {lines}, such as {example}, so they "
-                "identify nobody. Export the list again, with that column formatted as text.",
+            Nn_(
+                "A spreadsheet has rounded the ID on line {lines} to {example}.",
+                "A spreadsheet has rounded the IDs on lines {lines}, as to {example}.",
+                len(rounded),
                 lines=as_ranges({person.line for person in rounded}),
                 example=rounded[0].rounded_id,
+            )
+            + N_(
+                "Such an ID identifies nobody. Export the list again, with that column formatted "
+                "as text."
             )
         )
     for people in _sharing(roster, lambda person: key(person.name) * bool(person.names)):
