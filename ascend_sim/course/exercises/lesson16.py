@@ -9,6 +9,7 @@ from ascend_sim.course.checks.exercise import Answer, Passed, exercise, hints, m
 from ascend_sim.course.checks.forbidden import AnswerKind
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.launches import check_launches
+from ascend_sim.runtime.run import collector_paused
 from ascend_sim.runtime.settings import Simulation
 from ascend_sim.trace.accesses import WRITES
 from ascend_sim.trace.regions import UB
@@ -62,9 +63,10 @@ def _on_the_device(launches: Simulation, trial: Trial) -> str | None:
 
 
 def _front_end(answer: Answer, trials: list[Trial], seed: int, timed: bool = False) -> Passed:
-    return check_launches(
-        answer, AnswerKind.HOST, trials, seed, techniques=[_on_the_device], timed=timed
-    )
+    with collector_paused():  # or a chain's traces would be searched again between its launches
+        return check_launches(
+            answer, AnswerKind.HOST, trials, seed, techniques=[_on_the_device], timed=timed
+        )
 
 
 @exercise("16.1", "Crossed wires", minutes=10)
