@@ -10,12 +10,16 @@ from ascend_sim.course.grading.limits import Limits
 from ascend_sim.course.grading.marking import default_jobs, mark_all
 from ascend_sim.course.grading.marks import Marked, median_mark
 from ascend_sim.course.grading.pages import render, report_page
-from ascend_sim.course.grading.roster import absentees, read_roster, roster_notes
+from ascend_sim.course.grading.roster import Roster, absentees, read_roster
 from ascend_sim.course.grading.tables import grades_csv, summary_csv, without_controls
 from ascend_sim.display.progress_bar import command_bar
 from ascend_sim.i18n import N_
 
 _STRAYS = N_("Not graded, as neither a learner's notebook, a folder nor a zip: {files}")
+_NAMELESS = N_(
+    "These notebooks were not graded, as nothing says whose they are: {files}. They may be the "
+    "work of somebody who is listed as absent. Put its owner's name in front of each one's name."
+)
 
 
 def run(
@@ -30,7 +34,7 @@ def run(
     memory: int,
 ) -> None:
     lessons, limits = syllabus.select(only), Limits(timeout, memory)
-    people = read_roster(roster, roster_encoding) if roster else []
+    people = read_roster(roster, roster_encoding) if roster else Roster()
     try:
         found = find_learners(folder, people)
     except OSError as error:
@@ -42,9 +46,11 @@ def run(
     )
     tell_apart(submissions)
     submissions.sort(key=lambda submission: submission.learner.casefold())
-    remarks = roster_notes(people)
+    remarks = list(people.notes)
     if strays:
         remarks.append(_STRAYS.text({"files": ", ".join(map(str, strays))}))
+    if found.nameless:
+        remarks.append(_NAMELESS.text({"files": ", ".join(map(str, found.nameless))}))
 
     # What the instructor may want to fix is said before the long wait.
     for remark in remarks:

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from importlib.metadata import version
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ascend_sim.course import workfolder
 from ascend_sim.course.errors import CommandError
@@ -20,10 +20,15 @@ from ascend_sim.course.grading.files import MANIFEST, File
 from ascend_sim.course.grading.limits import NOTEBOOK_BYTES
 from ascend_sim.course.grading.submissions import Notebook, Submission, read_work_folder, work_files
 from ascend_sim.course.grading.syllabus import lessons
+from ascend_sim.course.originals import course_files, course_root
 from ascend_sim.course.whole_files import displace_file
 from ascend_sim.i18n import N_
 
 _ZIP_EARLIEST, _ZIP_LATEST = datetime(1980, 1, 1), datetime(2107, 1, 1)
+_AMONG_SOLUTIONS = N_(
+    "Nothing in solutions/ is handed in. If these are your answers, move them to exercises/: "
+    "{files}"
+)
 _LEFT_OUT = N_("These notebooks were left out, as they add no answer that can be graded: {files}")
 
 
@@ -47,9 +52,7 @@ def run(folder: str | None, name: str, out: Path) -> None:
     files = work_files(root)
     packed = [file for file in files if str(file.path) in wanted]
     notes = [*work.notes, *_files_left_behind(notebooks.values())]
-    others = (f.path for f in files if f.is_notebook and f.path.parts[0] != "notebooks")
-    if left_out := [str(path) for path in others if str(path) not in wanted]:
-        notes.append(_LEFT_OUT.text({"files": ", ".join(left_out)}))
+    notes += _notebooks_left_out(root, [f.path for f in files if f.is_notebook and f not in packed])
     print(f"From {root}:", *_contents(work, packed), *notes, sep="\n")
     try:
         # Not *.zip, or `grade` would take it for a learner if this is the hand-in folder.
@@ -66,6 +69,14 @@ def run(folder: str | None, name: str, out: Path) -> None:
         print(f"Kept your earlier zip as {earlier.name}")
     print("If a time above is older than your last edit, save in JupyterLab and run this again.")
     print(f"Hand in {target.resolve()}")
+
+
+def _notebooks_left_out(root: Path, unpacked: list[PurePosixPath]) -> Iterator[str]:
+    if others := [str(path) for path in unpacked if path.parts[0] != "notebooks"]:
+        yield _LEFT_OUT.text({"files": ", ".join(others)})
+    solutions = {path.relative_to(root).as_posix() for path in root.glob("solutions/*.ipynb")}
+    if theirs := sorted(solutions - set(course_files(course_root()))):
+        yield _AMONG_SOLUTIONS.text({"files": ", ".join(map(as_text, theirs))})
 
 
 def _files_left_behind(notebooks: Iterable[Notebook]) -> Iterator[str]:

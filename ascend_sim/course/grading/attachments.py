@@ -22,7 +22,7 @@ def attachments(
     left = {
         path: file
         for file in files
-        if not file.is_notebook and file.path.name != MANIFEST
+        if file is not notebook and file.path.name != MANIFEST
         if (path := _path_from(notebook.path.parent, file.path))
     }
     found: dict[str, bytes] = {}
@@ -58,6 +58,8 @@ def _named_in(code: str) -> Callable[[PurePosixPath], bool]:
     ]
 
     def is_named(path: PurePosixPath) -> bool:
+        if path.suffix == ".ipynb":
+            return any(path.name in line for line in _IMPORT.findall(code))
         if path.suffix == ".py" and path.stem.isidentifier():
             is_beside = len(path.parts) == 1
             if is_beside or path.stem in imported or imported.intersection(path.parent.parts):

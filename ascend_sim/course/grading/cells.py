@@ -16,6 +16,7 @@ _CHECK = re.compile(
     re.MULTILINE,
 )
 _HEADING = re.compile(r"^#{1,4} +(\d\d\.\d+)\b", re.MULTILINE)
+_FUNCTION = re.compile(r"^def (\w+)\(", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 
 
@@ -40,6 +41,11 @@ class NotebookCell:
     def headings(self) -> list[str]:
         """The exercises whose statements start here."""
         return [] if self.number else _HEADING.findall(self.source)
+
+    @cached_property
+    def inert_functions(self) -> list[str]:
+        """Those in a text cell, which a slip of the keyboard makes of a code cell."""
+        return [] if self.number or "```" in self.source else _FUNCTION.findall(self.source)
 
     @cached_property
     def names(self) -> set[str]:

@@ -17,7 +17,7 @@ class Defect(Enum):
     TOO_MANY_ZIPS = N_("{file} lies in a zip that holds over {limit:,} MB of zips. Unpack that.")
     TOO_DEEP = N_("{file} lies inside {limit} other zips, and was not opened.")
     OTHER_ARCHIVE = N_("{file} is an archive that was not opened, as only zips are.")
-    EMPTY_ZIP = N_("{file} is an empty zip.")
+    NO_NOTEBOOK = N_("{file} holds no notebook.")
     DAMAGED_ZIP = N_("{file} is cut short, damaged or not a zip.")
     PASSWORD = N_("{file} needs a password.")
     LARGE_NOTEBOOK = TOO_LARGE + N_("Clear its outputs, and save it again.")

@@ -65,8 +65,8 @@ def is_clutter(name: str) -> bool:
 def files_in(source: Path, open_zips: bool = True) -> list[File]:
     """All that `source` holds, under paths that start with its name.
 
-    An archive is itself among them only if it is empty or stays shut. It raises `Unusable` if the
-    whole of `source` is refused.
+    An archive is itself among them only if it holds no notebook or stays shut. It raises `Unusable`
+    if the whole of `source` is refused.
     """
     try:
         top = PurePosixPath(as_text(source.name))
@@ -97,7 +97,8 @@ class _Unpacker:
             except Unusable as problem:
                 yield replace(file, open=problem)
             else:
-                yield from self.within(members, depth - 1) if members else [file]
+                has_work = any(member.is_notebook or member.is_archive for member in members)
+                yield from self.within(members, depth - 1) if has_work else [file]
 
     def _members(self, file: File, depth: int) -> list[File]:
         if file.path.suffix.lower() != ".zip":

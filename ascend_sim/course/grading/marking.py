@@ -30,7 +30,10 @@ def default_jobs(limits: Limits) -> int:
 
 def fingerprint(notebook: Notebook, lesson: Lesson) -> str:
     """Equal for notebooks that must get equal outcomes, so that one run serves them all."""
-    cells = [cell.source if cell.number else cell.headings for cell in notebook.cells]
+    cells = [
+        cell.source if cell.number else cell.headings + cell.inert_functions
+        for cell in notebook.cells
+    ]
     attached = [(path, hashlib.sha256(data).digest()) for path, data in notebook.attachments]
     return hashlib.sha256(ascii((lesson.tasks, cells, attached)).encode()).hexdigest()
 

@@ -28,6 +28,7 @@ class Accident(Label):
     DEATH = "death"
     OUTPUT = "output"
     INPUT = "input"
+    TEXT_CELL = "text-cell"
     UNFINISHED = "unfinished"
 
 

@@ -21,6 +21,7 @@ _LABELS: dict[Cause | Accident | None, Message] = {
     Accident.DEATH: N_("killed Python"),
     Accident.OUTPUT: N_("printed without end"),
     Accident.INPUT: N_("asks for input"),
+    Accident.TEXT_CELL: N_("is in a text cell"),
     Cause.EXCEPTION: N_("raised {raised}"),
     Accident.UNFINISHED: N_("still raises NotImplementedError"),
     Cause.SCHEDULE: N_("fails on some schedule"),

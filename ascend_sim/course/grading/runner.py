@@ -19,6 +19,8 @@ from ascend_sim.i18n import N_
 
 _VAGUE_CAUSES = (None, Cause.EXCEPTION, Cause.WRONG_RESULT)
 _STUB_CAUSES = (Cause.NOT_STARTED, Accident.UNFINISHED)
+_NO_ANSWER = (GradeStatus.NOT_STARTED, GradeStatus.MISSING)
+_IN_A_TEXT_CELL = N_("`{answer}` is in a text cell, which does not run. Make that a code cell.")
 _AS_GIVEN = N_("`{answer}` is still as it was given.")
 _STILL_RAISES = N_("Code cell {cell} still raises NotImplementedError at line {line}.")
 _STUB_SOMEWHERE = Outcome(
@@ -47,8 +49,15 @@ def grade_notebook(
 ) -> dict[str, Outcome]:
     """The outcome of each of the lesson's exercises, by id."""
     if notebook.is_untouched(lesson):
-        return {task.id: _not_started(task) for task in lesson.tasks}
-    return NotebookRun(notebook, lesson, seed, limits).run(cancel)
+        outcomes = {task.id: _not_started(task) for task in lesson.tasks}
+    else:
+        outcomes = NotebookRun(notebook, lesson, seed, limits).run(cancel)
+    inert = {name for cell in notebook.cells for name in cell.inert_functions}
+    for task in lesson.tasks:
+        if task.answer in inert and outcomes[task.id].status in _NO_ANSWER:
+            message = _IN_A_TEXT_CELL.text({"answer": task.answer})
+            outcomes[task.id] = Outcome(GradeStatus.FAILED, message, cause=Accident.TEXT_CELL)
+    return outcomes
 
 
 def _not_started(task: GradedTask) -> Outcome:

@@ -119,15 +119,21 @@ class _Sorter:
             raise Unusable(Defect.TOO_MANY_FILES, limit=limits.FILES)
         submission = self._submission
         found: dict[Lesson, list[Notebook]] = defaultdict(list)
+        signatures: list[str] = []
         for file in self._files:
             if file.path.name == MANIFEST:
-                submission.signed = submission.signed or signature(file)
+                signatures.append(signature(file))
             elif file.is_archive and isinstance(file.open, Unusable):
                 self._note_unusable(file, file.open)
             elif file.is_notebook and not file.is_archive and (cells := self._cells(file)):
                 for lesson in lessons_in(cells, file.path.name):
                     needed = attachments(file, code_text(cells), self._files, self._attachment)
                     found[lesson].append(Notebook(str(file.path), file.saved, cells, needed))
+        if signatures := list(dict.fromkeys(filter(None, signatures))):
+            submission.signed = max(signatures, key=submission.learner.__contains__)
+        if len(signatures) > 1:
+            doubt = N_("It holds zips that `submit` made under different names: {names}.")
+            submission.doubt(doubt.given(names=", ".join(signatures)))
         for lesson in lessons():
             if lesson in found:
                 submission.notebooks[lesson.stem] = self._worth_running(found[lesson], lesson)

@@ -166,6 +166,12 @@ CLASS = {
         *(1, 1, ""),
     ),
     "data files": ({f"ex/{NAME}": notebook(f"{LOADS}\n{RIGHT_1}"), **DATA}, 1, 1, ""),
+    "zipped data, and a notebook that is run": (
+        {NAME: notebook(["%run more.ipynb", f"open('a.zip'), more\n{RIGHT_1}"]),
+         "a.zip": zipped({"k": b""}), "more.ipynb": bare("more = 1")},
+        *(1, 1, ""),
+    ),
+    "text cell": (notebook([STUB_1, {"cell_type": "raw", "source": RIGHT_1}]), 0, 1, "text cell"),
     "data left at home": (notebook(f"{LOADS}\n{RIGHT_1}"), 0, 1, "files of the work folder that"),
     "lesson pasted in": (notebook([*load("notebooks")["cells"][:2], RIGHT_1]), 1, 1, ""),
     "damaged beside untouched": ({NAME: STUBS, "00_tour (1).ipynb": GOOD[:-9]}, 0, 0, "cut short"),

@@ -43,6 +43,10 @@ LAYOUTS = {
     "unpacked": (unpacked("张三", folder="x/a/") | unpacked("李四", folder="x/b/"), "张三 李四"),
     "one without a manifest": ({"1班/张三.zip": A, f"1班/李四/{NAME}": STUBS}, "张三 李四"),
     "no manifests": ({f"1班/张三/{NAME}": STUBS, f"1班/李四/{NAME}": STUBS}, "张三 李四"),
+    "different lessons": ({f"1班/张三/{NAME}": STUBS, "1班/李四/a.ipynb": STUBS}, "张三 李四"),
+    "IDs": ({f"x/24001/{NAME}": STUBS, "x/24002/a.ipynb": STUBS}, "24001 24002"),
+    "dates": ({f"x/20261201/{NAME}": STUBS, "x/20261208/a.ipynb": STUBS}, "x"),
+    "Canvas": ({f"li_12_56789_{NAME}": STUBS, "li_12_56790_a.ipynb": STUBS}, "li_12"),
     "Moodle": (
         {"x.zip": zipped({MOODLE("San") + "a.zip": A, MOODLE("Si") + NAME: STUBS})},
         "张三 Si_17_assignsubmission_file",
@@ -65,7 +69,7 @@ LAYOUTS = {
     "one learner's two zips under an ID": ({"2024001/a.zip": A, "2024001/b.zip": A}, "2024001"),
     "a zip beside its work": ({"li/a.zip": A, f"li/ascend-work/exercises/{NAME}": STUBS}, "li"),
     "a damaged zip beside one other": ({"x/张三.zip": A, "x/李四.zip": B[:-30]}, "张三 李四"),
-    "namesakes with IDs": ({"x/1001.zip": A, "x/1002.zip": A}, "x/1001.zip x/1002.zip"),
+    "namesakes with IDs": ({"x/3001.zip": A, "x/3002.zip": A}, "x/3001.zip x/3002.zip"),
     "one learner's zip under an ID": ({"2024001/张三.zip": A}, "2024001"),
     "old zips beside work": ({f"a/exercises/{NAME}": STUBS, "a/1.zip": A, "a/2.zip": B}, "a"),
 }  # fmt: skip
@@ -98,9 +102,9 @@ NO_EVIDENCE = {f"x/张三/{NAME}": STUBS, f"x/李四/{NAME}": STUBS}
 
 
 def test_a_folder_that_may_be_a_class_is_named_at_the_top_of_the_report(grade):
-    assert "same lesson in each of these: 张三, 李四" in grade(NO_EVIDENCE)["x"]["notes"]
+    assert "may be different people's: 张三, 李四" in grade(NO_EVIDENCE)["x"]["notes"]
     page = Path("out/report.html").read_text(encoding="utf-8")
-    assert page.index("same lesson in each") < page.index("Who passed what")
+    assert page.index("may be different") < page.index("Who passed what")
 
 
 def test_the_roster_shows_that_a_folder_is_a_class(grade):
@@ -120,6 +124,22 @@ def test_the_roster_does_not_split_one_learner(grade, files):
     rows = grade(files, "id,name 001,李四 002,王五 003,张三 004,张三")
     assert [row["submitted"] for row in rows.values()].count("1") == 1
     assert len(rows) == 4
+
+
+@pytest.mark.parametrize("other", [{"张三/参考李四.ipynb": STUBS}, {"张三/李四.zip": B}])
+def test_a_classmates_name_inside_a_folder_does_not_take_it_from_its_owner(grade, other):
+    rows = grade({f"张三/{NAME}": STUBS, **other}, "张三 李四")
+    assert {name: row["submitted"] for name, row in rows.items()} == {"张三": "1", "李四": "0"}
+
+
+def test_a_stranger_beside_a_learner_is_not_taken_for_them(grade):
+    rows = grade({"x/张三/a.ipynb": STUBS, f"x/赵六/{NAME}": STUBS}, "张三")
+    assert [row["name"] for row in rows.values()] == ["张三", ""]
+
+
+def test_a_notebook_with_no_owner_is_named(grade, capsys):
+    grade({"a.zip": A, NAME: STUBS})
+    assert f"nothing says whose they are: {NAME}" in capsys.readouterr().out
 
 
 def test_a_zip_that_another_learner_made_is_named_to_the_instructor_alone(grade):

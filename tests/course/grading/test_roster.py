@@ -3,7 +3,7 @@ import random
 import pytest
 
 from ascend_sim.course.errors import CommandError
-from ascend_sim.course.grading.roster import absentees, read_roster, roster_notes
+from ascend_sim.course.grading.roster import absentees, read_roster
 from ascend_sim.course.grading.submissions import Submission
 from tests.support.rosters import class_list
 
@@ -51,6 +51,14 @@ def test_any_class_list_gives_its_names(read, encoding):
         ("学号,姓名\n2.02401000001E+11,张三\n2.02E+11,李四", [("张三", "202401000001"), ("李四",)]),
         ("学号,姓名\n1001,张三\n1001,张三", [("张三", "1001")]),
         ("提交时间,姓名\n2026/9/1 10:00,张三", [("张三",)]),
+        ("学号,姓名,,,\n2024001,张三,,2024003,王五", [("张三", "2024001"), ("王五", "2024003")]),
+        ("学号,姓名,学号.1,姓名.1\n1,张三,3,王五", [("张三", "1"), ("王五", "3")]),
+        ("学号,姓名,,\n1001,张三,学号,姓名\n1002,李四,1004,赵六",
+         [("张三", "1001"), ("李四", "1002"), ("赵六", "1004")]),
+        ("学号,,姓名,\n1001,,张三,\n,1002,,李四", [("张三", "1001"), ("李四", "1002")]),
+        ("Student,ID\nPoints Possible,\nLei Li,7", [("Lei Li", "7")]),
+        ("學號,姓名\n计科2班,\n7,张三\n第1页 共2页,", [("张三", "7")]),
+        ("计科1班名单\n张三 李四 王五", [("张三",), ("李四",), ("王五",)]),
         ("张伟\n张伟", [("张伟",), ("张伟",)]),
     ],
 )  # fmt: skip
@@ -145,6 +153,8 @@ NAMESAKES = "学号,姓名,班级 / 20240001,张伟,计科1班 / 20240002,张伟
         (CLASS, "张三、李四", "", "any of these"),
         ("学号,姓名 / 001,张三(重修) / 002,李四", "张三 第2次 02", "001", ""),
         (NAMESAKES, "20240002/张伟.zip", "20240002", ""),
+        ("学号,姓名 / 2,张伟 / 3,张伟", "张伟-作业2", "", "any of these"),
+        (CLASS, "李四收/zhaoliu.zip", "", "no single name"),
         (NAMESAKES, "张伟20240002", "20240002", ""),
         (NAMESAKES, "20240001:张伟", "20240001", ""),
         (NAMESAKES, "1班/张伟.zip", "20240001", ""),
@@ -160,7 +170,7 @@ def test_a_submission_goes_to_its_owner_and_no_guess_is_silent(
     people, (submission,), absent = matched(tmp_path, roster, name)
     assert submission.listed_id == owner
     assert doubt in " ".join(submission.doubts) and bool(doubt) == bool(submission.doubts)
-    is_theirs = bool(owner) or name == "张伟"
+    is_theirs = bool(owner) or name.startswith("张伟")
     assert len(absent) == len(people) - is_theirs
     assert owner not in [each.listed_id for each in absent if each.listed_id]
 
@@ -168,13 +178,23 @@ def test_a_submission_goes_to_its_owner_and_no_guess_is_silent(
 def test_of_two_namesakes_with_one_submission_one_is_absent(tmp_path):
     people, _, (absent,) = matched(tmp_path, "姓名,班级 / 张伟,1班 / 张伟,2班", "张伟")
     assert absent.learner == "张伟 (absent namesake 1)"
-    assert roster_notes(people) == ["2 people are called 张伟, on lines 2-3."]
+    assert people.notes == ["2 people are called 张伟, on lines 2-3."]
+
+
+def test_a_second_download_of_one_file_is_not_a_second_namesake(tmp_path):
+    assert len(matched(tmp_path, "张伟 / 张伟", "张伟.zip", "张伟(1).zip")[2]) == 1
+
+
+@pytest.mark.parametrize("rest", [",,小李", '1002,李四,"转专业 / 1003,王五,好"'])
+def test_a_line_whose_people_may_be_lost_is_named(tmp_path, rest):
+    people, *_ = matched(tmp_path, f"学号,姓名,备注 / 1001,张三, / {rest}")
+    assert people.notes[0].endswith("joins rows: 3.")
 
 
 def test_rounded_ids_are_named_as_the_cause(tmp_path):
     roster = "学号,姓名 / 2.02401E+11,张三 / 2.02401E+11,李四"
     people, _, (absent,) = matched(tmp_path, roster, "202401000001张三", "202401000002")
-    assert "has rounded the IDs on lines 2-3" in roster_notes(people)[0]
+    assert "has rounded the IDs on lines 2-3" in people.notes[0]
     assert (absent.learner, "202401000002" in absent.doubts[0]) == ("李四", True)
 
 

@@ -1,8 +1,7 @@
 """The class list: who should have handed something in, and whose each submission is."""
 
 from ascend_sim.course.grading.roster.attendance import absentees
-from ascend_sim.course.grading.roster.people import Person
-from ascend_sim.course.grading.roster.reading import read_roster, roster_notes
+from ascend_sim.course.grading.roster.reading import Roster, read_roster
 from ascend_sim.course.grading.submissions import Submission
 
-__all__ = ["Person", "Submission", "absentees", "read_roster", "roster_notes"]
+__all__ = ["Roster", "Submission", "absentees", "read_roster"]

@@ -1,10 +1,11 @@
 """Whose each submission is, and who has none. Whatever is less than certain gets a note."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePosixPath
 
-from ascend_sim.course.grading.roster.people import FileName, Mention, Person, key
+from ascend_sim.course.grading.roster.people import FileName, Mention, Person, key, people_named_in
 from ascend_sim.course.grading.submissions import Submission
 from ascend_sim.course.grading.syllabus import without_lesson
 from ascend_sim.i18n import N_
@@ -41,15 +42,12 @@ def absentees(
             absent[person].refusal = str(_UNMATCHED)
             doubt = N_("Their work may be among these, which match no single name: {names}.")
             absent[person].doubt(doubt.given(names=_some(each.learner for each in theirs)))
-        if (
-            len(people) > 1
-            and len({key(person.name) for person in people}) == 1
-            and people[0].names
-        ):
+        if len({key(p.name) for p in people}) == 1 < len(people) and people[0].names:
             # Which of the namesakes handed in is not known, but how many did is.
-            for person in left[: len(theirs)]:
+            count = len({_upload(each) for each in theirs})
+            for person in left[:count]:
                 del absent[person]
-            for number, person in enumerate(left[len(theirs) :], 1):
+            for number, person in enumerate(left[count:], 1):
                 label = N_("{name} (absent namesake {number})", name=person.name, number=number)
                 absent[person].learner, absent[person].listed_id = str(label), ""
     for stray in strays:
@@ -61,8 +59,10 @@ def absentees(
     return list(absent.values())
 
 
-def people_named_in(text: str, roster: Sequence[Person]) -> frozenset[Person]:
-    return frozenset(mention.person for mention in FileName(text).mentions(roster))
+def _upload(submission: Submission) -> object:
+    """Equal for two downloads of one file."""
+    work = (each.cells for copies in submission.notebooks.values() for each in copies)
+    return FileName(submission.source or submission.learner).text.replace(" ", ""), *work
 
 
 def _absent(person: Person, label: str) -> Submission:
@@ -105,7 +105,7 @@ class _Search:
         """One person; or all those whose it could be."""
         by_name, by_signature = (name.mentions(self._roster) for name in (self._own, self._signed))
         mentions = [m for m in by_name if m.person in _people(by_signature)] or by_name
-        mentions = mentions or by_signature or self._elsewhere()
+        mentions = mentions or by_signature or self._in_its_notebooks()
         people = self._narrowed(_people(mentions))
         if len(people) == 1:
             self._note_doubts(people[0], [*mentions, *by_signature])
@@ -124,14 +124,9 @@ class _Search:
         numbers = [*self._own.words, *self._signed.words]
         return tuple(p for p in self._roster if any(map(p.rounds_from, numbers)))
 
-    def _elsewhere(self) -> list[Mention]:
-        """In the names of its notebooks, or else of the folders around it."""
+    def _in_its_notebooks(self) -> list[Mention]:
         paths = (each.path for copies in self._submission.notebooks.values() for each in copies)
-        within = [
-            m for path in paths for m in FileName(without_lesson(path)).mentions(self._roster)
-        ]
-        around = (name.mentions(self._roster) for name in self._around)
-        return within or next(filter(None, around), [])
+        return [m for path in paths for m in FileName(without_lesson(path)).mentions(self._roster)]
 
     def _narrowed(self, people: tuple[Person, ...]) -> tuple[Person, ...]:
         """Namesakes may differ in an ID that is short or rounded, or in their class."""
@@ -146,8 +141,9 @@ class _Search:
             )
 
         tests: list[Callable[[Person], bool]] = [
-            lambda person: any(map(self._own.has, person.ids)),
-            lambda person: any(m.person is person for m in self._elsewhere()),
+            lambda person: not set(person.ids).isdisjoint(re.split(r"[\W_]+", self._own.text)),
+            _people(self._in_its_notebooks()).__contains__,
+            _people(m for name in self._around for m in name.mentions(self._roster)).__contains__,
             rounded.__contains__,
             is_in_the_class,
         ]

@@ -62,7 +62,15 @@ class Person:
         return abs(Decimal(number) - shown) < Decimal(10) ** (shown.adjusted() + 1 - digits)
 
 
-def whole_id(cell: str) -> str | None:
+def person_from(line: int, names: list[str], ids: list[str], group: str = "") -> Person:
+    # A name of two characters is often padded to the width of three.
+    names = [re.sub(rf"(?<=[{HAN}])\s+(?=[{HAN}])", "", name) for name in names]
+    whole = tuple(filter(None, map(_whole_id, ids)))
+    rounded = next((cell.strip("'=\"") for cell in ids if _whole_id(cell) is None), "")
+    return Person(line, tuple(dict.fromkeys(names)), whole, group, rounded)
+
+
+def _whole_id(cell: str) -> str | None:
     """The ID that a spreadsheet's cell stands for, or None if it has lost digits."""
     cell = re.sub(r"""^'|^="?|"$|(?<=\d)\.0+$""", "", cell)  # pandas writes 1001 as 1001.0
     if _SCIENTIFIC.fullmatch(cell):
@@ -96,7 +104,8 @@ class FileName:
     """The name of a submission, with its punctuation, spacing and case taken out."""
 
     def __init__(self, text: str) -> None:
-        self.words = words(_ADDED.sub(" ", unicodedata.normalize("NFKC", text)))
+        self.text = _ADDED.sub(" ", unicodedata.normalize("NFKC", text))
+        self.words = words(self.text)
         self._key = "".join(self.words)
         self._edges = [0, *accumulate(map(len, self.words))]
 
@@ -148,6 +157,10 @@ class FileName:
                     not after or _AFTER_A_NAME.match(after)
                 )
                 yield Mention(person, start, end, "" if is_apart else before + alias + after)
+
+
+def people_named_in(text: str, roster: Sequence[Person]) -> frozenset[Person]:
+    return frozenset(mention.person for mention in FileName(text).mentions(roster))
 
 
 def _may_stand_inside(alias: str, before: str, after: str) -> bool:

@@ -3,13 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from enum import Enum
-from itertools import zip_longest
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading.limits import MB
-from ascend_sim.course.grading.roster.people import HAN, Person, key, whole_id
+from ascend_sim.course.grading.roster.people import HAN, Person, key, person_from
+from ascend_sim.course.grading.roster.table import (
+    FOOTER,
+    LONG_ID,
+    TITLE,
+    count_headings,
+    heading,
+    people_in_table,
+)
 from ascend_sim.datasets.lines import Text, read_text, shown
 from ascend_sim.datasets.tables import SEPARATORS, Row, first_rows, read_rows
 from ascend_sim.i18n import N_, Nn_, as_ranges
@@ -17,42 +23,24 @@ from ascend_sim.i18n import N_, Nn_, as_ranges
 _TITLE_ROWS = 10  # further down, a lone `user` is somebody's login
 _PADDING = ' \t\u3000,;"'
 _SHAPE = "Give one name a line, or a CSV file with a column headed `name` or `id`."
-# A row that is nobody's: a total, or a line to sign.
-_FOOTER = re.compile(
-    r"(?i)[合总小]计|共计?\s*\d+\s*[人名]|总人数|total\W*\d*$"
-    r"|\w{0,4}(?:签名|签字|日期|时间|教师|老师|课程|制表人?|说明|注)\s*[:：]"
-)
 _NUMBERING = re.compile(r"^\d{1,3}\s*[.、)）]\s*(?=\D)|^\d{1,3}\s+(?=\d{4})")
-_LONG_ID = r"[A-Za-z]{0,3}\d{4,}[A-Za-z]?|\d\.\d+[Ee]\+\d\d"
+_SEVERAL_NAMES = re.compile(rf"[{HAN}]{{2,4}}(?:\s+[{HAN}]{{2,4}}){{2,}}")
 
 
-class _Column(Enum):
-    """Each with its headings, the most telling first."""
+class Roster(list[Person]):
+    """Its people, with `notes` on what is wrong with the list itself."""
 
-    NAME = (
-        "learner name fullname studentname realname "
-        "姓名 学生姓名 学员姓名 真实姓名 全名 学员 学生 名字"
-    )
-    FIRST = "firstname givenname 名"
-    LAST = "lastname surname familyname 姓 姓氏"
-    ID = (
-        "学号 学生学号 学号工号 学工号 学籍号 studentid studentnumber studentno idnumber sisuserid "
-        "工号 考号 username user login 用户名 账号 id student"
-    )
-    GROUP = "班级 行政班 行政班级 班级名称 专业班级 教学班 class section group"
+    notes: Sequence[str] = ()
 
 
-_HEADINGS = {heading: column for column in _Column for heading in column.value.split()}
-_Block = dict[str, int]  # the place of each heading in one list; several may stand side by side
-
-
-def read_roster(path: Path, encoding: str | None = None) -> list[Person]:
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
+    doubtful_lines: list[int] = []
     try:
         with path.open("rb") as stream:
             content = stream.read(MB + 1)
         if len(content) > MB:
             raise ValueError(f"it is over 1 MB. {_SHAPE}")
-        people = _people(read_text(content, encoding))
+        people = _people(read_text(content, encoding), doubtful_lines)
     except OSError as error:
         raise CommandError(f"cannot read the roster {path}: {error.strerror}. {_SHAPE}") from error
     except ValueError as error:
@@ -61,12 +49,19 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Person]:
     distinct: dict[object, Person] = {}
     for person in people:
         distinct.setdefault(person.aliases if person.ids else person, person)
-    return list(distinct.values())
+    roster = Roster(distinct.values())
+    roster.notes = _notes(roster, doubtful_lines)
+    return roster
 
 
-def roster_notes(roster: Sequence[Person]) -> list[str]:
-    """What is wrong with the list itself."""
+def _notes(roster: Sequence[Person], doubtful_lines: list[int]) -> list[str]:
     notes = []
+    if doubtful_lines:
+        note = N_(
+            "People may be missing from these lines of the roster, which have nothing under the "
+            "name and ID headings, or have a quote that joins rows: {lines}."
+        )
+        notes.append(note.given(lines=as_ranges(doubtful_lines)))
     if rounded := [person for person in roster if person.rounded_id]:
         notes.append(
             Nn_(
@@ -97,15 +92,15 @@ def _sharing(roster: Sequence[Person], what: Callable[[Person], str]) -> list[li
     return [people for shared, people in groups.items() if shared and len(people) > 1]
 
 
-def _people(text: Text) -> list[Person]:
+def _people(text: Text, doubtful_lines: list[int]) -> list[Person]:
     # Comments and rules are emptied, not dropped, so that lines keep their numbers.
     lines = [line.replace("\u00a0", " ") for line in text.lines]
     lines = [line if _has_content(line) else "" for line in lines]
-    rows = list(read_rows(lines, lambda row: bool(_blocks(row)), ","))
-    headers = [row for row in rows[:_TITLE_ROWS] if _blocks(row)]
-    header = max(headers, key=_has_several_headings, default=None)
+    rows = list(read_rows(lines, lambda row: count_headings(row) > 0, ","))
+    headers = [row for row in rows[:_TITLE_ROWS] if count_headings(row)]
+    header = max(headers, key=lambda row: count_headings(row) > 1, default=None)
     if header and len(header.cells) > 1:
-        people = list(_from_table(rows[rows.index(header) :]))
+        people = list(people_in_table(rows[rows.index(header) :], doubtful_lines))
     elif header:  # then the comma in `Li, Lei` is part of the name
         below = (row for row in rows if row.line > header.line and row.filled != header.filled)
         people = [person for row in below for person in _from_line(row)]
@@ -132,77 +127,17 @@ def _has_content(line: str) -> bool:
     return not line.startswith("#") and bool(re.search(r"[^\W_]|[\udc80-\udcff]", line))
 
 
-def _heading(cell: str) -> str | None:
-    """It may be padded, as `姓　名`, or have a remark or a translation, as `学号 (Student ID)`."""
-    forms = (cell, re.split("[(（/]", cell)[0], re.sub(f"[^{HAN}]", "", cell))
-    is_text = not re.search(r"\d", cell)
-    return next((form for form in map(key, forms) if form in _HEADINGS and is_text), None)
-
-
-def _blocks(row: Row) -> list[_Block]:
-    """The lists that this row heads, if it is a row of headings."""
-    blocks: list[_Block] = [{}]
-    for place, cell in enumerate(row.cells):
-        if heading := _heading(cell):
-            blocks += [{}] * (heading in blocks[-1])
-            blocks[-1][heading] = place
-    return [
-        b for b in blocks if {_HEADINGS[h] for h in b} & {_Column.NAME, _Column.LAST, _Column.ID}
-    ]
-
-
-def _has_several_headings(row: Row) -> bool:
-    return sum(map(len, _blocks(row))) > 1
-
-
-def _from_table(rows: list[Row]) -> Iterator[Person]:
-    """Each class may have a title and headings of its own."""
-
-    def is_header(row: Row) -> bool:
-        return row.filled == rows[0].filled or _has_several_headings(row)
-
-    blocks: list[_Block] = []
-    for row, below in zip_longest(rows, rows[1:]):
-        if is_header(row):
-            blocks = _blocks(row)
-        elif not _FOOTER.match(row.filled[0]):
-            is_title = below and is_header(below) and len(row.filled) == 1
-            people = (_from_cells(row, block) for block in blocks if not is_title)
-            yield from (person for person in people if person.name)
-
-
-def _from_cells(row: Row, block: _Block) -> Person:
-    def cells(column: _Column) -> list[str]:
-        places = (block[heading] for heading in column.value.split() if heading in block)
-        return [
-            row.cells[i].replace("\n", "") for i in places if i < len(row.cells) and row.cells[i]
-        ]
-
-    names, first, last = cells(_Column.NAME), cells(_Column.FIRST), cells(_Column.LAST)
-    if last and not first and "名字" in block:  # Moodle's heading for a given name
-        names, first = [], names
-    both = [" ".join([*first, *last]), " ".join([*last, *first])] if first or last else []
-    names += reversed(both) if re.search(f"[{HAN}]", "".join(both)) else both
-    return _person(row.line, names, cells(_Column.ID), "".join(cells(_Column.GROUP)[:1]))
-
-
 def _from_line(row: Row) -> Iterator[Person]:
     """A name, with perhaps an ID before or after it; or several names, as `张三、李四`."""
     line = _NUMBERING.sub("", row.text.strip(_PADDING).replace("\n", ""))
-    if _FOOTER.match(line) or all(map(_heading, line.split())) and len(line.split()) > 1:
+    is_headings = len(line.split()) > 1 and all(map(heading, line.split()))
+    if is_headings or FOOTER.match(line) or (TITLE.fullmatch(line) and len(line.split()) == 1):
         return
-    for entry in filter(None, map(str.strip, line.split("、"))):
-        found = re.search(rf"(?<![A-Za-z\d])(?:{_LONG_ID})(?![A-Za-z\d])", entry)
+    entries = line.split() if _SEVERAL_NAMES.fullmatch(line) else line.split("、")
+    for entry in filter(None, map(str.strip, entries)):
+        found = re.search(rf"(?<![A-Za-z\d])(?:{LONG_ID})(?![A-Za-z\d])", entry)
         name = entry.replace(found[0], "").strip(f"{_PADDING}，-_()（）") if found else entry
         if not found or any(mark in name for mark in SEPARATORS):
-            yield _person(row.line, [entry], [])
+            yield person_from(row.line, [entry], [])
         else:
-            yield _person(row.line, [name] * bool(name), [found[0]])
-
-
-def _person(line: int, names: list[str], ids: list[str], group: str = "") -> Person:
-    # A name of two characters is often padded to the width of three.
-    names = [re.sub(rf"(?<=[{HAN}])\s+(?=[{HAN}])", "", name) for name in names]
-    whole = tuple(filter(None, map(whole_id, ids)))
-    rounded = next((cell.strip("'=\"") for cell in ids if whole_id(cell) is None), "")
-    return Person(line, tuple(dict.fromkeys(names)), whole, group, rounded)
+            yield person_from(row.line, [name] * bool(name), [found[0]])
