@@ -10,7 +10,7 @@ from ascend_sim.course.file_names import as_text
 from ascend_sim.course.grading.defects import Defect, Unusable
 from ascend_sim.course.grading.files import File, files_in, is_clutter
 from ascend_sim.course.grading.layout import Item, by_uploader, is_a_class, may_be_learners
-from ascend_sim.course.grading.roster.people import Person, key, people_named_in
+from ascend_sim.course.grading.roster.people import FileName, Person, key, people_named_in
 from ascend_sim.course.grading.submissions import Submission, read_submission, refused
 from ascend_sim.course.grading.syllabus import without_lesson
 from ascend_sim.i18n import N_
@@ -32,7 +32,7 @@ class Found:
         loose: dict[object, list[File]] = defaultdict(list)
         for item in by_uploader(items):
             if not item.file and is_a_class(item, self.roster):
-                self.look_through(item.children)
+                self._add_class(item)
             elif not item.file:
                 self._add_folder(item)
             elif item.file.is_archive:
@@ -48,6 +48,17 @@ class Found:
 
     def add_refused(self, path: PurePosixPath, problem: Unusable) -> None:
         self.submissions.append(refused(Item(path, []).name, str(path), problem))
+
+    def _add_class(self, item: Item) -> None:
+        first = len(self.submissions)
+        self.look_through(item.children)
+        # With no roster, a zip that was made under a wrong name looks like a classmate's.
+        owner = next(filter(FileName(item.name).has, item.signatures), "")
+        if owner and not self.roster:
+            doubt = N_("It is graded on its own, but the folder around it is named after {name}.")
+            for each in self.submissions[first:]:
+                if each.signed != owner:
+                    each.doubt(doubt.given(name=owner))
 
     def _add_folder(self, item: Item) -> None:
         files = [replace(file, path=file.path.relative_to(item.path)) for file in item.files]

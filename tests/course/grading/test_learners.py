@@ -142,6 +142,10 @@ def test_a_notebook_with_no_owner_is_named(grade, capsys):
     assert f"nothing says whose they are: {NAME}" in capsys.readouterr().out
 
 
+def test_a_zip_of_another_name_in_a_learners_folder_is_noted(grade):
+    assert "named after 张三" in grade({"张三/a.zip": A, "张三/b.zip": B})["李四"]["notes"]
+
+
 def test_a_zip_that_another_learner_made_is_named_to_the_instructor_alone(grade):
     rows = grade({"x/张三/a.zip": B, "x/李四/a.zip": B}, "张三 李四")
     assert "submit --name 李四" in rows["张三"]["notes"]
