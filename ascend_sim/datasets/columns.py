@@ -5,23 +5,53 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from ascend_sim.datasets.headers import find_header, is_id_name, is_usual_name, positions_of
-from ascend_sim.datasets.keys import Column, damage, is_number
+from ascend_sim.datasets.cells import Column, line_has
+from ascend_sim.datasets.doubts import (
+    UNLIKE_THE_OTHERS,
+    doubts_about_ends,
+    doubts_about_lines,
+    is_note,
+)
+from ascend_sim.datasets.headers import (
+    are_codes,
+    find_header,
+    is_second_header,
+    is_usual_name,
+    names_in,
+    positions_of,
+    reads_as_header,
+)
+from ascend_sim.datasets.integers import damage, is_number
 from ascend_sim.datasets.lines import shown
-from ascend_sim.datasets.tables import TITLE_ROWS, Row, first_rows, read_rows, unquoted
+from ascend_sim.datasets.printouts import Printout
+from ascend_sim.datasets.tables import (
+    TITLE_ROWS,
+    Row,
+    first_rows,
+    has_digit,
+    read_rows,
+    unquoted,
+)
+from ascend_sim.datasets.totals import LABEL, judge_totals
+from ascend_sim.i18n import N_, Message
 
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|合计|总计|小计)[:\uff1a]?", re.IGNORECASE)
-_AMOUNT = re.compile(r"(-?[0-9]{1,30})(?:[.,]00?)?")
-_SEVERAL_NUMBERS = re.compile(r"\[?-?[0-9.]++(?:(?:[,;|\s\uff0c]++|::)-?[0-9.]++)++[,;\]]?")
+_SEVERAL_NUMBERS = re.compile(r"\[? *-?[\d.]++(?:(?:[,;|\s\uff0c\uff1b、]++|::)-?[\d.]++)++[,;\]]?")
+_MAY_BE_HEADER = N_(
+    "It was read as an ID, but may be the header. If it is the header, pass column={name!r}."
+)
+_MAY_BE_ID = N_(
+    "It was taken as the header, but may be an ID. If it is an ID, add a header above it. If it "
+    "is the header, pass column={name!r}."
+)
 
 
-def read_list(lines: list[str], doubts: list[str]) -> Column:
+def read_list(lines: list[str], doubts: list[Message]) -> Column:
     """Read a `.txt` file: one ID to a line, and no header."""
-    column = Column.of(enumerate((unquoted(line.strip()) for line in lines), 1))
+    column = Column.of(enumerate(map(unquoted, map(str.strip, lines)), 1))
     start = next((i for i, cell in enumerate(column.cells) if not cell.startswith("# ")), 0)
-    bare = [cell.rstrip(",;") for cell in column.cells[start:]]
-    if all(map(is_number, bare)):  # among words, a line with # is an ID like any other
-        column = Column(bare, column.places[start:])
+    # Among words, a line with # is an ID like any other.
+    if start and all(map(is_number, column.cells[start:])):
+        column = Column(column.cells[start:], column.places[start:])
     _refuse_several_to_a_line(column)
     for separator in "\t;,":
         rows = first_rows(lines, separator)
@@ -29,19 +59,26 @@ def read_list(lines: list[str], doubts: list[str]) -> Column:
         is_even = len({len(row.cells) for row in body}) == 1
         # Names such as `Li, Lei` hold commas too, so a comma needs numbers beside it to count.
         is_table = separator == "\t" or all(any(map(is_number, row.cells)) for row in body)
-        is_split = all(len(row.filled) > 1 and not damage(row.text.strip()) for row in body)
+        is_split = all(len(row.filled) > 1 and not _is_one_number(row) for row in body)
         if is_even and is_table and is_split:
             raise _several_columns(rows[find_header(rows, None)])
-    if column.cells and is_id_name(column.cells[0]):
-        doubts.append(
-            f"{column.at(column.cells[0])}, read as an ID because a .txt file has no header. "
-            f"If it is the header, pass column={column.cells[0]!r}."
-        )
+    first, *below = column.cells[:TITLE_ROWS] or [""]
+    if _is_pandas_header(first, below) or reads_as_header(first, below):
+        doubts.append(column.at(first) + _MAY_BE_HEADER.given(name=first))
+    totals = [
+        Row(place, [cell], cell, False)
+        for place, cell in zip(column.places, column.cells, strict=True)
+        if LABEL.match(cell)
+    ]
+    doubts += judge_totals(totals, [], column) or doubts_about_lines(column, title=None)
     return column
 
 
-def read_column(lines: list[str], name: str | None, default: str, doubts: list[str]) -> Column:
-    """Read the column called `name`, or the only one, from separated values."""
+def read_column(
+    printout: Printout, name: str | None, default: str, doubts: list[Message]
+) -> Column:
+    """Read the column called `name`, or the only one, from a table."""
+    lines = printout.lines
 
     def is_header(row: Row) -> bool:
         if name is not None:
@@ -49,38 +86,129 @@ def read_column(lines: list[str], name: str | None, default: str, doubts: list[s
         is_top = not any(map(str.strip, lines[: row.line - 1])) and len(row.cells) == 1
         return is_top and is_usual_name(row.cells[0]) and any(lines[row.line : row.line + 1])
 
-    rest = read_rows(lines, is_header, default)
+    rest = _noting_hidden_rows(printout.rows() or read_rows(lines, is_header, default), doubts)
     sample = list(islice(rest, 3 * TITLE_ROWS))
     if not sample:
         raise ValueError("every cell is empty. Save or export the IDs again.")
-    header, *below = sample[find_header(sample, name) :]
+    marked = [i for i, row in enumerate(sample) if row.line == printout.header_line]
+    start = marked[0] if marked and printout.split else find_header(sample, name)
+    header, *below = sample[start:]
     position = _only_column(header) if name is None else _named_column(name, header, sample)
     title, is_wide = header.cells[position], len(header.filled) > 1
     # pandas heads an unnamed series `,0`: that 0 is a name.
     is_indexed = not header.cells[0] and len(sample[-1].filled) > 1
-    is_data = name is None and not is_wide and is_number(title) and not is_indexed
+    is_data = name is None and not is_wide and not is_indexed and _holds_numbers(title)
+    if lost := next((row for row in sample[:start] if below and _alike(row, below[0])), None):
+        doubts.append(
+            line_has(lost.line, lost.text)
+            + N_(
+                "It looks like data, but was skipped because the header is on line {line}. If it "
+                "is data, move the header to the top.",
+                line=header.line,
+            )
+        )
     rows = _even_rows(chain([header] * is_data, below, rest), header)
-    if name is None:
+    if name is None and len(header.cells) > 1:
         rows = _rows_of_one_column(rows, header, position)
-    column, above, last = Column(), None, None
-    for row in rows:
-        if not (is_wide and row.cells == header.cells):  # two exports joined end to end
-            column.add(row.line, row.cells[position])
-            above, last = last, row
-    if above and last and _TOTAL.fullmatch(last.filled[0]) and column.places[-1:] == [last.line]:
-        _judge_totals_row(last, above, column, doubts)
-    # Among numbers the name is the header of a second export; among words it is an ID.
-    if not is_number(title) and title in column.cells:
-        kept = [pair for pair in zip(column.places, column.cells, strict=True) if pair[1] != title]
-        column = Column.of(kept) if kept and all(is_number(cell) for _, cell in kept) else column
+    column = _gather(rows, header, position, doubts)
     if name is None and not is_wide:
         _refuse_several_to_a_line(column)
-        if not is_data and _looks_like_the_cells(title, column.cells[:20]):
-            doubts.append(
-                f"line {header.line}, {shown(title)}, was taken as the header but looks like an "
-                "ID. If it is one, add a header above it or name the file .txt."
-            )
+        cells, is_sure = column.cells[is_data:TITLE_ROWS], marked == [start] and printout.is_headed
+        if is_data and _is_pandas_header(title, cells):
+            doubts.append(line_has(header.line, title) + _MAY_BE_HEADER.given(name=title))
+        elif not (is_data or is_indexed or is_sure or reads_as_header(title, cells)):
+            doubts.append(line_has(header.line, title) + _MAY_BE_ID.given(name=title))
+    if not is_wide:
+        doubts += doubts_about_lines(column, title)
+    elif is_second_header(below) and not is_number(cell := below[0].cells[position]) and cell:
+        doubt = N_("It was read as data, but may be a second header. If it is one, delete it.")
+        doubts.append(line_has(below[0].line, below[0].text) + doubt)
+    else:
+        doubts += doubts_about_ends(column, title)
     return column
+
+
+def _noting_hidden_rows(rows: Iterable[Row], doubts: list[Message]) -> Iterator[Row]:
+    hiding = []
+    for row in rows:
+        if row.hides_rows:
+            hiding.append(row)
+        yield row
+    for row in hiding[:3]:
+        doubts.append(
+            N_(
+                "line {first} opens a quote that closes on line {last}, so these {count:,} lines "
+                "were read as one row, though they look like several. If they are, remove those "
+                "quotes, or quote each such cell and write its own quote twice.",
+                first=row.line,
+                last=row.line + row.text.count("\n"),
+                count=1 + row.text.count("\n"),
+            )
+        )
+
+
+def _gather(rows: Iterable[Row], header: Row, position: int, doubts: list[Message]) -> Column:
+    """The column's cells, without the header that each of several joined exports brings."""
+    names, is_wide = names_in(header), len(header.filled) > 1
+    cells, places, totals, above, last = [], [], [], header, header
+    for row in rows:
+        cell = row.cells[position]
+        if is_wide and cell.casefold() in names:
+            again = names_in(row)
+            if again == names:
+                continue
+            if sorted(again) == sorted(names):
+                fault = N_("That is the header in another order. Load each joined file by itself.")
+                raise ValueError(str(line_has(row.line, row.text) + fault))
+        if cell:
+            cells.append(cell)
+            places.append(row.line)
+            above, last = last, row
+            if LABEL.match(row.cells[0] or row.filled[0]):
+                totals.append(row)
+    column, title = Column.of(zip(places, cells, strict=True)), header.cells[position]
+    is_alone = is_wide and last.filled == column.cells[-1:] and len(above.filled) > 1
+    others = column.cells[: max(1, len(column.cells) - 3)][:TITLE_ROWS]
+    if is_alone and is_note(last.filled[0]) and not any(map(is_note, others)):
+        doubts.append(line_has(last.line, last.text) + UNLIKE_THE_OTHERS)
+    if not is_wide and not is_number(title) and title in column.cells:
+        kept = [pair for pair in zip(column.places, column.cells, strict=True) if pair[1] != title]
+        rest = [cell for _, cell in kept[:TITLE_ROWS]]
+        if are_codes(rest) and reads_as_header(title, rest):
+            column = Column.of(kept)
+        else:
+            doubts.append(
+                column.at(title)
+                + N_("It repeats the header, but was read as an ID. If it is none, delete it.")
+            )
+    if column.cells:
+        doubts += judge_totals(totals, [row for row in (above, last) if row is not header], column)
+    return column
+
+
+def _is_pandas_header(first: str, below: list[str]) -> bool:
+    """pandas heads an unnamed column `0`, which stands out only above IDs of one length."""
+    lengths = set(map(len, below))
+    return first == "0" and len(below) > 2 and len(lengths) == 1 and min(lengths) > 3
+
+
+def _alike(row: Row, data: Row) -> bool:
+    """Whether a row has numbers and codes just where a row of data has them."""
+
+    def kinds(row: Row) -> list[tuple[bool, bool]]:
+        return [(is_number(cell), has_digit(cell) and " " not in cell) for cell in row.filled]
+
+    is_comment = row.cells[0].startswith(("#", "//"))
+    return kinds(row) == kinds(data) and any(map(any, kinds(row))) and not is_comment
+
+
+def _holds_numbers(cell: str) -> bool:
+    return is_number(cell) or bool(_SEVERAL_NUMBERS.fullmatch(cell))
+
+
+def _is_one_number(row: Row) -> bool:
+    """`1,234` is one, and `1,0` is two."""
+    return is_number(row.text.strip()) and not re.fullmatch(r".*,00?", row.text.strip())
 
 
 def _named_column(name: str, header: Row, sample: list[Row]) -> int:
@@ -159,32 +287,16 @@ def _several_columns(header: Row) -> ValueError:
 def _refusal(problem: str, row: Row, cure: str) -> ValueError:
     cells = ", ".join(map(shown, row.cells[:50])) + ", ..." * (len(row.cells) > 50)
     if fault := damage(row.text.strip()):  # `1,234` splits into two cells
-        cure += f" If {shown(row.text)} is one number, it {fault}"
+        cure += f" {N_('{text} may be one number.', text=shown(row.text)) + fault}"
     return ValueError(f"{problem}; line {row.line} has {cells}. {cure}")
 
 
-def _judge_totals_row(last: Row, above: Row, column: Column, doubts: list[str]) -> None:
-    label, (*cells, final) = last.filled[0], column.cells
-    problem = f"line {last.line} starts with {shown(label)} and looks like a totals row"
-    values = [int(found[1]) for found in map(_AMOUNT.fullmatch, column.cells) if found]
-    is_sum = len(values) == len(column.cells) and sum(values[:-1]) == values[-1]
-    is_under_numbers = all(map(is_number, cells if final == label else above.filled[:1]))
-    if is_sum or is_under_numbers:
-        raise ValueError(f"{problem}, not an ID. Delete that line.")
-    if not label.islower():
-        doubts.append(f"{problem}, but was read as data. If it is one, delete that line.")
-
-
 def _refuse_several_to_a_line(column: Column) -> None:
-    others = [cell for cell in column.cells if not is_number(cell)]
-    if others and all(map(_SEVERAL_NUMBERS.fullmatch, others)):
-        raise ValueError(
-            f"{column.at(others[0])}, which is several numbers. Put one ID on each line, or save "
-            "the table as CSV with a header and pass column=."
+    others = (cell for cell in column.cells if not is_number(cell))
+    first = next(others, None)
+    if first and all(map(_SEVERAL_NUMBERS.fullmatch, chain([first], others))):
+        cure = N_(
+            "That is several numbers. Put one ID on each line, or save the table as CSV with a "
+            "header and pass column=."
         )
-
-
-def _looks_like_the_cells(title: str, cells: list[str]) -> bool:
-    shapes = {re.sub("[0-9a-fA-F]+", "0", cell) for cell in [title, *cells]}
-    is_alike = len(shapes) == 1 and len(title) in map(len, cells)
-    return is_alike and any(map(str.isdigit, title)) and not all(map(is_number, cells))
+        raise ValueError(str(column.at(first) + cure))

@@ -9,10 +9,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ascend_sim.datasets.cells import Column
 from ascend_sim.datasets.columns import read_column, read_list
-from ascend_sim.datasets.keys import Column, column_keys
+from ascend_sim.datasets.keys import column_keys
 from ascend_sim.datasets.lines import Text, read_text
+from ascend_sim.datasets.printouts import read_printout
 from ascend_sim.decoding import decode_text
+from ascend_sim.i18n import N_, Message
 
 MAX_BYTES = 100_000_000
 
@@ -30,7 +33,7 @@ def load_ids(
     `column` is a name from the header, in any letter case; a file with one column needs none.
     Unless `column` names one, a `.txt` file or a single column that starts with an integer has
     no header. The separator and any title above the header are detected, and so is the encoding,
-    unless `encoding` names it.
+    unless `encoding` names it. A table as a database shell or pandas prints it is read too.
 
     A damaged or ambiguous file, or one above 100 MB or 5,000,000 lines, raises `ValueError`.
     A file that can be read but probably not as you meant gives a warning.
@@ -47,13 +50,15 @@ def load_ids(
     if encoding is not None and not isinstance(encoding, str):
         raise TypeError(f"encoding must be a name such as 'gbk', not {encoding!r}")
     file = Path(os.path.expanduser(path))
-    doubts: list[str] = []
+    doubts: list[Message] = []
     try:
         keys = _read_keys(file, column, encoding, doubts)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None
     if doubts:
-        warnings.warn(f"{file.name}: " + " Also, ".join(doubts), stacklevel=2)
+        # Python shows a warning only once for each line; this shows it when a cell is run again.
+        with warnings.catch_warnings():
+            warnings.warn("\n".join(f"{file.name}: {doubt}" for doubt in doubts), stacklevel=2)
     return keys
 
 
@@ -78,7 +83,7 @@ def _read_bytes(file: Path) -> bytes:
 
 
 def _read_keys(
-    file: Path, name: str | None, encoding: str | None, doubts: list[str]
+    file: Path, name: str | None, encoding: str | None, doubts: list[Message]
 ) -> NDArray[np.int64]:
     data, suffix = _read_bytes(file), file.suffix.lower()
     if suffix in _NOT_TABLES:
@@ -92,20 +97,22 @@ def _read_keys(
         cells = array.tolist()
         if array.dtype.kind == "S":
             cells = [decode_text(cell, encoding or "utf-8") for cell in cells]
-        text, column = Text([], 0), Column.of(enumerate(cells), unit="index")
+        text, column = Text([], 0), Column.of(enumerate(cells), is_array=True)
     else:
         text = read_text(data, encoding)
-        if suffix == ".txt" and name is None:
-            column = read_list(text.lines, doubts)
+        printout = read_printout(text.lines, name, doubts)
+        if suffix == ".txt" and name is None and not printout.header_line:
+            column = read_list(printout.lines, doubts)
         else:
             default = "\t" if suffix in (".tsv", ".tab") else ","
-            column = read_column(text.lines, name, default, doubts)
+            column = read_column(printout, name, default, doubts)
+        doubts += printout.doubts_about(column)
     foreign = [cell for cell in column.cells if not cell.isascii()]
-    cure = "pass the file's encoding, as in encoding='cp1252', or save it as UTF-8"
+    cure = N_("Pass the file's encoding, as in encoding='cp1252', or save it as UTF-8.")
     if garbled := next(filter(text.is_garbled, foreign), None):
-        raise ValueError(f"{column.at(garbled)}, which is garbled. To read it, {cure}.")
+        raise ValueError(str(column.at(garbled) + N_("It is garbled.") + cure))
     if foreign and text.oddness > 0.25:
-        doubts.append(f"it was read as GBK, so {column.at(foreign[0])}. If that is wrong, {cure}.")
+        doubts.append(column.at(foreign[0]) + N_("It was read as GBK, which may be wrong.") + cure)
     return column_keys(column, doubts)
 
 

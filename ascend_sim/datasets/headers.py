@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from ascend_sim.datasets.keys import MISSING, is_number
+from ascend_sim.datasets.integers import MISSING, is_number
 from ascend_sim.datasets.lines import shown
-from ascend_sim.datasets.tables import TITLE_ROWS, Row, body
+from ascend_sim.datasets.tables import TITLE_ROWS, Row, body, has_digit
 
 _COMMENT = re.compile(r"#[#\s]|#$|//")
 _ID_NAME = re.compile(
@@ -13,6 +13,14 @@ _ID_NAME = re.compile(
 )
 _OTHER_NAME = re.compile(
     r"(?i)(.*[ _.#-])?(key|name|tag|token|user|item|code|sku|hash)s?|.*(编码|名称|标签|用户名?)"
+)
+# These are everyday words too, so they confirm a header but do not move it.
+_FIELD_NAME = re.compile(
+    r"(?i)(.*[ _.#-])?(no\.?|num(ber)?|value|(key)?word|term|query|text|title|label|type|category"
+    r"|(user|nick|host|file)name|login|account|customer|member|student|person|buyer|author|e?-?mail"
+    r"|mobile|address|city|country|url|domain|ip|device|session|product|brand|identifier|(?-i:[a-z]id)"
+    r"|column|field)s?"
+    r"|.*(姓名|名字|名单|昵称|[学工单序账帐卡机编]号|号码|标识|[键索]词|商品|城市|邮箱|地址|设备|客户|类别)"
 )
 
 
@@ -29,7 +37,7 @@ def positions_of(name: str, row: Row) -> list[int]:
     return []
 
 
-def is_id_name(cell: str) -> bool:
+def _is_id_name(cell: str) -> bool:
     """Whether the cell reads as the name of an ID column, such as `user_id` or `用户编号`."""
     return is_usual_name(cell) and bool(_ID_NAME.fullmatch(cell))
 
@@ -37,6 +45,34 @@ def is_id_name(cell: str) -> bool:
 def is_usual_name(cell: str) -> bool:
     is_short = len(cell) < (40 if cell.isascii() else 8) and len(cell.split()) < 3
     return is_short and bool(_ID_NAME.fullmatch(cell) or _OTHER_NAME.fullmatch(cell))
+
+
+def reads_as_header(first: str, below: list[str]) -> bool:
+    """Whether the first cell of a lone column differs from those below as a name would."""
+    digits = sum(map(str.isdigit, first))
+    if first.casefold() in MISSING or not any(map(str.isalpha, first)):
+        return False
+    if below and all(map(is_number, below)):
+        return not first[0].isdigit() and (digits < 3 or 2 * digits < len(first))
+    lengths = set(map(len, below))
+    is_word = not digits and lengths != {len(first)}
+    is_short = digits < 3 and all(length > len(first) + 3 for length in lengths)
+    if len(below) > 1 and (is_word or is_short) and are_codes(below):
+        return True
+    first_is_name, *names = (
+        is_usual_name(cell) or bool(_FIELD_NAME.fullmatch(cell)) for cell in [first, *below]
+    )
+    return first_is_name and 2 * sum(names) <= len(names)
+
+
+def are_codes(cells: list[str]) -> bool:
+    """Whether the cells hold digits; a hexadecimal one may have none, by chance."""
+    return 10 * sum(map(has_digit, cells)) >= 9 * len(cells) > 0
+
+
+def is_second_header(rows: list[Row]) -> bool:
+    """Whether the first row under a header holds more names, such as a translation or units."""
+    return len(rows) > 2 and not has_digit(rows[0].text) and _heads_numbers(rows, 0)
 
 
 def find_header(rows: list[Row], name: str | None) -> int:
@@ -58,10 +94,14 @@ def find_header(rows: list[Row], name: str | None) -> int:
     ]
     first, *others = [i for i in named if i in full] or named[-1:] or [likely]
     for i in others:
-        is_new = rows[i].cells != rows[first].cells
+        is_new = sorted(names_in(rows[i])) != sorted(names_in(rows[first]))
         if is_new and (_heads_numbers(rows, i) or (i == likely and len(used) == 1)):
             return i
     return first
+
+
+def names_in(row: Row) -> list[str]:
+    return [cell.casefold() for cell in row.filled]
 
 
 def _after_comments(rows: list[Row]) -> int:
@@ -103,7 +143,7 @@ def _header_of_one_column(rows: list[Row], start: int, name: str | None) -> int:
         second = i == start + 1 and not is_usual_name(top.filled[0])
         numbers, usual = _heads_numbers(rows, i), is_usual_name(word)
         if (
-            (is_id_name(word) and (numbers or titled or (second and set_off)))
+            (_is_id_name(word) and (numbers or titled or (second and set_off)))
             or (titled and set_off and (usual or numbers))
             or (second and numbers and (usual or set_off))
         ):

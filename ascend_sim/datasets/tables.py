@@ -8,11 +8,12 @@ from itertools import chain, islice
 from statistics import mode
 from typing import NamedTuple
 
+from ascend_sim.datasets.integers import MISSING, is_number
 from ascend_sim.datasets.lines import shown
 
 TITLE_ROWS = 50
 # In order of preference when two fit equally well: cells hold commas more often than tabs.
-SEPARATORS = "\t;,|\uff0c"
+SEPARATORS = "\t;,|\uff0c\uff1b"
 _SEP_LINE = re.compile(r'"?sep=([^"\w])"?[,;\t ]*', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
@@ -22,6 +23,7 @@ class Row(NamedTuple):
     cells: list[str]
     text: str
     after_blank: bool
+    hides_rows: bool = False  # a quoted cell runs over lines that look like rows themselves
 
     @property
     def filled(self) -> list[str]:
@@ -64,7 +66,39 @@ def body(rows: list[Row]) -> list[Row]:
 
 
 def unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+    return cell[1:-1].replace('""', '"') if '"' in cell and _QUOTED.fullmatch(cell) else cell
+
+
+def _hides_rows(cells: list[str], text: str, separator: str) -> bool:
+    """Whether two stray quotes, as in `"cheap tv` and `monitor 27"`, explain this row as well."""
+    spanning = next((i for i, cell in enumerate(cells) if "\n" in cell), 0)
+    before, after = cells[:spanning], cells[spanning + 1 :]
+    first, *middle, last = (line.split(separator) for line in text.split("\n"))
+    is_padded = separator == "\t" or separator + " " in _QUOTED.sub("", text)
+
+    def fit(head: list[str], tail: list[str]) -> bool:
+        """Whether one line starts, and another ends, as the row does around its quotes."""
+        if min(len(head), len(tail)) < len(cells):
+            return len(head) > 1 and spanning > 0 and is_number(cells[0]) and is_number(head[0])
+        pairs = [*zip(before, head, strict=False), *zip(after[::-1], tail[::-1], strict=False)]
+        pairs = [(a.strip(), b.strip()) for a, b in pairs]
+        is_even = len(head) == len(tail) == len(cells)
+        if any(is_number(a) and is_number(b) and (is_even or len(a) == len(b)) for a, b in pairs):
+            return True
+        # Prose has a space after a comma, and only a writer that knows the rules doubles a quote.
+        is_prose = any('""' in p or (p[:1] == " " and not is_padded) for p in head + tail)
+        is_unlike = all(has_digit(a) and not (has_digit(b) or _is_gap(b)) for a, b in pairs)
+        return not (is_prose or is_unlike)
+
+    return fit(last, first) or any(fit(line, line) for line in middle)
+
+
+def has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
+def _is_gap(cell: str) -> bool:
+    return not cell or cell.casefold() in MISSING
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Row]:
@@ -87,10 +121,11 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
                 if end > start + 1 or len(literal) != len(cells):
                     raise csv.Error
                 cells = [unquoted(cell.strip()) for cell in literal]
-            cells = [cell.strip() for cell in cells]
-            if any(cells):
-                yield Row(start + 1, cells, text, after_blank)
-            start, after_blank = end, not any(cells)
+            hides_rows = end > start + 1 and _hides_rows(cells, text, separator)
+            cells = list(map(str.strip, cells))
+            if is_filled := any(cells):
+                yield Row(start + 1, cells, text, after_blank, hides_rows)
+            start, after_blank = end, not is_filled
     except csv.Error:
         if '"' not in lines[start]:
             raise ValueError(

@@ -1,6 +1,5 @@
 import csv
 import gzip
-import hashlib
 import io
 import random
 import warnings
@@ -9,21 +8,11 @@ import numpy as np
 import pytest
 
 from ascend_sim.datasets import files, lines, load_ids
+from tests.support.id_files import keys_of
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030"]
-
-
-def keys_of(cells):
-    """Integers by their bits, strings by their hash."""
-    digests = [
-        hashlib.blake2b(cell.encode(), digest_size=8).digest()
-        if isinstance(cell, str)
-        else (cell % 2**64).to_bytes(8, "little")
-        for cell in cells
-    ]
-    return [int.from_bytes(digest, "little", signed=True) for digest in digests]
 
 
 @pytest.fixture
@@ -100,6 +89,35 @@ def npy(array):
         ),
         ("ID3,x\n1,a", "id3", [1]),
         ("编号,姓名\n1,李雷\n2,韩梅梅".encode("gbk"), "姓名", ["李雷", "韩梅梅"]),
+        (
+            "'101\n202\n“303”，\n`404\n５０５。\n\u202a606\u202c",
+            None,
+            [101, 202, 303, 404, 505, 606],
+        ),
+        ("id\n'007\n'008", None, ["007", "008"]),
+        ("id,x\n'u1,a\n'u2,b", "id", ["u1", "u2"]),
+        ("tag\n'tis\n１２\nthe\nend", None, ["'tis", "１２", "the", "end"]),
+        ("id\n001\n002\n100\n101", None, ["001", "002", "100", "101"]),
+        ("id\n+8613800138000\n+14155550100", None, ["+8613800138000", "+14155550100"]),
+        ("1.01E+02\n-5.000e+00\n0.0e+00\n7.000000", None, [101, -5, 0, 7]),
+        ("id\n562528443X\n4581280808", None, ["562528443X", "4581280808"]),
+        ("338000000.0\n647000000.0\n999000000.0", None, [338 * 10**6, 647 * 10**6, 999 * 10**6]),
+        ("id\nu1\nid\nu2", None, ["u1", "u2"]),
+        ("id,x\nal,1\nID,X\nbo,2", "id", ["al", "bo"]),
+        ("city\nParis\nRome", None, ["Paris", "Rome"]),
+        ("q\nred shoes\ntotal war\n3 rows", "q", ["red shoes", "total war", "3 rows"]),
+        ("q,n\nTotal Recall,1\nAll,1\nHeat,3", "q", ["Total Recall", "All", "Heat"]),
+        ("Report\n======\nid,x\n1,a\n2,b", "id", [1, 2]),
+        ("Report\n- - - - -\nid,x\n1,a", "id", [1]),
+        ("at,id\nTime: 9 s,1\nTime: 10 s,2", "id", [1, 2]),
+        ("id,x\n1,--\n2,--", "id", [1, 2]),
+        ("+---+\n| 1 |\n| 2 |\n+---+", None, [1, 2]),
+        ("| id | x |\n|:-:|--|\n| 1 | a \\| b |\n| 2 | - |", "id", [1, 2]),
+        ("db=# select id from t;\n id\n----\n  1\n\n  3\n(3 rows)\n\ndb=# ", None, [1, 3]),
+        ("┌─────┐\n│ who │\n│ --- │\n│ str │\n╞═════╡\n│ al  │\n└─────┘", None, ["al"]),
+        ("id,n\n--,-\n1,a\n2,b\n\n(2 rows affected)", "id", [1, 2]),
+        ("0    101\n1    202\nName: id, dtype: int64", None, [101, 202]),
+        ("id x\n1 a\n2 b", "id", [1, 2]),
     ],
 )
 def test_cells_become_keys(load, content, column, cells):
@@ -192,6 +210,13 @@ def test_any_way_of_saving_gives_the_same_keys(load, seed):
         ("id,n\n1,5\n2,6\nTotal,11", "id", "line 4.*totals row"),
         ("id,n\na,5\nb,6\n合计,11", "n", "line 4.*totals row"),
         ("1 2 3\n4 5 6", None, "several numbers"),
+        ("101、202、303", None, "line 1.*several numbers"),
+        (f"{2**53 + 1:.18e}", None, "line 1.*lost digits.*fmt='%d'"),
+        ("5\n1.2346e+08", None, "line 2.*lost digits"),
+        ("2.500000000000000000e-01", None, "line 1.*fraction"),
+        ("id,x\na,1\nx,id\n2,b", "id", "line 3.*another order"),
+        ("      id\n0    101\n..   ...\n99   202", None, "line 3.*left out"),
+        ("INSERT INTO t(a,id,b) VALUES(1,2,3);", "id", "line 1.*SQL script"),
         ("x\nMüller".encode("cp1252"), None, "line 2.*encoding.*UTF-8"),
         ("x\n李雷和韩梅梅\n日本語".encode()[:-1], None, "line 3.*encoding"),
         ("x\nJosé".encode("cp1252"), None, "line 2.*garbled.*encoding='cp1252'"),
@@ -247,11 +272,56 @@ def test_txt_that_is_not_a_list_is_refused(load, content, words):
         ("id\ncafe\u0301", "a.csv", ["cafe\u0301"], "NFC"),
         ("id\n臺灣人民".encode("gbk"), "a.csv", ["臺灣人民"], "read as GBK"),
         ("id\n", "a.csv", [], "no IDs"),
+        ("alice\nbob\ncarol", "a.csv", ["bob", "carol"], "line 1.*taken as the header"),
+        ("+----+\n| al |\n| bo |\n+----+", "a.txt", ["bo"], "line 2.*taken as the header"),
+        ("姓名\n张三", "a.txt", ["姓名", "张三"], "line 1.*may be the header"),
+        ("0\n1001\n1002\n1003", "a.csv", [0, 1001, 1002, 1003], "line 1.*column='0'"),
+        ("id\nal\nid\nbo", "a.csv", ["al", "id", "bo"], "line 3.*repeats the header"),
+        ("id\n101\n022\n303", "a.csv", ["101", "022", "303"], "line 3.*hashed as text"),
+        ("- 101\n- 202", "a.txt", ["- 101", "- 202"], "line 1.*not a plain integer"),
+        ("张三、李四", "a.txt", ["张三、李四"], "line 1.*hashed as one ID"),
+        ("1 al\n2 bo", "a.txt", ["1 al", "2 bo"], "line 1.*hashed as one ID"),
+        ("u1\nu2\nu3\nEND", "a.txt", ["u1", "u2", "u3", "END"], "line 4.*unlike the others"),
+        ("id\n1\n2\n(9 rows)", "a.csv", [1, 2], "line 4.*number of IDs is 2"),
+        ("+--+\n|id|\n+--+\n| 1|\n+--+\nonly showing top 1 row", "a.txt", [1], "line 6.*missing"),
+        ("|id|\n|--|\n|ab...|", "a.md", ["ab..."], "line 3.*cut short"),
+        ("|id|\n|--|\n|1|\n|2", "a.md", [1], "line 4.*skipped"),
     ],
 )
 def test_a_doubtful_reading_comes_with_a_warning(load, content, name, cells, words):
     with pytest.warns(UserWarning, match=words):
         assert load(content, name=name) == keys_of(cells)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ('id,x\n1,"\n2,"\n3,c', "line 2 opens a quote that closes on line 3"),
+        ('id,"x\n1,a\n2,b"\n3,c', "line 1 opens a quote that closes on line 3"),
+        ("1,a\nid,x\n2,b", "line 1.*looks like data"),
+        ("id,n\n用户,次数\nal,1\nbo,2", "line 2.*second header"),
+        ("id,n\nal,1\nbo,2\nAll,3", "line 4.*totals row"),
+        ("x,id\na,5\nb,7\nCount,2", "line 4.*totals row"),
+        ("x,id\na,5\nb,7\n,12", "line 4.*sum of the cells above"),
+        ("id,n\nal,1\nbo,2\nExported by Li,", "line 4.*unlike the others"),
+    ],
+)
+def test_a_doubtful_row_of_a_table_is_named(load, content, words):
+    with pytest.warns(UserWarning, match=words):
+        load(content, "id")
+
+
+def test_savetxt_of_float32_comes_with_a_warning(tmp_path):
+    np.savetxt(tmp_path / "ids.txt", np.float32([5, 123456789, 987654321, 555555555, 444444443]))
+    with pytest.warns(UserWarning, match="line 2.*float32"):
+        load_ids(tmp_path / "ids.txt")
+
+
+def test_a_warning_is_shown_each_time_that_a_cell_is_run(load):
+    with warnings.catch_warnings(record=True, action="default") as shown:
+        for _ in range(2):
+            load("id\n1\nNA")
+    assert len(shown) == 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
@@ -300,6 +370,7 @@ def test_npy(load, array, cells):
 def test_mangled_files_raise_nothing_but_a_named_error(load):
     rng = random.Random(0)
     pieces = [*'\n\n\n,,;\t"# 1', "id", "7.0", "Total", "李", "a b", "\0", "sep=;\n", "```", '=""']
+    pieces += ["\n---\n", "\n+--+\n", "|", "  ", "\n(1 row)", "\ndtype: int64", "'", "、", "1e+1"]
     for _ in range(1500):
         content = "".join(rng.choices(pieces, k=rng.randint(1, 12))).encode(rng.choice(ENCODINGS))
         with warnings.catch_warnings(action="ignore"):
