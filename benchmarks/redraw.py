@@ -19,6 +19,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
+import ipywidgets
+
 TARGET_MS = 300
 SET_UP = """\
 import numpy as np
@@ -45,12 +47,12 @@ STEPS = [1, 1, 1, 1, -1, -1, -1, -1, 1, 1, 1]
 Timings = Iterator[tuple[str, list[float]]]
 
 _TIME_NEXT_REDRAW = """cell => {
-    const source = () => cell.querySelector('.jp-RenderedImage img')?.src;
+    const source = () => cell.querySelector('.widget-image')?.src;
     const before = source();
     window.redrawn = new Promise(done => document.addEventListener('keydown', () => {
         const pressed = performance.now();
         const look = () => source() && source() !== before
-            ? cell.querySelector('.jp-RenderedImage img').decode().then(
+            ? cell.querySelector('.widget-image').decode().then(
                 () => requestAnimationFrame(() => done(performance.now() - pressed)))
             : performance.now() - pressed > 20000 ? done(20000) : setTimeout(look, 2);
         look();
@@ -63,11 +65,11 @@ def in_python() -> Timings:
     exec(SET_UP, names)
     for widget, (call, sliders) in WIDGETS.items():
         with (
-            mock.patch("ascend_sim.viz.widgets.controls.display") as display,
-            mock.patch("ascend_sim.viz.widgets.run_widgets.display"),
+            mock.patch("ascend_sim.viz.widgets.panel.display"),
+            mock.patch("ipywidgets.HBox", wraps=ipywidgets.HBox) as row,
         ):
             exec(call, names)
-        controls = {c.description: c for c in display.call_args_list[0].args[0].children}
+        controls = {control.description: control for control in row.call_args.args[0]}
         for name in sliders:
             slider, times = controls[name], []
             for step in STEPS:

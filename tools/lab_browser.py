@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, Page
+    from playwright.sync_api import Browser, Locator, Page
 
 WIDTH, HEIGHT = 1100, 1500
 PATIENCE_SECONDS = 120
@@ -127,18 +127,63 @@ def opened(server: Server, notebook: str | None = None) -> Iterator[Page]:
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         path = f"lab/tree/{quote(notebook)}" if notebook else ""
         page.goto(f"{server.url}{path}?token={server.token}")
-        page.wait_for_function("() => window.jupyterapp")
-        page.evaluate("async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft() }")
-        # The tabs of an earlier visit are restored first, and one of them may be ready sooner.
-        page.wait_for_function(
-            """path => {
-                const shown = jupyterapp.shell.currentWidget;
-                return shown?.sessionContext?.kernelDisplayStatus === 'idle'
-                    && (!path || shown.context.path === path);
-            }""",
-            arg=notebook,
-        )
+        _wait_until_ready(page, notebook)
         yield page
+
+
+def _wait_until_ready(page: Page, notebook: str | None) -> None:
+    page.wait_for_function("() => window.jupyterapp")
+    page.evaluate("async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft() }")
+    # The tabs of an earlier visit are restored first, and one of them may be ready sooner.
+    page.wait_for_function(
+        """path => {
+            const shown = jupyterapp.shell.currentWidget;
+            return shown?.sessionContext?.kernelDisplayStatus === 'idle'
+                && (!path || shown.context.path === path);
+        }""",
+        arg=notebook,
+    )
+
+
+def _save(page: Page) -> str:
+    """Save the notebook that is shown, and return its path."""
+    return page.evaluate(
+        """async () => {
+            const {context} = jupyterapp.shell.currentWidget;
+            await context.save();
+            return context.path;
+        }"""
+    )
+
+
+def reload_page(page: Page) -> None:
+    notebook = _save(page)
+    page.reload()
+    _wait_until_ready(page, notebook)
+
+
+def reopen_tab(page: Page) -> None:
+    """Close the notebook's tab in JupyterLab, which leaves its kernel running, and open it."""
+    notebook = _save(page)
+    tab = page.evaluate_handle("() => jupyterapp.shell.currentWidget")
+    tab.evaluate("tab => tab.close()")
+    page.wait_for_function("tab => tab.isDisposed", arg=tab)
+    page.evaluate("path => { jupyterapp.commands.execute('docmanager:open', {path}) }", notebook)
+    _wait_until_ready(page, notebook)
+
+
+def move(control: Locator) -> None:
+    """Give a menu, a box of numbers or a slider's handle another value."""
+    kind = control.evaluate("element => element.tagName")
+    if kind == "SELECT":
+        after = control.evaluate("menu => (menu.selectedIndex + 1) % menu.length")
+        control.select_option(index=after)
+    elif kind == "INPUT":
+        control.fill(f"{control.input_value()} 1")
+        control.press("Enter")
+    else:
+        now, most = (float(control.get_attribute(f"aria-value{end}")) for end in ("now", "max"))
+        control.press("ArrowLeft" if now == most else "ArrowRight")
 
 
 def run_all(page: Page) -> list[str]:

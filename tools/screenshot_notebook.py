@@ -15,6 +15,7 @@ from lab_browser import NO_BROWSER, find_browser, opened, run_all, running_lab
 from playwright.sync_api import Page
 
 _SCROLLER = ".jp-NotebookPanel .jp-WindowedPanel-outer"
+_CHOOSE_THEME = "theme => { jupyterapp.commands.execute('apputils:change-theme', {theme}) }"
 # Where each page starts: at the top of a cell, unless that would repeat over half a page.
 _PAGE_TOPS = """scroller => {
     const origin = scroller.getBoundingClientRect().top - scroller.scrollTop;
@@ -51,6 +52,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("notebook", type=Path)
     parser.add_argument("out_dir", type=Path)
     parser.add_argument("--unrun", action="store_true", help="show the saved outputs instead")
+    parser.add_argument("--dark", action="store_true", help="use JupyterLab's dark theme")
     args = parser.parse_args(argv)
     if args.notebook.suffix != ".ipynb" or not args.notebook.is_file():
         parser.error(f"{args.notebook} is not a notebook; name an .ipynb file")
@@ -62,6 +64,10 @@ def main(argv: list[str] | None = None) -> int:
         (home / "work" / "notebooks").mkdir(parents=True)
         shutil.copyfile(args.notebook, home / "work" / name)
         with running_lab([str(home / "work")], home) as server, opened(server, name) as page:
+            if args.dark:
+                page.evaluate(_CHOOSE_THEME, "JupyterLab Dark")
+                page.locator("body[data-jp-theme-light=false]").wait_for()
+                page.locator("#jupyterlab-splash").wait_for(state="detached")
             errors = [] if args.unrun else run_all(page)
             print(*save_pages(page, args.out_dir, args.notebook.stem), sep="\n")
     for error in errors:

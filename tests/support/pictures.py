@@ -1,5 +1,6 @@
 """Runs of every shape to draw, and ways to read what a picture holds."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -141,6 +142,13 @@ def run_of(name):
 def words(picture):
     texts = [*picture.texts, *(text for axes in picture.axes for text in axes.texts)]
     return "\n".join(text.get_text() for text in texts)
+
+
+def read_numbers(picture, labels):
+    """As a reader would, with the list of long numbers at the foot of the picture."""
+    meanings = dict(re.findall(r"\b([A-Z]+) = (-?\d+)", words(picture)))
+    meanings |= {"max": 2**63 - 1, "min": -(2**63)}
+    return [int(meanings.get(label, label)) for label in labels]
 
 
 def rectangles(axes, gid):

@@ -12,8 +12,9 @@ from ascend_sim.display.palette import BLUE, FAINT, FAULT, GREY, INK, MUTED, YEL
 from ascend_sim.viz.algorithms import stages
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to
+from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import many, short_int
+from ascend_sim.viz.drawing.text import many
 
 _LEFT, _TOP, _ROW, _BOX = 0.5, 0.72, 0.27, 0.46
 _ROOM = style.WIDTH_INCHES - _LEFT - MARGIN
@@ -45,7 +46,9 @@ def sort_network(
     ]
     pairs = [_pairs(row) for row in mates]
 
-    picture = Picture(_TOP + _ROW * lanes + 0.42)
+    numbers = LongNumbers(values.ravel().tolist(), 4 if tags is None else 3)
+    picture = Picture(_TOP + _ROW * lanes + 0.42 + numbers.height)
+    numbers.explain(picture)
     axes = picture.panel_at(_LEFT, _TOP, _ROOM, _ROW * lanes)
     style.blank(axes, (0, _ROOM), (lanes - 0.5, -0.5))
     slots = np.array([2 + max((track for *_, track in row), default=0) for row in pairs])
@@ -65,7 +68,7 @@ def sort_network(
         glow = style.tint(YELLOW, 0.3)
         style.boxes(axes, start, stop, -0.5, lanes - 0.5, facecolor=glow, zorder=0)
     _draw_pairs(axes, pairs, items[: stage + 1], lefts + _BOX, pitch)
-    _draw_keys(axes, items[: stage + 1], lefts)
+    _draw_keys(axes, items[: stage + 1], lefts, numbers)
 
     text, faulty = _verdict(items, mates, stage)
     picture.headline(0.2, text, color=FAULT if faulty else INK)
@@ -112,7 +115,9 @@ def _draw_pairs(
         axes.plot(*np.reshape(lines[moved], (-1, 2)).T, "o", color=colour, markersize=2 + width)
 
 
-def _draw_keys(axes: Axes, items: list[list[tuple[int, ...]]], lefts: NDArray[Any]) -> None:
+def _draw_keys(
+    axes: Axes, items: list[list[tuple[int, ...]]], lefts: NDArray[Any], numbers: LongNumbers
+) -> None:
     given, levels = Counter(items[0]), sorted({item[0] for item in items[0]})
     shades = {
         key: style.tint(BLUE, 0.06 + 0.6 * rank / max(len(levels) - 1, 1))
@@ -124,8 +129,8 @@ def _draw_keys(axes: Axes, items: list[list[tuple[int, ...]]], lefts: NDArray[An
         for lane, item in enumerate(row):
             cells.append((left, lane, shades.get(item[0], "white")))
             strays += [(left, lane)] * (item in surplus)
-            tag = "".join(short_int(position, 2) for position in item[1:])
-            text = short_int(item[0], 3 if tag else 4) + tag.translate(_SUBSCRIPTS)
+            tag = "".join(str(place) if -10 < place < 100 else "…" for place in item[1:])
+            text = numbers.text(item[0]) + tag.translate(_SUBSCRIPTS)
             style.label(axes, left + _BOX / 2, lane, text, fontsize=FONT_POINTS + (len(text) < 5))
     x, y, fills = map(np.array, zip(*cells, strict=True))
     style.boxes(axes, x, x + _BOX, y - 0.42, y + 0.42, facecolor=fills, gid="keys")

@@ -11,8 +11,9 @@ from ascend_sim.display.palette import BLUE, FAULT, GREEN, GREY, INK, MUTED, PAL
 from ascend_sim.viz.algorithms import stages
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to
+from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import many, short_int
+from ascend_sim.viz.drawing.text import many
 
 _LEFT, _TOP, _ROW = 0.75, 0.68, 0.72
 _ROOM = style.WIDTH_INCHES - _LEFT - MARGIN
@@ -49,7 +50,9 @@ def scan_steps(
     done = (np.array(terms) == np.tri(lanes)).all(axis=2) & (shown == wanted)
 
     height = _ROW * (last + 0.5)
-    picture = Picture(_TOP + height + 0.45)
+    numbers = LongNumbers(values.ravel().tolist(), 5 if lanes > 8 else 10)
+    picture = Picture(_TOP + height + 0.45 + numbers.height)
+    numbers.explain(picture)
     axes = picture.panel_at(_LEFT, _TOP, _ROOM, height)
     style.blank(axes, (-0.5, lanes - 0.5), (last + 0.25, -0.25))
     picture.write(MARGIN, _TOP - 0.12, "lane", color=MUTED)
@@ -66,8 +69,7 @@ def scan_steps(
     _cells(axes, traced, "traced", facecolor="none", edgecolor=BLUE, linewidth=1.6, zorder=2)
     _cells(axes, wrong, "wrong", facecolor=style.tint(FAULT, 0.55))
     for (number, i), value in np.ndenumerate(shown):
-        text = short_int(int(value), 4 if lanes > 8 else 9)
-        style.label(axes, i, number, text, fontsize=FONT_POINTS)
+        style.label(axes, i, number, numbers.text(int(value)), fontsize=FONT_POINTS)
 
     text = f"After step {step}" if step else "At first"
     text += f", lane {lane} holds {_describe(terms[-1][lane])}"

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ascend_sim.display.palette import FAINT, FAULT, FILL_COLOURS, GREY, MUTED, PALE
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.diagram import Diagram
+from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, SMALL_POINTS, Picture
 from ascend_sim.viz.drawing.text import many, text_width
 
@@ -58,15 +59,18 @@ def unique_stages(ids: ArrayLike, rows: Mapping[str, ArrayLike]) -> Picture:
         down += _ARROWS * (name in ("sorted", "values"))
         tops[name] = down
         down += _CELL + _GAP + _CORRECTION * (name in wrong)
-    diagram = Diagram(down + 0.05)
+    widest = max(text_width(str(value), FONT_POINTS) for value in batch)
+    pitch = min(max(widest + 0.2, 0.62), (_RIGHT - _LEFT) / max(map(len, shown.values())))
+    characters = int((pitch - 0.06) / text_width("0", FONT_POINTS))
+    numbers = LongNumbers((value for row in shown.values() for value in row), characters)
+    diagram = Diagram(down + 0.05 + numbers.height)
     picture, axes = diagram.picture, diagram.axes
+    numbers.explain(picture)
     picture.headline(0.2, f"{many(len(batch), 'ID')}, {len(right['values'])} distinct")
     if wrong:
         verdict = f"✖ differs from NumPy in {', '.join(wrong)}; the right values are underneath"
         picture.write(_LEFT, 0.2, verdict, color=FAULT, fontsize=SMALL_POINTS)
 
-    widest = max(text_width(str(value), FONT_POINTS) for value in batch)
-    pitch = min(max(widest + 0.2, 0.62), (_RIGHT - _LEFT) / max(map(len, shown.values())))
     titles = {names[0]: title for title, names in STAGES.items()}
     for name, row in shown.items():
         level = tops[name] + _CELL / 2
@@ -75,7 +79,8 @@ def unique_stages(ids: ArrayLike, rows: Mapping[str, ArrayLike]) -> Picture:
         note = {"ha": "right", "color": MUTED, "fontsize": SMALL_POINTS - 1}
         picture.write(_LEFT - 0.12, level + 0.09, _NOTES[name], **note)
         fills = [_fill(name, value, right["values"]) for value in row]
-        _draw_row(axes, row, right[name], fills, tops[name], pitch)
+        texts, right_texts = ([numbers.text(v) for v in each] for each in (row, right[name]))
+        _draw_row(axes, texts, right_texts, fills, tops[name], pitch)
     _draw_moves(axes, shown, tops, pitch)
     return picture
 
@@ -115,7 +120,7 @@ def _fill(name: str, value: int, distinct: list[int]) -> str:
 
 
 def _draw_row(
-    axes: Axes, row: list[int], right: list[int], fills: list[str], top: float, pitch: float
+    axes: Axes, row: list[str], right: list[str], fills: list[str], top: float, pitch: float
 ) -> None:
     left = _LEFT + pitch * np.arange(max(len(row), len(right)))
     fills = fills + ["white"] * (left.size - len(row))
@@ -125,10 +130,10 @@ def _draw_row(
     style.boxes(axes, left + 0.02, left + pitch - 0.02, top, top + _CELL, **look)
     for i, middle in enumerate(left + pitch / 2):
         if i < len(row):
-            ink, text = style.ink_on(fills[i]), _digits(row[i], pitch)
-            style.label(axes, middle, top + _CELL / 2, text, color=ink, fontsize=FONT_POINTS)
+            ink = style.ink_on(fills[i])
+            style.label(axes, middle, top + _CELL / 2, row[i], color=ink, fontsize=FONT_POINTS)
         if bad[i]:
-            text = _digits(right[i], pitch) if i < len(right) else "none"
+            text = right[i] if i < len(right) else "none"
             style.label(axes, middle, top + _CELL + 0.1, text, color=FAULT, gid="correction")
 
 
@@ -151,12 +156,3 @@ def _draw_moves(
         if 0 <= min(start, stop) <= max(start, stop) < len(shown["ids"])
     ]
     axes.add_collection(LineCollection(lines, color=GREY, lw=1, gid="moves"), autolim=False)
-
-
-def _digits(value: int, pitch: float) -> str:
-    """As many of the last digits as fit, since neighbouring IDs differ in those."""
-    text = digits = str(value)
-    while text_width(text, FONT_POINTS) > pitch - 0.06 and len(digits) > 1:
-        digits = digits[1:]
-        text = f"{'-' * (value < 0)}…{digits}"
-    return text

@@ -75,12 +75,6 @@ def figure(value: float) -> str:
     return f"{value:.{2 - math.floor(math.log10(abs(value) * 1.0005))}f}"
 
 
-def short_int(value: int, characters: int) -> str:
-    """A number for a small box: the ends of int64 by name, and other long ones by their end."""
-    text = {2**63 - 1: "max", -(2**63): "min"}.get(value, str(value))
-    return text if len(text) <= characters else "…" + text[1 - characters :]
-
-
 def tick(value: float, _position: object = None) -> str:
     return f"{round(value, 9) + 0:,.12g}"
 

@@ -1,6 +1,7 @@
 """An interleaving: who does what, in order, and what each memory and cache holds at one step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from ascend_sim.display.palette import (
@@ -16,15 +17,23 @@ from ascend_sim.display.palette import (
 )
 from ascend_sim.explorer.interleaving import HOST, Interleaving, Step
 from ascend_sim.explorer.search import Exploration
+from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to
 from ascend_sim.viz.drawing.diagram import Diagram
+from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, LINE, MARGIN, SMALL_POINTS, Picture, tint
-from ascend_sim.viz.drawing.text import MONO, cut, fit, short_int, wrap
+from ascend_sim.viz.drawing.text import MONO, cut, fit, wrap
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS, MOST_ARRAYS = 18, 4, 16, 4
 _ROW, _CELL_ROW, _LEFT, _CELLS_LEFT = 0.235, 0.3, 0.5, 2.35
 _STALE, _DIRTY, _CHANGED = tint(FAULT, 0.55), tint(YELLOW, 0.8), tint(GREEN, 0.35)
+_CACHE_ON_THE_WAY: dict[str, str] = {
+    AccessKind.LOAD: "Data Cache",
+    AccessKind.STORE: "Data Cache",
+    AccessKind.GET_VALUE: "scalar cache",
+    AccessKind.SET_VALUE: "scalar cache",
+}
 
 
 def interleaving(
@@ -46,8 +55,10 @@ def interleaving(
     outcome = wrap(shown.outcome, 8.7, FONT_POINTS, 3)
     cells_top = 1.1 + _ROW * rows + 0.1
     cells = sum(_CELL_ROW * len(names) + 0.25 for names in holders.values())
-    diagram = Diagram(cells_top + cells + 0.25 + LINE * len(outcome) + 0.2)
+    numbers = _long_numbers(steps, holders)
+    diagram = Diagram(cells_top + cells + 0.25 + LINE * len(outcome) + 0.2 + numbers.height)
     picture, now = diagram.picture, steps[at]
+    numbers.explain(picture)
 
     action = now.text if now.actor == HOST else repr(now)
     title = f"Step {at} of {len(steps) - 1}: {action}" if at else "Before the first step"
@@ -56,9 +67,10 @@ def interleaving(
         source = cut(f"{now.site}:  {now.site.text}", 120)
         picture.write(MARGIN, 0.42, source, family=MONO, color=MUTED, fontsize=SMALL_POINTS)
     _draw_steps(diagram, steps, at, rows)
-    down = cells_top
+    down, before = cells_top, next((a for a, b in pairwise(shown.steps) if b is now), now)
     for array, names in holders.items():
-        down = _draw_array(diagram, down, array, names, now, steps[0])
+        reached = _reached(now, before, names) if array == now.array else []
+        down = _draw_array(diagram, down, array, names, now, steps[0], reached, numbers)
     entries = [("■", _CHANGED, "changed"), ("□", INK, "this step")]
     copies = [
         ("■", _STALE, "stale"),
@@ -113,6 +125,33 @@ def _holders(steps: list[Step], arrays: list[str], caches: bool) -> dict[str, li
     return holders
 
 
+def _long_numbers(steps: list[Step], arrays: Iterable[str]) -> LongNumbers:
+    copies = (copy for step in steps for a in arrays for copy in step.memory.get(a, {}).values())
+    rows: set[tuple[Any, ...]] = {copy.values[:MOST_CELLS] for copy in copies}
+    characters = int(_cell_width(max(map(len, rows), default=0)) / 0.075)
+    return LongNumbers((v for row in rows for v in row if isinstance(v, int)), characters)
+
+
+def _cell_width(cells: int) -> float:
+    return min((style.WIDTH_INCHES - _CELLS_LEFT - MARGIN) / max(cells, 1), 0.8)
+
+
+def _reached(now: Step, before: Step, holders: list[str]) -> list[str]:
+    """The memory and the cache that a step went to. With no caches drawn, the memory."""
+    home, block = holders[0], now.actor.split(".")[0] if now.actor[0] == "b" else "b0"
+    cache = f"{block} {_CACHE_ON_THE_WAY.get(now.op)}"
+
+    def is_cached(step: Step) -> bool:
+        copy = step.memory.get(now.array or "", {}).get(cache)
+        return copy is not None and dict(enumerate(copy.values)).get(now.index or 0) is not None
+
+    if len(holders) == 1 or not is_cached(now):
+        return [home]
+    # A thread's store is written through to GM, and a read goes there only on a miss.
+    stays = now.op == AccessKind.SET_VALUE or (now.op != AccessKind.STORE and is_cached(before))
+    return [cache] if stays else [home, cache]
+
+
 def _draw_steps(diagram: Diagram, steps: list[Step], at: int, rows: int) -> None:
     actors = sorted({step.actor for step in steps} - {HOST}, key=lambda a: (a[:2], len(a), a))
     columns = actors if len(actors) <= MOST_COLUMNS else []
@@ -146,13 +185,20 @@ def _full_name(actor: str) -> str:
 
 
 def _draw_array(
-    diagram: Diagram, down: float, array: str, holders: list[str], now: Step, first: Step
+    diagram: Diagram,
+    down: float,
+    array: str,
+    holders: list[str],
+    now: Step,
+    first: Step,
+    reached: list[str],
+    numbers: LongNumbers,
 ) -> float:
     copies = now.memory.get(array, {})
     home = copies[holders[0]].values[:MOST_CELLS] if copies else ()
     initial = first.memory[array][holders[0]].values if array in first.memory else ()
     initial += (None,) * len(home)  # a later launch may bring a new array, or a longer one
-    width = min((style.WIDTH_INCHES - _CELLS_LEFT - MARGIN) / max(len(home), 1), 0.8)
+    width = _cell_width(len(home))
     for index in range(len(home)):
         diagram.text(_CELLS_LEFT + (index + 0.5) * width, down + 0.1, str(index), color=MUTED)
     cells: dict[str, list[tuple[float, ...]]] = {}
@@ -172,9 +218,9 @@ def _draw_array(
                 state = "held" if repr(value) == repr(true) else "stale"
             corner = (left + 0.02, left + width - 0.02, y - 0.125, y + 0.125)
             cells.setdefault(state, []).append(corner)
-            if (now.array, now.index, row) == (array, index, 0):
-                cells["touched"] = [corner]
-            diagram.text(left + width / 2, y, _cell(value, int(width / 0.075)) or "·?"[not row])
+            if index == now.index and holder in reached:
+                cells.setdefault("touched", []).append(corner)
+            diagram.text(left + width / 2, y, _cell(value, numbers) or "·?"[not row])
     looks: dict[str, dict[str, Any]] = {
         "absent": {"facecolor": PALE},
         "held": {"facecolor": FAINT},
@@ -188,7 +234,7 @@ def _draw_array(
     return down + 0.25 + _CELL_ROW * len(holders)
 
 
-def _cell(value: Any, characters: int) -> str:
+def _cell(value: Any, numbers: LongNumbers) -> str:
     if value is None:
         return ""
-    return f"{value:.3g}" if isinstance(value, float) else short_int(value, characters)
+    return f"{value:.3g}" if isinstance(value, float) else numbers.text(value)

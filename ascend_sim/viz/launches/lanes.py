@@ -7,6 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from ascend_sim.display.palette import FAINT, FAULT, INK, MUTED, PALE
+from ascend_sim.i18n import N_
 from ascend_sim.profiler.measurements import WORKING
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_LABELS, S, V
@@ -79,8 +80,10 @@ class PipeLanes:
     def _overhead(self) -> None:
         began, run = self.activity.began, self.run
         first_round = run.timeline.blocks[self.activity.block % run.chip.cores][0] / 1000
+        # The axis of a short run shows only the end of the overhead.
+        whole = [str(N_("launch overhead: {time:,.2f} µs", time=first_round))] * (self.start > 0)
         for start, end, texts in (
-            (0.0, first_round, ["launch overhead", "launch"]),
+            (0.0, first_round, [*whole, "launch overhead", "launch"]),
             (first_round, began, ["earlier blocks have the core", "earlier blocks"]),
         ):
             if end > max(start, self.start):

@@ -29,8 +29,11 @@ def pipeline(
     """
     labelled = as_runs(runs, MOST_RUNS)
     block = choose_block(block, *labelled.values())
-    start = 0.0 if start_us is None else finite("start_us", start_us)
-    stop = whole_span(*labelled.values()) if stop_us is None else finite("stop_us", stop_us)
+    start, stop = whole_span(*labelled.values())
+    if stop_us is not None:
+        start, stop = 0.0, finite("stop_us", stop_us)
+    if start_us is not None:
+        start = finite("start_us", start_us)
     if stop - start < 1e-6:
         raise ValueError(f"start_us must be less than stop_us, but they are {start:g} and {stop:g}")
 
@@ -61,9 +64,12 @@ def pipeline(
     return picture
 
 
-def whole_span(*runs: Run) -> float:
-    """The end of a time axis that holds all of the runs."""
-    return 1.01 * max(run.duration_us for run in runs) or 1.0
+def whole_span(*runs: Run) -> tuple[float, float]:
+    """A time axis that holds all that the runs did, and no more launch overhead than a quarter."""
+    began = min(run.timeline.blocks[0][0] for run in runs) / 1000
+    work = max(max(run.duration_us for run in runs) - began, 0.05)
+    start = max(began - work / 3, 0.0)
+    return start, start + 1.01 * (began + work - start)
 
 
 def _write_heading(picture: Picture, down: float, name: str, run: Run, block: int) -> None:

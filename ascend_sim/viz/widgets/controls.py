@@ -1,14 +1,13 @@
 """Controls above a picture that they redraw."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from operator import is_
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import Image, display
 
-from ascend_sim.i18n import fold
 from ascend_sim.viz.drawing.style import Picture
+from ascend_sim.viz.widgets.panel import Panel, View
 
 FULL_LABEL: dict[str, Any] = {"style": {"description_width": "initial"}}
 
@@ -22,22 +21,11 @@ def explore(draw: Callable[..., Picture], **controls: Any) -> None:
     """
     built = build_controls(controls)
 
-    def render() -> Any:
-        return as_image(draw(**values_of(built)))
+    def view() -> View:
+        return View.of(draw(**values_of(built)))
 
-    def redraw(_change: object) -> None:
-        # JupyterLab would hide an exception from a callback in its log console.
-        try:
-            handle.update(render())
-        except Exception as error:
-            handle.update({"text/plain": describe(error)}, raw=True)
-
-    first = render()
-    show_controls(built.values())
-    # An ordinary output, unlike a widget, is still there when a saved notebook is opened.
-    handle = display(first, display_id=True)
-    for control in built.values():
-        control.observe(redraw, "value")
+    shown = list(built.values())
+    Panel(shown, view()).redraw_on(shown, view)
 
 
 def build_controls(specs: Mapping[str, Any]) -> dict[str, Any]:
@@ -46,19 +34,6 @@ def build_controls(specs: Mapping[str, Any]) -> dict[str, Any]:
 
 def values_of(controls: Mapping[str, Any]) -> dict[str, Any]:
     return {name: control.value for name, control in controls.items()}
-
-
-def show_controls(controls: Iterable[Any]) -> None:
-    layout = {"flex_flow": "row wrap", "grid_gap": "4px 28px"}
-    display(widgets.HBox(list(controls), layout=layout))
-
-
-def as_image(picture: Picture) -> Any:
-    return Image(picture.png(), format="png")
-
-
-def describe(error: Exception) -> str:
-    return fold(f"{type(error).__name__}: {error}")
 
 
 def _control(name: str, spec: Any) -> Any:

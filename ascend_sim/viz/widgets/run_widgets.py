@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.explorer.search import Exploration
@@ -18,15 +17,8 @@ from ascend_sim.viz.launches.activity import activity_of
 from ascend_sim.viz.launches.interleaving_chart import as_interleaving, interleaving, numbered_steps
 from ascend_sim.viz.launches.pipe_chart import MOST_RUNS, pipeline, whole_span
 from ascend_sim.viz.launches.ub_map import ub_layout
-from ascend_sim.viz.widgets.controls import (
-    FULL_LABEL,
-    as_image,
-    build_controls,
-    describe,
-    explore,
-    show_controls,
-    values_of,
-)
+from ascend_sim.viz.widgets.controls import FULL_LABEL, build_controls, explore, values_of
+from ascend_sim.viz.widgets.panel import Panel, View, attempt, describe
 
 ZOOMS = [2**power for power in range(15)]
 
@@ -60,7 +52,7 @@ def interleaving_explorer(
 
 
 class _Explorer(ABC):
-    """Three outputs: the controls, the picture, and the message of a fault."""
+    """The reader's own controls launch again, and the `viewers` look at the same runs."""
 
     def __init__(self, source: Any, controls: Mapping[str, Any], *sliders: Any) -> None:
         if not callable(source):
@@ -75,8 +67,7 @@ class _Explorer(ABC):
         self.block = widgets.IntSlider(0, 0, 0, description="block", **FULL_LABEL)
         self.viewers = [*sliders, self.block]
         self.runs: dict[str, Run] = {}
-        self.message = self.shown_message = ""
-        self.adjusting = False
+        self.message = ""
 
     @abstractmethod
     def accept(self, result: object) -> dict[str, Run]: ...
@@ -86,48 +77,29 @@ class _Explorer(ABC):
         """Suit the sliders' ranges to the runs and the block, and draw what they choose."""
 
     def show(self) -> None:
-        picture = self._render(launch=True)
-        show_controls([*self.controls.values(), *self.viewers])
-        # Ordinary outputs, unlike widgets, are still there when a saved notebook is opened.
-        self.picture_output = display(picture, raw=True, display_id=True)
-        self.message_output = display({"text/plain": self.message}, raw=True, display_id=True)
-        self.shown_message = self.message
-        for control in self.controls.values():
-            control.observe(lambda _: self._update(launch=True), "value")
-        for control in self.viewers:
-            control.observe(lambda _: self._update(launch=False), "value")
+        own = list(self.controls.values())
+        panel = Panel([*own, *self.viewers], attempt(self._launch_and_view))
+        panel.redraw_on(own, self._launch_and_view)
+        panel.redraw_on(self.viewers, self._view)
 
-    def _update(self, launch: bool) -> None:
-        if self.adjusting or not (launch or self.runs):
-            return
-        self.picture_output.update(self._render(launch), raw=True)
-        if self.message != self.shown_message:
-            self.message_output.update({"text/plain": self.message}, raw=True)
-            self.shown_message = self.message
+    def _launch_and_view(self) -> View:
+        self._launch()
+        return self._view()
 
-    def _render(self, launch: bool) -> dict[str, Any]:
-        self.adjusting = True
-        try:
-            if launch:
-                self._launch()
-            image = as_image(self.draw())
-            return {**image._repr_mimebundle_()[0], "text/plain": repr(image)}
-        except Exception as error:  # JupyterLab would hide it in its log console
-            return {"text/plain": describe(error)}
-        finally:
-            self.adjusting = False
+    def _view(self) -> View:
+        return View.of(self.draw(), self.message) if self.runs else View(message=self.message)
 
     def _launch(self) -> None:
-        self.runs, self.message = {}, ""
-        result = self.source
-        if callable(result):
-            try:
+        self.runs, result = {}, self.source
+        try:
+            if callable(result):
                 result = result(**values_of(self.controls))
-            except Exception as error:
-                if not isinstance(getattr(error, "run", None), Run):
-                    raise
-                result = error
-        self.runs = self.accept(result)
+            self.runs = self.accept(result)
+        except Exception as error:
+            self.message = describe(error)
+            if not isinstance(getattr(error, "run", None), Run):
+                return
+            result, self.runs = error, self.accept(error)
         faults = [fault for fault in map(fault_of, self.runs.values()) if fault]
         if isinstance(result, Exception):
             self.message = describe(result)
@@ -150,8 +122,13 @@ class _UbExplorer(_Explorer):
         return {"": as_run(result, "source, or what it returns,")}
 
     def draw(self) -> Picture:
-        activity, time = activity_of(self.runs[""], self.block.value), self.time
-        start, stop = activity.began, max(activity.ended, activity.began + 0.01)
+        run, block, time = self.runs[""], self.block.value, self.time
+        activity = activity_of(run, block)
+        start, stop = activity.began, activity.ended
+        changes_with_time = start < stop and run.buffers.get(block)
+        time.layout.display = None if changes_with_time else "none"
+        if not changes_with_time:
+            return ub_layout(run, block)
         if (time.min, time.max) != (start, stop):
             share = (time.value - time.min) / (time.max - time.min)
             with time.hold_sync():
@@ -159,7 +136,7 @@ class _UbExplorer(_Explorer):
                 time.max, time.min = stop, start
                 time.step = (stop - start) / min(max(10 * activity.tile_count, 100), 10_000)
                 time.value = start + share * (stop - start)
-        return ub_layout(self.runs[""], self.block.value, self.time.value)
+        return ub_layout(run, block, time.value)
 
 
 class _PipelineExplorer(_Explorer):
@@ -178,9 +155,9 @@ class _PipelineExplorer(_Explorer):
         """Position 0 is where the block begins, so zooming in does not end on the launch."""
         self.position.step = min(0.02, 0.25 / self.zoom.value)
         self.position.disabled = self.zoom.value == 1
-        block, span = self.block.value, whole_span(*self.runs.values())
-        width = span / self.zoom.value
+        block, (left, right) = self.block.value, whole_span(*self.runs.values())
+        width = (right - left) / self.zoom.value
         began = min(r.timeline.blocks[block][0] for r in self.runs.values() if block < r.blocks)
-        first = min(max(began / 1000 - 0.05 * width, 0), span - width)
-        start = first + self.position.value * (span - width - first)
+        first = min(max(began / 1000 - 0.05 * width, left), right - width)
+        start = first + self.position.value * (right - width - first)
         return pipeline(self.runs, block, start, start + width)

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import lru_cache
 
 import ipywidgets as widgets
 import numpy as np
-from IPython.display import display
 from numpy.typing import ArrayLike, NDArray
 
+from ascend_sim.i18n import N_
 from ascend_sim.viz.algorithms.unique_chart import MOST_IDS, STAGES, unique_stages
 from ascend_sim.viz.drawing.text import cut
-from ascend_sim.viz.widgets.controls import FULL_LABEL, as_image, describe, show_controls
+from ascend_sim.viz.widgets.controls import FULL_LABEL
+from ascend_sim.viz.widgets.panel import Panel, View
+
+# Such as 12,345: one number with a thousands separator, or two numbers.
+_GROUPED = re.compile(r"(?<!\d)(?<!\d[,，])[1-9]\d{0,2}(?:[,，]\d{3})+(?![,，]?\d)")
 
 
 def unique_explorer(
@@ -19,7 +23,8 @@ def unique_explorer(
 ) -> None:
     """Show `unique_stages(ids, launch(ids))` under a box of IDs and a slider over the stages.
 
-    Only new IDs launch again. Bad text, or a fault in the kernel, is explained under the box.
+    Only new IDs launch again. Bad text, or a fault in the kernel, is explained in place of the
+    picture.
     """
     if not callable(launch):
         raise TypeError("launch must be a function from an array of IDs to a dict of rows")
@@ -29,37 +34,29 @@ def unique_explorer(
     slider = widgets.SelectionSlider(
         options=list(STAGES), index=len(STAGES) - 1, description="up to stage", **FULL_LABEL
     )
-    batch = parse_ids(ids)
-    rows = launch(batch)
 
-    def picture() -> Any:
+    @lru_cache(maxsize=1)
+    def launched(text: str) -> tuple[NDArray[np.int64], Mapping[str, ArrayLike]]:
+        batch = parse_ids(text)
+        return batch, launch(batch)
+
+    def view() -> View:
+        batch, rows = launched(box.value)
         later = [name for names in list(STAGES.values())[slider.index + 1 :] for name in names]
-        return as_image(unique_stages(batch, {n: row for n, row in rows.items() if n not in later}))
+        picture = unique_stages(batch, {n: row for n, row in rows.items() if n not in later})
+        return View.of(picture, " ".join(map(_comma_advice, _GROUPED.findall(box.value))))
 
-    def relaunch(_change: object) -> None:
-        nonlocal batch, rows
-        earlier, message = (batch, rows), ""
-        try:
-            batch = parse_ids(box.value)
-            rows = launch(batch)
-            picture_output.update(picture())
-        except Exception as error:  # JupyterLab would hide it in its log console
-            batch, rows = earlier
-            message = f"{describe(error)}\nThe picture still shows the earlier IDs."
-        message_output.update({"text/plain": message}, raw=True)
-
-    first = picture()
-    show_controls([box, slider])
-    # Ordinary outputs, unlike widgets, are still there when a saved notebook is opened.
-    message_output = display({"text/plain": ""}, raw=True, display_id=True)
-    picture_output = display(first, display_id=True)
-    box.observe(relaunch, "value")
-    slider.observe(lambda _: picture_output.update(picture()), "value")
+    Panel([box, slider], view()).redraw_on([box, slider], view)
 
 
 def parse_ids(text: str) -> NDArray[np.int64]:
     """Whole numbers between spaces or commas, Chinese commas and a list's brackets included."""
     words = re.findall(r"[^\s,;，、；\[\]]+", text)
+    for grouped in _GROUPED.findall(text):
+        parts = re.split("[,，]", grouped)
+        # Alone, 100,200,300 may well be a list. Beside other IDs, or with a part like 000, not.
+        if len(parts) < len(words) or any(part[0] == "0" for part in parts):
+            raise ValueError(_comma_advice(grouped))
     if not 1 <= len(words) <= MOST_IDS:
         raise ValueError(f"type from 1 to {MOST_IDS} IDs, such as 7 3 7; there are {len(words):,}")
     for word in words:
@@ -70,3 +67,14 @@ def parse_ids(text: str) -> NDArray[np.int64]:
                 f"{cut(word, 24)} does not fit in int64, which runs from {-(2**63)} to {2**63 - 1}"
             )
     return np.array([int(word) for word in words], np.int64)
+
+
+def _comma_advice(grouped: str) -> str:
+    parts = re.split("[,，]", cut(grouped, 40))
+    advice = N_(
+        "A comma separates IDs, so {text} means {several}. For one ID, write {one}.",
+        text=",".join(parts),
+        several=" ".join(parts),
+        one="".join(parts),
+    )
+    return str(advice)

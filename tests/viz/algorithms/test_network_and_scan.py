@@ -1,16 +1,10 @@
-"""The pictures of the sorting network and the scan, and the lessons' widgets that draw them."""
-
-import json
-from functools import cache
-from unittest import mock
+"""The pictures of the sorting network and the scan."""
 
 import numpy as np
 import pytest
 
 from ascend_sim import viz
-from ascend_sim.viz.widgets import controls
-from tests.support.pictures import assert_nothing_is_clipped, rectangles, words
-from tests.support.solutions import ROOT, run_source
+from tests.support.pictures import assert_nothing_is_clipped, read_numbers, rectangles, words
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -90,9 +84,21 @@ def test_the_networks_verdicts():
     assert "Stage 1 pairs lane 0" in words(viz.sort_network(keys, partners))
 
 
-def test_extreme_keys_fit_their_boxes():
-    picture = viz.sort_network(*network([2**63 - 1, -(2**63), 10**18 + 42, -7])[:2])
-    assert labels(picture)[:4] == ["max", "min", "…042", "-7"]
+@pytest.mark.parametrize(
+    "keys", [[2**63 - 1, -(2**63), 10**18 + 42, -7], [10**17 * k + 42 for k in range(8, -8, -1)]]
+)
+def test_long_keys_fit_their_boxes_and_can_be_read_in_full(keys):
+    rows, partners, _ = network(keys)
+    picture = viz.sort_network(rows, partners)
+    assert max(map(len, labels(picture))) <= 4
+    assert read_numbers(picture, labels(picture)) == rows.ravel().tolist()
+    assert_nothing_is_clipped(picture)
+
+
+def test_long_sums_can_be_read_in_full():
+    sums, sources = scan([1000 * 3**k for k in range(16)], [1, 2, 4, 8])
+    picture = viz.scan_steps(sums, sources)
+    assert read_numbers(picture, labels(picture)) == sums.ravel().tolist()
     assert_nothing_is_clipped(picture)
 
 
@@ -144,38 +150,3 @@ KEYS, PARTNERS, _ = network([2, 1, 2, 0])
 def test_bad_arguments_are_named(draw, arguments, error, message):
     with pytest.raises(error, match=message):
         draw(*arguments)
-
-
-@cache
-def widget(lesson):
-    """Run a lesson up to its widget. The function returned moves controls, and reads the result."""
-    text = (ROOT / "notebooks" / f"{lesson}.ipynb").read_text(encoding="utf-8")
-    names, drawn = {"__name__": "__main__"}, []
-    with mock.patch.object(controls, "display") as display:
-        for number, cell in enumerate(json.loads(text)["cells"]):
-            if cell["cell_type"] == "code" and not display.called:
-                run_source("".join(cell["source"]), names, f"<{lesson} cell {number}>")
-    shown = {control.description: control for control in display.call_args_list[0].args[0].children}
-
-    def choose(**labels):
-        with mock.patch.object(controls, "as_image", drawn.append):
-            for name, label in labels.items():
-                shown[name].label = label
-        return words(drawn.pop())
-
-    return choose
-
-
-def test_the_network_widget_shows_what_the_kernel_did():
-    choose = widget("07_bitonic_sort")
-    assert "equal keys are in their first order" in choose(stage="10")
-    assert "loses the key 2 from position 1" in choose(exchange="careless")
-    assert "are sorted" in choose(keys="all different")
-    assert "exchanges 8" in choose(keys="reversed", stage="1")
-
-
-def test_the_scan_widget_shows_what_the_kernel_did():
-    choose = widget("08_prefix_scan")
-    assert "lane 12 holds the sum of inputs 9 to 12" in choose(step="2")
-    assert "lanes wrong" not in choose(step="4", shifts="[8, 4, 2, 1]")
-    assert "13 lanes wrong" in choose(shifts="[1, 2, 3, 4]")

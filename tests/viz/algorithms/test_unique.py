@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from ascend_sim import viz
-from ascend_sim.viz.widgets import controls, unique_widget
+from ascend_sim.viz.widgets import panel
 from tests.support.notebook_cell import CellOutputs
+from tests.support.pictures import assert_nothing_is_clipped, read_numbers
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -46,6 +47,7 @@ def test_right_rows_get_no_correction(seed):
     [
         ({"rank": [0, 1, 1, 2, 3]}, ["0", "2"]),
         ({"values": [10, 20]}, ["30"]),
+        ({"values": []}, ["10", "20", "30"]),
         ({"values": [10, 20, 30, 30]}, ["none"]),
         ({"order": [1, 4, 3, 0, 99]}, ["2"]),
     ],
@@ -62,11 +64,13 @@ def test_the_lines_follow_the_kernels_own_order():
     assert [np.sign(line[1, 0] - line[0, 0]) for line in moves.get_segments()] == [-1, 0, 1]
 
 
-def test_long_ids_keep_their_last_digits_and_stay_apart():
-    ids = 10**18 + np.arange(16)
+@pytest.mark.parametrize("first, step", [(10**18, 1), (7, 10**17), (-(10**5), -1000), (9990, 1)])
+def test_long_ids_can_be_read_in_full_and_stay_apart(first, step):
+    ids = first + step * np.arange(16)
     picture = viz.unique_stages(ids, {})
     texts = picture.axes[0].texts
-    assert [text.get_text()[-2:] for text in texts] == [f"{k:02}" for k in range(16)]
+    assert read_numbers(picture, [text.get_text() for text in texts]) == ids.tolist()
+    assert_nothing_is_clipped(picture)
     extents = [text.get_window_extent() for text in texts]
     assert all(a.x1 < b.x0 for a, b in zip(extents, extents[1:], strict=False))
 
@@ -88,10 +92,9 @@ def test_bad_rows_are_refused(ids, rows, error, words):
 
 @pytest.fixture
 def explorer(monkeypatch):
-    """The controls, the message and the picture, and the batches launched so far."""
+    """The cell, and the batches launched so far."""
     cell, launched = CellOutputs(), []
-    for module in (controls, unique_widget):
-        monkeypatch.setattr(module, "display", cell.display)
+    monkeypatch.setattr(panel, "display", cell.display)
 
     def launch(ids):
         launched.append(ids.tolist())
@@ -107,10 +110,10 @@ def test_only_new_ids_launch_again(explorer):
     cell, launched = explorer
     ids = [-5, 2**63 - 1, -5]
     cell.control("IDs").value = f"[-5，{2**63 - 1}, -5]"
-    assert cell[2].shown.data == viz.unique_stages(ids, rows_of(ids)).png()
+    assert cell.png == viz.unique_stages(ids, rows_of(ids)).png()
     cell.control("up to").index = 1
     early = {name: rows_of(ids)[name] for name in ("sorted", "order", "head")}
-    assert cell[2].shown.data == viz.unique_stages(ids, early).png()
+    assert cell.png == viz.unique_stages(ids, early).png()
     assert launched == [[3, 1, 3], ids]
 
 
@@ -120,6 +123,10 @@ def test_only_new_ids_launch_again(explorer):
         (" , ", "from 1 to 16 IDs"),
         ("1 " * 17, "there are 17"),
         ("1 two", "'two' is not a whole number"),
+        ("1,000 2,000", "For one ID, write 1000."),
+        ("1,000", "1,000 means 1 000"),
+        ("[12,345,678, 9]", "write 12345678."),
+        ("5 12，345", "write 12345."),
         ("1e18", "'1e18' is not a whole number"),
         (str(2**63), "does not fit in int64"),
         ("9" * 5000, "does not fit in int64"),
@@ -127,16 +134,31 @@ def test_only_new_ids_launch_again(explorer):
     ],
     ids=lambda value: value[:20],
 )
-def test_bad_text_is_explained_and_the_last_picture_stays(explorer, text, words):
+def test_bad_text_is_explained_in_place_of_the_picture(explorer, text, words):
     cell, _ = explorer
-    before = cell[2].shown.data
     cell.control("IDs").value = text
-    assert words in cell[1].shown["text/plain"]
-    cell.control("up to").index = 0
-    cell.control("up to").index = 4
-    assert cell[2].shown.data == before
+    for stage in (4, 0):
+        cell.control("up to").index = stage
+        assert words in cell.message and not cell.png
     cell.control("IDs").value = "8"
-    assert cell[1].shown["text/plain"] == "" and cell[2].shown.data != before
+    assert cell.png and not cell.message
+
+
+@pytest.mark.parametrize(
+    ("text", "ids", "remark"),
+    [
+        ("100,200,300", [100, 200, 300], "For one ID, write 100200300."),
+        ("1, 234", [1, 234], ""),
+        ("1,2,345 6", [1, 2, 345, 6], ""),
+        ("1234,567,8901", [1234, 567, 8901], ""),
+        ("10,200,30", [10, 200, 30], ""),
+    ],
+)
+def test_commas_separate_ids_with_a_remark_where_that_is_in_doubt(explorer, text, ids, remark):
+    cell, launched = explorer
+    cell.control("IDs").value = text
+    assert launched[-1] == ids and cell.png
+    assert remark in cell.message and bool(remark) == bool(cell.message)
 
 
 def test_a_trade_off_changes_shade_where_the_curves_cross():

@@ -87,6 +87,15 @@ def test_a_wait_ends_with_what_it_waited_for_and_takes_its_colour():
     assert "sync_all waits for the other blocks" in words(viz.pipeline(run_of("barrier")))
 
 
+@pytest.mark.parametrize("name", ["overflow", "leak", "by hand", "deadlock", "empty"])
+def test_launch_overhead_takes_at_most_a_quarter_of_a_short_run(name):
+    run, picture = run_of(name), viz.pipeline(run_of(name))
+    (start, stop), began = picture.axes[0].get_xlim(), run.timeline.blocks[0][0] / 1000
+    assert 0 < began - start <= (stop - start) / 4 and stop > run.duration_us
+    assert f"launch overhead: {began:.2f} µs" in words(picture)
+    assert viz.pipeline(run, start_us=0).axes[0].get_xlim() == (0, stop)
+
+
 def test_runs_share_a_time_axis_and_zooming_names_the_instructions():
     runs = {"one": run_of("single"), "two": run_of("double")}
     first, second = viz.pipeline(runs).axes

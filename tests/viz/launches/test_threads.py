@@ -5,6 +5,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import viz
+from tests.support.pictures import bound, read_numbers, rectangles
 
 simt = asc.simt
 
@@ -111,6 +112,46 @@ def test_an_interleaving_shows_memory_and_stale_copies_step_by_step():
     assert [len(drawn(picture, "absent")) for picture in pictures] == [2, 0, 0]
     assert len({picture.get_figheight() for picture in pictures}) == 1
     assert "finds 1, stores 6" in words(pictures[2]) and "invariant holds" in words(pictures[2])
+
+
+def outlined(picture):
+    """The names of the rows that hold an outlined cell."""
+    (axes,) = picture.axes
+    names = [text for text in axes.texts if text.get_text().endswith((" copy", " in GM"))]
+    levels = rectangles(axes, "touched")[:, 2:].mean(axis=1)
+    return [n.get_text() for n in names if np.isclose(levels, n.get_position()[1]).any()]
+
+
+@pytest.mark.parametrize("blocks", [1, 2])
+def test_a_step_is_outlined_in_the_memory_or_cache_that_it_went_to(blocks):
+    @asc.simt_vf
+    def threads(x):
+        x[0] = 5
+        x[0], x[1], simt.volatile(x)[0]
+        x[1] = 6
+        simt.atomic_add(x, 1)
+
+    @asc.jit
+    def kernel(x):
+        if asc.get_block_idx() == blocks - 1:
+            asc.vf_call(threads, 1, x)
+            asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+            bound(x, 2).get_value(0), bound(x, 2).get_value(1)
+            bound(x, 2).set_value(0, 9)
+
+    replay = asc.replay(lambda: kernel[blocks](np.array([1, 2])))
+    gm = "x in GM"
+    data, scalar = (f"b{blocks - 1} {name}'s copy" for name in ("Data Cache", "scalar cache"))
+    by_threads = [[gm], [gm, data], [data], [gm], [gm, data], [gm]]
+    for step, rows in enumerate([[], *by_threads, [gm, scalar], [scalar], [scalar]]):
+        assert outlined(viz.interleaving(replay, step, caches=True)) == rows, step
+    assert outlined(viz.interleaving(replay, 3)) == [gm]
+
+
+def test_an_interleaving_lists_long_numbers_in_full():
+    values = [10**17 * k + 7 for k in (1, 2)]
+    picture = viz.interleaving(asc.replay(lambda: stale[1](np.array(values), 1)), 0)
+    assert read_numbers(picture, [t.get_text() for t in picture.axes[0].texts[-2:]]) == values
 
 
 def test_a_long_interleaving_of_many_threads_scrolls():

@@ -3,9 +3,10 @@
 import pytest
 
 from ascend_sim import viz
-from ascend_sim.viz.widgets import controls, run_widgets
+from ascend_sim.viz.widgets import panel, run_widgets
 from tests.support.notebook_cell import CellOutputs
 from tests.support.pictures import launch_tiled, run_of, subject
+from tests.support.solutions import run_source
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -13,8 +14,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 @pytest.fixture
 def cell(monkeypatch):
     cell = CellOutputs()
-    for module in (controls, run_widgets):
-        monkeypatch.setattr(module, "display", cell.display)
+    monkeypatch.setattr(panel, "display", cell.display)
     return cell
 
 
@@ -30,7 +30,7 @@ def launch():
 
 def test_scrubbing_and_choosing_a_block_do_not_launch_again(cell, launch):
     viz.ub_explorer(launch, tile=[512, 1024], blocks=[1, 3])
-    time, block = cell[0].shown.children[-2:]
+    time, block = cell.controls[-2:]
     assert block.layout.display == "none"
     cell.control("blocks").value = 3
     assert block.layout.display is None and block.max == 2
@@ -47,6 +47,15 @@ def test_scrubbing_and_choosing_a_block_do_not_launch_again(cell, launch):
     assert block.value == 0 and cell.png == viz.ub_layout(launch.runs[2], 0, time.value).png()
 
 
+def test_there_is_no_time_to_choose_in_a_launch_that_never_began(cell, launch):
+    viz.ub_explorer(launch, tile=[512, 8192])
+    time, first = cell.control("time"), cell.png
+    cell.control("tile").value = 8192
+    assert time.layout.display == "none" and cell.png == viz.ub_layout(subject("overflow")).png()
+    cell.control("tile").value = 512
+    assert time.layout.display is None and cell.png == first
+
+
 def test_zoom_and_position_reach_both_ends_without_launching(cell, launch, monkeypatch):
     views = []
 
@@ -61,8 +70,8 @@ def test_zoom_and_position_reach_both_ends_without_launching(cell, launch, monke
         cell.control(name).value = value
         pictures.add(cell.png)
     assert len(pictures) == len(views) == 3 and len(launch.runs) == 2
-    (zero, whole), (start, stop), (_, end) = views
-    assert zero == 0 and stop - start == pytest.approx(whole / 8)
+    (first, whole), (start, stop), (_, end) = views
+    assert first <= start and stop - start == pytest.approx((whole - first) / 8)
     assert start < launch.runs[0].timeline.blocks[0][0] / 1000 < stop
     assert end == pytest.approx(whole) and whole > launch.runs[1].duration_us
 
@@ -82,13 +91,13 @@ def test_a_fault_shows_its_picture_and_its_whole_message(cell, launch, explorer)
 @pytest.mark.parametrize("explorer", [viz.ub_explorer, viz.pipeline_explorer])
 def test_any_other_error_is_shown_and_can_be_left(cell, explorer):
     explorer(lambda n: {0: None, 1: run_of("double")}[n], n=[2, 1, 0])
-    assert cell[1].shown == {"text/plain": "KeyError: 2"}
-    cell[0].shown.children[-2].value = 0.7
-    assert cell[1].shown == {"text/plain": "KeyError: 2"}
+    assert (cell.png, cell.message) == (b"", "KeyError: 2")
+    cell.controls[-2].value = 0.7
+    assert (cell.png, cell.message) == (b"", "KeyError: 2")
     cell.control("n").value = 1
     assert cell.png.startswith(b"\x89PNG")
     cell.control("n").value = 0
-    assert "must be a Run" in cell[1].shown["text/plain"]
+    assert "must be a Run" in cell.message
 
 
 @pytest.mark.parametrize("explorer", [viz.ub_explorer, viz.pipeline_explorer])
@@ -112,6 +121,32 @@ def test_a_finished_run_takes_no_controls(cell):
 def test_explore_redraws_and_shows_errors(cell):
     viz.explore(lambda n: viz.times({"a": 1 / n}), n=[1, 2, 0])
     cell.control("n").value = 2
-    assert cell[1].shown.data == viz.times({"a": 0.5}).png()
+    assert cell.png == viz.times({"a": 0.5}).png()
     cell.control("n").value = 0
-    assert cell[1].shown["text/plain"].startswith("ZeroDivisionError")
+    assert cell.message.startswith("ZeroDivisionError") and not cell.png
+    cell.control("n").value = 1
+    assert cell.png and not cell.message
+
+
+def test_a_bare_assert_is_explained_by_its_line(cell):
+    names = {"viz": viz}
+    run_source("def draw(n):\n    assert n < 2\n    return viz.times({1: n})", names, "<bare>")
+    viz.explore(names["draw"], n=[1, 2])
+    cell.control("n").value = 2
+    assert "draw stopped" in cell.message and "assert n < 2" in cell.message
+
+
+def test_the_saved_picture_names_its_settings_and_the_way_back_to_the_controls(cell, launch):
+    viz.ub_explorer(lambda tile, note: launch(tile), tile=[512, 1024], note=["<i>", "x"])
+    cell.control("tile").value = 1024
+    time = cell.control("time").value
+    assert f"tile = 1,024; note = <i>; time (µs) = {time:.2f}. " in cell.note
+    assert "Run All" in cell.note and "note = &lt;i&gt;" in cell[-1].shown["text/html"]
+
+
+def test_controls_work_outside_a_notebook(monkeypatch):
+    cell, drawn = CellOutputs(), []
+    monkeypatch.setattr(panel, "display", lambda shown, **_: cell.display(shown) and None)
+    viz.explore(lambda n: drawn.append(n) or viz.times({"a": n}), n=[1, 2])
+    cell.control("n").value = 2
+    assert drawn == [1, 2] and bytes(cell.parts[-2].value) == viz.times({"a": 2}).png()
