@@ -59,6 +59,8 @@ def test_any_class_list_gives_its_names(read, encoding):
         ("Student,ID\nPoints Possible,\nLei Li,7", [("Lei Li", "7")]),
         ("學號,姓名\n计科2班,\n7,张三\n第1页 共2页,", [("张三", "7")]),
         ("计科1班名单\n张三 李四 王五", [("张三",), ("李四",), ("王五",)]),
+        ("#,学号,姓名\n1,7,张三", [("张三", "7")]),
+        ("学号,姓名\n#N/A,张三\n# left, in May", [("张三",)]),
         ("张伟\n张伟", [("张伟",), ("张伟",)]),
     ],
 )  # fmt: skip
@@ -189,6 +191,10 @@ def test_a_second_download_of_one_file_is_not_a_second_namesake(tmp_path):
 def test_a_line_whose_people_may_be_lost_is_named(tmp_path, rest):
     people, *_ = matched(tmp_path, f"学号,姓名,备注 / 1001,张三, / {rest}")
     assert people.notes[0].endswith("joins rows: 3.")
+
+
+def test_a_stray_quote_in_a_plain_list_is_named(tmp_path):
+    assert matched(tmp_path, '张三 / "李四 / 王五"')[0].notes[0].endswith("joins rows: 2.")
 
 
 def test_rounded_ids_are_named_as_the_cause(tmp_path):

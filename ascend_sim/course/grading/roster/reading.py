@@ -23,6 +23,7 @@ from ascend_sim.i18n import N_, Nn_, as_ranges
 _TITLE_ROWS = 10  # further down, a lone `user` is somebody's login
 _PADDING = ' \t\u3000,;"'
 _SHAPE = "Give one name a line, or a CSV file with a column headed `name` or `id`."
+_COMMENT = re.compile(r"#(?!\S*[,;\t])")  # but not a first cell such as `#` or `#N/A`
 _NUMBERING = re.compile(r"^\d{1,3}\s*[.、)）]\s*(?=\D)|^\d{1,3}\s+(?=\d{4})")
 _SEVERAL_NAMES = re.compile(rf"[{HAN}]{{2,4}}(?:\s+[{HAN}]{{2,4}}){{2,}}")
 
@@ -111,6 +112,8 @@ def _people(text: Text, doubtful_lines: list[int]) -> list[Person]:
             raise ValueError(
                 f"it has several columns, and no heading says which has names. {_SHAPE}"
             )
+    if not header or len(header.cells) == 1:
+        doubtful_lines += [row.line for row in rows if "\n" in row.text]
     for person in people:
         if garbled := next(filter(text.is_garbled, person.aliases), None):
             raise ValueError(
@@ -124,7 +127,7 @@ def _people(text: Text, doubtful_lines: list[int]) -> list[Person]:
 
 def _has_content(line: str) -> bool:
     # A name in an unknown encoding may hold no letter at all.
-    return not line.startswith("#") and bool(re.search(r"[^\W_]|[\udc80-\udcff]", line))
+    return not _COMMENT.match(line) and bool(re.search(r"[^\W_]|[\udc80-\udcff]", line))
 
 
 def _from_line(row: Row) -> Iterator[Person]:

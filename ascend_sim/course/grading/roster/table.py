@@ -73,7 +73,8 @@ def people_in_table(rows: list[Row], doubtful_lines: list[int]) -> Iterator[Pers
             id_lengths |= {len(person.id) for person in people}
             people += _without_headings(row, headed, id_lengths)
             # A stray quote joins rows, and the people in all but the first are lost.
-            if not people or any(re.search(LONG_ID, part) for part in row.text.split("\n")[1:]):
+            joined = row.text.split("\n")[1:]
+            if not people or row.hides_rows or any(re.search(LONG_ID, line) for line in joined):
                 doubtful_lines.append(row.line)
             yield from people
 
@@ -97,7 +98,7 @@ def _from_cells(row: Row, block: _Block) -> Person:
     def cells(column: _Column) -> list[str]:
         places = (block[each] for each in column.value.split() if each in block)
         found = (row.cells[place] for place in places if place < len(row.cells))
-        return [cell.replace("\n", "") for cell in found if cell]
+        return [cell.replace("\n", "") for cell in found if cell and cell[0] != "#"]
 
     names, first, last = cells(_Column.NAME), cells(_Column.FIRST), cells(_Column.LAST)
     if last and not first and "名字" in block:  # Moodle's heading for a given name
