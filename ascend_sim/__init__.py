@@ -13,7 +13,7 @@ from ascend_sim.lang.atomics import (
     set_atomic_min,
     set_atomic_none,
 )
-from ascend_sim.lang.basics import ConstExpr, ceildiv, get_block_idx, get_block_num, number, printf
+from ascend_sim.lang.basics import ConstExpr, ceildiv, get_block_idx, get_block_num, number
 from ascend_sim.lang.copy.calls import (
     DataCopyExtParams,
     DataCopyPadExtParams,
@@ -36,6 +36,7 @@ from ascend_sim.lang.memory.buffers import TBuf, TPipe, get_tpipe_ptr
 from ascend_sim.lang.memory.queues import TQue, TQueBind
 from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor
 from ascend_sim.lang.memory.ub_arrays import UbAddress, dynamic_ub, static_ub
+from ascend_sim.lang.printing import printf
 from ascend_sim.lang.simt.vector_functions import simd_vf, simt_vf, vf_call
 from ascend_sim.lang.sync import (
     data_cache_clean_and_invalid,

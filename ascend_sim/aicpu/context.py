@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -90,6 +90,12 @@ class Tensor:
 
     def get_tensor_shape(self) -> TensorShape:
         return self.shape
+
+    def __array__(self, *_: object, **__: object) -> NoReturn:
+        problem = N_("{region} is used as a NumPy array.", region=self.array.region)
+        current_worker().reject(
+            problem, N_("take its pointer, p = tensor.get_data(), and read p[i].")
+        )
 
 
 @dataclass(eq=False)

@@ -79,7 +79,8 @@ class CpuOperator:
         worker.begin(Stretch(0, worker.chip.aicpu_launch_ns, worker.chip.aicpu_launch_ns))
         try:
             kernel: Any = self._kernel() if inspect.isclass(self._kernel) else self._kernel
-            status = getattr(kernel, "compute", kernel)(context)
+            worker.review(compute := getattr(kernel, "compute", kernel))
+            status = compute(context)
         except Exception as error:
             error_hints.annotate(error, N_("(in the AI CPU's own thread of the kernel)"))
             raise

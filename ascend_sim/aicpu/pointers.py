@@ -18,11 +18,11 @@ from ascend_sim.i18n import N_
 from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.memory import Allocation
-from ascend_sim.machine.scalars import Scalar, converted, unwrap
+from ascend_sim.machine.scalars import Scalar, unwrap
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.device import Device
 from ascend_sim.runtime.scalar_unit import swap_if_equal
-from ascend_sim.trace.accesses import AccessKind
+from ascend_sim.trace.accesses import STORES, AccessKind
 from ascend_sim.trace.regions import Region
 
 
@@ -44,7 +44,7 @@ class Pointer:
     def __setitem__(self, index: Any, value: Any) -> None:
         worker = current_worker()
         at = self.index + require_int(worker, index, "index", None)
-        number = _number(worker, self.array, value)
+        number = _number(worker, AccessKind.STORE, self.array, value)
         worker.access(AccessKind.STORE, self.array, at, lambda _: number)
 
     def __add__(self, elements: Any) -> Pointer:
@@ -122,7 +122,7 @@ def atomic_store(pointer: Pointer, value: Any) -> None:
 def _atomic(op: AccessKind, pointer: Pointer, change: Callable[..., Any], *operands: Any) -> Scalar:
     worker = current_worker()
     array = array_of(worker, op, pointer)
-    numbers = [_number(worker, array, operand) for operand in operands]
+    numbers = [_number(worker, op, array, operand) for operand in operands]
     old = worker.access(op, array, pointer.index, lambda old: change(old, *numbers))
     return Scalar(old, array.dtype)
 
@@ -139,9 +139,11 @@ def array_of(worker: Worker, op: str, pointer: object) -> Array:
     return pointer.array
 
 
-def _number(worker: Worker, array: Array, value: Any) -> Any:
+def _number(worker: Worker, op: AccessKind, array: Array, value: Any) -> Any:
     if not isinstance(unwrap(value), int | float):
         problem = N_("{given} is stored in {region}, but is no number.", given=repr(value))
         cure = N_("store one number at a time; from a pointer, read it first, as in p[i].")
         worker.reject(problem, cure, region=array.region)
-    return int(bool(unwrap(value))) if array.is_mask else converted(unwrap(value), array.dtype)
+    if array.is_mask:
+        return int(bool(unwrap(value)))
+    return worker.convert(unwrap(value), array.dtype, op, stored=op in STORES)

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from numpy.typing import NDArray
 
+from ascend_sim.diagnostics.findings import worded_warnings
 from ascend_sim.i18n import Label
 from ascend_sim.machine.chips import Chip
 from ascend_sim.runtime.run import Run
@@ -89,6 +90,7 @@ class CpuRun(Run):
                 f"{self.name}, {work} on the AI CPU: {self.duration_us:,.1f} µs estimated",
                 f"  launch {self.chip.aicpu_launch_ns / 1000:g} µs; then {parts or 'no work'}",
                 *self._notes(),
+                *worded_warnings(self.warnings),
             ]
         )
 

@@ -11,6 +11,7 @@ from ascend_sim.aicpu.run import Cost, Stretch
 from ascend_sim.aicpu.worker import Worker
 from ascend_sim.arguments import whole_number
 from ascend_sim.diagnostics.findings import KernelError, Kind
+from ascend_sim.frontend.protocol import Sharers
 from ascend_sim.frontend.python import error_hints
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime import budget
@@ -63,6 +64,7 @@ class Pool:
         for name in front_end.assigned_captures(self._work) if several else ():
             problem = N_("the shards all assign to the one variable `{name}`.", name=name)
             _report_shared(caller, problem)
+        caller.review(self._work, sharers=Sharers.SHARDS if several else None, site=caller.site())
         captures = front_end.captures(self._work).items() if several else ()
         containers = [(n, it, len(it)) for n, it in captures if isinstance(it, list | dict | set)]
         caller.launch.cores.time_of = self._time_of

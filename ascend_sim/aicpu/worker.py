@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from ascend_sim.aicpu import races
 from ascend_sim.aicpu.cores import Caches, EarliestFirst
 from ascend_sim.aicpu.run import Cost, Stretch
-from ascend_sim.diagnostics.findings import Finding, Kind, Lines
+from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.diagnostics.phrases import NO_COMPILE, READS_JUNK, elements_of
 from ascend_sim.i18n import N_
 from ascend_sim.machine.context import running_actor, who_is_running
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.memory import Allocation
 from ascend_sim.runtime import budget
-from ascend_sim.runtime.actor import Actor, Words
+from ascend_sim.runtime.actor import Actor
 from ascend_sim.runtime.device import Device
 from ascend_sim.timing.costs import DIVISIONS
 from ascend_sim.trace.accesses import ATOMICS, LOADS, READ_MODIFY_WRITES, AccessKind
@@ -174,8 +174,7 @@ class Worker(Actor):
             if array.writers is not None:
                 array.writers[index : index + count] = self.tag
 
-    def _finding(self, kind: Kind, words: Words, also: Lines, facts: dict[str, object]) -> Finding:
-        finding = Finding(kind, 0, *words, [*self._running_lines(), *also], **facts)
+    def signed(self, finding: Finding) -> Finding:
         shard = self.stretch.shard
         finding.actor = N_("the AI CPU") if shard is None else N_("shard {number}", number=shard)
         return finding

@@ -4,9 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Exercise
-from ascend_sim.course.checks.judging import latest
+from ascend_sim.course.checks.judging import (
+    as_the_latest,
+    latest,
+    refuse_stall,
+    warnings_of_the_latest,
+)
 from ascend_sim.course.checks.medals import award
 from ascend_sim.course.exercises import catalogue
+from ascend_sim.frontend.python.watchdog import Watch
 
 _hints_shown: Counter[str] = Counter()
 
@@ -26,6 +32,11 @@ class Result:
 def check(exercise_id: str, answer: Answer, *, seed: int = 0) -> Result:
     """Try `answer` on inputs made from `seed`. Print the verdict, or raise if it is wrong."""
     exercise = _find(exercise_id)
+    with as_the_latest(exercise.id):
+        return _check(exercise, answer, seed)
+
+
+def _check(exercise: Exercise, answer: Answer, seed: int) -> Result:
     if not callable(answer):
         raise TypeError(
             f"answer must be your function itself, not a {type(answer).__name__}: "
@@ -34,20 +45,21 @@ def check(exercise_id: str, answer: Answer, *, seed: int = 0) -> Result:
     if isinstance(seed, bool) or not isinstance(seed, int) or seed < 0:
         raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}")
     try:
-        passed = exercise.judge(answer, seed)
+        passed = Watch().run(lambda: exercise.judge(answer, seed), refuse_stall)
+        latest.run = passed.run or latest.run
         medal, time = award(passed, exercise.budget) if exercise.budget else (None, "")
     except NotImplementedError:
         message = f"Exercise {exercise.id}: not started yet"
         raise CheckFailed(message, cause=Cause.NOT_STARTED) from None
     except CheckFailed as failure:
-        failure.args = (f"Exercise {exercise.id} does not pass yet. {failure}",)
-        if failure.run is not None:
-            latest.run = failure.run
+        latest.run = failure.run or latest.run
+        verdict = f"Exercise {exercise.id} does not pass yet. {failure}"
+        failure.args = ("\n".join([verdict, *warnings_of_the_latest()]),)
         raise failure from None
     message = f"Exercise {exercise.id} passed. {passed.summary}"
     if medal:
         message = f"Exercise {exercise.id} passed with {medal}. {passed.summary}\n{time}"
-    print(message)
+    print(message, *warnings_of_the_latest(), sep="\n")
     return Result(exercise.id, medal, message)
 
 

@@ -1,16 +1,18 @@
 """What the simulator says about a faulty kernel."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ascend_sim.i18n import N_, Label, Message, fold
+from ascend_sim.i18n import N_, Label, Message, Nn_, fold
 from ascend_sim.trace.records import Instruction
 from ascend_sim.trace.regions import Region
 from ascend_sim.trace.sites import Site
 
 # Each line with its part in the fault, which may be empty.
 Lines = Iterable[tuple[Message, Site]]
+
+_WARNINGS_SHOWN = 3
 
 
 class Kind(Label):
@@ -30,8 +32,17 @@ class Kind(Label):
     UNSUPPORTED = "unsupported"
 
 
+class WarningKind(Label):
+    """What a kernel does that is legal, but probably not meant. `docs/errors.md` explains each."""
+
+    LOST_FRACTION = "lost-fraction"
+    OVERWRITTEN = "overwritten"
+    SAME_ARRAY = "same-array"
+    SHARED_VARIABLE = "shared-variable"
+
+
 class Finding:
-    """One fault: what is wrong and where, what the chip would do, and the cure.
+    """One fault or warning: what is wrong and where, what the chip would do, and the cure.
 
     It keeps `facts`, which are the named fields of its sentences, and is worded each time that it
     is read. So a fact must be a value that does not change.
@@ -39,7 +50,7 @@ class Finding:
 
     def __init__(
         self,
-        kind: Kind,
+        kind: Kind | WarningKind,
         block: int,
         problem: Message,
         on_chip: Message,
@@ -117,4 +128,15 @@ class KernelError(Exception):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of the simulator's own frames."""
-        return fold(f"KernelError {self}").splitlines()
+        warnings = worded_warnings(self.run.warnings if self.run else [])
+        return fold("\n".join([f"KernelError {self}", *warnings])).splitlines()
+
+
+def worded_warnings(warnings: Sequence[Finding]) -> list[str]:
+    """The first few, each as a paragraph."""
+    shown = [N_("Warning {text}", text=warning.message) for warning in warnings[:_WARNINGS_SHOWN]]
+    if more := len(warnings) - len(shown):
+        shown.append(
+            Nn_("run.warnings has {count} more warning.", "run.warnings has {count} more.", more)
+        )
+    return list(map(str, shown))

@@ -8,6 +8,11 @@ from ascend_sim.trace.regions import Region
 
 NO_COMPILE = N_("it does not compile.")
 HANGS = N_("the kernel hangs until it times out.")
+KILLED = N_("a kernel that never ends is killed by a time-out, with no hint of where it was.")
+LOOP_MUST_END = N_(
+    "check that each loop's condition can become false. If the work really is this large, launch "
+    "it inside `with asc.simulate(max_steps=None):`."
+)
 READS_JUNK = N_("there is no error. The result depends on whatever the memory held before.")
 CALLED_FROM = N_("called from")
 SPINS_HERE = N_("spins here")

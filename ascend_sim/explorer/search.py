@@ -18,6 +18,7 @@ from ascend_sim.arguments import whole_number
 from ascend_sim.diagnostics.findings import KernelError
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.explorer.recorder import Place, Recorder
+from ascend_sim.frontend.python.watchdog import Watch
 from ascend_sim.runtime.launch import Kernel
 from ascend_sim.runtime.settings import Simulation, current_settings, using
 
@@ -70,6 +71,11 @@ def explore(scenario: Scenario, preemptions: int = 2, max_schedules: int = 5000)
     It fails by that assertion, by returning False, or by any finding of the sanitizer. Two to
     four threads with a key or two each are enough to show a bug, and quick to search.
     """
+    watch = Watch(timed=current_settings().max_steps is not None)
+    return watch.run(lambda: _explore(scenario, preemptions, max_schedules))
+
+
+def _explore(scenario: Scenario, preemptions: int, max_schedules: int) -> Exploration:
     _check(scenario)
     preemptions = whole_number("preemptions", preemptions, 0)
     search = _Search(scenario, preemptions, whole_number("max_schedules", max_schedules, 1))

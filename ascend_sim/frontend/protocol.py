@@ -1,9 +1,29 @@
 """The questions that the simulator may ask about the code that is running."""
 
-from collections.abc import Callable, Hashable
-from typing import Protocol
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
 
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.i18n import Message
 from ascend_sim.trace.sites import Expression, Site
+
+
+class Sharers(Enum):
+    """Who runs one function side by side."""
+
+    BLOCKS = auto()
+    THREADS = auto()
+    SHARDS = auto()
+
+
+class Destination(NamedTuple):
+    """Where a call's result ends up."""
+
+    place: Hashable
+    function: Hashable
+    variable: str | None
+    collected: bool  # it joins others in a list, say
 
 
 class FrontEnd(Protocol):
@@ -23,6 +43,22 @@ class FrontEnd(Protocol):
 
     def result_name(self) -> str | None:
         """The variable that the running call's result is given to."""
+
+    def destination(self) -> Destination:
+        """Where the running call's result goes, out of any helpers that only return it."""
+
+    def review(
+        self,
+        function: Callable[..., object],
+        args: Iterable[object],
+        kwargs: Mapping[str, object],
+        sharers: Sharers | None,
+        site: Site | None,
+    ) -> Iterable[Finding]:
+        """What a compiler would have stopped in a function that this line is about to start."""
+
+    def cure_for_operands(self) -> Message | None:
+        """If the running call is refused for a slip of the language, the cure for that."""
 
     def name_of(self, value: object) -> str | None:
         """What the kernel calls this object."""

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import tensor_at
@@ -13,23 +11,24 @@ from ascend_sim.lang.operands import require_type, scalar_operand
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.scalars import Scalar
 from ascend_sim.runtime import scalar_unit
-from ascend_sim.runtime.block import AtomicMode, Block, current_block
+from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.trace.accesses import AccessKind
+from ascend_sim.trace.records import AtomicMode
 
 
 def set_atomic_add(dtype: Any) -> None:
     """From here on, copies to GM add to what is there, which must be defined (SetAtomicAdd)."""
-    _set_mode("set_atomic_add", np.add, dtype)
+    _set_mode(AccessKind.ATOMIC_ADD, dtype)
 
 
 def set_atomic_max(dtype: Any) -> None:
     """From here on, copies to GM keep the larger of the two values (SetAtomicMax)."""
-    _set_mode("set_atomic_max", np.maximum, dtype)
+    _set_mode(AccessKind.ATOMIC_MAX, dtype)
 
 
 def set_atomic_min(dtype: Any) -> None:
     """From here on, copies to GM keep the smaller of the two values (SetAtomicMin)."""
-    _set_mode("set_atomic_min", np.minimum, dtype)
+    _set_mode(AccessKind.ATOMIC_MIN, dtype)
 
 
 def set_atomic_none() -> None:
@@ -47,10 +46,10 @@ def atomic_cas(address: Any, expected: Any, new: Any) -> Scalar:
     return _update(AccessKind.ATOMIC_CAS, address, scalar_unit.swap_if_equal, expected, new)
 
 
-def _set_mode(op: str, combine: np.ufunc, dtype: Any) -> None:
+def _set_mode(op: AccessKind, dtype: Any) -> None:
     block, element = current_block(), as_dtype(dtype)
-    require_type(block, op, element, "atomic_copy")
-    block.atomic_mode = AtomicMode(combine, element, block.site())
+    require_type(block, f"set_{op}", element, "atomic_copy")
+    block.atomic_mode = AtomicMode(op, element, block.site())
     block.exit_checks[_no_mode_left_on] = None
 
 

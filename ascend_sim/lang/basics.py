@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ascend_sim.machine.dtypes import as_dtype
+from ascend_sim.machine.context import who_is_running
+from ascend_sim.machine.dtypes import as_dtype, int64
 from ascend_sim.machine.scalars import Scalar, converted, unwrap
 from ascend_sim.runtime.actor import current_actor
 
@@ -31,12 +32,10 @@ def number(value: Any, dtype: Any) -> Scalar:
 
 def ceildiv(x: Any, y: Any) -> Any:
     """`x / y` rounded up, for positive numbers: how many tiles of `y` cover `x`."""
+    for operand in (unwrap(x), unwrap(y)):
+        if isinstance(operand, float) and who_is_running():
+            current_actor().convert(operand, int64, "ceildiv", stored=False)
     return (x + y - 1) // y
-
-
-def printf(format: str, *values: Any) -> None:
-    """Print with C's % codes (printf). Python's `print` works in a kernel too. Both are free."""
-    print(format % tuple(map(unwrap, values)), end="")
 
 
 class ConstExpr:

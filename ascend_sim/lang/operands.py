@@ -8,7 +8,7 @@ from ascend_sim.diagnostics.phrases import NO_COMPILE
 from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.chips import BLOCK_BYTES, CHIPS
 from ascend_sim.machine.dtypes import DataType
-from ascend_sim.machine.scalars import converted, unwrap
+from ascend_sim.machine.scalars import unwrap
 from ascend_sim.runtime.actor import Actor
 from ascend_sim.runtime.block import Block
 
@@ -55,8 +55,8 @@ def require_int(actor: Actor, value: Any, name: str | Message, low: int | None =
     return number
 
 
-def scalar_operand(block: Block, value: Any, dtype: DataType, op: str) -> Any:
-    """A number, as the operation's element type holds it."""
+def scalar_operand(block: Block, value: Any, dtype: DataType, op: str, stored: bool = False) -> Any:
+    """A number, as the operation's element type holds it. It may be `stored`, and not used."""
     number = unwrap(value)
     if not isinstance(number, int | float):
         block.reject(
@@ -74,7 +74,7 @@ def scalar_operand(block: Block, value: Any, dtype: DataType, op: str) -> Any:
             N_("{dtype} runs from {dtype.low} to {dtype.high}: use one of those."),
             dtype=dtype,
         )
-    return converted(number, dtype)
+    return block.convert(number, dtype, op, stored)
 
 
 def require_type(block: Block, op: str | Message, dtype: DataType, row: str) -> None:

@@ -4,16 +4,26 @@ import json
 from functools import cached_property
 from os import PathLike
 
+from ascend_sim.diagnostics.findings import Finding, worded_warnings
 from ascend_sim.display.table import Table
+from ascend_sim.machine.chips import Chip
 from ascend_sim.profiler import export
 from ascend_sim.profiler.bottlenecks import judge
 from ascend_sim.profiler.measurements import Measurements
 from ascend_sim.profiler.verdict import Verdict
+from ascend_sim.timing.replay import Timeline
+from ascend_sim.trace.records import Instruction
 
 _SHOWN = 5
 
 
 class Profile(Measurements):
+    def __init__(
+        self, trace: list[Instruction], chip: Chip, timeline: Timeline, warnings: list[Finding]
+    ) -> None:
+        super().__init__(trace, chip, timeline)
+        self._warnings = warnings
+
     @cached_property
     def verdict(self) -> Verdict:
         """What limits the launch, and what to try."""
@@ -39,4 +49,5 @@ class Profile(Measurements):
         lines = [f"  {line}" for line in self.lines[:_SHOWN]]
         waits = [f"  {wait}" for wait in self.waits[:_SHOWN]] or ["  none"]
         headings = ("Dearest lines, in modelled cycles over all blocks:", "Longest waits:")
-        return "\n".join([repr(self.verdict), headings[0], *lines, headings[1], *waits])
+        parts = [repr(self.verdict), headings[0], *lines, headings[1], *waits]
+        return "\n".join([*parts, *worded_warnings(self._warnings)])

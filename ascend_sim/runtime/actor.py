@@ -1,11 +1,15 @@
 """What a block's own code, a SIMT thread and an AI CPU thread have in common."""
 
-from typing import NoReturn
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NoReturn
 
-from ascend_sim.diagnostics.findings import Finding, Kind, Lines
-from ascend_sim.diagnostics.phrases import CALLED_FROM, NO_COMPILE
+from ascend_sim.diagnostics.findings import Finding, KernelError, Kind, Lines, WarningKind
+from ascend_sim.diagnostics.phrases import CALLED_FROM, KILLED, LOOP_MUST_END, NO_COMPILE
+from ascend_sim.frontend.protocol import Sharers
 from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.context import who_is_running
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.scalars import converted
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.device import Device
 from ascend_sim.trace.sites import Site
@@ -46,6 +50,52 @@ class Actor:
                 lines.append(site)
             self.charge(budget.OPERATION)
 
+    def convert(self, number: float, dtype: DataType, op: str, stored: bool) -> Any:
+        """As C does. A store may drop a fraction, but a call that computes with it may not."""
+        if not isinstance(number, float) or dtype.is_float or number.is_integer():
+            return converted(number, dtype)
+        whole = converted(number, dtype)
+        facts = {"op": op, "given": number, "dtype": dtype, "whole": whole}
+        if stored:
+            self.warn(
+                WarningKind.LOST_FRACTION,
+                N_("{given} is stored in an element of type {dtype}, and becomes {whole}."),
+                N_("C drops the fraction, with no error."),
+                N_(
+                    "use a float array, or divide with // rather than /. If you mean to drop the "
+                    "fraction, say so with asc.number(value, asc.{dtype})."
+                ),
+                **facts,
+            )
+        else:
+            self.report_fault(
+                Kind.OPERAND,
+                N_("{op} works on {dtype}, but gets {given}, which is no whole number."),
+                N_("it does not compile, or it drops the fraction and uses {whole}."),
+                N_(
+                    "give it a whole number, or convert the data to float32 first. To halve "
+                    "integers, shift them right by 1."
+                ),
+                **facts,
+            )
+        return whole
+
+    def review(
+        self,
+        function: Callable[..., object],
+        args: Iterable[object] = (),
+        kwargs: Mapping[str, object] | None = None,
+        sharers: Sharers | None = None,
+        site: Site | None = None,
+    ) -> None:
+        """Before it starts a function, look for the slips that Python would run in silence."""
+        findings = self.device.findings
+        for finding in self.device.front_end.review(function, args, kwargs or {}, sharers, site):
+            if finding.kind is Kind.OPERAND:  # it would not compile
+                findings.end_launch(self.signed(finding))
+            if self.sanitize:
+                findings.add(self.signed(finding))
+
     def is_new_race(self, one: Site, other: Site) -> bool:
         """Ask before describing one, as a loop meets the same race again and again."""
         return not self.device.findings.has(Kind.RACE, one, other)
@@ -70,6 +120,25 @@ class Actor:
         """The same, on the running line."""
         self.report(self._finding(kind, (problem, on_chip, cure), also, facts))
 
+    def warn(
+        self,
+        kind: WarningKind,
+        problem: Message,
+        on_chip: Message,
+        cure: Message,
+        also: Lines = (),
+        /,
+        **facts: object,
+    ) -> None:
+        """Something legal on the running line that is probably not meant.
+
+        A line is warned once for each kind. It costs no steps, or it could end a launch.
+        """
+        line = kind, self.device.front_end.site()
+        if self.sanitize and line not in self.device.findings.warned:
+            self.device.findings.warned.add(line)
+            self.device.findings.add(self._finding(kind, (problem, on_chip, cure), also, facts))
+
     def fail(
         self,
         kind: Kind,
@@ -81,6 +150,9 @@ class Actor:
         **facts: object,
     ) -> NoReturn:
         """A fault on the running line that leaves no way to carry on."""
+        if kind is Kind.OPERAND:
+            cure = self.device.front_end.cure_for_operands() or cure
+        self.budget.spent += budget.FAULT  # a loop may catch the error, and try again for ever
         self.device.findings.end_launch(self._finding(kind, (problem, on_chip, cure), also, facts))
 
     def reject(self, problem: Message, cure: Message, /, **facts: object) -> NoReturn:
@@ -90,29 +162,35 @@ class Actor:
     def fail_arithmetic(self, problem: Message, on_chip: Message, cure: Message) -> NoReturn:
         self.fail(Kind.OPERAND, problem, on_chip, cure)
 
-    def _finding(self, kind: Kind, words: Words, also: Lines, facts: dict[str, object]) -> Finding:
-        return Finding(kind, self.block_index, *words, [*self._running_lines(), *also], **facts)
+    def signed(self, finding: Finding) -> Finding:
+        """A finding that was made elsewhere, as this actor's own."""
+        finding.block = self.block_index
+        return finding
+
+    def _finding(
+        self, kind: Kind | WarningKind, words: Words, also: Lines, facts: dict[str, object]
+    ) -> Finding:
+        return self.signed(Finding(kind, 0, *words, [*self._running_lines(), *also], **facts))
 
     def _running_lines(self) -> list[tuple[Message, Site]]:
         stack = list(dict.fromkeys(self.device.front_end.stack()))[:_CALLERS_SHOWN]
         return [(CALLED_FROM if depth else Message(), site) for depth, site in enumerate(stack)]
 
     def out_of_steps(self) -> NoReturn:
-        if deadlock := self.device.deadlocks.when_out_of_steps():
-            self.device.findings.end_launch(deadlock)
-        self.fail(
-            Kind.STEP_LIMIT,
-            N_(
-                "the launch is still running after {max_steps:,} steps of simulation. Is there a "
-                "loop that never ends?"
-            ),
-            N_("a kernel that never ends is killed by a time-out, with no hint of where it was."),
-            N_(
-                "check that each loop's condition can become false. If the work really is this "
-                "large, launch it inside `with asc.simulate(max_steps=None):`."
-            ),
-            max_steps=self.device.settings.max_steps,
+        device = self.device
+        problem = N_(
+            "the launch is still running after {max_steps:,} steps of simulation. Is there a loop "
+            "that never ends?",
+            max_steps=device.settings.max_steps,
         )
+        try:
+            device.findings.end_launch(
+                device.deadlocks.when_out_of_steps()
+                or self._finding(Kind.STEP_LIMIT, (problem, KILLED, LOOP_MUST_END), (), {})
+            )
+        except KernelError as error:
+            device.watch.insist(error)
+            raise
 
 
 def current_actor() -> Actor:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple, Protocol, final
+from typing import Protocol, final
 
 import numpy as np
 
+from ascend_sim.frontend.protocol import Destination
 from ascend_sim.i18n import Message
 from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.data_cache import DataCache
@@ -24,6 +25,7 @@ from ascend_sim.sanitizer.undefined import UndefinedBits, check_written
 from ascend_sim.trace.pipes import MTE2, MTE3, S, V
 from ascend_sim.trace.records import (
     Arrival,
+    AtomicMode,
     Instruction,
     ScalarOps,
     ScalarWork,
@@ -35,14 +37,6 @@ from ascend_sim.trace.regions import UB, Region, Span, Spans
 from ascend_sim.trace.sites import Site
 
 _CELLS_ON_CREDIT = 64
-
-
-class AtomicMode(NamedTuple):
-    """How copies to GM combine with what is there."""
-
-    combine: np.ufunc
-    dtype: DataType
-    site: Site
 
 
 class Allocator(Protocol):
@@ -85,7 +79,8 @@ class Block(Actor):
 
         # The kernel language.
         self.plans: dict[Hashable, object] = {}
-        self.placed: dict[tuple[int, int, Site], Region] = {}
+        self.placed: dict[Hashable, Region] = {}
+        self.declared: dict[Hashable, tuple[Actor, Destination]] = {}  # static arrays, and by whom
         self.tpipe: Allocator | None = None
         self.in_simd_function = False
         self.exit_checks: dict[Callable[[Block], None], None] = {}
@@ -100,7 +95,7 @@ class Block(Actor):
         """Let go of the core and the launch, as cycles of tensors and queues keep a block alive."""
         self.closed, self.ub_bytes = True, memoryview(b"")
         del self.ub, self.cache, self.data_cache, self.races, self.undefined, self.plans
-        del self.device, self._trace
+        del self.device, self._trace, self.declared
 
     def issue_vector(self, call: VectorCall, steps: int) -> bool:
         """Order a call after what came before, and record it. Does it read junk?"""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from ascend_sim.diagnostics.findings import KernelError
+from ascend_sim.diagnostics.findings import Finding, KernelError
 from ascend_sim.frontend.protocol import FrontEnd
+from ascend_sim.frontend.python.watchdog import Watch
 from ascend_sim.machine.memory import Allocation
 from ascend_sim.runtime.barrier import Barriers
 from ascend_sim.runtime.budget import Budget
@@ -14,7 +15,7 @@ from ascend_sim.runtime.findings import Findings
 from ascend_sim.runtime.observer import ArrayInGm
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.scheduler import Scheduler, Task
-from ascend_sim.runtime.settings import Settings
+from ascend_sim.runtime.settings import Settings, launch_listener
 from ascend_sim.sanitizer.global_memory import GlobalShadow
 
 
@@ -35,6 +36,7 @@ class Device:
         self.observer = settings.observer
         self.scheduler = scheduler = self.observer.scheduler if self.observer else scheduler
         self.budget = Budget(settings.max_steps)
+        self.watch = Watch(settings.max_steps is not None, self.budget)
         self.findings = Findings(run, settings.strict, scheduler)
         self.barriers = Barriers(scheduler)
         self.deadlocks = DeadlockDetector(run, scheduler, self.barriers, self.budget)
@@ -43,6 +45,8 @@ class Device:
     @contextmanager
     def running(self, arrays: Iterable[ArrayInGm]) -> Iterator[None]:
         """Around the whole launch. The run goes to the error that ends it, or to the watchers."""
+        if listener := launch_listener.get():
+            listener(self.run)
         if self.observer:
             self.observer.launching(self.run.name, self.run.blocks)
             for array in arrays:
@@ -52,13 +56,19 @@ class Device:
         except KernelError as error:
             error.run, self.run.error = self.run, error.finding
             raise
+        except BaseException as error:
+            self.run._raised = type(error).__name__
+            raise
         if self.observer:
             self.observer.launched()
         for simulation in self.settings.watchers:
             simulation.runs.append(self.run)
 
     def run_tasks(self, tasks: Iterable[Task]) -> None:
-        self.scheduler.run(tasks, self._deadlock)
+        self.watch.run(lambda: self.scheduler.run(tasks, self._deadlock), self._stalled)
+
+    def _stalled(self, finding: Finding, actor: Any) -> NoReturn:
+        self.findings.end_launch(actor.signed(finding) if actor else finding)
 
     def _deadlock(self) -> NoReturn:
         self.findings.end_launch(self.findings.postponed or self.deadlocks.when_all_wait())

@@ -2,23 +2,24 @@
 
 from typing import NoReturn
 
-from ascend_sim.diagnostics.findings import Finding, KernelError, Kind
+from ascend_sim.diagnostics.findings import Finding, KernelError, Kind, WarningKind
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.scheduler import Scheduler
 from ascend_sim.trace.sites import Site
 
 
 class Findings:
-    """It keeps one for each kind and set of lines, in `run.findings`."""
+    """It keeps one for each kind and set of lines, in `run.findings` or `run.warnings`."""
 
     def __init__(self, run: Run, strict: bool, scheduler: Scheduler) -> None:
         self.postponed: Finding | None = None
+        self.warned: set[tuple[WarningKind, Site]] = set()
         self._run, self._strict, self._scheduler = run, strict, scheduler
-        self._seen: set[tuple[Kind, frozenset[Site]]] = set()
+        self._seen: set[tuple[Kind | WarningKind, frozenset[Site]]] = set()
 
     def add(self, finding: Finding) -> None:
-        """A fault after which the chip would carry on. So does the launch, unless it is strict."""
-        if not self._strict:
+        """A warning, or a fault after which the chip would carry on. Only a strict launch stops."""
+        if not self._strict or isinstance(finding.kind, WarningKind):
             self._keep(finding)
         elif finding.tentative and (self._run.blocks > 1 or self._run.partition.first_simt_call):
             self._let_the_others_run(finding)
@@ -29,15 +30,16 @@ class Findings:
         if self.postponed and finding.kind is not Kind.RACE:
             finding = self.postponed
         self._keep(finding)
-        raise KernelError(finding)
+        raise KernelError(finding) from None
 
-    def has(self, kind: Kind, *sites: Site) -> bool:
+    def has(self, kind: Kind | WarningKind, *sites: Site) -> bool:
         return (kind, frozenset(sites)) in self._seen
 
     def _keep(self, finding: Finding) -> None:
         if not self.has(finding.kind, *finding.sites):
             self._seen.add((finding.kind, finding.sites))
-            self._run.findings.append(finding)
+            warns = isinstance(finding.kind, WarningKind)
+            (self._run.warnings if warns else self._run.findings).append(finding)
 
     def _let_the_others_run(self, finding: Finding) -> NoReturn:
         """Junk was read. If another then writes those bytes, that race is the better diagnosis.

@@ -9,6 +9,7 @@ import numpy as np
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.frontend.protocol import Sharers
 from ascend_sim.frontend.python import error_hints
 from ascend_sim.frontend.python.front_end import PythonFrontEnd
 from ascend_sim.i18n import N_
@@ -24,6 +25,7 @@ from ascend_sim.runtime.device import Device
 from ascend_sim.runtime.run import Run, collector_paused
 from ascend_sim.runtime.scheduler import Scheduler, Task
 from ascend_sim.runtime.settings import current_settings
+from ascend_sim.sanitizer.overwritten import overwritten_tensors
 from ascend_sim.trace.regions import Region
 
 
@@ -77,6 +79,8 @@ class Kernel:
             # Blocks beyond the number of cores wait for a later round.
             for first in range(0, blocks, cores):
                 _run_round(device, range(first, min(first + cores, blocks)), call)
+            for warning in overwritten_tensors(run.trace, run.buffers) if settings.sanitize else ():
+                device.findings.add(warning)
         return run
 
     def _bind(
@@ -165,6 +169,8 @@ def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:
         running_actor.set(block)
         try:
             ub_limits.check(block)
+            if len(device.run.buffers) == 1:  # the first to start
+                block.review(call, sharers=Sharers.BLOCKS if device.run.blocks > 1 else None)
             call()
         except Exception as error:
             error_hints.annotate(error, N_("(in block {block} of the kernel)", block=index))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.diagnostics.findings import Finding, worded_warnings
 from ascend_sim.display import run_summary
+from ascend_sim.i18n import N_
 from ascend_sim.machine.chips import Chip
 from ascend_sim.profiler.profile import Profile
 from ascend_sim.timing.replay import Timeline, replay
@@ -34,6 +35,7 @@ class Run:
     name, chip, blocks   what was launched
     findings             the faults seen with `strict=False`, or the one that ended the launch
     error                the finding that ended the launch, or None
+    warnings             what is legal but probably not meant; each prints as a finding does
     trace                one `Instruction` per instruction, in the order they were issued
     buffers              each block's buffers in UB, by block
     ub_partition         bytes of UB that are "static", "dynamic", "reserved" and "data_cache"
@@ -47,6 +49,8 @@ class Run:
         self.name, self.chip, self.blocks = name, chip, blocks
         self.findings: list[Finding] = []
         self.error: Finding | None = None
+        self.warnings: list[Finding] = []
+        self._raised = ""  # the class of the Python error that ended the launch
         self.trace: list[Instruction] = []
         self.buffers: dict[int, list[Region]] = {}
         self.partition = Partition(chip, dynamic_ub)
@@ -66,7 +70,7 @@ class Run:
     @cached_property
     def profile(self) -> Profile:
         """Where the time went: by core, by source line and by wait."""
-        return Profile(self.trace, self.chip, self.timeline)
+        return Profile(self.trace, self.chip, self.timeline, self.warnings)
 
     @property
     def duration_us(self) -> float:
@@ -84,10 +88,12 @@ class Run:
         return self.profile.ratios
 
     def __repr__(self) -> str:
-        return run_summary.as_text(self._headline(), self.ratios, self._notes())
+        warnings = worded_warnings(self.warnings)
+        return run_summary.as_text(self._headline(), self.ratios, self._notes(), warnings)
 
     def _repr_html_(self) -> str:
-        return run_summary.as_html(self._headline(), self.ratios, self._notes())
+        warnings = worded_warnings(self.warnings)
+        return run_summary.as_html(self._headline(), self.ratios, self._notes(), warnings)
 
     def _headline(self) -> str:
         blocks = f"{self.blocks} block{'' if self.blocks == 1 else 's'}"
@@ -98,6 +104,8 @@ class Run:
         notes = []
         if self.error:
             notes.append(f"Stopped early by a fault of kind {self.error.kind}.")
+        elif self._raised:
+            notes.append(str(N_("Stopped early by Python's {error}.", error=self._raised)))
         elif self.findings:
             kinds = ", ".join(dict.fromkeys(finding.kind for finding in self.findings))
             notes.append(f"{len(self.findings)} in run.findings: {kinds}.")

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from greenlet import getcurrent, greenlet
 
+from ascend_sim.frontend.python.stopping import unwind
+
 # New threads start only while fewer tasks than this are ready, as each holds a stack.
 _CROWD = 96
 _CALLS_MIXED = 4
@@ -62,11 +64,10 @@ class Scheduler:
             for worker in self._idle:
                 worker.switch()  # it returns, which takes half as long as being unwound
             # After an error or an interrupt, unwind whatever is parked so that nothing lingers.
+            self._forget_tasks()
             for worker in filter(None, workers):
-                worker.throw()
-            self._idle, self._asleep, self._unstarted = [], [], []
-            self._waiting.clear()
-            self._ready.clear()
+                unwind(worker)
+            self._forget_tasks()
             del self.current  # it refers to the launch, which could then be freed only as a cycle
 
     def spawn(self, threads: list[Task]) -> None:
@@ -125,6 +126,11 @@ class Scheduler:
         """Everyone who is not waiting. Asking ends the launch, as it uses up the unstarted."""
         unstarted = (task for threads in self._unstarted for task in threads)
         return [self.current, *self._ready, *unstarted]
+
+    def _forget_tasks(self) -> None:
+        self._idle, self._asleep, self._unstarted = [], [], []
+        self._waiting.clear()
+        self._ready.clear()
 
     def _next(self) -> Task | None:
         ready = self._ready

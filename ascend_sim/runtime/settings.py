@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -55,6 +55,8 @@ class Simulation:
 _DEFAULTS = Settings()
 _settings = ContextVar("settings", default=_DEFAULTS)
 current_settings = _settings.get
+# It is given each run as its launch begins, and so has it however that launch ends.
+launch_listener = ContextVar[Callable[[Run], None] | None]("launch_listener", default=None)
 
 
 @contextmanager

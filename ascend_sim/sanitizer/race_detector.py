@@ -6,11 +6,11 @@ rule; the rest are shortcuts for a loop that comes back to the same bytes.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from ascend_sim.sanitizer.global_memory import GlobalShadow
 from ascend_sim.sanitizer.happens_before import PipeClocks
-from ascend_sim.sanitizer.races import Hazard
+from ascend_sim.sanitizer.races import Hazard, mode_of, modes_clash
 from ascend_sim.sanitizer.shadow import Shadow, ShadowCell
 from ascend_sim.sanitizer.simt.happens_before import hazards_with_threads
 from ascend_sim.trace.accesses import WRITES
@@ -35,11 +35,19 @@ class RaceDetector:
         self._bookmarks: dict[Span, ShadowCell[Instruction]] = {}  # for spans of one cell of UB
 
     def _share(self, later: Instruction, span: Span, updates: bool, found: list[Hazard]) -> None:
-        """A read or an atomic update: each clashes with the other, but not with its own kind."""
+        """A read or an atomic update: each clashes with the other, but not with its own kind.
+
+        Updates in different modes are of different kinds.
+        """
         if (shadow := self._shadows.get(span.region.memory)) is None:
             return
         pipe, ordered = later.pipe, self._clocks.happens_before
-        shadow.has_atomics |= updates
+        agent: Hashable = self._readers[pipe]
+        if updates:
+            mode = mode_of(later)
+            agent, shadow.has_atomics = (self._updaters[pipe], mode), True
+            shadow.modes.add(mode)
+        mixed = updates and len(shadow.modes) > 1
         first, last = self._cover(shadow, span)
         for index in range(first, last):
             cell = shadow.cells[index]
@@ -48,11 +56,12 @@ class RaceDetector:
             if shadow.has_atomics:
                 self.cells_visited += len(cell.users) >> 4
                 for user in cell.users.values():
-                    if user.atomic != updates and not ordered(user, pipe):
+                    clash = user.atomic != updates or (mixed and modes_clash(user, later))
+                    if clash and not ordered(user, pipe):
                         found.append(
-                            Hazard(user, later, not updates, updates, shadow.span_of(index, span))
+                            Hazard(user, later, user.atomic, updates, shadow.span_of(index, span))
                         )
-            cell.users[(self._updaters if updates else self._readers)[pipe]] = later
+            cell.users[agent] = later
         if pipe == S:
             shadow.join_if_alike(first)
         elif shadow is self._ub and last - first == 1:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.i18n import N_, Message, Nn_
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_LABELS, QUEUE_PIPES, S, V
-from ascend_sim.trace.records import Instruction, ScalarOps, Signal, Wait
+from ascend_sim.trace.records import Copy, Instruction, ScalarOps, Signal, Wait
 from ascend_sim.trace.regions import UB, Region, Role, Span
 
 # By whether the earlier access writes, and whether the later does.
@@ -30,6 +32,7 @@ OUTCOMES = {
     (True, True): N_("So either write may land last."),
 }
 FAILS_UNDER_LOAD = N_("It may pass many tests and then fail under load.")
+_COMBINING = (AccessKind.ATOMIC_ADD, AccessKind.ATOMIC_MAX, AccessKind.ATOMIC_MIN)
 # How many records to search for the circumstances that decide the cure.
 _LOOK_BACK = 512
 
@@ -43,6 +46,21 @@ class Hazard:
     earlier_writes: bool
     later_writes: bool
     span: Span
+
+
+def mode_of(update: Instruction) -> tuple[str, DataType | None] | None:
+    """How an update combines with what is there, if it is an addition, a maximum or a minimum."""
+    if isinstance(update, Copy) and update.mode:
+        return update.mode.op, update.mode.dtype
+    return (update.op, None) if update.op in _COMBINING else None
+
+
+def modes_clash(one: Instruction, other: Instruction) -> bool:
+    """Does the order matter of two atomic updates, of which at least one is a copy?"""
+    first, second = mode_of(one), mode_of(other)
+    if not first or not second or first == second:
+        return False
+    return bool(first[1] and second[1] or (first[1] or second[1]) and first[0] != second[0])
 
 
 def part_in_race(who: object, writes: bool) -> Message:
@@ -71,7 +89,7 @@ def describe(hazard: Hazard, trace: Sequence[Instruction], blocks: int) -> Findi
     return Finding(
         Kind.RACE,
         later.block,
-        _PROBLEMS[writes] + _other_name(hazard),
+        _PROBLEMS[writes] + _other_name(hazard) + _other_modes(hazard),
         cause + OUTCOMES[writes] + FAILS_UNDER_LOAD,
         cure,
         [
@@ -101,7 +119,27 @@ def _other_name(hazard: Hazard) -> Message:
     return Message()
 
 
+def _other_modes(hazard: Hazard) -> Message:
+    """A sentence for two updates, which would be safe if they were of one kind."""
+    if not modes_clash(hazard.earlier, hazard.later):
+        return Message()
+    one, other = (
+        N_("{op} on {dtype}", op=mode[0], dtype=mode[1]) if mode[1] else mode[0]
+        for mode in filter(None, map(mode_of, (hazard.earlier, hazard.later)))
+    )
+    return N_(
+        "Both are atomic, but the result of {one} and {other} depends on their order.",
+        one=one,
+        other=other,
+    )
+
+
 def _between_blocks(hazard: Hazard) -> Message:
+    if modes_clash(hazard.earlier, hazard.later):
+        return N_(
+            "use one atomic mode for these bytes, or have every block call asc.sync_all() between "
+            "the two modes."
+        )
     if hazard.earlier.atomic or hazard.later.atomic:
         return N_(
             "atomic updates are safe only among themselves. Have every block call asc.sync_all() "

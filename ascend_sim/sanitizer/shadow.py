@@ -45,6 +45,7 @@ class Shadow(Generic[_Use]):
         self.edges = [0, _END]
         self.cells: list[ShadowCell[_Use]] = [ShadowCell(None, {})]
         self.has_atomics = False
+        self.modes: set[Hashable] = set()  # of those atomics
 
     def cover(self, start: int, stop: int) -> tuple[int, int]:
         """Split cells so that `cells[first:last]` cover exactly this range; return both."""

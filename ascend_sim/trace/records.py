@@ -1,9 +1,10 @@
 """The records of a trace: one class for each kind of instruction."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ascend_sim.machine.dtypes import DataType
+from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import PIPE_LABELS, VectorClock
 from ascend_sim.trace.regions import Region, Spans
 from ascend_sim.trace.sites import Site
@@ -81,6 +82,14 @@ class VectorCall(Instruction):
     work: VectorWork
 
 
+class AtomicMode(NamedTuple):
+    """How copies to GM combine with what is there: as the atomic `op` would."""
+
+    op: AccessKind
+    dtype: DataType
+    site: Site
+
+
 @dataclass(eq=False, slots=True)
 class CopyWork:
     """The GM side of a copy: `rows` runs of `length` bytes, `pitch` bytes apart."""
@@ -101,6 +110,7 @@ class Copy(Instruction):
     reads: Spans
     writes: Spans
     work: CopyWork
+    mode: AtomicMode | None = None
 
 
 @dataclass(eq=False, slots=True, repr=False)

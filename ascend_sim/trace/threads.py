@@ -83,7 +83,8 @@ class Access:
         """Its call, narrowed to this line and this element."""
         part, span = self.thread.call.part_at(self.site), (self.span,)
         part.reads, part.writes = ((), span) if self.mode & WRITES else (span, ())
-        part.atomic = self.op in ATOMICS
+        if self.op in ATOMICS:
+            part.atomic, part.op = True, self.op
         return part
 
 

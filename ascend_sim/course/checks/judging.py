@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
 import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Cause, CheckFailed
-from ascend_sim.diagnostics.findings import Finding, Kind
+from ascend_sim.diagnostics.findings import Finding, Kind, worded_warnings
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.frontend.python import error_hints
 from ascend_sim.frontend.python.tracing import learners_lines
 from ascend_sim.i18n import N_
-from ascend_sim.runtime.settings import Settings, using
+from ascend_sim.runtime.settings import Settings, launch_listener, using
 
 _MAX_SCHEDULES = 2000
 
@@ -21,13 +22,31 @@ _MAX_SCHEDULES = 2000
 class LatestCheck:
     run: Any = None
     schedule: Interleaving | None = None
+    exercise: str = ""
 
 
 latest = LatestCheck()
 
 
+@contextmanager
+def as_the_latest(exercise_id: str) -> Iterator[None]:
+    """Around a check. Until its judge knows better, its latest launch is the one to look at."""
+    latest.run, latest.schedule, latest.exercise = None, None, exercise_id
+    token = launch_listener.set(partial(setattr, latest, "run"))
+    try:
+        yield
+    finally:
+        launch_listener.reset(token)
+
+
 def last_run() -> Any:
     """The launch on which the latest check failed, or else its main one; or a chain of them."""
+    if latest.run is None and latest.exercise:
+        problem = N_(
+            "the latest check, of exercise {id}, launched no kernel, so there is no run to show",
+            id=latest.exercise,
+        )
+        raise RuntimeError(str(problem))
     if latest.run is None:
         raise RuntimeError("no check has launched a kernel yet: run an exercise's check cell first")
     return latest.run
@@ -62,6 +81,13 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
         if cure := error_hints.advice(error):
             lines.append(f"Cure: {cure}")
         raise CheckFailed("\n".join(lines), cause=Cause.EXCEPTION, raised=raised) from None
+
+
+def refuse_stall(finding: Finding, _: object) -> NoReturn:
+    """The answer's plain Python has not ended, outside any kernel."""
+    lines = [f"  {site}:  {site.text}".rstrip(": ") for _, site in finding.lines]
+    problem = N_("Your function was stopped, as {problem}", problem=finding.problem)
+    raise CheckFailed("\n".join([str(problem), *lines]), cause=Cause.STEP_LIMIT)
 
 
 def _for_a_check(finding: Finding) -> Finding:
@@ -101,6 +127,13 @@ def try_schedules(scenario: Callable[[], None], case: str) -> int:
         if not schedule.findings:
             asc.replay(blame_what_needs_no_schedule)
         raise failure
+
+
+def warnings_of_the_latest() -> list[str]:
+    runs = getattr(latest.run, "runs", [latest.run] if latest.run else [])
+    # A chain may launch one kernel many times.
+    distinct = {warning.message: warning for run in runs for warning in run.warnings}
+    return worded_warnings(list(distinct.values()))
 
 
 def refuse_uncharged(run: asc.Run) -> None:

@@ -34,7 +34,6 @@ def check_launches(
     that a medal does not depend on luck.
     """
     refuse_forbidden(answer, kind)
-    judging.latest.run = judging.latest.schedule = None
     schedules = 0
     for number, trial in enumerate(trials):
         call = partial(_call, answer, trial, DeviceArray if kind is AnswerKind.HOST else np.ndarray)

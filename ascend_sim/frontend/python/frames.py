@@ -1,25 +1,65 @@
 """Telling the learner's stack frames from the simulator's."""
 
+import linecache
+import sys
+import sysconfig
 from collections.abc import Callable, Iterator
+from pathlib import PurePath
 from sys import _getframe
 from types import CodeType, FrameType
 from typing import Generic, TypeVar
+
+from ascend_sim.i18n import N_
+from ascend_sim.trace.sites import Site
 
 _Answer = TypeVar("_Answer")
 
 # These hold kernels, whose lines are shown as a learner's are. Any other package is the simulator.
 _KERNEL_PACKAGES = ("ascend_sim.ops.", "ascend_sim.course.", "ascend_sim.viz.")
+_LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 
 
 def is_simulator(module: str) -> bool:
     return module.startswith("ascend_sim.") and not module.startswith(_KERNEL_PACKAGES)
 
 
+def _is_hidden(frame: FrameType) -> bool:
+    """NumPy may come between a kernel's line and the simulator, as in `np.sum(tensor)`."""
+    module = frame.f_globals.get("__name__", "")
+    return is_simulator(module) or module.startswith("numpy.")
+
+
+def is_learners(frame: FrameType) -> bool:
+    return written_by_learner(frame.f_code, frame.f_globals)
+
+
+def written_by_learner(code: CodeType, module: dict[str, object]) -> bool:
+    """It belongs neither to this package, its kernels included, nor to a library."""
+    ours = str(module.get("__name__")).startswith("ascend_sim.")
+    return not ours and not code.co_filename.startswith(_LIBRARIES)
+
+
+def site_at(code: CodeType, line: int) -> Site:
+    file, ipython = code.co_filename, sys.modules.get("IPython")
+    shell = ipython.get_ipython() if ipython else None
+    place = PurePath(file).name
+    if cell := shell and shell.compile.format_code_name(file):
+        place = str(N_("cell {number}", number="".join(filter(str.isdigit, cell[1]))))
+    return Site(place, line, linecache.getline(file, line).strip())
+
+
+def frames_from(frame: FrameType | None) -> Iterator[FrameType]:
+    """This one and its callers, as far as the start of its greenlet."""
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
 def learner_frames() -> Iterator[FrameType]:
     """Innermost first."""
     frame: FrameType | None = _getframe(1)
     while frame is not None:
-        if not is_simulator(frame.f_globals.get("__name__", "")):
+        if not _is_hidden(frame):
             yield frame
         frame = frame.f_back
 
@@ -48,7 +88,7 @@ class AnswersByPosition(Generic[_Answer]):
 
     def _first_time(self, frame: FrameType) -> _Answer:
         # After a kernel has returned, only the simulator is on its stack; the outermost must do.
-        while frame.f_back and is_simulator(frame.f_globals.get("__name__", "")):
+        while frame.f_back and _is_hidden(frame):
             self._answers[id(frame.f_code)] = None
             frame = frame.f_back
         if (answers := self._answers.get(id(frame.f_code))) is None:

@@ -1,18 +1,19 @@
 """The answers to `FrontEnd`'s questions, from Python's stack frames and bytecode."""
 
 import dis
-import linecache
-import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from pathlib import PurePath
 from types import CodeType, FrameType
+from typing import Any
 
-from ascend_sim.frontend.python import names
-from ascend_sim.frontend.python.frames import AnswersByPosition, learner_frames
-from ascend_sim.i18n import N_
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.frontend.protocol import Destination
+from ascend_sim.frontend.python import error_hints, names, results
+from ascend_sim.frontend.python.frames import AnswersByPosition, learner_frames, site_at
+from ascend_sim.frontend.python.review import Review
+from ascend_sim.i18n import Message
 from ascend_sim.machine.scalars import unwrap
 from ascend_sim.trace.sites import Expression, Site
 
@@ -32,6 +33,24 @@ class PythonFrontEnd:
 
     def stack(self) -> list[Site]:
         return [self._site_of(frame) for frame in learner_frames()]
+
+    def destination(self) -> Destination:
+        return self._destinations.now()
+
+    @cached_property
+    def _destinations(self) -> results.Destinations:
+        return results.Destinations()
+
+    def review(self, function: Callable[..., object], *how: Any, **named: Any) -> Iterable[Finding]:
+        return self._review.of_call(function, *how, **named)
+
+    @cached_property
+    def _review(self) -> Review:
+        return Review(self._site_at)
+
+    def cure_for_operands(self) -> Message | None:
+        frame = next(learner_frames(), None)
+        return frame and error_hints.for_operands(frame, frame.f_lasti)
 
     def loop_state(self) -> tuple[Hashable, object]:
         frames = list(learner_frames())
@@ -55,19 +74,12 @@ class PythonFrontEnd:
         return Expression(self._site_of(frame), frame.f_lasti not in _discarded(frame.f_code))
 
     def _site_of(self, frame: FrameType) -> Site:
-        key = file, line = frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno
-        if key not in self._sites:
-            self._sites[key] = Site(_place(file), line, linecache.getline(file, line).strip())
+        return self._site_at(frame.f_code, frame.f_lineno or frame.f_code.co_firstlineno)
+
+    def _site_at(self, code: CodeType, line: int) -> Site:
+        if (key := (code.co_filename, line)) not in self._sites:
+            self._sites[key] = site_at(code, line)
         return self._sites[key]
-
-
-def _place(filename: str) -> str:
-    ipython = sys.modules.get("IPython")
-    shell = ipython.get_ipython() if ipython else None
-    cell = shell.compile.format_code_name(filename) if shell else None
-    if cell:
-        return str(N_("cell {number}", number="".join(filter(str.isdigit, cell[1]))))
-    return PurePath(filename).name
 
 
 @lru_cache(maxsize=256)

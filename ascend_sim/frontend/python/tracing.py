@@ -1,19 +1,18 @@
 """Following a learner's plain Python, outside any kernel."""
 
-import sys
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import Any
 
-_LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+from ascend_sim.frontend.python.frames import is_learners
+from ascend_sim.frontend.python.stopping import tracing
+from ascend_sim.frontend.python.watchdog import note_progress
 
 
 def learners_lines(error: Exception) -> list[traceback.FrameSummary]:
     """Where in the learner's code an error was raised, innermost first."""
-    frames = (pair for pair in traceback.walk_tb(error.__traceback__) if _is_learners(pair[0]))
+    frames = (pair for pair in traceback.walk_tb(error.__traceback__) if is_learners(pair[0]))
     return traceback.StackSummary.extract(frames)[::-1]
 
 
@@ -21,22 +20,12 @@ def learners_lines(error: Exception) -> list[traceback.FrameSummary]:
 def watching(on_call: Callable[[str], None], on_line: Callable[[], None]) -> Iterator[None]:
     """`on_call` is told the module of every function, and `on_line` of the learner's own lines."""
 
-    def trace(frame: FrameType, event: str, _: object) -> Any:
-        if event == "call":
-            on_call(str(frame.f_globals.get("__name__")))
-            return trace if _is_learners(frame) else None
+    def on_event(frame: FrameType, event: str) -> None:
         if event == "line":
             on_line()
-        return trace
+        elif event == "call":
+            on_call(str(frame.f_globals.get("__name__")))
 
-    previous = sys.gettrace()
-    sys.settrace(trace)
-    try:
+    note_progress()
+    with tracing(on_event):
         yield
-    finally:
-        sys.settrace(previous)
-
-
-def _is_learners(frame: FrameType) -> bool:
-    ours = str(frame.f_globals.get("__name__")).startswith("ascend_sim.")
-    return not ours and not frame.f_code.co_filename.startswith(_LIBRARIES)

@@ -14,13 +14,20 @@ from ascend_sim.lang.plans import Tensors, plan_for
 from ascend_sim.machine.chips import BLOCK_BYTES, REPEAT_BYTES
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.bad_addresses import refuse_misaligned
-from ascend_sim.runtime.block import AtomicMode, Block
+from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.scalar_unit import ATOMIC_RESULT
 from ascend_sim.sanitizer.undefined import Origin
+from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import MTE2, MTE3, V
-from ascend_sim.trace.records import Copy, CopyWork, VectorCall, VectorWork
+from ascend_sim.trace.records import AtomicMode, Copy, CopyWork, VectorCall, VectorWork
 from ascend_sim.trace.regions import Span, Spans
 from ascend_sim.trace.sites import Site
+
+_COMBINE: dict[AccessKind, np.ufunc] = {
+    AccessKind.ATOMIC_ADD: np.add,
+    AccessKind.ATOMIC_MAX: np.maximum,
+    AccessKind.ATOMIC_MIN: np.minimum,
+}
 
 
 class Padding(NamedTuple):
@@ -79,7 +86,7 @@ def store(
     copy = Copy(block.index, MTE3, op, site, reads, writes, work)
     if mode:
         _require_atomic_type(block, dst, mode)
-        copy.atomic = True
+        copy.atomic, copy.mode = True, mode
     _issue(block, copy)
 
     allocation = dst.address.allocation
@@ -90,7 +97,7 @@ def store(
         if mode:
             block.require_defined(copy, write, dtype, ATOMIC_RESULT)
             old = np.frombuffer(allocation.data[write.start : write.stop], dtype.numpy)
-            mode.combine(old, np.frombuffer(data, dtype.numpy), out=old)
+            _COMBINE[mode.op](old, np.frombuffer(data, dtype.numpy), out=old)
         else:
             allocation.data[write.start : write.stop] = data
         if allocation.unwritten.edges:

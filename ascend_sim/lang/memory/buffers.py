@@ -15,6 +15,8 @@ from ascend_sim.runtime import ub_limits
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.trace.regions import UB, Region, Role
 
+_SMALL_BYTES = 1024  # such a buffer says little about the tile
+
 
 class BufferOwner:
     """A queue or a TBuf: something that `TPipe.init_buffer` gives buffers to."""
@@ -33,7 +35,7 @@ class BufferOwner:
         """Stop using them, as the TPipe is reset or the kernel ends."""
         raise NotImplementedError
 
-    def ready(self, op: str) -> Block:
+    def ready(self, op: str, dtype: Any = None) -> Block:
         """The running block, once it is sure that the buffers exist and fit."""
         block, pipe = current_block(), self.pipe
         if pipe is None or pipe is not block.tpipe:
@@ -47,7 +49,7 @@ class BufferOwner:
                 sizes="buffers, bytes_per_buffer" if self.is_queue else "size_in_bytes",
             )
         if pipe.used > block.chip.ub_bytes:
-            pipe.overflow(block)
+            pipe.overflow(block, self, dtype)
         return block
 
 
@@ -139,7 +141,7 @@ class TPipe:
             owner.close(block)
             owner.pipe = None
 
-    def overflow(self, block: Block) -> None:
+    def overflow(self, block: Block, user: BufferOwner | None = None, dtype: Any = None) -> None:
         """Reported at the first use of a buffer, by when the message can list them all."""
         capacity = block.chip.ub_bytes
         regions = [region for owner in self._owners for region in owner.regions]
@@ -147,8 +149,21 @@ class TPipe:
             f"`{owner.name}` {len(owner.regions)} x {owner.regions[0].size:,} B"
             for owner in self._owners
         )
-        largest = max(regions, key=lambda region: region.size)
-        fitting = largest.size * capacity // self.used // BLOCK_BYTES * BLOCK_BYTES
+        # Only that first use tells what a buffer's elements are.
+        typed = user.regions[0] if user and dtype and user.regions[0].size > _SMALL_BYTES else None
+        shown = typed or max(regions, key=lambda region: region.size)
+        fitting = shown.size * capacity // self.used // BLOCK_BYTES * BLOCK_BYTES
+        cure = N_(
+            "use fewer buffers or a smaller tile. If all the buffers shrink alike, the largest "
+            "tile that fits gives `{name}` {fitting:,} B per buffer, in place of {size:,} B."
+        )
+        if typed:
+            element = as_dtype(dtype)
+            cure += N_(
+                "Its elements are {dtype}, so that is {count:,} of {dtype.size} B each.",
+                dtype=element,
+                count=fitting // element.size,
+            )
         first_out = next(region for region in regions if region.stop > capacity)
         assert first_out.site is not None
         finding = Finding(
@@ -156,17 +171,14 @@ class TPipe:
             block.index,
             N_("the buffers need {needed:,} B, but UB has {capacity:,} B: {listed}."),
             N_("only a debug build checks. A release build faults or gives wrong results."),
-            N_(
-                "use fewer buffers or a smaller tile. If all shrink alike, the largest tile that "
-                "fits gives `{largest}` {fits[1]:,} B per buffer: {fits[8]:,} elements of 8 B, "
-                "{fits[4]:,} of 4 B, {fits[2]:,} of 2 B."
-            ),
+            cure,
             [(N_("{region} is the first not to fit", region=first_out), first_out.site)],
             needed=self.used,
             capacity=capacity,
             listed=listed,
-            largest=largest.name,
-            fits={size: fitting // size for size in (1, 2, 4, 8)},
+            name=shown.name,
+            fitting=fitting,
+            size=shown.size,
         )
         block.device.findings.end_launch(finding)
 
@@ -218,7 +230,7 @@ class TBuf(BufferOwner):
         self._lease.ended_at = block.site() if block.tpipe else None
 
     def _tensor(self, op: str, dtype: Any, offset: Any, count: Any) -> LocalTensor:
-        block, element = self.ready(op), as_dtype(dtype)
+        block, element = self.ready(op, dtype), as_dtype(dtype)
         (region,) = self.regions
         start, stop = region.start + require_int(block, offset, "buf_offset"), region.stop
         if count is not None:  # a length past the buffer's end is judged at the access

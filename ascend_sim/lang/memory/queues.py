@@ -51,7 +51,7 @@ class TQue(BufferOwner):
 
     def alloc_tensor(self, dtype: Any) -> LocalTensor:
         """Take the next free buffer, to fill it. It holds junk (AllocTensor)."""
-        block, element = self.ready("alloc_tensor"), as_dtype(dtype)
+        block, element = self.ready("alloc_tensor", dtype), as_dtype(dtype)
         buffers = self._buffers
         for _ in buffers:
             buffer = buffers[self._next]

@@ -114,6 +114,7 @@ class _Tensor:
     __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = _not_a_value
     __and__ = __or__ = __xor__ = __lshift__ = __rshift__ = _not_a_value
     __bool__ = _not_a_value
+    __len__ = __neg__ = __invert__ = __abs__ = __pow__ = __matmul__ = _not_a_value
     __radd__ = __rsub__ = __rmul__ = __rand__ = __ror__ = __rxor__ = __array__ = _not_a_value
 
 
@@ -158,7 +159,7 @@ class LocalTensor(_Tensor):
         block = current_block()
         start = self._element(block, "set_value", index)
         span = ub_span(block, "set_value", self, start, start + self.dtype.size)
-        number = scalar_operand(block, value, self.dtype, "set_value")
+        number = scalar_operand(block, value, self.dtype, "set_value", stored=True)
         scalar_unit.store_ub(block, block.site(), span, self.dtype, number)
 
     def __repr__(self) -> str:
@@ -217,7 +218,7 @@ class GlobalTensor(_Tensor):
         block = current_block()
         start = self._element(block, "set_value", offset)
         span = gm_span(block, "set_value", self, start, start + self.dtype.size, True)
-        number = scalar_operand(block, value, self.dtype, "set_value")
+        number = scalar_operand(block, value, self.dtype, "set_value", stored=True)
         scalar_unit.store_gm(block, block.site(), span, self.dtype, number)
 
     def __repr__(self) -> str:
@@ -305,10 +306,13 @@ def require_address(block: Block, address: Any, op: str) -> None:
 
 def _placed_region(block: Block, start: int, stop: int) -> Region:
     site, partition, size = block.site(), block.device.run.partition, block.chip.ub_bytes
-    if region := block.placed.get((start, stop, site)):
+    front_end = block.device.front_end
+    # One helper may place several tensors.
+    key = start, stop, site, (destination := front_end.destination()).place
+    if region := block.placed.get(key):
         return region
-    name = block.device.front_end.result_name() or f"UB at {start:#x}"
-    region = block.placed[start, stop, site] = Region(name, UB, start, stop, Role.PLACED, site=site)
+    name = front_end.result_name() or destination.variable or f"UB at {start:#x}"
+    region = block.placed[key] = Region(name, UB, start, stop, Role.PLACED, site=site)
     block.buffers.append(region)
     if stop > size:
         block.fail(

@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.findings import Kind, WarningKind
 from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import Lease, LocalTensor
 from ascend_sim.lang.operands import require_int, require_simt
@@ -77,8 +77,6 @@ class UbAddress(LocalTensor):
         view.volatile = True
         return view
 
-    __len__ = LocalTensor._not_a_value
-
     def __repr__(self) -> str:
         return f"UbAddress({self.dtype}, {self.region} + {self.start - self.region.start} B)"
 
@@ -121,6 +119,7 @@ def static_ub(dtype: Any, count: Any, align: Any = BLOCK_BYTES) -> UbAddress:
             N_("it does not compile: the length of a static array is a constant."),
             N_("declare the greatest length that any block needs, or use asc.dynamic_ub."),
         )
+    _check_repeat(actor, block, region)
     if region not in block.buffers:
         block.buffers.append(region)
         ub_limits.check(actor)
@@ -145,6 +144,33 @@ def dynamic_ub(dtype: Any) -> UbAddress:
         block.buffers.append(region)
         ub_limits.check_one_owner(actor, block.buffers)
     return UbAddress.over(region, element, 0, region.stop, Lease(block))
+
+
+def _check_repeat(actor: Actor, block: Block, region: Region) -> None:
+    """To come by a declaration again gives the same array. That may be a surprise."""
+    first, before = block.declared.get(region, (actor, None))
+    if first is not actor:  # the first thread speaks for all
+        return
+    now = block.device.front_end.destination()
+    block.declared[region] = actor, now
+    if before is None:
+        return
+    on_chip = N_("a declaration is one array, however often it runs, so each overwrites the other.")
+    cure = N_(
+        "write one asc.static_ub for each array, or declare one long array and take parts of it, "
+        "as in `both + n`."
+    )
+    if now.collected:
+        problem = N_("static_ub runs again in a loop, but gives the same array each time.")
+        actor.report_fault(Kind.OPERAND, problem, on_chip, cure)
+    elif (
+        now.function is before.function
+        and now.variable
+        and before.variable not in (now.variable, None)
+    ):
+        problem = N_("`{one}` and `{other}` come from one static_ub, so they are the same array.")
+        names = {"one": before.variable, "other": now.variable}
+        actor.warn(WarningKind.SAME_ARRAY, problem, on_chip, cure, **names)
 
 
 def _declaration(actor: Actor, op: str) -> tuple[Block, Expression]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.frontend.protocol import Sharers
 from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor, require_address, require_local
 from ascend_sim.lang.memory.ub_arrays import UbAddress
@@ -103,6 +104,7 @@ def _call_simt(block: Block, function: VectorFunction, args: tuple[Any, ...]) ->
     site, partition = block.site(), block.device.run.partition
     partition.first_simt_call = partition.first_simt_call or site
     ub_limits.check(block)
+    block.review(function.function, arguments, sharers=Sharers.THREADS, site=site)
     ThreadBlock(block, threads, site).run(function.function, arguments)
 
 

@@ -9,7 +9,7 @@ from ascend_sim.diagnostics.phrases import CALLED_FROM, NO_COMPILE
 from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
-from ascend_sim.machine.scalars import Scalar, converted, exactly, unwrap
+from ascend_sim.machine.scalars import Scalar, exactly, unwrap
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.actor import Actor
 from ascend_sim.runtime.bad_addresses import Address, refuse_atomic_type, refuse_element
@@ -18,7 +18,17 @@ from ascend_sim.runtime.simt.barrier import ThreadBarrier
 from ascend_sim.runtime.simt.spins import SpinWatch, keeps_asking
 from ascend_sim.sanitizer.simt.happens_before import ThreadClock
 from ascend_sim.sanitizer.thread_checker import ThreadChecker
-from ascend_sim.trace.accesses import PLAIN, POLL, READ, UPDATE, WRITE, WRITES, AccessKind, Mode
+from ascend_sim.trace.accesses import (
+    PLAIN,
+    POLL,
+    READ,
+    STORES,
+    UPDATE,
+    WRITE,
+    WRITES,
+    AccessKind,
+    Mode,
+)
 from ascend_sim.trace.regions import UB, Region
 from ascend_sim.trace.sites import Expression, Site
 from ascend_sim.trace.threads import Access, SimtCall, ThreadLog
@@ -265,7 +275,7 @@ class Thread(Actor):
         if not isinstance(number := unwrap(value), int | float):
             problem = N_("{op} needs a number, not {given}.", op=op, given=repr(value))
             self.reject(problem, N_("read an element first, as in p[i]."))
-        return converted(number, dtype)
+        return self.convert(number, dtype, op, stored=op in STORES)
 
     def _running_lines(self) -> list[tuple[Message, Site]]:
         return [*super()._running_lines(), (CALLED_FROM, self.shared.call.site)]

@@ -11,12 +11,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ascend_sim.sanitizer.happens_before import PipeClocks, epoch_of, epochs_of
-from ascend_sim.sanitizer.races import Hazard
+from ascend_sim.sanitizer.races import Hazard, modes_clash
 from ascend_sim.sanitizer.release_acquire import Epoch, LazyVectorClock, ReleaseSet, joined
 from ascend_sim.sanitizer.simt.shadow import CLASHES, ElementShadow
-from ascend_sim.trace.accesses import PLAIN, READ, WRITE, WRITES
+from ascend_sim.trace.accesses import PLAIN, READ, UPDATE, WRITE, WRITES
 from ascend_sim.trace.pipes import V
-from ascend_sim.trace.records import Instruction
+from ascend_sim.trace.records import Copy, Instruction
 from ascend_sim.trace.regions import Span
 from ascend_sim.trace.threads import Access, SimtCall, ThreadLog
 
@@ -102,7 +102,7 @@ class PipeClock(NamedTuple):
 
 def hazard_between(use: Instruction, writes: bool, access: Access) -> Hazard | None:
     """What a pipe's access and a thread's later one would be, if nothing ordered them."""
-    if not access.mode & _clashing(use, writes):
+    if not access.mode & _clashing(use, writes) and not _in_another_mode(use, access):
         return None
     return Hazard(use, access.as_instruction(), writes, bool(access.mode & WRITES), access.span)
 
@@ -112,7 +112,11 @@ def hazards_with_threads(
 ) -> list[Hazard]:
     """The threads' accesses that a pipe's access is not ordered after: one for each line."""
     found, clock = {}, PipeClock(pipes, later.pipe)
-    for access in shadow.unordered(span.start, span.stop, _clashing(later, writes), clock):
+    rivals = [*shadow.unordered(span.start, span.stop, _clashing(later, writes), clock)]
+    if isinstance(later, Copy) and later.mode:
+        updates = shadow.unordered(span.start, span.stop, UPDATE, clock)
+        rivals += (update for update in updates if _in_another_mode(later, update))
+    for access in rivals:
         if access.site not in found:
             earlier, earlier_writes = access.as_instruction(), bool(access.mode & WRITES)
             extent = replace(access.span, region=span.region)
@@ -122,6 +126,10 @@ def hazards_with_threads(
 
 def _clashing(instruction: Instruction, writes: bool) -> int:
     return PLAIN if instruction.atomic and writes else CLASHES[WRITE if writes else READ]
+
+
+def _in_another_mode(use: Instruction, access: Access) -> bool:
+    return isinstance(use, Copy) and use.atomic and modes_clash(use, access.as_instruction())
 
 
 def _epochs(access: Access) -> tuple[Epoch, ...]:

@@ -11,6 +11,7 @@ from ascend_sim.course import check, last_run
 from ascend_sim.course.checks.kernels import Trial
 from ascend_sim.course.exercises import catalogue
 from tests.support.answers import WHERE, answer, cells, edited, failed_check, failure, given, solved
+from tests.support.clean_runs import no_warnings
 from tests.support.thorough import quick_and_thorough
 
 TIMED = [name for name, entry in catalogue().items() if entry.budget]
@@ -36,7 +37,8 @@ def test_the_statement_matches_the_catalogue(exercise_id):
 @pytest.mark.parametrize("seed", quick_and_thorough([7], [0]))  # nbval tries seed 0
 @pytest.mark.parametrize("exercise_id", WHERE)
 def test_the_solution_passes(exercise_id, seed):
-    result = check(exercise_id, answer(solved, exercise_id), seed=seed)
+    with no_warnings():
+        result = check(exercise_id, answer(solved, exercise_id), seed=seed)
     assert result.medal == ("gold" if exercise_id in TIMED else None)
 
 
