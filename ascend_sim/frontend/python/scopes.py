@@ -76,6 +76,8 @@ def is_inert(value: object) -> bool:
     """It holds none of the learner's data or code."""
     if type(value) in _PLAIN:
         return True
+    if type(value) is type and value.__module__ in ("builtins", "numpy"):
+        return True  # such as `range`
     if type(value) is ModuleType:
         return value.__name__.partition(".")[0] in ("ascend_sim", "numpy", "math")
     return is_ours(value) and not _attributes(value).get("__wrapped__")
@@ -151,7 +153,7 @@ class Survey:
             for member in (m for base in value.__mro__[:-1] for m in vars(base).values()):
                 if member is vars(value).get("__init__"):
                     self._follow(member, [UNKNOWN, *args], kwargs)
-                elif not isinstance(member, type):
+                elif hasattr(type(member), "__get__"):  # some kind of method
                     self._follow(member, [], {})
         return None
 
