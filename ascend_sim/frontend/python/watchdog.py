@@ -27,7 +27,7 @@ from ascend_sim.machine.context import who_is_running
 
 _Result = TypeVar("_Result")
 
-_STALL_SECONDS = 9.0  # of CPU time, so that the whole launch or check ends within about 10
+_STALL_SECONDS = 8.0  # of CPU time, so that the whole launch or check ends within about 10
 # The explorer runs a failing kernel several times, and only the first must be waited out.
 _SHARE_AFTER_A_STALL = 0.03
 _TICK_SECONDS = 0.05
