@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Exercise
+from ascend_sim.course.checks.exercise import Answer, CheckFailed, Exercise
 from ascend_sim.course.checks.judging import (
     as_the_latest,
     latest,
@@ -11,6 +11,7 @@ from ascend_sim.course.checks.judging import (
     warnings_of_the_latest,
 )
 from ascend_sim.course.checks.medals import award
+from ascend_sim.course.checks.stubs import failure_of_a_stub
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.frontend.python.watchdog import Watch
 
@@ -48,9 +49,8 @@ def _check(exercise: Exercise, answer: Answer, seed: int) -> Result:
         passed = Watch().run(lambda: exercise.judge(answer, seed), refuse_stall)
         latest.run = passed.run or latest.run
         medal, time = award(passed, exercise.budget) if exercise.budget else (None, "")
-    except NotImplementedError:
-        message = f"Exercise {exercise.id}: not started yet"
-        raise CheckFailed(message, cause=Cause.NOT_STARTED) from None
+    except NotImplementedError as error:
+        raise failure_of_a_stub(exercise.id, error) from None
     except CheckFailed as failure:
         latest.run = failure.run or latest.run
         verdict = f"Exercise {exercise.id} does not pass yet. {failure}"

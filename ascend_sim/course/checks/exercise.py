@@ -17,6 +17,7 @@ class Cause(Label):
     """Why a check failed."""
 
     NOT_STARTED = "not-started"
+    UNFINISHED = "unfinished"  # begun, but it still raises NotImplementedError
     WRONG_SIGNATURE = "wrong-signature"  # or the wrong sort of function
     READY_MADE = "ready-made"
     HOST_WORK = "host-work"

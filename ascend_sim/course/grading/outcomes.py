@@ -29,7 +29,6 @@ class Accident(Label):
     OUTPUT = "output"
     INPUT = "input"
     TEXT_CELL = "text-cell"
-    UNFINISHED = "unfinished"
 
 
 class TooMuchOutput(BaseException):

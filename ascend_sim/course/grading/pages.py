@@ -23,7 +23,7 @@ _LABELS: dict[Cause | Accident | None, Message] = {
     Accident.INPUT: N_("asks for input"),
     Accident.TEXT_CELL: N_("is in a text cell"),
     Cause.EXCEPTION: N_("raised {raised}"),
-    Accident.UNFINISHED: N_("still raises NotImplementedError"),
+    Cause.UNFINISHED: N_("still raises NotImplementedError"),
     Cause.SCHEDULE: N_("fails on some schedule"),
     Cause.TOO_SLOW: N_("right, but too slow"),
     Cause.TECHNIQUE: N_("right, but without the technique"),

@@ -18,7 +18,7 @@ from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 from ascend_sim.i18n import N_
 
 _VAGUE_CAUSES = (None, Cause.EXCEPTION, Cause.WRONG_RESULT)
-_STUB_CAUSES = (Cause.NOT_STARTED, Accident.UNFINISHED)
+_STUB_CAUSES = (Cause.NOT_STARTED, Cause.UNFINISHED)
 _NO_ANSWER = (GradeStatus.NOT_STARTED, GradeStatus.MISSING)
 _IN_A_TEXT_CELL = N_("`{answer}` is in a text cell, which does not run. Make that a code cell.")
 _AS_GIVEN = N_("`{answer}` is still as it was given.")
@@ -26,7 +26,7 @@ _STILL_RAISES = N_("Code cell {cell} still raises NotImplementedError at line {l
 _STUB_SOMEWHERE = Outcome(
     GradeStatus.FAILED,
     str(N_("A function that it calls still raises NotImplementedError.")),
-    cause=Accident.UNFINISHED,
+    cause=Cause.UNFINISHED,
 )
 _FILES_GIVEN = N_(
     "The grader gives a notebook only those files of the work folder that its code names. Keep "
@@ -69,7 +69,7 @@ def _stub_in(cell: NotebookCell, indent: str = "[ \t]*") -> Outcome | None:
         return None
     line = cell.source.count("\n", 0, stub.end()) + 1
     message = _STILL_RAISES.text({"cell": cell.number, "line": line})
-    return Outcome(GradeStatus.FAILED, message, cause=Accident.UNFINISHED)
+    return Outcome(GradeStatus.FAILED, message, cause=Cause.UNFINISHED)
 
 
 def _cell_failed(cell: NotebookCell, error: CellError) -> Outcome:
