@@ -136,6 +136,7 @@ def _notebook() -> str:
     try:
         # Matplotlib's first import can take minutes, to list the fonts.
         with NotebookKernel(Limits(seconds=300), Event()) as kernel:
+            kernel.begin()
             error = kernel.run(_KERNEL + _WIDGET, 1)
     except CannotStart as failure:
         raise _Unwell(failure.problem, cure) from failure

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading import results, syllabus
-from ascend_sim.course.grading.learners import find_learners, tell_apart
 from ascend_sim.course.grading.limits import Limits
 from ascend_sim.course.grading.marking import default_jobs, mark_all
 from ascend_sim.course.grading.marks import Marked, median_mark
 from ascend_sim.course.grading.pages import render, report_page
 from ascend_sim.course.grading.roster import Roster, absentees, read_roster
+from ascend_sim.course.grading.roster.learners import find_learners, tell_apart
 from ascend_sim.course.grading.tables import grades_csv, summary_csv, without_controls
 from ascend_sim.display.progress_bar import command_bar
 from ascend_sim.i18n import N_

@@ -1,8 +1,11 @@
 """The part of the grader that runs in a learner's kernel."""
 
+import gc
 import importlib.util
+import inspect
 import io
 import json
+import os
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -37,6 +40,7 @@ class _Sink(io.TextIOBase):
 
 
 _sink = _Sink()
+_first_path = list(sys.path)
 
 
 def _shell() -> Any:
@@ -67,6 +71,7 @@ def prepare() -> None:
     shell.showtraceback = shell.showsyntaxerror = _nothing  # slow to format, and never read
     _put_off_the_pictures()
     catalogue()  # imported now, before a learner's files can shadow a module
+    gc.freeze()
 
 
 def _put_off_the_pictures() -> None:
@@ -76,6 +81,20 @@ def _put_off_the_pictures() -> None:
     spec.loader = importlib.util.LazyLoader(spec.loader)
     viz = sys.modules[spec.name] = vars(ascend_sim)["viz"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(viz)
+
+
+def begin_in(folder: str, scratch: str) -> None:
+    """Forget an earlier notebook's names, and the modules that it imported from `scratch`."""
+    _shell().reset(new_session=False)
+    for name, module in list(sys.modules.items()):
+        # Not `getattr`, which would load a module that was put off.
+        spec = inspect.getattr_static(module, "__spec__", None)
+        places = [spec.origin, *(spec.submodule_search_locations or ())] if spec else []
+        if any(place and Path(scratch).name in place for place in places):
+            del sys.modules[name]
+    os.chdir(folder)
+    sys.path[:] = _first_path
+    sys.path_importer_cache.clear()
 
 
 def number_next_cell(number: int) -> None:

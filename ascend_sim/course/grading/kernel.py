@@ -56,12 +56,10 @@ class Cancelled(Exception):
 
 
 class NotebookKernel:
-    """Use it in a `with`, which ends its processes and removes its folder."""
+    """Use it in a `with`, which ends its processes and removes its folder. `begin` starts it."""
 
-    def __init__(
-        self, limits: Limits, cancel: Event, attachments: Sequence[tuple[str, bytes]] = ()
-    ) -> None:
-        self._limits, self._cancel, self._attachments = limits, cancel, attachments
+    def __init__(self, limits: Limits, cancel: Event) -> None:
+        self._limits, self._cancel = limits, cancel
         self._manager: Any = None
         self._family: list[Any] = []  # the kernel's process, then its descendants
         self._next_census = 0.0
@@ -69,23 +67,30 @@ class NotebookKernel:
     def __enter__(self) -> Self:
         self._scratch = TemporaryDirectory(prefix="ascend-sim-", ignore_cleanup_errors=True)
         self._home = Path(self._scratch.name)
-        self._folder = self._home.joinpath(*["work"] * (FOLDERS_UP + 1))
-        try:
-            self._folder.mkdir(parents=True)
-            self._start()
-            for name, content in self._attachments:
-                with suppress(OSError):  # a name that this system forbids
-                    path = Path(os.path.normpath(self._folder / on_disk(name)))
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(content)
-        except BaseException:
-            self.__exit__()
-            raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop()
+        self.stop()
         self._scratch.cleanup()
+
+    @property
+    def is_running(self) -> bool:
+        return self._manager is not None
+
+    def begin(self, attachments: Sequence[tuple[str, bytes]] = ()) -> None:
+        """Start the kernel, or empty the one that runs, in a new folder with these files."""
+        folder = self._home.joinpath(secrets.token_hex(4), *["work"] * FOLDERS_UP)
+        folder.mkdir(parents=True)
+        for name, content in attachments:
+            with suppress(OSError):  # a name that this system forbids
+                path = Path(os.path.normpath(folder / on_disk(name)))
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+        if not self.is_running:
+            self._start()
+        call = f"{_IN_KERNEL}.begin_in({str(folder)!a}, {str(self._home)!a})"
+        if self._execute(call)["status"] != "ok":
+            raise Stopped(Accident.DEATH)
 
     def set_up(self, source: str) -> None:
         """Run the course's own code, with time to spare: a first import can be very slow."""
@@ -117,7 +122,7 @@ class NotebookKernel:
                     startup_timeout=_START_SECONDS,
                     kernel_name=CURRENT_ENV_KERNEL_NAME,
                     extra_arguments=["--HistoryManager.enabled=False"],
-                    cwd=str(self._folder),
+                    cwd=str(self._home),
                     env=self._environment(),
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
@@ -135,7 +140,7 @@ class NotebookKernel:
                 reason = "It died, or did not answer."
                 if stopped.cause is Accident.MEMORY:
                     reason, cure = f"It used over {stopped.limit:,} MB.", "Raise --memory."
-            self._stop()
+            self.stop()
         raise CannotStart(f"a Python kernel could not start. {reason}", cure)
 
     def _environment(self) -> dict[str, str]:
@@ -190,7 +195,7 @@ class NotebookKernel:
                 used += process.memory_info().rss
         return used
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         if self._manager is None:
             return
         manager, self._manager = self._manager, None

@@ -1,15 +1,18 @@
-"""Grading many notebooks at once, each in a kernel of its own."""
+"""Grading many notebooks at once, in kernels that no two learners share."""
 
 import hashlib
+import math
 import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from dataclasses import replace
+from queue import SimpleQueue
 from threading import Event
 
 import psutil
 
+from ascend_sim.course.grading.kernel import NotebookKernel
 from ascend_sim.course.grading.limits import MB, Limits
 from ascend_sim.course.grading.marks import Marked
 from ascend_sim.course.grading.outcomes import GradeStatus, Outcome, best
@@ -20,6 +23,7 @@ from ascend_sim.display.progress_bar import ProgressBar
 
 # The outcomes of a notebook's exercises by id, under that notebook's fingerprint.
 Known = dict[str, dict[str, Outcome]]
+_Batch = list[tuple[str, Notebook, Lesson]]  # those that share a kernel, with their fingerprints
 
 
 def default_jobs(limits: Limits) -> int:
@@ -49,30 +53,49 @@ def mark_all(
 ) -> list[Marked]:
     """`new_bar(total)` counts the notebooks. Those in `known` are not run; the rest join it."""
     known = {} if known is None else known
-    due = {
-        key: (notebook, lesson)
-        for submission in submissions
-        for lesson in lessons
-        for notebook in submission.notebooks.get(lesson.stem, ())
-        if (key := fingerprint(notebook, lesson)) not in known
-    }
+    batches = _batches(submissions, lessons, known, jobs)
     cancel = Event()
+    finished: SimpleQueue[object] = SimpleQueue()
+
+    def grade(batch: _Batch) -> None:
+        with NotebookKernel(limits, cancel) as kernel:
+            for key, notebook, lesson in batch:
+                known[key] = grade_notebook(notebook, lesson, seed, limits, kernel)
+                finished.put(key)
+
     # The work is done in the kernels' processes, so threads are enough to watch them.
-    with ThreadPoolExecutor(jobs) as pool, new_bar(len(due)) as bar:
+    with ThreadPoolExecutor(jobs) as pool, new_bar(sum(map(len, batches))) as bar:
         try:
-            running = {
-                pool.submit(grade_notebook, notebook, lesson, seed, limits, cancel): key
-                for key, (notebook, lesson) in due.items()
-            }
+            running = {pool.submit(grade, batch) for batch in batches}
             while running:
                 # Without a timeout, Windows would not deliver a Ctrl-C.
-                for future in wait(running, 1, FIRST_COMPLETED).done:
-                    known[running.pop(future)] = future.result()
+                done, running = wait(running, 0.5, FIRST_COMPLETED)
+                for future in done:
+                    future.result()
+                while not finished.empty():
+                    finished.get()
                     bar.update()
         finally:
             cancel.set()
             pool.shutdown(cancel_futures=True)
     return [_marked(submission, lessons, known) for submission in submissions]
+
+
+def _batches(
+    submissions: Sequence[Submission], lessons: Sequence[Lesson], known: Known, jobs: int
+) -> list[_Batch]:
+    """No batch has two learners' notebooks. They are split only to keep all the jobs busy."""
+    seen, learners = set(known), []
+    for submission in submissions:
+        theirs: _Batch = []
+        for lesson in lessons:
+            for notebook in submission.notebooks.get(lesson.stem, ()):
+                if (key := fingerprint(notebook, lesson)) not in seen:
+                    seen.add(key)
+                    theirs.append((key, notebook, lesson))
+        learners += [theirs] * bool(theirs)
+    parts = math.ceil(jobs / max(len(learners), 1))
+    return [theirs[part::parts] for theirs in learners for part in range(min(parts, len(theirs)))]
 
 
 def _marked(submission: Submission, lessons: Sequence[Lesson], known: Known) -> Marked:

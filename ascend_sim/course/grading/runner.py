@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from threading import Event
 
 from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.grading.cells import NotebookCell
@@ -45,19 +44,33 @@ _CHECK_STOPPED = {
 
 
 def grade_notebook(
-    notebook: Notebook, lesson: Lesson, seed: int, limits: Limits, cancel: Event
+    notebook: Notebook, lesson: Lesson, seed: int, limits: Limits, kernel: NotebookKernel
 ) -> dict[str, Outcome]:
-    """The outcome of each of the lesson's exercises, by id."""
+    """The outcome of each of the lesson's exercises, by id.
+
+    Starting a kernel takes longer than a lesson's checks, so `kernel` may have run the same
+    learner's other notebooks. What they left behind must cost no mark: a failure is tried afresh.
+    """
     if notebook.is_untouched(lesson):
         outcomes = {task.id: _not_started(task) for task in lesson.tasks}
     else:
-        outcomes = NotebookRun(notebook, lesson, seed, limits).run(cancel)
+        was_used = kernel.is_running
+        outcomes = NotebookRun(notebook, lesson, seed, limits).run(kernel)
+        if was_used and any(map(_may_be_inherited, outcomes.values())):
+            kernel.stop()
+            outcomes = NotebookRun(notebook, lesson, seed, limits).run(kernel)
     inert = {name for cell in notebook.cells for name in cell.inert_functions}
     for task in lesson.tasks:
         if task.answer in inert and outcomes[task.id].status in _NO_ANSWER:
             message = _IN_A_TEXT_CELL.text({"answer": task.answer})
             outcomes[task.id] = Outcome(GradeStatus.FAILED, message, cause=Accident.TEXT_CELL)
     return outcomes
+
+
+def _may_be_inherited(outcome: Outcome) -> bool:
+    """An endless loop is taken to be the notebook's own, and is not waited for twice."""
+    is_a_loss = not outcome.passed and outcome.status is not GradeStatus.NOT_STARTED
+    return is_a_loss and outcome.cause not in (Accident.TIME, Cause.STEP_LIMIT)
 
 
 def _not_started(task: GradedTask) -> Outcome:
@@ -108,14 +121,15 @@ class NotebookRun:
         self._lacked_a_name: list[Check] = []
         self._seconds_left = TIMEOUTS_PER_NOTEBOOK * limits.seconds
 
-    def run(self, cancel: Event) -> dict[str, Outcome]:
+    def run(self, kernel: NotebookKernel) -> dict[str, Outcome]:
         cause, unreached = Accident.DEATH, f"The notebook stopped its kernel over {RESTARTS} times."
         for _ in range(1 + RESTARTS):
             try:
-                with NotebookKernel(self._limits, cancel, self._notebook.attachments) as kernel:
-                    self._run_steps(kernel)
+                kernel.begin(self._notebook.attachments)
+                self._run_steps(kernel)
                 break
             except Stopped as stopped:
+                kernel.stop()
                 cause = stopped.cause
                 if self._is_finished():
                     break

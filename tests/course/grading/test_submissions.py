@@ -8,7 +8,7 @@ import pytest
 
 from ascend_sim.course.grading import limits, syllabus
 from ascend_sim.course.grading.cells import read_cells
-from ascend_sim.course.grading.learners import find_learners
+from ascend_sim.course.grading.roster.learners import find_learners
 from tests.support.classroom import NAME, STUBS, put_all, zipped
 from tests.support.solutions import ROOT
 

@@ -1,4 +1,4 @@
-"""The class list: who should have handed something in, and whose each submission is."""
+"""Whose work is whose: the learners among the submissions, and the class list."""
 
 from ascend_sim.course.grading.roster.attendance import absentees
 from ascend_sim.course.grading.roster.reading import Roster, read_roster

@@ -9,7 +9,7 @@ from ascend_sim.course.errors import CommandError
 from ascend_sim.course.file_names import as_text
 from ascend_sim.course.grading.defects import Defect, Unusable
 from ascend_sim.course.grading.files import File, files_in, is_clutter
-from ascend_sim.course.grading.layout import Item, by_uploader, is_a_class, may_be_learners
+from ascend_sim.course.grading.roster.layout import Item, by_uploader, is_a_class, may_be_learners
 from ascend_sim.course.grading.roster.people import FileName, Person, key, people_named_in
 from ascend_sim.course.grading.submissions import Submission, read_submission, refused
 from ascend_sim.course.grading.syllabus import without_lesson
