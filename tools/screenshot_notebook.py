@@ -66,7 +66,7 @@ def main(argv: list[str] | None = None) -> int:
         with running_lab([str(home / "work")], home) as server, opened(server, name) as page:
             if args.dark:
                 page.evaluate(_CHOOSE_THEME, "JupyterLab Dark")
-                page.locator("body[data-jp-theme-light=false]").wait_for()
+                page.locator("body[data-jp-theme-light=false]").wait_for(state="attached")
                 page.locator("#jupyterlab-splash").wait_for(state="detached")
             errors = [] if args.unrun else run_all(page)
             print(*save_pages(page, args.out_dir, args.notebook.stem), sep="\n")
