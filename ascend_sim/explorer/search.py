@@ -7,6 +7,7 @@ schedules in order of how far they stray from the default, and the first to fail
 
 import heapq
 import inspect
+import re
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -96,7 +97,7 @@ def replay(scenario: Scenario, schedule: str = "") -> Interleaving:
     _check(scenario)
     if not isinstance(schedule, str):
         raise TypeError(f'schedule must be text such as "t0 t1 t0", not {schedule!r}')
-    wanted = schedule.replace(",", " ").split()
+    wanted = re.sub("[,，、]", " ", schedule).split()
 
     def choose(names: Sequence[str], _: bool) -> str:
         turn = len(recorder.scheduler.turns)

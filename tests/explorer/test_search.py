@@ -367,6 +367,7 @@ def test_bad_input_is_clear():
         (lambda: asc.explore(good, max_schedules=0), ValueError, "max_schedules"),
         (lambda: asc.replay(good, ["t0"]), TypeError, "text such as"),
         (lambda: asc.replay(good, "t0 t2"), ValueError, "access 2 .* t2, but only t0, t1"),
+        (lambda: asc.replay(good, "t0，t1、t0,t2"), ValueError, "access 4 .* to t2, but"),
         (lambda: asc.replay(good, "t0 t0 t0 t1 t1 t1 t1 t1"), ValueError, "ends after 7"),
     ]:
         with pytest.raises(error, match=phrase):
