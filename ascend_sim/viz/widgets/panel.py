@@ -120,10 +120,9 @@ class Panel:
 
 
 def _setting(control: Any) -> str:
-    """As the control itself shows it."""
     value = getattr(control, "label", control.value)
-    text = format(value, control.readout_format) if isinstance(value, float) else str(value)
-    return f"{control.description} = {cut(text, 400)}"
+    text = f"{value:.4g}" if isinstance(value, float) else cut(str(value), 400)
+    return f"{getattr(control, 'description', '')} = {text}"
 
 
 def _render(template: str, **fields: str) -> str:

@@ -60,7 +60,7 @@ def test_without_its_kernel_a_picture_never_passes_for_a_live_one(page, expect):
 
     def expect_saved_pictures_alone():
         expect(shown("To bring back the controls, choose Run")).to_have_count(3, **PATIENT)
-        expect(shown("us = 2; name = b.")).to_have_count(1)
+        expect(shown("us = 2; name = a.")).to_have_count(1)
         expect(page.locator(".jp-OutputArea img:visible")).to_have_count(3)
         expect(page.locator(".jp-OutputArea .jupyter-widgets:visible")).to_have_count(0)
 

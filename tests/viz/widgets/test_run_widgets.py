@@ -1,5 +1,6 @@
 """The widgets, with their controls moved."""
 
+import ipywidgets
 import pytest
 
 from ascend_sim import viz
@@ -140,8 +141,24 @@ def test_the_saved_picture_names_its_settings_and_the_way_back_to_the_controls(c
     viz.ub_explorer(lambda tile, note: launch(tile), tile=[512, 1024], note=["<i>", "x"])
     cell.control("tile").value = 1024
     time = cell.control("time").value
-    assert f"tile = 1,024; note = <i>; time (µs) = {time:.2f}. " in cell.note
+    assert f"tile = 1,024; note = <i>; time (µs) = {time:.4g}. " in cell.note
     assert "Run All" in cell.note and "note = &lt;i&gt;" in cell[-1].shown["text/html"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "start", "then"),
+    [
+        (ipywidgets.FloatText, 1.5, 2.5),
+        (ipywidgets.Checkbox, False, True),
+        (ipywidgets.IntRangeSlider, (1, 2), (3, 4)),
+        (ipywidgets.TagsInput, [], ["a"]),
+    ],
+)
+def test_any_widget_with_a_value_can_be_a_control(cell, kind, start, then):
+    control = kind(value=start, description="mine")
+    viz.explore(lambda value: viz.times({str(value): 1}), value=control)
+    control.value = then
+    assert cell.png == viz.times({str(then): 1}).png() and f"mine = {then}." in cell.note
 
 
 def test_controls_work_outside_a_notebook(monkeypatch):
