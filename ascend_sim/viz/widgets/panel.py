@@ -53,7 +53,7 @@ def describe(error: Exception) -> str:
 class _Moved(widgets.Label):  # type: ignore[misc]
     """The browser writes a moved control's value here, and the kernel erases it.
 
-    So the style sheet can fade a picture that no kernel is going to redraw.
+    So the style sheet can fade a picture while its kernel is slow, busy or gone.
     """
 
     def __init__(self, controls: Sequence[Any]) -> None:
@@ -70,14 +70,14 @@ class Panel:
     """Three outputs: the widget, the saved picture, and a note on that picture."""
 
     def __init__(self, controls: Sequence[Any], first: View) -> None:
-        self.controls, self.drawing = controls, False
+        self.controls, self.moved = controls, _Moved(controls).add_class("asc-moved")
         self.image = widgets.Image(format="png", layout={"align_self": "flex-start"})
         self.message = widgets.HTML()
         self._show_live(first)
         row = widgets.HBox(controls, layout={"flex_flow": "row wrap", "grid_gap": "4px 28px"})
-        moved = _Moved(controls).add_class("asc-moved")
         waiting = widgets.HTML(str(_WAITING)).add_class("asc-waiting")
-        box = widgets.VBox([row, moved, waiting, self.image, self.message]).add_class("asc-live")
+        box = widgets.VBox([row, self.moved, waiting, self.image, self.message])
+        box.add_class("asc-live")
         # A viewer with no widgets would show the box's long repr.
         display({**box._repr_mimebundle_(), "text/plain": ""}, raw=True)
         self.saved = [display(data, raw=True, display_id=True) for data in self._saved(first)]
@@ -87,14 +87,13 @@ class Panel:
             control.observe(lambda _: self._redraw(draw), "value")
 
     def _redraw(self, draw: Callable[[], View]) -> None:
-        if self.drawing:  # `draw` itself has moved a control
+        if self.moved.value:  # `draw` itself has moved a control
             return
-        self.drawing = True
+        self.moved.value = "drawing"
         try:
-            view = attempt(draw)
+            self._show_live(view := attempt(draw))
         finally:
-            self.drawing = False
-        self._show_live(view)
+            self.moved.value = ""
         for output, data in zip(self.saved, self._saved(view), strict=True):
             if output:  # outside a notebook there is none
                 output.update(data, raw=True)

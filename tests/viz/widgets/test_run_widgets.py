@@ -161,6 +161,18 @@ def test_any_widget_with_a_value_can_be_a_control(cell, kind, start, then):
     assert cell.png == viz.times({str(then): 1}).png() and f"mine = {then}." in cell.note
 
 
+def test_the_picture_is_marked_as_out_of_date_while_the_next_is_drawn(cell):
+    marks = []
+
+    def draw(n):
+        marks.append(bool(cell and cell.parts[1].value))
+        return viz.times({"a": 1 / n})
+
+    viz.explore(draw, n=[1, 0])
+    cell.control("n").value = 0
+    assert marks == [False, True] and not cell.parts[1].value
+
+
 def test_controls_work_outside_a_notebook(monkeypatch):
     cell, drawn = CellOutputs(), []
     monkeypatch.setattr(panel, "display", lambda shown, **_: cell.display(shown) and None)
