@@ -7,7 +7,7 @@ import pytest
 
 from ascend_sim.course import CheckFailed, last_run, last_schedule
 from ascend_sim.course.checks.exercise import Cause
-from tests.support.answers import edited, failed_check
+from tests.support.answers import answer, edited, failed_check, given
 from tests.support.solutions import ROOT
 
 ROTATE = "def rotate_left(keys, by):"
@@ -15,8 +15,8 @@ SPEND = "while left >= cost"
 REWIRE = "    distinct, inverse"
 # The cause, the exercise, and the changes to its solution.
 WRONG_ANSWERS = [
-    ("not-started", "00.1", ["if row != 0:", "raise NotImplementedError\n        if row != 0:"]),
-    ("not-started", "12.4", [SPEND, f"raise NotImplementedError\n        {SPEND}"]),
+    ("unfinished", "00.1", ["if row != 0:", "raise NotImplementedError\n        if row != 0:"]),
+    ("unfinished", "12.4", [SPEND, f"raise NotImplementedError\n        {SPEND}"]),
     ("wrong-signature", "00.1", ["n, offset):", "n):"]),
     ("wrong-signature", "00.1", ["@asc.jit", "@asc.simt_vf"]),
     ("wrong-signature", "01.1", [ROTATE, "def rotate_left(keys):"]),
@@ -81,8 +81,13 @@ def test_a_python_error_is_named(raised, exercise_id, replacements):
     assert (error.cause, error.raised) == ("exception", raised)
 
 
+@pytest.mark.parametrize("exercise_id", ["00.1", "01.1", "12.4"])
+def test_an_answer_left_as_it_was_given_is_not_started(exercise_id):
+    assert failed_check(exercise_id, answer(given, exercise_id)).cause == "not-started"
+
+
 def test_every_cause_is_tried_and_documented():
-    assert {cause for cause, _, _ in WRONG_ANSWERS} | {"exception"} == set(Cause)
+    assert {cause for cause, _, _ in WRONG_ANSWERS} | {"exception", "not-started"} == set(Cause)
     own = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
     errors = (ROOT / "docs" / "errors.md").read_text(encoding="utf-8")
     kinds = re.findall(r"(?m)^### `([a-z-]+)`$", errors)
