@@ -17,6 +17,7 @@ dependencies:
   - nbval>=0.11
   - numpy>=2.0
   - packaging>=23
+  - platformdirs>=3.0
   - psutil>=5.9
   - tqdm>=4.66
   - pip

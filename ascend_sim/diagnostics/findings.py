@@ -21,6 +21,7 @@ class Kind(Label):
     ALIGNMENT = "alignment"
     BOUNDS = "bounds"
     COHERENCE = "coherence"
+    CRASH = "crash"
     DEADLOCK = "deadlock"
     FLAG = "flag"
     OPERAND = "operand"

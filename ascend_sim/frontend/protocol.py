@@ -29,6 +29,8 @@ class Destination(NamedTuple):
 class FrontEnd(Protocol):
     """One serves a launch. "The running call" is the innermost one in the learner's own code."""
 
+    charges_arithmetic: bool  # it sees scalar arithmetic, which then takes modelled time
+
     def site(self) -> Site:
         """The line of the running call. Every instruction asks, so this must be quick."""
 

@@ -57,6 +57,7 @@ class Chip:
     casts: frozenset[tuple[str, str]] = field(repr=False)
     vector_in_order: bool
     shifts_past_width: bool
+    npu_arch: int = 3510  # what C++ sees as __NPU_ARCH__
     register_based: bool = False  # a tensor call is a loop that loads, computes and stores
     reduces_in_registers: bool = False  # reduce_max and its like keep partial results there too
     calibrated: bool = True  # its costs were checked against timings from such a chip
@@ -222,6 +223,7 @@ ASCEND_A2 = replace(
     casts=cast_tables.A2_CASTS,
     vector_in_order=False,
     shifts_past_width=False,
+    npu_arch=2201,
     register_based=False,
     reduces_in_registers=False,
     scalar_access_cycles=7.3,
@@ -268,6 +270,7 @@ ASCEND_310B = replace(
     types=MappingProxyType(type_tables.A310B_TYPES),
     casts=cast_tables.A310B_CASTS,
     vector_in_order=True,
+    npu_arch=3002,
     register_based=True,
     calibrated=False,
     vector_repeat_cycles=vector_rates.A950_REPEAT,

@@ -33,7 +33,7 @@ class Device:
     ) -> None:
         self.settings, self.run, self.front_end = settings, run, front_end
         self.allocations = allocations
-        run.warm_l2 = settings.warm_l2
+        run.warm_l2, run.charges_arithmetic = settings.warm_l2, front_end.charges_arithmetic
         run.gm_sizes = [len(allocation.data) for allocation in allocations]
         self.observer = settings.observer
         self.scheduler = scheduler = self.observer.scheduler if self.observer else scheduler

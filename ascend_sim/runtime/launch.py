@@ -3,14 +3,15 @@
 import functools
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.frontend.protocol import Sharers
+from ascend_sim.frontend.protocol import FrontEnd, Sharers
 from ascend_sim.frontend.python import error_hints
 from ascend_sim.frontend.python.front_end import PythonFrontEnd
 from ascend_sim.i18n import N_
@@ -67,22 +68,13 @@ class Kernel:
                 N_("call it as a helper, without the square brackets: {kernel}(...)."),
                 kernel=self.__name__,
             )
-        settings = current_settings()
-        dynamic_ub = 0
-        if isinstance(blocks, tuple) and len(blocks) == 2:
-            blocks, dynamic_ub = blocks[0], whole_number("dyn_ub_size", blocks[1], 0)
-        blocks = whole_number("the number of blocks", blocks, 1, settings.chip.max_blocks)
+        return self._run(*launch_size(blocks), args, kwargs)
+
+    def _run(
+        self, blocks: int, dynamic_ub: int, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Run:
         call, addresses = self._bind(args, kwargs)
-        run, cores = Run(self.__name__, settings.chip, blocks, dynamic_ub), settings.chip.cores
-        allocations = sorted({a.allocation for a in addresses}, key=lambda each: each.index)
-        device = Device(settings, run, allocations, PythonFrontEnd(), Scheduler(settings.seed))
-        with device.running(addresses), collector_paused():
-            # Blocks beyond the number of cores wait for a later round.
-            for first in range(0, blocks, cores):
-                _run_round(device, range(first, min(first + cores, blocks)), call)
-            for warning in overwritten_tensors(run.trace, run.buffers) if settings.sanitize else ():
-                device.findings.add(warning)
-        return run
+        return run_blocks(self.__name__, blocks, dynamic_ub, addresses, PythonFrontEnd(), call)
 
     def _bind(
         self, args: tuple[Any, ...], kwargs: dict[str, Any]
@@ -110,14 +102,10 @@ class Kernel:
             if value is None and parameter and _is_optional(parameter):
                 continue
             if isinstance(value, np.ndarray) or "GlobalAddress" in str(annotation):
-                arrays[name] = _checked_array(name, value)
+                arrays[name] = checked_array(name, value)
             elif isinstance(value, np.generic) and kind_of(value.dtype) in "iufc":
                 values[name] = Scalar(value.item(), _element_type(name, value))
-        for name, (allocation, start) in map_arrays(arrays).items():
-            array = arrays[name]
-            region = Region(name, allocation.index, start, start + array.nbytes)
-            place = (region, allocation, allocation.data, start)
-            values[name] = GlobalAddress(as_dtype(array.dtype), *place, array.flags.writeable)
+        values |= addresses_of(arrays)
         addresses = [values[name] for name in arrays]
         by_position = [values.pop(name) for name in positional[: len(args)]]
         return functools.partial(self._function, *by_position, **values), addresses
@@ -134,6 +122,47 @@ def jit(function: Callable[..., Any]) -> Kernel:
     return Kernel(plain_function(function, "jit"))
 
 
+def launch_size(given: Any) -> tuple[int, int]:
+    """The number of blocks and the bytes of dynamic UB, from what stands in the square brackets."""
+    blocks, dynamic_ub = given if isinstance(given, tuple) and len(given) == 2 else (given, 0)
+    dynamic_ub = whole_number("dyn_ub_size", dynamic_ub, 0)
+    most = current_settings().chip.max_blocks
+    return whole_number("the number of blocks", blocks, 1, most), dynamic_ub
+
+
+def addresses_of(arrays: Mapping[str, NDArray[Any]]) -> dict[str, GlobalAddress]:
+    """Lay a launch's arrays out in GM."""
+    addresses = {}
+    for name, (allocation, start) in map_arrays(arrays).items():
+        array = arrays[name]
+        region = Region(name, allocation.index, start, start + array.nbytes)
+        place = (region, allocation, allocation.data, start)
+        addresses[name] = GlobalAddress(as_dtype(array.dtype), *place, array.flags.writeable)
+    return {name: addresses[name] for name in arrays}
+
+
+def run_blocks(
+    name: str,
+    blocks: int,
+    dynamic_ub: int,
+    addresses: Collection[GlobalAddress],
+    front_end: FrontEnd,
+    call: Callable[[], Any],
+) -> Run:
+    """Make `call` once for each block, under the settings now in force."""
+    settings = current_settings()
+    run, cores = Run(name, settings.chip, blocks, dynamic_ub), settings.chip.cores
+    allocations = sorted({a.allocation for a in addresses}, key=lambda each: each.index)
+    device = Device(settings, run, allocations, front_end, Scheduler(settings.seed))
+    with device.running(addresses), collector_paused():
+        # Blocks beyond the number of cores wait for a later round.
+        for first in range(0, blocks, cores):
+            _run_round(device, range(first, min(first + cores, blocks)), call)
+        for warning in overwritten_tensors(run.trace, run.buffers) if settings.sanitize else ():
+            device.findings.add(warning)
+    return run
+
+
 def plain_function(function: Callable[..., Any], mark: str) -> Callable[..., Any]:
     lazy = (inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction)
     if not callable(function) or any(is_lazy(function) for is_lazy in lazy):
@@ -147,7 +176,7 @@ def _is_optional(parameter: inspect.Parameter) -> bool:
     return parameter.default is None or re.search(r"\b(None|Optional)\b", written) is not None
 
 
-def _checked_array(name: str, value: Any) -> Any:
+def checked_array(name: str, value: Any) -> Any:
     if not isinstance(value, np.ndarray):
         raise TypeError(
             f"{name} must be a NumPy array, not a {type(value).__name__}: "

@@ -57,6 +57,7 @@ class Run:
         self.uncharged: list[Site] = []
         self.gm_sizes: list[int] = []
         self.warm_l2 = False
+        self.charges_arithmetic = True
 
     @property
     def ub_partition(self) -> dict[str, int]:
@@ -118,7 +119,15 @@ class Run:
         if not self.chip.calibrated:
             note = N_("The {chip}'s timing is uncalibrated: no published measurement checks it.")
             notes.append(str(note.given(chip=self.chip.name)))
-        if self.uncharged:
+        if not self.charges_arithmetic:
+            note = N_("Scalar arithmetic in C++ is uncharged: it takes no modelled time.")
+            if self.uncharged:
+                note += N_(
+                    "So the time is too low if much is computed from what {line} loads.",
+                    line=self.uncharged[0],
+                )
+            notes.append(str(note))
+        elif self.uncharged:
             notes.append(
                 f"Holds uncharged work: {self.uncharged[0]} turns a typed scalar into a plain "
                 "number, so the time is too low."

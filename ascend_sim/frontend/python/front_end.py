@@ -21,6 +21,7 @@ _ITEMS_COMPARED = 64
 
 
 class PythonFrontEnd:
+    charges_arithmetic = True
     result_name = staticmethod(names.result_name)
     name_of = staticmethod(names.name_of)
     buffer_name = staticmethod(names.buffer_name)

@@ -89,6 +89,10 @@ class _Tensor:
             return self._view(self.dtype, self._byte(block, index, "offset"))
         return self._view(self.dtype, self.start + index * self.dtype.size)
 
+    def view_at(self, dtype: DataType, offset: int) -> Self:
+        """The simulator's own way to a view from `offset` bytes on."""
+        return self._view(dtype, self.start + offset)
+
     def _view(self, dtype: DataType, start: int) -> Self:
         raise NotImplementedError
 

@@ -1,0 +1,76 @@
+"""The bridge: it makes the calls that a block's C++ has written down, in the kernel language."""
+
+import struct
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ascend_sim.cpp.builds import Build
+from ascend_sim.cpp.front_end import CppFrontEnd, Stacks
+from ascend_sim.cpp.line_table import Position
+from ascend_sim.cpp.operands import Operands, element_type, public
+from ascend_sim.cpp.process import Process
+from ascend_sim.cpp.services import SERVICES
+from ascend_sim.cpp.windows import Memory
+from ascend_sim.machine.scalars import unwrap
+from ascend_sim.runtime.block import current_block
+from ascend_sim.runtime.launch import run_blocks
+from ascend_sim.runtime.run import Run
+
+_BLOCK_COUNT = struct.Struct("=q")
+
+
+class Bridge:
+    """It serves one launch. The process must know already which kernel its blocks run."""
+
+    def __init__(self, build: Build, process: Process, memory: Memory, name: str) -> None:
+        self._process, self._memory, self._name = process, memory, name
+        lines: Mapping[str, tuple[Position, Position]] = {
+            kernel.name: ends
+            for kernel, ends in zip(build.kernels, build.kernel_lines, strict=True)
+        }
+        first, last = lines.get(name, (Position(0, 1, 0),) * 2)
+        self._stacks = Stacks(build, first)
+        self._end = self._stacks.at(last)
+        self._front_end = CppFrontEnd(build, self._stacks.at(first))
+
+    def launch(self, blocks: int, dynamic_ub: int) -> Run:
+        arrays = [array for _, array in self._memory.arrays]
+        return run_blocks(self._name, blocks, dynamic_ub, arrays, self._front_end, self._run_block)
+
+    def _run_block(self) -> None:
+        block = current_block()
+        operands, stacks = Operands(block, self._memory), self._stacks
+        now_running, timed = (
+            self._front_end.running.set,
+            block.device.settings.max_steps is not None,
+        )
+        answer = _BLOCK_COUNT.pack(block.device.run.blocks)
+        now_running(stacks[""])
+        while True:
+            calls, answer = self._process.turn(block.index + 1, answer, timed), b""
+            for positions, function, written, result in calls:
+                if function == "end":
+                    now_running(self._end)
+                    return
+                if positions:
+                    now_running(stacks[positions])
+                args, keywords = operands.read(written)
+                if function[0] == ".":
+                    value = getattr(args[0], function[1:])(*args[1:], **keywords)
+                elif function in SERVICES:
+                    value = SERVICES[function](operands, *args, **keywords)
+                else:
+                    value = public(function)(*args, **keywords)
+                if type(result) is str:
+                    answer = packed(value, result)
+                elif result:
+                    operands.kept[result] = value  # type: ignore[index]
+
+
+def packed(value: Any, type_name: str) -> bytes:
+    """A result as C++ holds it. Several numbers follow one another."""
+    if type_name == "bytes" or value is None:
+        return bytes(value or b"")
+    dtype = element_type(type_name)
+    numbers = value if isinstance(value, Iterable) else [value]
+    return b"".join(dtype.layout.pack(dtype.wrap(unwrap(number))) for number in numbers)

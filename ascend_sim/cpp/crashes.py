@@ -1,0 +1,156 @@
+"""Findings for what would kill a native process. `native/crashes.h` reports the causes."""
+
+from typing import Any
+
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import KILLED
+from ascend_sim.i18n import N_, Message
+from ascend_sim.runtime.actor import Words
+
+_NULL_PAGE = 1 << 16
+_FAULTS = N_("the kernel stops with an AI Core exception, or reaches other data in silence.")
+_UNDEFINED = N_("the result is undefined.")
+
+# Each cause with its kind, the names of the facts that come with it, and its words.
+_CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
+    "pointer": (
+        Kind.CRASH,
+        ("address",),
+        (
+            N_("a pointer leads to the address {address:#x}, where there is no memory."),
+            _FAULTS,
+            N_("check where the pointer comes from, and each offset that is added to it."),
+        ),
+    ),
+    "null": (
+        Kind.CRASH,
+        (),
+        (
+            N_("a null pointer is used."),
+            _FAULTS,
+            N_("give the pointer a value first. If it is a parameter, pass an array for it."),
+        ),
+    ),
+    "host-pointer": (
+        Kind.CRASH,
+        (),
+        (
+            N_("a kernel uses an address that is in none of its arrays in GM."),
+            N_("a kernel cannot reach the host's memory, and stops with an AI Core exception."),
+            N_(
+                "give it only addresses from its own parameters. A program must get those from "
+                "aclrtMalloc."
+            ),
+        ),
+    ),
+    "stack": (
+        Kind.CRASH,
+        (),
+        (
+            N_("the stack overflows."),
+            N_("a core's stack is far smaller still, so the kernel overwrites other data."),
+            N_("end the recursion, or keep a large array in a buffer from InitBuffer."),
+        ),
+    ),
+    "division": (
+        Kind.CRASH,
+        (),
+        (
+            N_("an integer is divided by zero."),
+            _UNDEFINED,
+            N_("test the divisor first. If it comes from the tiling data, check that it is set."),
+        ),
+    ),
+    "shift": (
+        Kind.OPERAND,
+        ("amount", "bits"),
+        (
+            N_("a value of {bits} bits is shifted by {amount} bits."),
+            _UNDEFINED,
+            N_("shift by less than {bits}, or cast to a wider type first, as in 1ULL << n."),
+        ),
+    ),
+    "index": (
+        Kind.BOUNDS,
+        ("index", "array"),
+        (
+            N_("element {index} of an array of type {array} is used."),
+            N_("nothing guards an array's ends, so another variable is read or overwritten."),
+            N_("test the index first. If the index is right, make the array longer."),
+        ),
+    ),
+    "return": (
+        Kind.CRASH,
+        (),
+        (
+            N_("a function that should return a value ends without one."),
+            N_("the behaviour is undefined: the compiler may drop the code that leads here."),
+            N_("add a return statement, or declare the function void."),
+        ),
+    ),
+    "assertion": (
+        Kind.CRASH,
+        ("condition", "message"),
+        (
+            N_("the assertion `{condition}` fails.{message}"),
+            N_("the kernel stops there, unless assertions are switched off for that build."),
+            Message(),
+        ),
+    ),
+    "abort": (
+        Kind.CRASH,
+        (),
+        (
+            N_("the code stops itself, with abort, a trap or an exception that nothing catches."),
+            N_("the kernel stops with an AI Core exception."),
+            Message(),
+        ),
+    ),
+    "exit": (
+        Kind.CRASH,
+        (),
+        (
+            N_("the code calls exit."),
+            N_("it does not compile: a kernel has no process to end."),
+            N_("return from the function."),
+        ),
+    ),
+    "resources": (
+        Kind.CRASH,
+        (),
+        (
+            N_("this computer gives the kernel's process no more memory or threads."),
+            N_("this is a limit of the simulator's computer, and not of the chip."),
+            N_("use smaller arrays or fewer blocks, or close other programs."),
+        ),
+    ),
+    "ended": (
+        Kind.CRASH,
+        (),
+        (
+            N_("the kernel's process has ended at some point after this line, with no reason."),
+            _FAULTS,
+            N_(
+                "look for a store through a wild pointer. Or the computer may have run out of "
+                "memory."
+            ),
+        ),
+    ),
+    "silent": (
+        Kind.STEP_LIMIT,
+        (),
+        (
+            N_("at some point after this line, the code waits for something that never comes."),
+            KILLED,
+            N_("a kernel cannot sleep, read input or take a lock of the host's."),
+        ),
+    ),
+}
+
+
+def described(cause: str, *values: Any) -> tuple[Kind, Words, dict[str, object]]:
+    """A finding's kind, words and facts."""
+    if cause == "pointer" and values[0] < _NULL_PAGE:
+        cause = "null"
+    kind, names, words = _CAUSES[cause]
+    return kind, words, dict(zip(names, values, strict=False))

@@ -1,0 +1,88 @@
+"""The answers to `FrontEnd`'s questions, from the positions that come with each call."""
+
+from collections.abc import Callable, Hashable, Iterable
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from ascend_sim.cpp.builds import Build
+from ascend_sim.cpp.line_table import Position
+from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.frontend.protocol import Destination
+from ascend_sim.trace.sites import Expression, Site
+
+
+class Stack(NamedTuple):
+    """The learner's calls that are running, innermost first."""
+
+    sites: tuple[Site, ...]
+    positions: tuple[Position, ...]
+
+
+class Stacks(dict[str, Stack]):
+    """By the text in which the process sends each. One that has no line is at `fallback`."""
+
+    def __init__(self, build: Build, fallback: Position) -> None:
+        self._build, self._fallback = build, fallback
+        self._sites: dict[tuple[int, int], Site] = {}
+
+    def __missing__(self, numbers: str) -> Stack:
+        positions = [self._build.positions[int(number) - 1] for number in numbers.split()]
+        stack = self[numbers] = self.at(*positions or [self._fallback])
+        return stack
+
+    def at(self, *positions: Position) -> Stack:
+        for source, line, _ in positions:
+            if (source, line) not in self._sites:
+                self._sites[source, line] = self._build.sources[source].site(line)
+        return Stack(tuple(self._sites[position[:2]] for position in positions), positions)
+
+
+class CppFrontEnd:
+    charges_arithmetic = False
+
+    def __init__(self, build: Build, start: Stack) -> None:
+        self._build = build
+        # Blocks take turns in the middle of a call, and each is a greenlet with its own context.
+        self.running = ContextVar("running", default=start)
+
+    def site(self) -> Site:
+        return self.running.get().sites[0]
+
+    def expression(self) -> Expression:
+        return Expression(self.site(), result_used=True)
+
+    def stack(self) -> list[Site]:
+        return list(self.running.get().sites)
+
+    def is_loop_bound(self) -> bool:
+        return False
+
+    def result_name(self) -> str | None:
+        return None
+
+    def destination(self) -> Destination:
+        positions = self.running.get().positions
+        return Destination(positions, positions[0], None, collected=False)
+
+    def review(
+        self, function: Callable[..., object], *_: object, **__: object
+    ) -> Iterable[Finding]:
+        return ()  # the compiler has seen it
+
+    def cure_for_operands(self) -> None:
+        return None
+
+    def name_of(self, value: object) -> str | None:
+        return None
+
+    def buffer_name(self, owner: object) -> str | None:
+        return None
+
+    def loop_state(self) -> tuple[Hashable, object]:
+        return self.running.get().positions, ()
+
+    def assigned_captures(self, function: Callable[..., object]) -> list[str]:
+        return []
+
+    def captures(self, function: Callable[..., object]) -> dict[str, object]:
+        return {}

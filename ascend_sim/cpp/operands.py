@@ -1,0 +1,133 @@
+"""From the arguments that the process has written down to those of the kernel language."""
+
+import struct
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NoReturn
+
+import ascend_sim as asc
+from ascend_sim.cpp import crashes
+from ascend_sim.cpp.windows import Memory
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
+from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor
+from ascend_sim.machine import dtypes
+from ascend_sim.machine.dtypes import DataType
+from ascend_sim.runtime.address import GlobalAddress
+from ascend_sim.runtime.block import Block
+
+_BITS, _DOUBLE = struct.Struct("=Q"), struct.Struct("=d")
+_NULL_PAGE = 1 << 16
+
+
+@cache
+def public(name: str) -> Any:
+    """`asc.add` for "add", and `asc.adv.sigmoid` for "adv.sigmoid"."""
+    found: Any = asc
+    for part in name.split("."):
+        found = getattr(found, part)
+    return found
+
+
+@cache
+def element_type(name: str) -> DataType:
+    return vars(dtypes)[name]  # type: ignore[no-any-return]
+
+
+def plain(argument: Any) -> Any:
+    """An argument of the host's: a number, a text, bytes or a list of those."""
+    if type(argument) is not list:
+        return argument
+    tag, *parts = argument
+    if tag == "real":
+        return _DOUBLE.unpack(_BITS.pack(*parts))[0]
+    return bytes.fromhex(*parts) if tag == "bytes" else [plain(part) for part in parts]
+
+
+class Operands:
+    """It serves one block. A tagged argument is read by the method with its tag's name."""
+
+    def __init__(self, block: Block, memory: Memory) -> None:
+        self.block, self.memory = block, memory
+        self.kept: dict[int, Any] = {}  # by handle
+        self._global_tensors: dict[tuple[object, ...], GlobalTensor] = {}
+
+    def read(self, written: list[Any]) -> tuple[list[Any], dict[str, Any]]:
+        """The arguments by position, and those by keyword."""
+        args, keywords = [], {}
+        for each in written:
+            if type(each) is list:
+                args.append(_READERS[each[0]](self, *each[1:]))
+            elif type(each) is dict:
+                ((name, value),) = each.items()
+                keywords[name] = self.read([value])[0][0]
+            else:
+                args.append(each)
+        return args, keywords
+
+    def crash(self, cause: str, *values: Any) -> NoReturn:
+        kind, words, facts = crashes.described(cause, *values)
+        self.block.fail(kind, *words, **facts)
+
+    def address(self, pointer: int, type_name: str) -> GlobalAddress:
+        address = self.memory.address(pointer, element_type(type_name))
+        if address is None:
+            self.crash("null" if pointer < _NULL_PAGE else "host-pointer")
+        return address
+
+    def local(self, handle: int, type_name: str, offset: int) -> LocalTensor:
+        dtype = element_type(type_name)
+        tensor: LocalTensor | None = self.kept.get(handle)
+        if type(tensor) is not LocalTensor:  # it has not been given a buffer
+            return LocalTensor(dtype)
+        if offset or dtype is not tensor.dtype:
+            return tensor.view_at(dtype, offset)
+        return tensor
+
+    def global_(
+        self, pointer: int, sized: bool, size: int, cached: bool, type_name: str, offset: int
+    ) -> GlobalTensor:
+        key = pointer, sized, size, cached, type_name
+        if (tensor := self._global_tensors.get(key)) is None:
+            tensor = GlobalTensor()
+            if not pointer:
+                return tensor
+            # As bytes, since a cast may have changed the type since it was given its size.
+            tensor.set_global_buffer(self.address(pointer, "uint8"), size if sized else None)
+            tensor.cached = cached
+            tensor = self._global_tensors[key] = tensor.view_at(element_type(type_name), 0)
+        return tensor.view_at(tensor.dtype, offset) if offset else tensor
+
+    def object_(self, handle: int, *how: Any) -> Any:
+        """A TPipe, a queue or a TBuf, which is made at its first use."""
+        if (found := self.kept.get(handle)) is None:
+            found = self.kept[handle] = self.new(*how)
+        return found
+
+    def new(self, name: str, *written: Any) -> Any:
+        args, keywords = self.read(list(written))
+        return public(name)(*args, **keywords)
+
+    def constant(self, enumeration: str, name: str) -> Any:
+        if name not in (members := public(enumeration).__members__):
+            self.block.fail(
+                Kind.UNSUPPORTED,
+                N_("{enumeration}::{name} is not simulated.", enumeration=enumeration, name=name),
+                N_("it may be right there; only the simulator lacks it."),
+                N_("use one of {names}.", names=", ".join(members)),
+            )
+        return members[name]
+
+
+_READERS: dict[str, Callable[..., Any]] = {
+    "address": Operands.address,
+    "bytes": lambda _, digits: plain(["bytes", digits]),
+    "constant": Operands.constant,
+    "global": Operands.global_,
+    "list": lambda operands, *items: operands.read(items)[0],
+    "local": Operands.local,
+    "new": Operands.new,
+    "object": Operands.object_,
+    "real": lambda _, bits: plain(["real", bits]),
+    "type": lambda _, name: element_type(name),
+}

@@ -1,0 +1,82 @@
+"""A source after the preprocessor: which parts of it are the learner's, and from which files."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from pathlib import Path
+
+from ascend_sim.cpp.sources import Source
+from ascend_sim.cpp.toolchain import INCLUDE
+
+MAIN = "learner_0"
+WRAPPER = "ascend_sim_source.cpp"  # the file that the compiler is given
+
+_MARKER = re.compile(r'^# (\d+) "((?:[^"\\\n]|\\.)*)"(.*)\n', re.MULTILINE)
+_LITERAL = re.compile(
+    r"""R"(\w*)\(.*?\)\1"|"(?:[^"\\\n]|\\.)*"|(?<!\d)'(?:[^'\\\n]|\\.){1,8}'|^#[^\n]*""",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+class Preprocessed:
+    """The learner's files are renamed `learner_0` and so on, in the order of `sources`.
+
+    So a build does not depend on where they lie, and a compiler's messages are easy to trace back.
+    `code` is as long as `text`, with everything blank but the learner's code outside literals.
+    """
+
+    def __init__(self, output: str, main: Source) -> None:
+        self.sources = [main]
+        self._aliases: dict[str, str | None] = {MAIN: MAIN}
+        self._starts: list[tuple[int, int, int]] = []  # offset, source and line of each part
+        text, code, length = [], [], 0
+        _, *pieces = _MARKER.split(output)
+        for line, name, flags, body in zip(*[iter(pieces)] * 4, strict=True):
+            if name not in self._aliases:
+                self._aliases[name] = self._alias(name, is_system="3" in flags)
+            alias = self._aliases[name]
+            name = alias or (WRAPPER if name.endswith(WRAPPER) else name)
+            marker = f'# {line} "{name}"{flags}\n'
+            text += [marker, body]
+            code += [_blank(marker), _LITERAL.sub(_blanked, body) if alias else _blank(body)]
+            if alias:
+                self._starts.append((length + len(marker), number_of(alias), int(line)))
+            length += len(marker) + len(body)
+        self.text, self.code = "".join(text), "".join(code)
+
+    def line_at(self, offset: int) -> tuple[int, int]:
+        """The source and the line that a part of the learner's code comes from."""
+        start, source, line = self._starts[bisect_right(self._starts, (offset + 1,)) - 1]
+        return source, line + self.text.count("\n", start, offset)
+
+    def edited(self, edits: Iterable[tuple[int, int, str]]) -> str:
+        """The text, with each (start, stop, new) put in. The lines keep their numbers."""
+        parts, done = [], 0
+        for start, stop, new in sorted(edits):
+            parts += [self.text[done:start], new]
+            done = stop
+        return "".join([*parts, self.text[done:]])
+
+    def _alias(self, name: str, is_system: bool) -> str | None:
+        if is_system or name.startswith("<") or name.endswith(WRAPPER):
+            return None
+        # The compiler writes a path as a C string, and its output is read as Latin-1.
+        escaped = name.encode("latin-1").decode("unicode_escape")
+        path = Path(os.fsdecode(escaped.encode("latin-1")))
+        if path.is_relative_to(INCLUDE) or not path.is_file():
+            return None
+        self.sources.append(Source.read(path))
+        return f"learner_{len(self.sources) - 1}"
+
+
+def number_of(alias: str) -> int:
+    return int(alias.removeprefix("learner_"))
+
+
+def _blank(text: str) -> str:
+    return " " * len(text)
+
+
+def _blanked(literal: re.Match[str]) -> str:
+    return _blank(literal[0])

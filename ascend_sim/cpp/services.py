@@ -1,0 +1,112 @@
+"""The calls of a block that have no namesake in Python. Each takes the block's `Operands` first."""
+
+import contextlib
+import io
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from ascend_sim.cpp.operands import Operands, element_type
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
+from ascend_sim.lang.memory.tensors import GlobalTensor, Lease, LocalTensor, tensor_at
+from ascend_sim.lang.printing import printf
+from ascend_sim.machine.chips import CACHE_LINE_BYTES
+from ascend_sim.machine.dtypes import DataType
+
+SERVICES: dict[str, Callable[..., Any]] = {"crash": Operands.crash}
+
+_UB_WINDOW_BYTES = 1 << 24
+
+
+def service(function: Callable[..., Any]) -> Callable[..., Any]:
+    SERVICES[function.__name__] = function
+    return function
+
+
+@service
+def spend(operands: Operands, steps: int) -> None:
+    operands.block.charge(steps)
+
+
+@service
+def ended(operands: Operands) -> NoReturn:
+    operands.crash("ended")
+
+
+@service
+def silent(operands: Operands) -> NoReturn:
+    operands.crash("silent")
+
+
+@service
+def assertion(operands: Operands, condition: str, *message: Any) -> NoReturn:
+    operands.crash("assertion", condition, worded(*message))
+
+
+def worded(format: object = "", *values: Any) -> str:
+    """An assertion's own message, to follow a sentence."""
+    with contextlib.redirect_stdout(io.StringIO()) as text:
+        printf(str(format), *values)
+    return f" {text.getvalue()}".rstrip()
+
+
+@service
+def ub_address(operands: Operands, handle: int) -> int:
+    return operands.memory.ub.start + operands.local(handle, "uint8", 0).start
+
+
+@service
+def load(operands: Operands, tensor: LocalTensor | GlobalTensor, index: int) -> bytes:
+    """One element, and then the line around it, for `native/read_ahead.h`."""
+    block = operands.block
+    tensor.get_value(index)
+    if (site := block.site()) not in (uncharged := block.device.run.uncharged):
+        uncharged.append(site)
+    start = tensor.start + index * tensor.dtype.size
+    first = start - start % CACHE_LINE_BYTES
+    if type(tensor) is GlobalTensor:
+        line = block.cache.find(tensor.address.allocation, start)
+        assert line is not None
+        memory, start, first = line.data, start - first, 0
+    else:
+        memory = block.ub_bytes  # type: ignore[assignment]
+    element = bytes(memory[start : start + tensor.dtype.size])
+    return element + memory[first : first + CACHE_LINE_BYTES]
+
+
+@service
+def load_raw(operands: Operands, pointer: int, size: int) -> bytes:
+    return load(operands, _tensor_at(operands, pointer, size), 0)  # type: ignore[no-any-return]
+
+
+@service
+def store_raw(operands: Operands, pointer: int, size: int, bits: int) -> None:
+    _tensor_at(operands, pointer, size).set_value(0, bits)
+
+
+@service
+def peek(operands: Operands, pointer: int, size: int) -> bytes:
+    """Bytes of GM, as far as their array goes, with no record and no check of who wrote them."""
+    address = operands.address(pointer, "uint8")
+    return bytes(address.data[max(address.offset, 0) : address.region.stop][:size])
+
+
+def _tensor_at(operands: Operands, pointer: int, size: int) -> LocalTensor | GlobalTensor:
+    """What a raw pointer points into. A hook knows the size of an access, but not its type."""
+    block, ub, name = operands.block, operands.memory.ub, f"uint{8 * size}"
+    if not ub.is_near(pointer, _UB_WINDOW_BYTES):
+        return tensor_at(block, operands.address(pointer, name), "p[i]")
+    return _in_ub(operands, pointer - ub.start, element_type(name))
+
+
+def _in_ub(operands: Operands, start: int, dtype: DataType) -> LocalTensor:
+    block = operands.block
+    for region in reversed(block.buffers):
+        if region.start <= start < region.stop:
+            return LocalTensor.over(region, dtype, start, region.stop, Lease(block))
+    block.fail(
+        Kind.BOUNDS,
+        N_("a pointer leads to byte {start:,} of UB, which is in no buffer.", start=start),
+        N_("it silently reaches other data, or faults."),
+        N_("test the index before the access. If the index is right, make the buffer larger."),
+    )
