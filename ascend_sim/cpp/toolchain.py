@@ -11,6 +11,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from ascend_sim.cpp.setup_errors import NoCompiler
+from ascend_sim.i18n import N_
+
 INCLUDE = Path(__file__).resolve().parent / "include"
 NATIVE = INCLUDE.with_name("native")
 
@@ -110,7 +113,8 @@ def _toolchain(chosen: str | None, path: str | None) -> Toolchain:
     for name in ("g++", "clang++"):
         if found := shutil.which(name, path=path):
             return Toolchain((found,))
+    importlib.invalidate_caches()  # it may have been installed a moment ago
     if importlib.util.find_spec("ziglang"):
         zig = (sys.executable, "-m", "ziglang")
         return Toolchain((*zig, "c++"), (*zig, "cc"))
-    raise RuntimeError("no C++ compiler")
+    raise NoCompiler(N_("Ascend C needs a C++ compiler, and this computer has none."))

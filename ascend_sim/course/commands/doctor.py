@@ -7,6 +7,7 @@ from importlib import metadata
 from threading import Event
 
 from ascend_sim.course.errors import CommandError
+from ascend_sim.installing import pip_install
 
 _START_AGAIN = "install ascend-sim again in a new virtual environment, as docs/install.md shows"
 _KERNEL = """
@@ -66,11 +67,6 @@ def run() -> None:
     print("All is well. Open the course with: ascend-sim lab")
 
 
-def _pip(arguments: str) -> str:
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f"{python} -m pip install {arguments}"
-
-
 def _python() -> str:
     if sys.maxsize < 2**32:
         raise _Unwell("this is a 32-bit Python", "install a 64-bit Python 3.11 or newer")
@@ -94,7 +90,7 @@ def _packages() -> str:
         if not needed.specifier.contains(installed, prereleases=True):
             lacking[wanted] = f"{needed.name} {installed} is not {needed.specifier}"
     if lacking:
-        raise _Unwell(", ".join(lacking.values()), _pip(" ".join(f'"{r}"' for r in lacking)))
+        raise _Unwell(", ".join(lacking.values()), pip_install(" ".join(f'"{r}"' for r in lacking)))
     return ", ".join(found)
 
 
@@ -112,13 +108,14 @@ def _widgets() -> str:
     name, folders = "@jupyter-widgets/jupyterlab-manager", jupyter_path("labextensions")
     extension = get_federated_extensions(folders).get(name)
     if not extension:
-        cure = _pip("--force-reinstall jupyterlab_widgets")
+        cure = pip_install("--force-reinstall jupyterlab_widgets")
         raise _Unwell("JupyterLab lacks the extension that draws widgets", cure)
     if name in get_page_config(folders).get("disabledExtensions", ()):
         cure = f"jupyter labextension enable {name}"
         raise _Unwell("JupyterLab's extension for widgets is switched off", cure)
     if Version(extension["version"]).major < 5:
-        cure = f"remove the folder {extension['ext_path']}, then {_pip('-U jupyterlab_widgets')}"
+        upgrade = pip_install("-U jupyterlab_widgets")
+        cure = f"remove the folder {extension['ext_path']}, then {upgrade}"
         raise _Unwell(f"JupyterLab's extension for widgets, {extension['version']}, is old", cure)
     return f"JupyterLab has their extension, version {extension['version']}"
 
@@ -132,7 +129,8 @@ def _notebook() -> str:
     from ascend_sim.course.grading.kernel import CannotStart, NotebookKernel, Stopped
     from ascend_sim.course.grading.limits import Limits
 
-    cure = f"let Python use 127.0.0.1 in your firewall, or {_pip('--force-reinstall ipykernel')}"
+    reinstall = pip_install("--force-reinstall ipykernel")
+    cure = f"let Python use 127.0.0.1 in your firewall, or {reinstall}"
     try:
         # Matplotlib's first import can take minutes, to list the fonts.
         with NotebookKernel(Limits(seconds=300), Event()) as kernel:
@@ -143,6 +141,6 @@ def _notebook() -> str:
     except Stopped as stopped:
         raise _Unwell(f"a Python kernel was stopped ({stopped.cause})", cure) from stopped
     if error:
-        cure = _pip("--force-reinstall ipywidgets matplotlib")
+        cure = pip_install("--force-reinstall ipywidgets matplotlib")
         raise _Unwell(f"{error.raised}: {error.text}", cure)
     return "a Jupyter kernel starts, runs the simulator, moves a slider and draws"
