@@ -12,6 +12,10 @@ class CompileError(Exception):
         super().__init__(message)
         self.output = output
 
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows the message alone."""
+        return f"CompileError: {self}".splitlines()
+
 
 def explained(output: str, sources: Mapping[str, Source]) -> CompileError:
     """`sources` are by the names under which the compiler knows them."""
