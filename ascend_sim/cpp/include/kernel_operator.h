@@ -2,16 +2,15 @@
 #pragma once
 
 #include "ascend_sim/buffers.h"
+#include "ascend_sim/copies.h"
 #include "ascend_sim/debugging.h"
+#include "ascend_sim/elementwise.h"
+#include "ascend_sim/selection.h"
+#include "ascend_sim/sync.h"
 
 namespace AscendC {
 
 inline int64_t GetBlockIdx() { return ascend_sim::block_index(); }
 inline int64_t GetBlockNum() { return ascend_sim::block_count(); }
-
-template <class T> void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, int64_t count) { ascend_sim::tell("data_copy", dst, src, count); }
-template <class T> void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, int64_t count) { ascend_sim::tell("data_copy", dst, src, count); }
-template <class T> void Add(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, int64_t count) { ascend_sim::tell("add", dst, src0, src1, count); }
-template <bool isAIVOnly = true> void SyncAll() { ascend_sim::tell("sync_all"); }
 
 }  // namespace AscendC

@@ -67,6 +67,10 @@ public:
         ascend_sim::tell(".init_buffer", *this, buf, len);
         return true;
     }
+    template <HardEvent evt> TEventID AllocEventID() { return ascend_sim::ask<TEventID>(".alloc_event_id", *this, evt); }
+    template <HardEvent evt> void ReleaseEventID(TEventID id) { ascend_sim::tell(".release_event_id", *this, id, evt); }
+    template <HardEvent evt> TEventID FetchEventID() { return FetchEventID(evt); }
+    TEventID FetchEventID(HardEvent evt) { return ascend_sim::ask<TEventID>(".fetch_event_id", *this, evt); }
     void Reset() { ascend_sim::tell(".reset", *this); }
 
     friend void encode(ascend_sim::Writer &out, const TPipe &pipe) { ascend_sim::tagged(out, "object", pipe.handle_, "TPipe"); }

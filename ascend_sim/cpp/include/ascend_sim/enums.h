@@ -21,5 +21,14 @@ ASCEND_SIM_ENUM(enum class, HardEvent, "HardEvent", MTE2_V, V_MTE2, V_MTE3, MTE3
 ASCEND_SIM_ENUM(enum class, CacheMode, "CacheMode", CACHE_MODE_DISABLE, CACHE_MODE_NORMAL)
 ASCEND_SIM_ENUM(enum class, RoundMode, "RoundMode", CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND,
                 CAST_TRUNC, CAST_ODD)
+ASCEND_SIM_ENUM(enum class, CMPMODE, "CMPMODE", LT, GT, EQ, LE, GE, NE)
+ASCEND_SIM_ENUM(enum class, SELMODE, "SelMode", VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE)
+ASCEND_SIM_ENUM(enum class, MaskMode, "MaskMode", NORMAL, COUNTER)
+ASCEND_SIM_ENUM(enum class, ReduceOrder, "ReduceOrder", ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE,
+                ORDER_ONLY_INDEX)
+ASCEND_SIM_ENUM(enum class, ReduceType, "ReduceType", SUM, MAX, MIN)
+ASCEND_SIM_ENUM(enum class, CacheLine, "CacheLine", SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE)
+ASCEND_SIM_ENUM(enum class, DcciDst, "DcciDst", CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC)
+enum class MemDsbT { ALL, DDR, UB, SEQ };
 
 }  // namespace AscendC
