@@ -110,8 +110,8 @@ class Launch {
 public:
     // In older code the middle one is a null pointer.
     template <class Size = int>
-    Launch(const char *name, int64_t blocks, Size dynamic_ub = 0, const void * = nullptr)
-        : name_(name), blocks_(blocks)
+    Launch(const char *name, int64_t blocks, Size dynamic_ub = 0, const void *stream = nullptr)
+        : name_(name), stream_(stream), blocks_(blocks)
     {
         if constexpr (std::is_integral_v<Size>) dynamic_ub_ = dynamic_ub;
     }
@@ -121,7 +121,7 @@ public:
         return [*this, kernel](auto... args) {
             auto block = [&] { kernel(args...); };
             auto run = [](const void *state) { (*static_cast<const decltype(block) *>(state))(); };
-            launch(written("launch", name_, blocks_, dynamic_ub_, address_in(args)...), {run, &block});
+            launch(written("launch", name_, blocks_, dynamic_ub_, address_in(stream_), address_in(args)...), {run, &block});
         };
     }
 
@@ -133,6 +133,7 @@ private:
     }
 
     const char *name_;
+    const void *stream_;
     int64_t blocks_, dynamic_ub_ = 0;
 };
 

@@ -1,0 +1,66 @@
+"""`ascend-sim run`: build a whole Ascend C program, run it, and show each launch's profile."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ascend_sim.course.errors import CommandError
+from ascend_sim.cpp import CompileError
+from ascend_sim.cpp.builds import Build, build
+from ascend_sim.cpp.module import recipe_for
+from ascend_sim.cpp.programs import run_program
+from ascend_sim.cpp.setup_errors import SetupError
+from ascend_sim.cpp.sources import Source
+from ascend_sim.diagnostics.findings import Finding, KernelError
+from ascend_sim.i18n import N_, Nn_
+from ascend_sim.machine.chips import Chip
+from ascend_sim.runtime.run import Run
+from ascend_sim.runtime.settings import simulate
+
+
+def run(
+    file: Path,
+    chip: Chip,
+    defines: Sequence[tuple[str, str]],
+    include_dirs: Sequence[Path],
+    arguments: Sequence[str],
+) -> int:
+    made = _built(file, chip, dict(defines), include_dirs)
+    warnings: list[Finding] = []
+    with simulate(chip=chip) as simulation:
+        try:
+            return run_program(made, arguments, warnings.append)
+        except KernelError as error:
+            warnings += error.run.warnings if error.run else []
+            fault = error
+        finally:
+            _show(simulation.runs, warnings)
+    raise CommandError(f"KernelError {fault}")
+
+
+def _built(file: Path, chip: Chip, defines: dict[str, str], include_dirs: Sequence[Path]) -> Build:
+    try:
+        source = Source.read(file)
+    except OSError as error:
+        problem = N_("{file} cannot be read: {reason}.", file=file, reason=error.strerror)
+        raise CommandError(str(problem)) from None
+    try:
+        made = build(recipe_for(source, defines, include_dirs), chip)
+    except (CompileError, SetupError, ValueError, FileNotFoundError) as error:
+        raise CommandError(str(error)) from None
+    if not made.has_main:
+        problem = N_(
+            "{file} has no main(), so it is no whole program. Add one, or launch its kernels "
+            "from Python with cpp.load."
+        )
+        raise CommandError(str(problem.given(file=file)))
+    return made
+
+
+def _show(runs: Sequence[Run], warnings: Sequence[Finding]) -> None:
+    for number, each in enumerate(runs, 1):
+        heading = N_("Launch {number} of {count}: {run}", number=number, count=len(runs))
+        print(f"\n{heading.given(run=repr(each))}\n{each.profile.verdict!r}")
+    sys.stdout.flush()
+    for warning in warnings:
+        print(f"\n{N_('Warning {text}', text=warning.message)}", file=sys.stderr)

@@ -1,0 +1,74 @@
+"""What a program has taken with aclrtMalloc, and the windows through which it sees that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ascend_sim.cpp.windows import Window
+from ascend_sim.machine.memory import Bytes, empty, unwritten_part
+from ascend_sim.trace.sites import Site
+
+MOST_BYTES, MOST_BUFFERS = 2 << 30, 1000
+
+# A freed window is not used again at once, so that a pointer which outlives it is noticed.
+_WINDOWS_AT_REST = 64
+
+
+@dataclass(eq=False)
+class Buffer:
+    name: str
+    site: Site
+    size: int  # as asked for
+    data: Bytes  # with its padding
+    window: Window
+    capacity: int  # of the window
+    freed_at: Site | None = None
+
+    def write(self, start: int, values: Bytes) -> None:
+        self.data[start : start + values.size] = values
+        unwritten_part(self.data).remove(start, start + values.size)
+
+    def copy_from(self, start: int, source: "Buffer", first: int, count: int) -> None:
+        """Junk stays junk."""
+        gaps = unwritten_part(source.data).within(first, first + count)
+        self.write(start, source.data[first : first + count].copy())
+        for low, high in gaps:
+            mark_as_junk(self.data, low - first + start, high - first + start)
+
+
+class DeviceMemory:
+    def __init__(self) -> None:
+        self.buffers: list[Buffer] = []
+        self._freed: list[Buffer] = []
+        self._spare: tuple[Window, int] | None = None
+
+    def has_room(self, size: int) -> bool:
+        taken = sum(buffer.size for buffer in self.buffers)
+        return taken + size <= MOST_BYTES and len(self.buffers) < MOST_BUFFERS
+
+    def reuse_window(self, size: int) -> bool:
+        for old in self._freed[:-_WINDOWS_AT_REST]:
+            if old.capacity >= size:
+                self._freed.remove(old)
+                self.offer(old.window, old.capacity)
+                return True
+        return False
+
+    def offer(self, window: Window, capacity: int) -> None:
+        """The window for the next buffer."""
+        self._spare = window, capacity
+
+    def allocate(self, name: str, site: Site, size: int) -> Buffer:
+        assert self._spare
+        self.buffers.append(Buffer(name, site, size, padded_empty(size), *self._spare))
+        return self.buffers[-1]
+
+    def free(self, buffer: Buffer, site: Site) -> None:
+        self.buffers.remove(buffer)
+        buffer.data, buffer.freed_at = np.empty(0, np.uint8), site
+        self._freed.append(buffer)
+
+    def near(self, pointer: int) -> Buffer | None:
+        """The buffer that a pointer comes from, even if it has left it or that has been freed."""
+        found = (b for b in (*self.buffers, *self._freed) if b.window.is_near(pointer, b.capacity))
+        return next(found, None)
