@@ -1,5 +1,5 @@
 """The `ascend-sim` command. A command's module is imported late, so that `doctor` runs without
-the others' libraries. Its `run` takes the parsed arguments by name.
+the others' libraries. Its `run` takes the parsed arguments by name, and may give an exit status.
 """
 
 import argparse
@@ -30,13 +30,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         words, given.flags = lab.split_flags(words)
     arguments = vars(_parser().parse_args(words, given))
     try:
-        import_module(f"ascend_sim.course.commands.{arguments.pop('command')}").run(**arguments)
+        module = import_module(f"ascend_sim.course.commands.{arguments.pop('command')}")
+        return module.run(**arguments) or 0
     except CommandError as error:
         print(f"ascend-sim: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
-    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -69,6 +69,9 @@ def _parser() -> argparse.ArgumentParser:
         help="03 for its exercises, notebooks/03 for the lesson, or a path such as docs/errors.md",
     )
     _folder_argument(restore)
+
+    more = "Each launch's profile follows. This runs native code with your rights: it is no sandbox."
+    _run_arguments(command("run", "build and run an Ascend C program that has a main()", more))
 
     command("doctor", "check the installation", "Each failure comes with its cure.")
 
@@ -105,6 +108,28 @@ def _submit_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument("--name", required=True, help="your name, as your instructor lists it")
     command.add_argument(
         "--out", type=_path, default=".", help="a folder for NAME.zip, or a zip (default: here)"
+    )
+
+
+def _run_arguments(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", metavar="FILE", type=_path, help="the source, such as add.asc")
+    add("arguments", metavar="ARGUMENT", nargs="*", default=[], help="for the program's main()")
+    add(
+        "--chip",
+        metavar="NAME",
+        default="950",
+        help="950, 910B, 910B1 to 910B4, A3 or 310B (default: %(default)s)",
+    )
+    add("-D", dest="defines", metavar="NAME=VALUE", action="append", default=[], help="a macro")
+    add(
+        "-I",
+        dest="include_dirs",
+        metavar="DIR",
+        type=_path,
+        action="append",
+        default=[],
+        help="a folder of headers",
     )
 
 

@@ -1,7 +1,7 @@
 """The host's side of a process: all of its code that runs outside a kernel."""
 
 import struct
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
 from ascend_sim.cpp import crashes
@@ -13,7 +13,7 @@ from ascend_sim.cpp.operands import plain
 from ascend_sim.cpp.process import HOST, Call, Process
 from ascend_sim.cpp.services import worded
 from ascend_sim.cpp.windows import Memory, Window
-from ascend_sim.diagnostics.findings import Finding, KernelError, Kind
+from ascend_sim.diagnostics.findings import Finding, KernelError, Kind, Lines, WarningKind
 from ascend_sim.diagnostics.phrases import CALLED_FROM, LOOP_MUST_END
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.actor import Words
@@ -34,7 +34,7 @@ class Host:
         self.parameter_types: dict[int, list[Any]] = {}  # by the kernel's number
         self._stacks = Stacks(build, Position(0, 1, 0))
         self.running = self._stacks[""]
-        self._steps = 0
+        self.steps = 0
         self._is_ready = False
 
     def request(self, service: str, payload: bytes = b"") -> None:
@@ -61,12 +61,20 @@ class Host:
         windows = dict(zip(reversed(allocations), reversed(self.windows), strict=False))
         return Memory(self.windows[0], [(windows[array.allocation], array) for array in arrays])
 
-    def fail(self, kind: Kind, words: Words, **facts: object) -> NoReturn:
-        sites: Iterator[Any] = iter(list(dict.fromkeys(self.running.sites))[:_CALLERS_SHOWN])
+    def finding(
+        self, kind: Kind | WarningKind, words: Words, others: Lines = (), /, **facts: object
+    ) -> Finding:
+        """At the running line. `others` are further lines that have a part in it."""
+        sites = list(dict.fromkeys(self.running.sites))[:_CALLERS_SHOWN]
         lines = [(CALLED_FROM if depth else Message(), site) for depth, site in enumerate(sites)]
-        finding = Finding(kind, 0, *words, lines, **facts)
+        finding = Finding(kind, 0, *words, [*lines, *others], **facts)
         finding.actor = N_("the host")
-        raise KernelError(finding)
+        return finding
+
+    def fail(
+        self, kind: Kind | WarningKind, words: Words, others: Lines = (), /, **facts: object
+    ) -> NoReturn:
+        raise KernelError(self.finding(kind, words, others, **facts))
 
     def on_window(self, start: int, margin: int) -> None:
         self.windows.append(Window(start, margin))
@@ -75,8 +83,8 @@ class Host:
         self.parameter_types[number] = list(types)
 
     def on_spend(self, steps: int) -> None:
-        self._steps += steps
-        if self.max_steps is not None and self._steps > self.max_steps:
+        self.steps += steps
+        if self.max_steps is not None and self.steps > self.max_steps:
             problem = N_(
                 "the code is still running after {max_steps:,} steps of simulation. Is there a "
                 "loop that never ends?",

@@ -51,6 +51,12 @@ def load(path: _Path, defines: _Defines = None, include_dirs: _Folders = None) -
     return Module(recipe_for(Source.read(Path(path).expanduser()), defines, include_dirs))
 
 
+def macro_from(option: str) -> tuple[str, str | None]:
+    """The name and the value that follow -D."""
+    name, equals, value = option.partition("=")
+    return name, value if equals else None
+
+
 def recipe_for(source: Source, defines: _Defines = None, include_dirs: _Folders = None) -> Recipe:
     if not isinstance(defines or {}, Mapping):
         raise TypeError(str(N_('defines must be a dict, such as {{"DTYPE_X": "half"}}.')))

@@ -7,25 +7,25 @@ from pathlib import Path
 from ascend_sim.course.errors import CommandError
 from ascend_sim.cpp import CompileError
 from ascend_sim.cpp.builds import Build, build
-from ascend_sim.cpp.module import recipe_for
+from ascend_sim.cpp.module import macro_from, recipe_for
 from ascend_sim.cpp.programs import run_program
 from ascend_sim.cpp.setup_errors import SetupError
 from ascend_sim.cpp.sources import Source
 from ascend_sim.diagnostics.findings import Finding, KernelError
-from ascend_sim.i18n import N_, Nn_
-from ascend_sim.machine.chips import Chip
+from ascend_sim.i18n import N_
+from ascend_sim.machine.chips import as_chip
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import simulate
 
 
 def run(
     file: Path,
-    chip: Chip,
-    defines: Sequence[tuple[str, str]],
+    chip: str,
+    defines: Sequence[str],
     include_dirs: Sequence[Path],
     arguments: Sequence[str],
 ) -> int:
-    made = _built(file, chip, dict(defines), include_dirs)
+    made = _built(file, chip, defines, include_dirs)
     warnings: list[Finding] = []
     with simulate(chip=chip) as simulation:
         try:
@@ -38,14 +38,14 @@ def run(
     raise CommandError(f"KernelError {fault}")
 
 
-def _built(file: Path, chip: Chip, defines: dict[str, str], include_dirs: Sequence[Path]) -> Build:
+def _built(file: Path, chip: str, defines: Sequence[str], include_dirs: Sequence[Path]) -> Build:
     try:
         source = Source.read(file)
     except OSError as error:
         problem = N_("{file} cannot be read: {reason}.", file=file, reason=error.strerror)
         raise CommandError(str(problem)) from None
     try:
-        made = build(recipe_for(source, defines, include_dirs), chip)
+        made = build(recipe_for(source, dict(map(macro_from, defines)), include_dirs), as_chip(chip))
     except (CompileError, SetupError, ValueError, FileNotFoundError) as error:
         raise CommandError(str(error)) from None
     if not made.has_main:

@@ -96,7 +96,7 @@ Start::Start()
     reserve_window(UB_WINDOW_BYTES);
     atexit([] {
         if (in_kernel() || !is_program) crashed("exit", 0);
-        finish_store();
+        tell("exit");
         send_batch();
     });
 }

@@ -32,8 +32,10 @@ class Buffer:
         """Junk stays junk."""
         gaps = unwritten_part(source.data).within(first, first + count)
         self.write(start, source.data[first : first + count].copy())
-        for low, high in gaps:
-            mark_as_junk(self.data, low - first + start, high - first + start)
+        fresh = empty(self.data.size if gaps else 0, np.uint8)
+        for low, high in np.add(gaps, start - first).tolist():
+            self.data[low:high] = fresh[low:high]
+            unwritten_part(self.data).add(low, high)
 
 
 class DeviceMemory:
@@ -60,7 +62,7 @@ class DeviceMemory:
 
     def allocate(self, name: str, site: Site, size: int) -> Buffer:
         assert self._spare
-        self.buffers.append(Buffer(name, site, size, padded_empty(size), *self._spare))
+        self.buffers.append(Buffer(name, site, size, empty(-(-size // 32) * 32, np.uint8), *self._spare))
         return self.buffers[-1]
 
     def free(self, buffer: Buffer, site: Site) -> None:

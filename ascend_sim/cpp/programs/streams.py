@@ -4,7 +4,7 @@ The simulator does each piece of work at once. On a device it is only queued, so
 clocks find the uses of memory that nothing orders.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Event(NamedTuple):
 class Streams:
     def __init__(self) -> None:
         # For each stream: how many pieces of each stream's work come before its next.
-        self.clocks: dict[int, Counter[int]] = {HOST_ITSELF: Counter(), DEFAULT: Counter()}
+        self._clocks = defaultdict[int, Counter[int]](Counter)
         self._times_us: dict[int, float] = {}
         self._unfinished: dict[tuple[int, Use], tuple[int, Site]] = {}
 
@@ -42,7 +42,7 @@ class Streams:
     ) -> tuple[Use, Site] | None:
         """Give a stream work. The result is earlier work that may overlap with it, if any."""
         self.wait(stream, self.event(HOST_ITSELF))
-        clock, uses = self.clocks[stream], list(uses)
+        clock, uses = self._clocks[stream], list(uses)
         races = [
             (earlier, earlier_site)
             for (other, earlier), (number, earlier_site) in self._unfinished.items()
@@ -57,10 +57,10 @@ class Streams:
     def event(self, stream: int) -> Event:
         """The point that a stream has reached."""
         time_us = max(self._times_us.get(each, 0) for each in (stream, HOST_ITSELF))
-        return Event(self.clocks[stream] | self.clocks[HOST_ITSELF], time_us)
+        return Event(self._clocks[stream] | self._clocks[HOST_ITSELF], time_us)
 
     def wait(self, stream: int, event: Event) -> None:
-        self.clocks[stream] |= event.clock
+        self._clocks[stream] |= event.clock
         self._times_us[stream] = max(self._times_us.get(stream, 0), event.time_us)
         if stream == HOST_ITSELF:
             self._unfinished = {
