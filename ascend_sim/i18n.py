@@ -20,6 +20,22 @@ class Sentence(NamedTuple):
     template: str
     fields: Mapping[str, object]
     plural: str | None = None  # the template for a `count` other than 1
+    in_cpp: str | None = None  # the template for a run from C++, if respelling would not do
+
+
+class Spelling:
+    """How a kernel's language writes names. This one is Python's, in which messages are written."""
+
+    def call(self, op: str) -> str:
+        """For the `op` of an instruction."""
+        return op
+
+    def worded(self, sentence: Sentence, template: str, fields: Mapping[str, object]) -> str:
+        """`template` is the form of the sentence that its fields ask for."""
+        return template.format_map(fields)
+
+
+PYTHON = Spelling()
 
 
 @dataclass(frozen=True)
@@ -41,18 +57,23 @@ class Message:
         """With more of its fields filled in."""
         return Message(tuple(s._replace(fields={**s.fields, **fields}) for s in self.sentences))
 
+    def or_in_cpp(self, other: "Message") -> "Message":
+        """For one sentence of advice that holds only in Python. The two share their fields."""
+        (sentence,), (variant,) = self.sentences, other.sentences
+        return Message((sentence._replace(in_cpp=variant.template),))
+
     def values(self) -> Iterator[object]:
         """Of its fields, and of those of any message among them."""
         for value in (value for sentence in self.sentences for value in sentence.fields.values()):
             yield from value.values() if isinstance(value, Message) else [value]
 
-    def text(self, facts: Mapping[str, object]) -> str:
+    def text(self, facts: Mapping[str, object], spelling: Spelling = PYTHON) -> str:
         """In words. `facts` holds the fields that a sentence was not given itself."""
         worded = []
-        for template, fields, plural in self.sentences:
-            known = {**facts, **fields}
-            chosen = plural if plural and known["count"] != 1 else template
-            worded.append(chosen.format_map(known))
+        for sentence in self.sentences:
+            known, plural = {**facts, **sentence.fields}, sentence.plural
+            template = plural if plural and known["count"] != 1 else sentence.template
+            worded.append(spelling.worded(sentence, template, known))
         return " ".join(worded)
 
 

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from ascend_sim.cpp.builds import Build
 from ascend_sim.cpp.line_table import Position
+from ascend_sim.cpp.spelling import ASCEND_C
 from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.frontend.protocol import Destination
+from ascend_sim.i18n import Spelling
 from ascend_sim.trace.sites import Expression, Site
 
 
@@ -39,6 +41,7 @@ class Stacks(dict[str, Stack]):
 
 class CppFrontEnd:
     charges_arithmetic = False
+    spelling: Spelling = ASCEND_C
 
     def __init__(self, build: Build, start: Stack) -> None:
         self._build = build

@@ -12,6 +12,7 @@ from ascend_sim.cpp.line_table import Position
 from ascend_sim.cpp.operands import plain
 from ascend_sim.cpp.process import HOST, Call, Process
 from ascend_sim.cpp.services import worded
+from ascend_sim.cpp.spelling import ASCEND_C
 from ascend_sim.cpp.windows import Memory, Window
 from ascend_sim.diagnostics.findings import Finding, KernelError, Kind, Lines, WarningKind
 from ascend_sim.diagnostics.phrases import CALLED_FROM, LOOP_MUST_END
@@ -68,7 +69,7 @@ class Host:
         sites = list(dict.fromkeys(self.running.sites))[:_CALLERS_SHOWN]
         lines = [(CALLED_FROM if depth else Message(), site) for depth, site in enumerate(sites)]
         finding = Finding(kind, 0, *words, [*lines, *others], **facts)
-        finding.actor = N_("the host")
+        finding.actor, finding.spelling = N_("the host"), ASCEND_C
         return finding
 
     def fail(

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ascend_sim.i18n import N_, Label, Message, Nn_, fold
+from ascend_sim.i18n import N_, PYTHON, Label, Message, Nn_, fold
 from ascend_sim.trace.records import Instruction
 from ascend_sim.trace.regions import Region
 from ascend_sim.trace.sites import Site
@@ -71,22 +71,23 @@ class Finding:
         self.instructions = instructions  # those at fault that reached the trace
         self.tentative = False  # it may be the symptom of a race with one who has yet to run
         self.actor = Message()  # in place of the block, on the AI CPU
+        self.spelling = PYTHON
 
     @property
     def problem(self) -> str:
-        return self._problem.text(self.facts)
+        return self._problem.text(self.facts, self.spelling)
 
     @property
     def on_chip(self) -> str:
-        return self._on_chip.text(self.facts)
+        return self._on_chip.text(self.facts, self.spelling)
 
     @property
     def cure(self) -> str:
-        return self._cure.text(self.facts)
+        return self._cure.text(self.facts, self.spelling)
 
     @property
     def lines(self) -> tuple[tuple[str, Site], ...]:
-        return tuple((part.text(self.facts), site) for part, site in self._lines)
+        return tuple((part.text(self.facts, self.spelling), site) for part, site in self._lines)
 
     @property
     def parts(self) -> list[Message]:

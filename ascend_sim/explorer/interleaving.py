@@ -5,7 +5,7 @@ from typing import Any
 
 from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.explorer.snapshots import Snapshot
-from ascend_sim.i18n import fold
+from ascend_sim.i18n import PYTHON, Spelling, fold
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.accesses import READ_MODIFY_WRITES, AccessKind
 from ascend_sim.trace.sites import Site
@@ -30,15 +30,17 @@ class Step:
     found: Any = None
     stored: Any = None
     memory: Snapshot = field(default_factory=dict)
+    spelling: Spelling = PYTHON
 
     @property
     def text(self) -> str:
         element, volatile = f"{self.array}[{self.index}]", " (volatile)" * (self.op in _VOLATILE)
+        op = self.spelling.call(self.op)
         if self.index is None:
-            return f"{self.op} of {self.array}" if self.array else self.op
+            return f"{op} of {self.array}" if self.array else op
         if self.op in READ_MODIFY_WRITES or self.op is AccessKind.ATOMIC_STORE:
             stores = "nothing" if self.stored is None else _short(self.stored)
-            return f"{self.op} {element}: finds {_short(self.found)}, stores {stores}"
+            return f"{op} {element}: finds {_short(self.found)}, stores {stores}"
         if self.stored is None:
             return f"reads {element}{volatile}: {_short(self.found)}"
         return f"writes {element} = {_short(self.stored)}{volatile}"

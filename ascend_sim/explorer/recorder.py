@@ -80,12 +80,12 @@ class Recorder:
                 name += f" of b{block.index}" * scheduler.several_blocks
                 self._arrays.setdefault(name, ArrayInUb(region, dtype, block))
         index, actor_name = (start - region.start) // dtype.size, scheduler.name_of(task)
-        self.steps.append(Step(actor_name, op, site, name, index, found, stored, self._snapshot()))
+        self._add(Step(actor_name, op, site, name, index, found, stored, self._snapshot()))
 
     def did(self, op: str, site: Site, region: Region | None = None) -> None:
         actor = self.scheduler.name_of(self.scheduler.current)
         array = region.name if region else None
-        self.steps.append(Step(actor, op, site, array, memory=self._snapshot()))
+        self._add(Step(actor, op, site, array, memory=self._snapshot()))
 
     def conflicts(self) -> set[Place]:
         """The places at which the order of this run's accesses could have mattered."""
@@ -102,6 +102,11 @@ class Recorder:
             *filter(_may_go_stale, by_line.values()),
         ]
         return {touch.place for group in groups for touch in group}
+
+    def _add(self, step: Step) -> None:
+        if isinstance(block := who_is_running(), Block):
+            step = replace(step, spelling=block.device.run.spelling)
+        self.steps.append(step)
 
     def _place(self, memory: int, start: int) -> Place:
         return self.launches, UB - self.scheduler.current.block if memory == UB else memory, start

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.i18n import Message
+from ascend_sim.i18n import Message, Spelling
 from ascend_sim.trace.sites import Expression, Site
 
 
@@ -30,6 +30,7 @@ class FrontEnd(Protocol):
     """One serves a launch. "The running call" is the innermost one in the learner's own code."""
 
     charges_arithmetic: bool  # it sees scalar arithmetic, which then takes modelled time
+    spelling: Spelling
 
     def site(self) -> Site:
         """The line of the running call. Every instruction asks, so this must be quick."""

@@ -62,7 +62,9 @@ def require_int(actor: Actor, value: Any, name: str | Message, low: int | None =
     if type(value) is int and (low is None or value >= low):
         return value
     if not isinstance(number := unwrap(value), int):
-        problem = N_("{name} must be a whole number, not {given}.", name=name, given=repr(value))
+        problem = N_(
+            "{parameter} must be a whole number, not {given}.", parameter=name, given=repr(value)
+        )
         actor.reject(problem, _NOT_WHOLE.get(type(number).__name__, N_("pass an integer.")))
     if type(number) is WrappedInt and low is not None:  # an offset carries its wrap to its address
         actor.takes_wrapped_count(number, name)
@@ -80,7 +82,9 @@ def _refuse_too_small(actor: Actor, name: str | Message, number: int, low: int) 
         cure = N_("pass at least {low}, or leave the call out if it is not needed.", low=low)
     elif name in _AMOUNTS_OF_WORK and not low:
         cure = SKIP_THE_CALL
-    problem = N_("{name} is {value}, but must be {low} or more.", name=name, value=number, low=low)
+    problem = N_(
+        "{parameter} is {value}, but must be {low} or more.", parameter=name, value=number, low=low
+    )
     actor.fail(Kind.OPERAND, problem, on_chip, cure)
 
 

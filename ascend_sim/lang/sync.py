@@ -199,5 +199,5 @@ def _check_workspaces(block: Block, gm_workspace: Any, ub_workspace: Any, size: 
                 "the barrier counts from whatever is there, so it hangs or lets blocks through "
                 "early."
             ),
-            N_("allocate it with np.zeros."),
+            N_("allocate it with np.zeros.").or_in_cpp(N_("fill it with zeros on the host.")),
         )

@@ -57,7 +57,7 @@ def _names(profile: Measurements) -> Iterator[dict[str, Any]]:
 
 
 def _events(profile: Measurements) -> Iterator[dict[str, Any]]:
-    timeline = profile.timeline
+    timeline, spelled = profile.timeline, profile.spelling.call
     for serial, instruction in enumerate(profile.trace):
         end, waiting = timeline.end[serial], isinstance(instruction, Wait | Arrival)
         # Slices of a thread may not overlap, so a pipelined copy starts where the last one ended.
@@ -69,10 +69,10 @@ def _events(profile: Measurements) -> Iterator[dict[str, Any]]:
         details = {"code": str(instruction.site), "text": instruction.site.text}
         details["block"] = str(instruction.block)
         if cause := profile.causes.get(serial):
-            details["waits for"] = f"{cause.op} on {_LANES[cause.pipe]}, {cause.site}"
+            details["waits for"] = f"{spelled(cause.op)} on {_LANES[cause.pipe]}, {cause.site}"
         yield {
             "ph": "X",
-            "name": instruction.op,
+            "name": spelled(instruction.op),
             "pid": instruction.block % profile.chip.cores + 1,
             "tid": _thread(instruction.pipe, waiting),
             "ts": start / 1000,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ascend_sim.i18n import PYTHON, Spelling
 from ascend_sim.machine.chips import Chip
 from ascend_sim.timing import costs
 from ascend_sim.timing.replay import Timeline
@@ -51,17 +52,27 @@ class WaitCost:
     cause: Instruction | None  # the first such instruction that it waited for; None at sync_all
     count: int = 0
     cycles: float = 0.0
+    spelling: Spelling = PYTHON
 
     def __repr__(self) -> str:
-        cause = f"{self.cause.op} ({self.cause.site})" if self.cause else "the other blocks"
-        return f"{self.cycles:>11,.0f}  {self.pipe:<6}  {self.op} ({self.site}) waits for {cause}"
+        op, cause = self.spelling.call(self.op), "the other blocks"
+        if self.cause:
+            cause = f"{self.spelling.call(self.cause.op)} ({self.cause.site})"
+        return f"{self.cycles:>11,.0f}  {self.pipe:<6}  {op} ({self.site}) waits for {cause}"
 
 
 class Measurements:
     """Each table is worked out when it is first asked for."""
 
-    def __init__(self, trace: Sequence[Instruction], chip: Chip, timeline: Timeline) -> None:
+    def __init__(
+        self,
+        trace: Sequence[Instruction],
+        chip: Chip,
+        timeline: Timeline,
+        spelling: Spelling = PYTHON,
+    ) -> None:
         self.trace = trace
+        self.spelling = spelling
         self.chip = chip
         self.timeline = timeline
         self.cores_used = min(len(timeline.blocks), chip.cores)
@@ -220,7 +231,9 @@ class Measurements:
                 key = (instruction.pipe, instruction.op, instruction.site, cause and cause.site)
                 if key not in waits:
                     pipe = PIPE_NAMES[instruction.pipe]
-                    waits[key] = WaitCost(pipe, instruction.op, instruction.site, cause)
+                    waits[key] = WaitCost(
+                        pipe, instruction.op, instruction.site, cause, spelling=self.spelling
+                    )
                 waits[key].count += 1
                 waits[key].cycles += (end[serial] - start[serial]) * self.chip.clock_mhz / 1000
         return sorted(waits.values(), key=lambda wait: -wait.cycles)

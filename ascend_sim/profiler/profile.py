@@ -6,6 +6,7 @@ from os import PathLike
 
 from ascend_sim.diagnostics.findings import Finding, worded_warnings
 from ascend_sim.display.table import Table
+from ascend_sim.i18n import PYTHON, Spelling
 from ascend_sim.machine.chips import Chip
 from ascend_sim.profiler import export
 from ascend_sim.profiler.bottlenecks import judge
@@ -19,15 +20,22 @@ _SHOWN = 5
 
 class Profile(Measurements):
     def __init__(
-        self, trace: list[Instruction], chip: Chip, timeline: Timeline, warnings: list[Finding]
+        self,
+        trace: list[Instruction],
+        chip: Chip,
+        timeline: Timeline,
+        warnings: list[Finding],
+        spelling: Spelling = PYTHON,
     ) -> None:
-        super().__init__(trace, chip, timeline)
+        super().__init__(trace, chip, timeline, spelling)
         self._warnings = warnings
 
     @cached_property
     def verdict(self) -> Verdict:
         """What limits the launch, and what to try."""
-        return judge(self)
+        verdict = judge(self)
+        verdict.spelling = self.spelling
+        return verdict
 
     @cached_property
     def cores(self) -> Table:

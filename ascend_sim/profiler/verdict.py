@@ -1,6 +1,6 @@
 """What limits a launch, and what to try. `docs/profiler.md` says when each name is given."""
 
-from ascend_sim.i18n import Label, Message, fold
+from ascend_sim.i18n import PYTHON, Label, Message, fold
 
 SATURATED = 0.8  # a resource that is busy for this share of the time is the limit
 
@@ -33,14 +33,15 @@ class Verdict:
     def __init__(self, bottleneck: Bottleneck, reason: Message, advice: Message, **facts: object):
         self.bottleneck = bottleneck
         self._reason, self._advice, self._facts = reason, advice, facts
+        self.spelling = PYTHON
 
     @property
     def reason(self) -> str:
-        return self._reason.text(self._facts)
+        return self._reason.text(self._facts, self.spelling)
 
     @property
     def advice(self) -> str:
-        return self._advice.text(self._facts)
+        return self._advice.text(self._facts, self.spelling)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Verdict) and vars(self) == vars(other)

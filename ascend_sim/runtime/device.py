@@ -34,6 +34,7 @@ class Device:
         self.settings, self.run, self.front_end = settings, run, front_end
         self.allocations = allocations
         run.warm_l2, run.charges_arithmetic = settings.warm_l2, front_end.charges_arithmetic
+        run.spelling = front_end.spelling
         run.gm_sizes = [len(allocation.data) for allocation in allocations]
         self.observer = settings.observer
         self.scheduler = scheduler = self.observer.scheduler if self.observer else scheduler

@@ -41,6 +41,7 @@ class Findings:
         return (kind, frozenset(sites)) in self._seen
 
     def _keep(self, finding: Finding) -> None:
+        finding.spelling = self._run.spelling
         if not self.has(finding.kind, *finding.sites):
             self._seen.add((finding.kind, finding.sites))
             warns = isinstance(finding.kind, WarningKind)

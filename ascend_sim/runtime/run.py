@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ascend_sim.diagnostics.findings import Finding, worded_warnings
 from ascend_sim.display import run_summary
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, PYTHON
 from ascend_sim.machine.chips import Chip
 from ascend_sim.profiler.profile import Profile
 from ascend_sim.timing.replay import Timeline, replay
@@ -58,6 +58,7 @@ class Run:
         self.gm_sizes: list[int] = []
         self.warm_l2 = False
         self.charges_arithmetic = True
+        self.spelling = PYTHON
 
     @property
     def ub_partition(self) -> dict[str, int]:
@@ -73,7 +74,7 @@ class Run:
     @cached_property
     def profile(self) -> Profile:
         """Where the time went: by core, by source line and by wait."""
-        return Profile(self.trace, self.chip, self.timeline, self.warnings)
+        return Profile(self.trace, self.chip, self.timeline, self.warnings, self.spelling)
 
     @property
     def duration_us(self) -> float:

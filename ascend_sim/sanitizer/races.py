@@ -138,7 +138,7 @@ def _other_modes(hazard: Hazard) -> Message:
     if not modes_clash(hazard.earlier, hazard.later):
         return Message()
     one, other = (
-        N_("{op} on {dtype}", op=mode[0], dtype=mode[1]) if mode[1] else mode[0]
+        N_("{op} on {dtype}", op=mode[0], dtype=mode[1]) if mode[1] else N_("{op}", op=mode[0])
         for mode in filter(None, map(mode_of, (hazard.earlier, hazard.later)))
     )
     return N_(
@@ -157,8 +157,9 @@ def _between_blocks(hazard: Hazard) -> Message:
     if hazard.earlier.atomic or hazard.later.atomic:
         return N_(
             "atomic updates are safe only among themselves. Have every block call asc.sync_all() "
-            "between them and any plain read or write of those bytes, or use two launches. To "
-            "start from zero, pass an array from np.zeros."
+            "between them and any plain read or write of those bytes, or use two launches."
+        ) + N_("To start from zero, pass an array from np.zeros.").or_in_cpp(
+            N_("To start from zero, fill the array on the host.")
         )
     if hazard.earlier_writes and hazard.later_writes:
         return N_(

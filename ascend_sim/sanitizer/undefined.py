@@ -38,6 +38,8 @@ def never_written(region: Region, site: Site | None, at_all: bool = False) -> Or
     if region.memory != UB:
         story = N_("{array} came from asc.empty, and nothing has written that part.", array=region)
         cure = N_("write it before reading it: in the kernel, or on the host with np.zeros.")
+        story = story.or_in_cpp(N_("nothing has written that part of {array} in GM."))
+        cure = cure.or_in_cpp(N_("write it before reading it: in the kernel, or on the host."))
         return Origin(story, cure, site, in_gm=True)
     if region.role in (Role.STATIC, Role.DYNAMIC):
         story = N_("nothing has written that part of {array}, and UB does not start as zeros.")

@@ -13,7 +13,7 @@ from ascend_sim.frontend.protocol import Destination
 from ascend_sim.frontend.python import error_hints, names, results
 from ascend_sim.frontend.python.frames import AnswersByPosition, learner_frames, site_at
 from ascend_sim.frontend.python.review import Review
-from ascend_sim.i18n import Message
+from ascend_sim.i18n import PYTHON, Message
 from ascend_sim.machine.scalars import unwrap
 from ascend_sim.trace.sites import Expression, Site
 
@@ -22,6 +22,7 @@ _ITEMS_COMPARED = 64
 
 class PythonFrontEnd:
     charges_arithmetic = True
+    spelling = PYTHON
     result_name = staticmethod(names.result_name)
     name_of = staticmethod(names.name_of)
     buffer_name = staticmethod(names.buffer_name)

@@ -69,7 +69,7 @@ def broadcast(
 
 def _check_shapes(block: Block, large: _Shape, small: _Shape, dim: Any, axis: Any) -> None:
     def refuse(cure: Message) -> None:
-        problem = N_("broadcast cannot make the shape {large} from {small}.")
+        problem = N_("{op} cannot make the shape {large} from {small}.", op="broadcast")
         block.fail(
             Kind.OPERAND, problem.given(large=str(large), small=str(small)), ONLY_DEBUG, cure
         )
@@ -87,7 +87,9 @@ def _check_shapes(block: Block, large: _Shape, small: _Shape, dim: Any, axis: An
 def _check_repeated_row(block: Block, size: int) -> None:
     if size % BLOCK_BYTES:
         problem = N_(
-            "broadcast repeats a row of {size} B, which is no multiple of 32 B.", size=size
+            "{op} repeats a row of {size} B, which is no multiple of 32 B.",
+            op="broadcast",
+            size=size,
         )
         cure = N_("pad the row to a multiple of 32 B, in both shapes.")
         if block.chip.register_based:

@@ -139,7 +139,8 @@ def _checked_params(block: Block, params: Any, src: LocalTensor) -> tuple[int, i
         block.fail(
             Kind.OPERAND,
             N_(
-                "sum gets outter={outter}, inner={inner} and n={n}.",
+                "{op} gets outter={outter}, inner={inner} and n={n}.",
+                op="sum",
                 outter=height,
                 inner=pitch,
                 n=width,

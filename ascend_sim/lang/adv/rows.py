@@ -65,11 +65,15 @@ def checked_shape(block: Block, op: str, name: str, shape: Any, ranks: range) ->
         if len(ranks) == 1:
             cure = N_("pass the number of rows and the number of columns, as a list.")
         block.reject(
-            N_("{op} gets {given} as its {name}."), cure, op=op, name=name, given=repr(shape)
+            N_("{op} gets {given} as its {parameter}."),
+            cure,
+            op=op,
+            parameter=name,
+            given=repr(shape),
         )
     lengths = tuple(require_int(block, length, name) for length in shape)
     if 0 in lengths:
-        problem = N_("{op} gets a length of 0 in its {name}.", op=op, name=name)
+        problem = N_("{op} gets a length of 0 in its {parameter}.", op=op, parameter=name)
         block.fail(Kind.OPERAND, problem, ONLY_DEBUG, SKIP_THE_CALL)
     return lengths
 

@@ -38,9 +38,10 @@ def concat(dst: LocalTensor, src: LocalTensor, tmp: LocalTensor, repeat_time: An
     if (repeats := require_int(block, repeat_time, "repeat_time")) > MAX_REPEATS:
         block.warn(
             WarningKind.UNDOCUMENTED,
-            N_("concat is asked for {repeats} repeats, and the documented range ends at 255."),
+            N_("{op} is asked for {repeats} repeats, and the documented range ends at 255."),
             N_("the number is not used, but a debug build refuses it."),
-            N_("pass the scores straight to asc.sort, which needs no concat on this chip."),
+            N_("pass the scores straight to asc.sort, which needs no {op} on this chip."),
+            op="concat",
             repeats=repeats,
         )
     repoint(dst, src)

@@ -88,10 +88,10 @@ def _field(block: Block, name: str, value: Any, bits: int, cure: Message) -> int
         most = (1 << bits) - 1
         block.report_fault(
             Kind.OPERAND,
-            N_("{name} is {value:,}, but at most {most:,} fits in its field."),
+            N_("{parameter} is {value:,}, but at most {most:,} fits in its field."),
             N_("the high bits are dropped, so the copy uses {kept:,}."),
             cure,
-            name=name,
+            parameter=name,
             value=number,
             most=most,
             kept=number & most,
@@ -108,13 +108,13 @@ def _require_forwards(block: Block, name: str, gap: int, least: int) -> None:
         on_chip = N_("a row cannot start before the previous one, and the result is undefined.")
     block.fail(
         Kind.OPERAND,
-        N_("{name} is {value:,}, but must be {least:,} or more."),
+        N_("{parameter} is {value:,}, but must be {least:,} or more."),
         on_chip,
         N_(
             "a stride is the gap from one row's end to the next one's start. If the rows really do "
             "overlap or run backwards, copy each with a call of its own."
         ),
-        name=name,
+        parameter=name,
         value=gap,
         least=least,
     )

@@ -108,7 +108,9 @@ def _cure_in_ub(block: Block, op: str, tensor: View, first: int, last: int) -> M
         )
     if tensor.stop < region.stop and needed <= region.size:
         return N_(
-            "ask get or get_with_offset for more elements, or make the count or the index smaller."
+            "ask {op} or get_with_offset for more elements, or make the count or the index "
+            "smaller.",
+            op="get",
         )
     if needed > block.chip.ub_bytes:
         return N_("no buffer can be that large: check the count or the index, or work in tiles.")

@@ -53,7 +53,7 @@ def _is_carried_out(
     if pair not in casts:
         _refuse_pair(block, source, target)
     if repeat_times is not None and float64 in (source, target):
-        problem = N_("cast takes float64 in the count form only.")
+        problem = N_("{op} takes float64 in the count form only.", op="cast")
         cure = N_("give a count in place of the mask and the repeats.")
         block.report_fault(Kind.UNSUPPORTED, problem, _WRITES_NOTHING, cure)
         return False

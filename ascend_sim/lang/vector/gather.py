@@ -277,7 +277,9 @@ def _report_repeated_offset(block: Block, index: NDArray[np.intp], extent: Span,
     place = int(np.argmax(np.bincount(index) > 1))
     one, other = np.flatnonzero(index == place)[:2].tolist()
     element = (extent.start - extent.region.start) // size + place
-    problem = N_("lanes {one} and {other} of scatter both write element {index} of {region}.")
+    problem = N_(
+        "lanes {one} and {other} of {op} both write element {index} of {region}.", op="scatter"
+    )
     block.report_fault(
         Kind.OPERAND,
         problem.given(one=one, other=other, index=element, region=extent.region),

@@ -200,7 +200,9 @@ def field(
     if number > most:
         block.report_fault(
             Kind.OPERAND,
-            N_("{name} of {op} is {value:,}, but the most is {most:,}.", name=name, op=op),
+            N_(
+                "{parameter} of {op} is {value:,}, but the most is {most:,}.", parameter=name, op=op
+            ),
             N_("the field is {bits} bits wide, so it silently uses {kept:,}.", bits=bits),
             cure or N_("make several calls, each on a slice that starts where it should work."),
             value=number,

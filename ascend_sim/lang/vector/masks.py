@@ -118,9 +118,10 @@ def select(
     if not is_set_mask:
         block.warn(
             WarningKind.UNDOCUMENTED,
-            N_("select gets is_set_mask=False, but that parameter is reserved."),
+            N_("{op} gets is_set_mask=False, but that parameter is reserved."),
             N_("the call uses its own mask, and not the one that set_vector_mask gave."),
-            N_("pass the mask to select, and leave is_set_mask out."),
+            N_("pass the mask to {op}, and leave is_set_mask out."),
+            op=op,
         )
     site, shape = block.site(), shape_of(block, op, count, repeat_times, repeat_params, mask)
     if (plan := plan_for(block, site, _plan_select, op, tensors, (sel_mode, shape))) is None:

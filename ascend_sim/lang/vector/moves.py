@@ -40,7 +40,7 @@ def copy(
         cure = N_("pass asc.CopyRepeatParams(1, 1, 8, 8) to copy contiguous elements.")
         block.reject(N_("copy gets no repeat_params."), cure)
     if repeat_time is None and "copy_by_count" not in block.chip.types:
-        problem = N_("the {chip} has copy in the mask form only.", chip=block.chip.name)
+        problem = N_("the {chip} has {op} in the mask form only.", op="copy", chip=block.chip.name)
         cure = N_("end the call with `mask, repeat_time, repeat_params`, or use asc.data_copy.")
         block.fail(Kind.UNSUPPORTED, problem, NO_COMPILE, cure)
     if count is None:

@@ -92,12 +92,13 @@ def _draw_waits(picture: Picture, down: float, run: Run, waits: list[WaitCost]) 
     def at(site: Site) -> str:
         return f"{cut(site.place, 12)}:{site.line}" if several else f"line {site.line}"
 
+    spelled = run.spelling.call
     for row, wait in enumerate(waits, 1):
         level, pipe, cause = down + _ROW * row, PIPE_NAMES.index(wait.pipe), wait.cause
         awaited = "the other blocks" if wait.op == "sync_all" else "a flag"
         if cause:
-            awaited = f"{PIPE_LABELS[cause.pipe]}'s {cause.op} ({at(cause.site)})"
-        words = f"{PIPE_LABELS[pipe]} waits at {wait.op} ({at(wait.site)}) for {awaited}"
+            awaited = f"{PIPE_LABELS[cause.pipe]}'s {spelled(cause.op)} ({at(cause.site)})"
+        words = f"{PIPE_LABELS[pipe]} waits at {spelled(wait.op)} ({at(wait.site)}) for {awaited}"
         picture.write(MARGIN, level, "■", color=COLOURS[pipe])
         picture.write(MARGIN + 0.18, level, words, room=5.9)
         share = min(wait.cycles / run.profile.core_cycles, 1.0)

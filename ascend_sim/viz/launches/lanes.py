@@ -149,7 +149,7 @@ class PipeLanes:
 
     def _names(self, pipe: int, serial: int, tile: int) -> list[str]:
         record = self.run.trace[serial]
-        op = record.op
+        op = self.run.spelling.call(record.op)
         if pipe == S:
             if isinstance(record, ScalarOps):
                 counted = f"{op} × {record.work.count:,}"
@@ -171,11 +171,12 @@ class PipeLanes:
             style.boxes(self.axes, waits.start, waits.end, y - 0.035, y + 0.035, **look)
             for i in np.flatnonzero(self._room(waits.start, waits.end) >= 8):
                 record, cause = self.run.trace[waits.serial[i]], causes[i]
+                op = self.run.spelling.call(record.op)
                 if isinstance(record, Arrival):
-                    texts = ["sync_all waits for the other blocks", "sync_all"]
+                    texts = [f"{op} waits for the other blocks", op]
                 else:
                     awaited = f"waits for {PIPE_LABELS[cause.pipe]}" if cause else "waits"
-                    texts = [f"{record.op} {awaited}", awaited]
+                    texts = [f"{op} {awaited}", awaited]
                 self._caption(waits.start[i], waits.end[i], lane - 0.06, texts, MUTED)
                 if cause and cause.pipe != pipe and waits.end[i] <= self.stop:
                     arrows.append((waits.end[i], LANES.index(cause.pipe), lane))
