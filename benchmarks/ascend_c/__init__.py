@@ -1,0 +1,1 @@
+"""Ascend C beside Python: the same kernels in both, and how fast each is simulated."""
