@@ -44,21 +44,22 @@ class Bridge:
             self._front_end.running.set,
             block.device.settings.max_steps is not None,
         )
+        read = operands.read
         answer = _BLOCK_COUNT.pack(block.device.run.blocks)
         now_running(stacks[""])
         while True:
             calls, answer = self._process.turn(block.index + 1, answer, timed), b""
             for positions, function, written, result in calls:
-                if function == "end":
-                    now_running(self._end)
-                    return
                 if positions:
                     now_running(stacks[positions])
-                args, keywords = operands.read(written)
-                if function[0] == ".":
-                    value = getattr(args[0], function[1:])(*args[1:], **keywords)
-                elif function in SERVICES:
-                    value = SERVICES[function](operands, *args, **keywords)
+                args, keywords = read(written)
+                if service := SERVICES.get(function):
+                    value = service(operands, *args, **keywords)
+                elif function[0] == ".":
+                    value = getattr(args.pop(0), function[1:])(*args, **keywords)
+                elif function == "end":
+                    now_running(self._end)
+                    return
                 else:
                     value = public(function)(*args, **keywords)
                 if type(result) is str:
@@ -70,7 +71,7 @@ class Bridge:
 def packed(value: Any, type_name: str) -> bytes:
     """A result as C++ holds it. Several numbers follow one another."""
     if type_name == "bytes" or value is None:
-        return bytes(value or b"")
+        return bytes(value() if callable(value) else value or b"")
     dtype = element_type(type_name)
     numbers = value if isinstance(value, Iterable) else [value]
     return b"".join(dtype.layout.pack(dtype.wrap(unwrap(number))) for number in numbers)

@@ -50,15 +50,16 @@ class Operands:
     def __init__(self, block: Block, memory: Memory) -> None:
         self.block, self.memory = block, memory
         self.kept: dict[int, Any] = {}  # by handle
+        self.raw_tensors: dict[tuple[int, int], tuple[int, GlobalTensor]] = {}  # see `services.py`
         self._global_tensors: dict[tuple[object, ...], GlobalTensor] = {}
 
     def read(self, written: list[Any]) -> tuple[list[Any], dict[str, Any]]:
-        """The arguments by position, and those by keyword."""
+        """The arguments by position, and those by keyword. It takes the tags out of `written`."""
         args, keywords = [], {}
         for each in written:
-            if type(each) is list:
-                args.append(_READERS[each[0]](self, *each[1:]))
-            elif type(each) is dict:
+            if (kind := type(each)) is list:
+                args.append(_READERS[each.pop(0)](self, *each))
+            elif kind is dict:
                 ((name, value),) = each.items()
                 keywords[name] = self.read([value])[0][0]
             else:
@@ -76,13 +77,13 @@ class Operands:
         return address
 
     def local(self, handle: int, type_name: str, offset: int) -> LocalTensor:
-        dtype = element_type(type_name)
         tensor: LocalTensor | None = self.kept.get(handle)
+        if type(tensor) is LocalTensor and not offset and tensor.dtype.name == type_name:
+            return tensor
+        dtype = element_type(type_name)
         if type(tensor) is not LocalTensor:  # it has not been given a buffer
             return LocalTensor(dtype)
-        if offset or dtype is not tensor.dtype:
-            return tensor.view_at(dtype, offset)
-        return tensor
+        return tensor.view_at(dtype, offset)
 
     def global_(
         self, pointer: int, sized: bool, size: int, cached: bool, type_name: str, offset: int

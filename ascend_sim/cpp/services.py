@@ -3,6 +3,7 @@
 import contextlib
 import io
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 from ascend_sim.cpp.operands import Operands, element_type
@@ -12,10 +13,14 @@ from ascend_sim.lang.memory.tensors import GlobalTensor, Lease, LocalTensor, ten
 from ascend_sim.lang.printing import printf
 from ascend_sim.machine.chips import CACHE_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
+from ascend_sim.runtime.block import Block
 
 SERVICES: dict[str, Callable[..., Any]] = {"crash": Operands.crash}
 
 _UB_WINDOW_BYTES = 1 << 24
+_NEIGHBOURHOOD_BYTES = 4096  # raw pointers this close together share a tensor, which saves time
+
+_Later = Callable[[], bytes]  # a result that is made only if the process waits for it
 
 
 def service(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -56,12 +61,16 @@ def ub_address(operands: Operands, handle: int) -> int:
 
 
 @service
-def load(operands: Operands, tensor: LocalTensor | GlobalTensor, index: int) -> bytes:
-    """One element, and then the line around it, for `native/read_ahead.h`."""
+def load(operands: Operands, tensor: LocalTensor | GlobalTensor, index: int) -> _Later:
     block = operands.block
     tensor.get_value(index)
     if (site := block.site()) not in (uncharged := block.device.run.uncharged):
         uncharged.append(site)
+    return partial(_with_its_line, block, tensor, index)
+
+
+def _with_its_line(block: Block, tensor: LocalTensor | GlobalTensor, index: int) -> bytes:
+    """One element, and then the line around it, for `native/read_ahead.h`."""
     start = tensor.start + index * tensor.dtype.size
     first = start - start % CACHE_LINE_BYTES
     if type(tensor) is GlobalTensor:
@@ -75,13 +84,14 @@ def load(operands: Operands, tensor: LocalTensor | GlobalTensor, index: int) -> 
 
 
 @service
-def load_raw(operands: Operands, pointer: int, size: int) -> bytes:
-    return load(operands, _tensor_at(operands, pointer, size), 0)  # type: ignore[no-any-return]
+def load_raw(operands: Operands, pointer: int, size: int) -> _Later:
+    return load(operands, *_element_at(operands, pointer, size))  # type: ignore[no-any-return]
 
 
 @service
 def store_raw(operands: Operands, pointer: int, size: int, bits: int) -> None:
-    _tensor_at(operands, pointer, size).set_value(0, bits)
+    tensor, index = _element_at(operands, pointer, size)
+    tensor.set_value(index, bits)
 
 
 @service
@@ -91,12 +101,23 @@ def peek(operands: Operands, pointer: int, size: int) -> bytes:
     return bytes(address.data[max(address.offset, 0) : address.region.stop][:size])
 
 
-def _tensor_at(operands: Operands, pointer: int, size: int) -> LocalTensor | GlobalTensor:
-    """What a raw pointer points into. A hook knows the size of an access, but not its type."""
+def _element_at(
+    operands: Operands, pointer: int, size: int
+) -> tuple[LocalTensor | GlobalTensor, int]:
+    """What a raw pointer points to. A hook knows the size of an access, but not its type."""
+    key = pointer // _NEIGHBOURHOOD_BYTES, size
+    if known := operands.raw_tensors.get(key):
+        first, tensor = known
+        index, skew = divmod(pointer - first, size)
+        if not skew and tensor.floor <= tensor.start + index * size <= tensor.stop - size:
+            return tensor, index
     block, ub, name = operands.block, operands.memory.ub, f"uint{8 * size}"
-    if not ub.is_near(pointer, _UB_WINDOW_BYTES):
-        return tensor_at(block, operands.address(pointer, name), "p[i]")
-    return _in_ub(operands, pointer - ub.start, element_type(name))
+    if ub.is_near(pointer, _UB_WINDOW_BYTES):
+        return _in_ub(operands, pointer - ub.start, element_type(name)), 0
+    tensor = tensor_at(block, operands.address(pointer, name), "p[i]")
+    if tensor.address.writable:  # or else a neighbour may be in an array that overlaps this one
+        operands.raw_tensors[key] = pointer, tensor
+    return tensor, 0
 
 
 def _in_ub(operands: Operands, start: int, dtype: DataType) -> LocalTensor:
