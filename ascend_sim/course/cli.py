@@ -70,7 +70,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     _folder_argument(restore)
 
-    more = "Each launch's profile follows. This runs native code with your rights: it is no sandbox."
+    more = (
+        "Each launch's profile follows. This runs native code with your rights: it is no sandbox."
+    )
     _run_arguments(command("run", "build and run an Ascend C program that has a main()", more))
 
     command("doctor", "check the installation", "Each failure comes with its cure.")

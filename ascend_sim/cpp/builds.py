@@ -17,6 +17,7 @@ from ascend_sim.cpp import declarations, rewriting
 from ascend_sim.cpp.compile_errors import explained
 from ascend_sim.cpp.declarations import KernelDeclaration
 from ascend_sim.cpp.line_table import Position, with_line_table
+from ascend_sim.cpp.names import Names
 from ascend_sim.cpp.preprocessed import MAIN, WRAPPER, Preprocessed
 from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.toolchain import INCLUDE, NATIVE, Refused, Toolchain, find_toolchain
@@ -46,6 +47,7 @@ class Build:
     kernels: Sequence[KernelDeclaration]
     kernel_lines: Sequence[tuple[Position, Position]]  # the first and the last of each
     has_main: bool
+    names: Names
 
     @property
     def depends_on_chip(self) -> bool:
@@ -79,7 +81,7 @@ def build(recipe: Recipe, chip: Chip) -> Build:
         for each in kernels
     ]
     has_main = declarations.has_main(source.code)
-    return Build(folder / _PROGRAM, sources, positions, kernels, ends, has_main)
+    return Build(folder / _PROGRAM, sources, positions, kernels, ends, has_main, Names(source))
 
 
 def _options(recipe: Recipe, chip: Chip) -> list[str]:

@@ -1,8 +1,10 @@
 """The answers to `FrontEnd`'s questions, from the positions that come with each call."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ascend_sim.cpp.builds import Build
 from ascend_sim.cpp.line_table import Position
@@ -10,6 +12,7 @@ from ascend_sim.cpp.spelling import ASCEND_C
 from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.frontend.protocol import Destination
 from ascend_sim.i18n import Spelling
+from ascend_sim.runtime.block import current_block
 from ascend_sim.trace.sites import Expression, Site
 
 
@@ -44,7 +47,9 @@ class CppFrontEnd:
     spelling: Spelling = ASCEND_C
 
     def __init__(self, build: Build, start: Stack) -> None:
-        self._build = build
+        self._names = build.names
+        self._named: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+        self._rounds: Counter[object] = Counter()  # of InitBuffer, by block and stack
         # Blocks take turns in the middle of a call, and each is a greenlet with its own context.
         self.running = ContextVar("running", default=start)
 
@@ -61,11 +66,11 @@ class CppFrontEnd:
         return False
 
     def result_name(self) -> str | None:
-        return None
+        return self._names.result(self.running.get().positions).name
 
     def destination(self) -> Destination:
-        positions = self.running.get().positions
-        return Destination(positions, positions[0], None, collected=False)
+        name, place = self._names.result(self.running.get().positions)
+        return Destination(place, place, name, collected=False)
 
     def review(
         self, function: Callable[..., object], *_: object, **__: object
@@ -76,10 +81,16 @@ class CppFrontEnd:
         return None
 
     def name_of(self, value: object) -> str | None:
-        return None
+        """Only a queue or a TBuf is asked about, in a call of its own."""
+        return self._named.get(value) or self._names.used(self.running.get().positions)
 
     def buffer_name(self, owner: object) -> str | None:
-        return None
+        positions = self.running.get().positions
+        if owner not in self._named and (found := self._names.initialised(positions)):
+            key = current_block().index, positions
+            self._named[owner] = found.in_round(self._rounds[key])
+            self._rounds[key] += 1
+        return self._named.get(owner)
 
     def loop_state(self) -> tuple[Hashable, object]:
         return self.running.get().positions, ()

@@ -3,7 +3,8 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from ascend_sim.cpp.sources import Source
@@ -49,6 +50,21 @@ class Preprocessed:
         """The source and the line that a part of the learner's code comes from."""
         start, source, line = self._starts[bisect_right(self._starts, (offset + 1,)) - 1]
         return source, line + self.text.count("\n", start, offset)
+
+    @cached_property
+    def start_of_code(self) -> int:
+        """All before this offset is blank."""
+        return len(self.code) - len(self.code.lstrip())
+
+    def spans_of(self, source: int, line: int) -> Iterator[range]:
+        """The offsets of a line. A file may be included twice."""
+        for start, number, first in self._starts:
+            if number == source and first <= line:
+                marker = _MARKER.search(self.text, start)
+                lines = self.text[start : marker.start() if marker else None].split("\n")
+                if line - first < len(lines) and lines[line - first].strip():
+                    start += sum(len(before) + 1 for before in lines[: line - first])
+                    yield range(start, start + len(lines[line - first]))
 
     def edited(self, edits: Iterable[tuple[int, int, str]]) -> str:
         """The text, with each (start, stop, new) put in. The lines keep their numbers."""

@@ -33,7 +33,7 @@ def launchable(
 ) -> str:
     """`instances` has the template arguments of those templates that are to be launched."""
     code = source.code
-    marks = [(*mark.span(), " ") for mark in KERNEL_MARK.finditer(code)]
+    marks = [(*mark.span(), " " * len(mark[0])) for mark in KERNEL_MARK.finditer(code)]
     text = source.edited([*marks, *_entries(kernels, instances), *_launches(source)])
     fields = field_names(code)
     text += _END.format(

@@ -68,4 +68,6 @@ def diagnosis(launch, kind, lines, *phrases):
 
 
 def marks(finding):
-    return {mark for _, site in finding.lines for mark in re.findall(r"# <(\w+)>", site.text)}
+    return {
+        mark for _, site in finding.lines for mark in re.findall(r"(?:#|//) <(\w+)>", site.text)
+    }

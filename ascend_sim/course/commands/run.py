@@ -45,7 +45,9 @@ def _built(file: Path, chip: str, defines: Sequence[str], include_dirs: Sequence
         problem = N_("{file} cannot be read: {reason}.", file=file, reason=error.strerror)
         raise CommandError(str(problem)) from None
     try:
-        made = build(recipe_for(source, dict(map(macro_from, defines)), include_dirs), as_chip(chip))
+        made = build(
+            recipe_for(source, dict(map(macro_from, defines)), include_dirs), as_chip(chip)
+        )
     except (CompileError, SetupError, ValueError, FileNotFoundError) as error:
         raise CommandError(str(error)) from None
     if not made.has_main:

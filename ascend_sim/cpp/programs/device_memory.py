@@ -62,7 +62,9 @@ class DeviceMemory:
 
     def allocate(self, name: str, site: Site, size: int) -> Buffer:
         assert self._spare
-        self.buffers.append(Buffer(name, site, size, empty(-(-size // 32) * 32, np.uint8), *self._spare))
+        self.buffers.append(
+            Buffer(name, site, size, empty(-(-size // 32) * 32, np.uint8), *self._spare)
+        )
         return self.buffers[-1]
 
     def free(self, buffer: Buffer, site: Site) -> None:
