@@ -1,0 +1,130 @@
+"""Real Ascend C that cannot be run from C++ here, known by its names, headers and qualifiers.
+
+Each function answers None for anything else, so ask only about what the compiler has refused.
+"""
+
+import re
+from functools import cache
+
+from ascend_sim.cpp.toolchain import INCLUDE
+from ascend_sim.frontend.python import real_names
+from ascend_sim.i18n import N_, Message
+
+_SIMT = N_(
+    "{name} is SIMT code, which is not simulated from C++. Write the threads in Python, with "
+    "asc.simt_vf."
+)
+_AI_CPU = N_(
+    "{name} is AI CPU code, which is not simulated from C++. Write the operator in Python, with "
+    "ascend_sim.aicpu."
+)
+_REGISTERS = N_(
+    "{name} is code for vector registers, which is not simulated from C++. Use the calls on a "
+    "LocalTensor."
+)
+_CUBE = N_("{name} is for the cube unit, which is not simulated from C++ or from Python.")
+_C_API = N_(
+    "{name} belongs to the interface on pointers, which is not simulated from C++. Use the calls "
+    "on tensors."
+)
+_OTHER = N_("{name} is real Ascend C, but is not simulated from C++.")
+_ONE_HEADER = N_('{name} is not here. Include "kernel_operator.h", which has every simulated call.')
+
+# Those that Python's tables lack, as Python either has them or has no use for them.
+_NAMES = {
+    _SIMT: "Simt threadIdx blockDim gridDim dim3 Dim3 asc_syncthreads asc_threadfence asc_vf_call",
+    _AI_CPU: "aicpu CpuKernel CpuKernelContext CpuKernelUtils REGISTER_CPU_KERNEL",
+    _REGISTERS: "Reg MicroAPI RegTensor MaskReg VF_CALL __VEC_SCOPE__",
+    _CUBE: """
+        matmul REGIST_MATMUL_OBJ MatmulImpl KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AIC_1_0
+        KERNEL_TYPE_MIX_AIC_1_1 KERNEL_TYPE_MIX_AIC_1_2 KERNEL_TYPE_MIX_VECTOR_CORE
+    """,
+    _C_API: """
+        vadd vadds vsub vmul vmuls vdiv vexp vln vmax vmin vconv vector_dup set_vector_mask
+        copy_gm_to_ubuf copy_ubuf_to_gm copy_ubuf_to_ubuf get_imm
+    """,
+    _OTHER: """
+        DivConfig ExpConfig LnConfig SqrtConfig RsqrtConfig ReciprocalConfig ErfConfig PowerConfig
+        SortConfig SyncAllConfig BroadcastTiling GetBroadcastTilingInfo NdDmaParams SoftmaxConfig
+        AscendCUtils GmAlloc GmFree ICPU_RUN_KF
+    """,
+}
+# By how a name starts. The first that fits counts.
+_PREFIXES = {
+    "asc_atomic_": _SIMT,
+    "asc_shfl": _SIMT,
+    "asc_load": _REGISTERS,
+    "asc_store": _REGISTERS,
+    "asc_": _C_API,
+}
+_HEADERS = {
+    r"simt": _SIMT,
+    r"aicpu|^cpu_(kernel|context|tensor|types)": _AI_CPU,
+    r"reg_compute|micro_api": _REGISTERS,
+    r"matmul|conv[23]d|conv_backprop|cube|catlass|(mm|gemm|fixpipe)_intf": _CUBE,
+    r"^c_api/": _C_API,
+    r"list_tensor|hccl|tensor_api|tikicpulib|cpu_debug_launch": _OTHER,
+    r"^(basic_api|adv_api|lib)/|^kernel_(operator|struct)_\w+\.h": _ONE_HEADER,
+}
+_QUALIFIERS = {
+    r"__simt_\w+__|__launch_bounds__|LAUNCH_BOUND|Simt(?=\s*::)": _SIMT,
+    r"__aicpu__": _AI_CPU,
+    r"__simd_\w+__|__VEC_SCOPE__|__local_mem__|(Reg|MicroAPI)(?=\s*::)": _REGISTERS,
+    r"__(cube|ca|cb|cc|cbuf|fbuf)__|__mix__\s*\(\s*1[^)]*\)": _CUBE,
+}
+_INCLUDE = re.compile(r'\s*#\s*include\s*["<](.+?)[">]')
+_COMMENT_OR_TEXT = re.compile(r'//.*|"(?:[^"\\]|\\.)*"')
+
+
+def for_name(name: str) -> Message | None:
+    """For a name that the compiler does not know, with or without its namespace."""
+    for part in name.split("::"):
+        if part not in _words_in_headers() and (reason := reason_for(part)):
+            return reason
+    return None
+
+
+def for_header(path: str) -> Message | None:
+    """For a header that the compiler does not find."""
+    reasons = (reason for pattern, reason in _HEADERS.items() if re.search(pattern, path))
+    return next((reason.given(name=path) for reason in reasons), None)
+
+
+def for_line(line: str) -> Message | None:
+    """For a line with an error. A compiler's words for an unknown qualifier may not name it."""
+    if include := _INCLUDE.match(line):
+        return for_header(include[1])
+    code = _COMMENT_OR_TEXT.sub("", line)
+    for pattern, reason in _QUALIFIERS.items():
+        if found := re.search(rf"\b(?:{pattern})(?!\w)", code):
+            return reason.given(name=found[0])
+    return None
+
+
+def reason_for(name: str) -> Message | None:
+    """As `for_name`, even if the headers declare the name, as they do every constant."""
+    by_prefix = (reason for prefix, reason in _PREFIXES.items() if name.startswith(prefix))
+    reason = _reasons().get(name) or next(by_prefix, None)
+    return reason.given(name=name) if reason else None
+
+
+@cache
+def _reasons() -> dict[str, Message]:
+    lacking = dict(real_names.NOT_SIMULATED)
+    # The rest of these are also C's functions, or usual names of variables.
+    simt = [name for name in lacking.pop("asc.simt").split() if "_" in name]
+    tables = [
+        (_OTHER, " ".join(lacking.values())),
+        (_CUBE, " ".join(real_names.OF_THE_CUBE_UNIT.values())),
+        (_SIMT, " ".join(simt)),
+        *_NAMES.items(),
+    ]
+    return {name: reason for reason, names in tables for name in names.split()}
+
+
+@cache
+def _words_in_headers() -> frozenset[str]:
+    """C++ has some calls that Python lacks. If one is unknown, only its namespace is missing."""
+    headers = [INCLUDE / "kernel_operator.h", *(INCLUDE / "ascend_sim").glob("*.h")]
+    code = "\n".join(_COMMENT_OR_TEXT.sub("", header.read_text("utf-8")) for header in headers)
+    return frozenset(re.findall(r"\w+", code))
