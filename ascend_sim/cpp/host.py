@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
-from ascend_sim.cpp import crashes
+from ascend_sim.cpp import crashes, platform_facts
 from ascend_sim.cpp.bridge import packed
 from ascend_sim.cpp.builds import Build
 from ascend_sim.cpp.front_end import Stacks
@@ -82,6 +82,9 @@ class Host:
 
     def on_kernel(self, number: int, *types: Any) -> None:
         self.parameter_types[number] = list(types)
+
+    def on_platform(self) -> tuple[int, ...]:
+        return platform_facts.of(current_settings().chip)
 
     def on_spend(self, steps: int) -> None:
         self.steps += steps

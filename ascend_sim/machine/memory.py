@@ -1,5 +1,6 @@
 """Global memory: the NumPy arrays of a launch, seen as bytes, and the junk in fresh memory."""
 
+import math
 import operator
 import weakref
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from numpy.lib.array_utils import byte_bounds
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
+from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.intervals import IntervalSet
 
@@ -23,6 +25,8 @@ _GM_ALIGNMENT = 512
 
 # For each live array from `empty`, by id: the bytes that nobody has written yet.
 _unwritten: dict[int, IntervalSet] = {}
+# For each of those that is padded: its bytes of padding, and whether it is a workspace.
+_padded: dict[int, tuple[int, bool]] = {}
 
 
 @lru_cache(maxsize=4)
@@ -57,6 +61,51 @@ def empty(n: Any, dtype: Any) -> NDArray[Any]:
     return array
 
 
+def padded_empty(shape: tuple[int, ...], dtype: Any, is_workspace: bool = False) -> NDArray[Any]:
+    """As `empty`, but padded to 32 B as the device pads an allocation.
+
+    A kernel may reach the padding. It holds junk, and junk may be stored there or in a workspace.
+    """
+    element = np.dtype(dtype)
+    size = math.prod(shape) * element.itemsize
+    padding = -size % BLOCK_BYTES
+    whole = empty((size + padding) // element.itemsize, element)
+    _padded[id(whole)] = padding, is_workspace
+    weakref.finalize(whole, _padded.pop, id(whole))
+    return whole[: math.prod(shape)].reshape(shape)
+
+
+def padded_copy(array: NDArray[Any]) -> NDArray[Any]:
+    """A padded allocation with the array's values. What nobody has written stays undefined."""
+    copy = padded_empty(array.shape, array.dtype)
+    copy_into(copy, array)
+    return copy
+
+
+def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
+    """`target[...] = source`, which also carries over what nobody has written."""
+    gaps = unwritten_ranges(source)
+    target[...] = source
+    if place := _place_in_device_array(target):
+        owner, start = place
+        unwritten = _unwritten[id(owner)]
+        unwritten.remove(start, start + target.nbytes)
+        if gaps:  # or else their bytes would count as written by the host
+            fill_with_junk(junk := np.empty(start + target.nbytes, np.uint8), seed=0)
+        for low, high in gaps:
+            _bytes_of(target)[low:high] = junk[start + low : start + high]
+            unwritten.add(start + low, start + high)
+
+
+def unwritten_ranges(array: NDArray[Any]) -> list[tuple[int, int]]:
+    """As `unwritten_part`, for a contiguous view too: in bytes from the view's own start."""
+    if not (place := _place_in_device_array(array)):
+        return []
+    owner, start = place
+    ranges = unwritten_part(owner).within(start, start + array.nbytes)
+    return [(low - start, high - start) for low, high in ranges]
+
+
 def unwritten_part(array: NDArray[Any]) -> IntervalSet:
     """The bytes of a whole array from `empty` that neither the host nor a kernel has written."""
     if id(array) not in _unwritten:
@@ -74,6 +123,13 @@ class Allocation:
     address: int
     data: memoryview
     unwritten: IntervalSet = field(default_factory=IntervalSet)
+    padding: int = 0  # bytes at the end of `data` that are no part of any array
+    is_workspace: bool = False
+
+    @property
+    def results_end(self) -> int:
+        """The bytes from here on are no result, so junk may be stored in them."""
+        return 0 if self.is_workspace else len(self.data) - self.padding
 
 
 def map_arrays(arrays: Mapping[str, NDArray[Any]]) -> dict[str, tuple[Allocation, int]]:
@@ -104,6 +160,8 @@ def map_arrays(arrays: Mapping[str, NDArray[Any]]) -> dict[str, tuple[Allocation
         if id(lowest) in _unwritten:
             allocation.unwritten = _unwritten[id(lowest)]
             _forget_host_writes(allocation, word=max(lowest.itemsize, 4))
+            allocation.padding, allocation.is_workspace = _padded.get(id(lowest), (0, False))
+            allocation.unwritten.add(size - allocation.padding, size)
         address += (size // _GM_ALIGNMENT + 1) * _GM_ALIGNMENT
         for name in group:
             start = byte_bounds(arrays[name])[0] - low if arrays[name].size else 0
@@ -134,6 +192,13 @@ def _device_array(array: NDArray[Any]) -> NDArray[Any]:
     while isinstance(owner.base, np.ndarray):
         owner = owner.base
     return owner if id(owner) in _unwritten else array
+
+
+def _place_in_device_array(array: NDArray[Any]) -> tuple[NDArray[Any], int] | None:
+    owner = _device_array(array)
+    if id(owner) not in _unwritten or not (array.flags.c_contiguous and array.size):
+        return None
+    return owner, byte_bounds(array)[0] - byte_bounds(owner)[0]
 
 
 def _forget_host_writes(allocation: Allocation, word: int) -> None:

@@ -123,7 +123,7 @@ class UndefinedBits:
     def load(self, source: Span, unwritten: IntervalSet, start: int, site: Site) -> None:
         """A copy brings `source` from GM to `start`."""
         if unwritten.edges and unwritten.touches(source.start, source.stop):
-            self.assign(start, _gm_mask(source, unwritten), never_written(source.region, site))
+            self.assign(start, _gm_mask(source, unwritten), _gm_origin(source, unwritten, site))
         else:
             self.define(start, start + source.stop - source.start)
 
@@ -172,7 +172,7 @@ def check_written(
     """As `UndefinedBits.check`, for GM that comes from `asc.empty`."""
     if not (unwritten.edges and unwritten.touches(span.start, span.stop)):
         return None
-    origin = never_written(span.region, None)
+    origin = _gm_origin(span, unwritten, None)
     return _finding(use, span, _gm_mask(span, unwritten), size, goal, origin)
 
 
@@ -184,6 +184,14 @@ def lanes_of(bits: Bytes, dtype: DataType) -> NDArray[np.bool_]:
 def bits_of(lanes: NDArray[np.bool_], dtype: DataType) -> Bytes:
     """The mask in which each of these elements is junk throughout."""
     return (-lanes.astype(f"i{dtype.size}")).view(np.uint8)
+
+
+def _gm_origin(span: Span, unwritten: IntervalSet, site: Site | None) -> Origin:
+    region = span.region
+    if span.start < region.stop and unwritten.touches(span.start, min(span.stop, region.stop)):
+        return never_written(region, site)
+    story = N_("it was loaded from the padding after the last element of {array}.", array=region)
+    return Origin(story, N_("use only the elements that the array has."), site)
 
 
 def _gm_mask(span: Span, unwritten: IntervalSet) -> Bytes:

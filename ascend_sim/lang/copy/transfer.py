@@ -17,7 +17,7 @@ from ascend_sim.lang.operands import require_type, round_up
 from ascend_sim.lang.plans import Tensors, plan_for
 from ascend_sim.machine.chips import BLOCK_BYTES, REPEAT_BYTES
 from ascend_sim.machine.dtypes import DataType
-from ascend_sim.machine.memory import fill_with_junk
+from ascend_sim.machine.memory import fill_with_junk, runs_of
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.scalar_unit import ATOMIC_RESULT
@@ -107,16 +107,25 @@ def store(
         start = reads[row].start
         stop = start + write.stop - write.start
         data = block.ub_bytes[start:stop]
-        if block.undefined.may_hold_junk(start, stop):
-            _require_defined(block, copy, Span(src.region, start, stop), dtype, rows)
+        result = write
+        if write.stop > allocation.results_end:
+            result = Span(write.region, write.start, max(write.start, allocation.results_end))
+        spare = start + result.stop - result.start
+        if start < spare and block.undefined.may_hold_junk(start, spare):
+            _require_defined(block, copy, Span(src.region, start, spare), dtype, rows)
         if mode:
-            block.require_defined(copy, write, dtype, ATOMIC_RESULT)
+            in_array = Span(write.region, write.start, min(write.stop, write.region.stop))
+            if in_array.start < in_array.stop:
+                block.require_defined(copy, in_array, dtype, ATOMIC_RESULT)
             old = np.frombuffer(allocation.data[write.start : write.stop], dtype.numpy)
             _COMBINE[mode.op](old, np.frombuffer(data, dtype.numpy), out=old)
         else:
             allocation.data[write.start : write.stop] = data
         if allocation.unwritten.edges:
             allocation.unwritten.remove(write.start, write.stop)
+        if spare < stop and block.undefined.may_hold_junk(spare, stop):
+            for low, high in runs_of(block.undefined.mask(Span(src.region, spare, stop)) != 0):
+                allocation.unwritten.add(result.stop + low, result.stop + high)
     if block.device.observer:
         block.device.observer.did(op, site, dst.region)
 

@@ -126,5 +126,15 @@ def gm_span(
     in_array = region.start <= start and stop <= region.stop
     if in_array and tensor.floor <= start and stop <= tensor.stop:
         return Span(region, start, stop)
+    if max(region.start, tensor.floor) <= start and stop <= _end_of_padding(tensor):
+        return Span(region, start, stop)
     report_in_gm(block, op, tensor, start, stop, writes, advice)
     return Span(region, start, min(stop, region.stop))
+
+
+def _end_of_padding(tensor: ViewOfGm) -> int:
+    """Only a tensor that goes to the end of a padded allocation has any. For others it is 0."""
+    allocation = tensor.address.allocation
+    end = len(allocation.data)
+    has_padding = min(tensor.stop, tensor.region.stop) == end - allocation.padding
+    return end if has_padding else 0
