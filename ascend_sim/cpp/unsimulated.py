@@ -32,22 +32,22 @@ _ONE_HEADER = N_('{name} is not here. Include "kernel_operator.h", which has eve
 
 # Those that Python's tables lack, as Python either has them or has no use for them.
 _NAMES = {
-    _SIMT: "Simt threadIdx blockDim gridDim dim3 Dim3 asc_syncthreads asc_threadfence asc_vf_call",
-    _AI_CPU: "aicpu CpuKernel CpuKernelContext CpuKernelUtils REGISTER_CPU_KERNEL",
-    _REGISTERS: "Reg MicroAPI RegTensor MaskReg VF_CALL __VEC_SCOPE__",
-    _CUBE: """
-        matmul REGIST_MATMUL_OBJ MatmulImpl KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AIC_1_0
-        KERNEL_TYPE_MIX_AIC_1_1 KERNEL_TYPE_MIX_AIC_1_2 KERNEL_TYPE_MIX_VECTOR_CORE
-    """,
-    _C_API: """
-        vadd vadds vsub vmul vmuls vdiv vexp vln vmax vmin vconv vector_dup set_vector_mask
-        copy_gm_to_ubuf copy_ubuf_to_gm copy_ubuf_to_ubuf get_imm
-    """,
-    _OTHER: """
-        DivConfig ExpConfig LnConfig SqrtConfig RsqrtConfig ReciprocalConfig ErfConfig PowerConfig
-        SortConfig SyncAllConfig BroadcastTiling GetBroadcastTilingInfo NdDmaParams SoftmaxConfig
-        AscendCUtils GmAlloc GmFree ICPU_RUN_KF
-    """,
+    "Simt threadIdx blockDim gridDim dim3 Dim3 asc_syncthreads asc_threadfence asc_vf_call": _SIMT,
+    "aicpu CpuKernel CpuKernelContext CpuKernelUtils REGISTER_CPU_KERNEL": _AI_CPU,
+    "Reg MicroAPI RegTensor MaskReg VF_CALL __VEC_SCOPE__": _REGISTERS,
+    """
+    matmul REGIST_MATMUL_OBJ MatmulImpl KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AIC_1_0
+    KERNEL_TYPE_MIX_AIC_1_1 KERNEL_TYPE_MIX_AIC_1_2 KERNEL_TYPE_MIX_VECTOR_CORE
+    """: _CUBE,
+    """
+    vadd vadds vsub vmul vmuls vdiv vexp vln vmax vmin vconv vector_dup copy_gm_to_ubuf
+    copy_ubuf_to_gm copy_ubuf_to_ubuf get_imm
+    """: _C_API,
+    """
+    DivConfig ExpConfig LnConfig SqrtConfig RsqrtConfig ReciprocalConfig ErfConfig PowerConfig
+    SortConfig SyncAllConfig BroadcastTiling GetBroadcastTilingInfo NdDmaParams SoftmaxConfig
+    AscendCUtils GmAlloc GmFree ICPU_RUN_KF
+    """: _OTHER,
 }
 # By how a name starts. The first that fits counts.
 _PREFIXES = {
@@ -114,12 +114,12 @@ def _reasons() -> dict[str, Message]:
     # The rest of these are also C's functions, or usual names of variables.
     simt = [name for name in lacking.pop("asc.simt").split() if "_" in name]
     tables = [
-        (_OTHER, " ".join(lacking.values())),
-        (_CUBE, " ".join(real_names.OF_THE_CUBE_UNIT.values())),
-        (_SIMT, " ".join(simt)),
+        (" ".join(lacking.values()), _OTHER),
+        (" ".join(real_names.OF_THE_CUBE_UNIT.values()), _CUBE),
+        (" ".join(simt), _SIMT),
         *_NAMES.items(),
     ]
-    return {name: reason for reason, names in tables for name in names.split()}
+    return {name: reason for names, reason in tables for name in names.split()}
 
 
 @cache
