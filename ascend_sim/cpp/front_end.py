@@ -21,6 +21,7 @@ class Stack(NamedTuple):
 
     sites: tuple[Site, ...]
     positions: tuple[Position, ...]
+    expression: Expression
 
 
 class Stacks(dict[str, Stack]):
@@ -39,7 +40,8 @@ class Stacks(dict[str, Stack]):
         for source, line, _ in positions:
             if (source, line) not in self._sites:
                 self._sites[source, line] = self._build.sources[source].site(line)
-        return Stack(tuple(self._sites[position[:2]] for position in positions), positions)
+        sites = tuple(self._sites[position[:2]] for position in positions)
+        return Stack(sites, positions, Expression(sites[0], result_used=True))
 
 
 class CppFrontEnd:
@@ -57,7 +59,7 @@ class CppFrontEnd:
         return self.running.get().sites[0]
 
     def expression(self) -> Expression:
-        return Expression(self.site(), result_used=True)
+        return self.running.get().expression
 
     def stack(self) -> list[Site]:
         return list(self.running.get().sites)

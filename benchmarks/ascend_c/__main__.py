@@ -49,9 +49,7 @@ def edit_to_result() -> bool:
     return worst < EDIT_SECONDS
 
 
-def against_twin(
-    module: Any, name: str, blocks: int, n: int, dtype: Any, more: list[int]
-) -> bool:
+def against_twin(module: Any, name: str, blocks: int, n: int, dtype: Any, more: list[int]) -> bool:
     keys, kernels = datasets.random_ids(n), [getattr(each, name) for each in (module, twins)]
     outs, times, modelled = [asc.empty(n, dtype) for _ in kernels], [], [0.0, 0.0]
     for _ in range(ROUNDS):  # in alternation, so that the machine's load reaches both alike
@@ -71,7 +69,9 @@ def against_twin(
 def main() -> int:
     print(find_toolchain().version.splitlines()[0])
     met = [edit_to_result()]
-    print(f"\nA launch, with the sanitizer and the timing replay (target: a ratio of {TIMES_PYTHON})")
+    print(
+        f"\nA launch, with the sanitizer and the timing replay (target: a ratio of {TIMES_PYTHON})"
+    )
     print("kernel       blocks       keys   C++ ms  Python ms  ratio  modelled ratio")
     module = cpp.load(twins.SOURCE)
     met += [against_twin(module, *launch) for launch in LAUNCHES]

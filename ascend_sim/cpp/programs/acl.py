@@ -14,18 +14,18 @@ from ascend_sim.cpp.host import Host
 from ascend_sim.cpp.process import Process
 from ascend_sim.cpp.programs import device_memory, mistakes
 from ascend_sim.cpp.programs.device_memory import Buffer, DeviceMemory
-from ascend_sim.cpp.programs.streams import DEFAULT, HOST_ITSELF, Event, Streams, Use
+from ascend_sim.cpp.programs.streams import DEFAULT, HOST_ITSELF, Event, Streams, Use, uses_of
 from ascend_sim.cpp.windows import Memory
 from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.i18n import N_
+from ascend_sim.machine.memory import copy_into
 from ascend_sim.runtime.launch import addresses_of, launch_size
-from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import current_settings
-from ascend_sim.trace.regions import UB
 from ascend_sim.trace.sites import Site
 
 # Making inputs and checking results may take longer than a kernel may.
 _HOST_BUDGETS = 10
+_SOC_NAMES = {"A2": "910B", "A3": "910_93"}
 _FIRST_HANDLE = 0x5000
 _TAKES_ADDRESS = re.compile(r"aclrtMalloc\w*\s*\([^,&]*&\s*\(?\s*([\w.\[\]>-]+)\s*\)*\s*,")
 
@@ -60,7 +60,7 @@ class Program(Host):
         finally:
             sys.stdout.flush()  # a kernel prints through Python, and the host by itself
         by_index = {address.allocation.index: buffers[key] for key, address in addresses.items()}
-        self._do(stream, _uses(run, by_index), run.duration_us)
+        self._do(stream, uses_of(run, by_index), run.duration_us)
         self.steps = 0
 
     def on_set_device(self, device: int) -> None:
@@ -70,11 +70,9 @@ class Program(Host):
         self._need_device()
         return self._device or 0
 
-    def on_device_info(self, attribute: int) -> int:
-        raise NotImplementedError
-
     def on_soc_name(self) -> bytes:
-        raise NotImplementedError
+        name = current_settings().chip.name
+        return f"Ascend{_SOC_NAMES.get(name, name)}".encode()
 
     def on_create_stream(self) -> int:
         self._need_device()
@@ -129,7 +127,7 @@ class Program(Host):
     def on_malloc(self, size: int) -> int:
         variable = _TAKES_ADDRESS.search(self._site.text)
         name = variable[1] if variable else "aclrtMalloc"
-        return self._memory.allocate(name, self._site, size).window.start
+        return self._memory.allocate(name, size).window.start
 
     def on_free(self, pointer: int) -> None:
         buffer = self._live(pointer)
@@ -155,24 +153,24 @@ class Program(Host):
         """Bit 0 of the result says that `dst` is on the device, and bit 1 that `src` is."""
         target, source = self._used(stream, most, count, dst, src)
         if target and source:
-            target.copy_from(dst - target.window.start, source, src - source.window.start, count)
+            copy_into(target.bytes_at(dst, count), source.bytes_at(src, count))
         return bool(target) + 2 * bool(source)
 
     def on_fill(self, pointer: int, most: int, value: int, count: int, stream: int) -> bool:
         (target,) = self._used(stream, most, count, pointer)
         if target:
-            target.write(pointer - target.window.start, np.full(count, value, np.uint8))
+            copy_into(target.bytes_at(pointer, count), np.full(count, value, np.uint8))
         return bool(target)
 
     def on_write(self, pointer: int, data: bytes) -> None:
         buffer = self._memory.near(pointer)
         assert buffer
-        buffer.write(pointer - buffer.window.start, np.frombuffer(data, np.uint8))
+        copy_into(buffer.bytes_at(pointer, len(data)), np.frombuffer(data, np.uint8))
 
     def on_read(self, pointer: int, count: int) -> bytes:
         buffer = self._memory.near(pointer)
         assert buffer
-        return buffer.data[pointer - buffer.window.start :][:count].tobytes()
+        return buffer.bytes_at(pointer, count).tobytes()
 
     @property
     def _site(self) -> Site:
@@ -210,7 +208,6 @@ class Program(Host):
                 start, size = next((each for each in pinned if 0 <= each[0] < each[1]), (0, 0))
                 is_pageable |= not size
             if size and not 0 <= start <= size - count:
-                size = buffer.size if buffer else size
                 self._refuse(mistakes.PAST_THE_END, count=count, start=start, size=size)
         self._do(stream, uses)
         if is_pageable:  # such a copy returns only when it is done
@@ -222,7 +219,7 @@ class Program(Host):
             use, site = race
             mistake = mistakes.NOT_WAITED_FOR if stream == HOST_ITSELF else mistakes.TWO_STREAMS
             lines = [(N_("may still be running"), site)]
-            self._warn_once(site, self.finding(*mistake, lines, name=use.memory.name))
+            self._warn_once(site, self.finding(*mistake, lines, name=use.buffer.name))
 
     def _live(self, pointer: int) -> Buffer | None:
         buffer = self._memory.near(pointer)
@@ -251,15 +248,3 @@ class Program(Host):
 
     def _refuse(self, mistake: mistakes.Mistake, **facts: object) -> NoReturn:
         self.fail(*mistake, **facts)
-
-
-def _uses(run: Run, buffers: dict[int, Buffer]) -> list[Use]:
-    """For each buffer: from the first byte that a launch reads, or writes, to the last."""
-    reach: dict[tuple[int, bool], tuple[int, int]] = {}
-    for instruction in run.trace:
-        for writes, spans in ((False, instruction.reads), (True, instruction.writes)):
-            for span in spans:
-                if (memory := span.region.memory) != UB:
-                    start, stop = reach.get((memory, writes), (span.start, span.stop))
-                    reach[memory, writes] = min(start, span.start), max(stop, span.stop)
-    return [Use(buffers[memory], *ends, writes) for (memory, writes), ends in reach.items()]

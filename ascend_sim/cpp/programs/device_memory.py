@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ascend_sim.cpp.windows import Window
-from ascend_sim.machine.memory import Bytes, empty, unwritten_part
+from ascend_sim.machine.memory import Bytes, padded_empty
 from ascend_sim.trace.sites import Site
 
 MOST_BYTES, MOST_BUFFERS = 2 << 30, 1000
@@ -17,25 +17,13 @@ _WINDOWS_AT_REST = 64
 @dataclass(eq=False)
 class Buffer:
     name: str
-    site: Site
-    size: int  # as asked for
-    data: Bytes  # with its padding
+    data: Bytes
     window: Window
     capacity: int  # of the window
     freed_at: Site | None = None
 
-    def write(self, start: int, values: Bytes) -> None:
-        self.data[start : start + values.size] = values
-        unwritten_part(self.data).remove(start, start + values.size)
-
-    def copy_from(self, start: int, source: "Buffer", first: int, count: int) -> None:
-        """Junk stays junk."""
-        gaps = unwritten_part(source.data).within(first, first + count)
-        self.write(start, source.data[first : first + count].copy())
-        fresh = empty(self.data.size if gaps else 0, np.uint8)
-        for low, high in np.add(gaps, start - first).tolist():
-            self.data[low:high] = fresh[low:high]
-            unwritten_part(self.data).add(low, high)
+    def bytes_at(self, pointer: int, count: int) -> Bytes:
+        return self.data[pointer - self.window.start :][:count]
 
 
 class DeviceMemory:
@@ -45,7 +33,7 @@ class DeviceMemory:
         self._spare: tuple[Window, int] | None = None
 
     def has_room(self, size: int) -> bool:
-        taken = sum(buffer.size for buffer in self.buffers)
+        taken = sum(buffer.data.size for buffer in self.buffers)
         return taken + size <= MOST_BYTES and len(self.buffers) < MOST_BUFFERS
 
     def reuse_window(self, size: int) -> bool:
@@ -60,11 +48,9 @@ class DeviceMemory:
         """The window for the next buffer."""
         self._spare = window, capacity
 
-    def allocate(self, name: str, site: Site, size: int) -> Buffer:
+    def allocate(self, name: str, size: int) -> Buffer:
         assert self._spare
-        self.buffers.append(
-            Buffer(name, site, size, empty(-(-size // 32) * 32, np.uint8), *self._spare)
-        )
+        self.buffers.append(Buffer(name, padded_empty((size,), np.uint8), *self._spare))
         return self.buffers[-1]
 
     def free(self, buffer: Buffer, site: Site) -> None:

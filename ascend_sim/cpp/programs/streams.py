@@ -5,9 +5,12 @@ clocks find the uses of memory that nothing orders.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from ascend_sim.cpp.programs.device_memory import Buffer
+from ascend_sim.runtime.run import Run
+from ascend_sim.trace.regions import UB
 from ascend_sim.trace.sites import Site
 
 DEFAULT = 0  # the null stream
@@ -15,14 +18,14 @@ HOST_ITSELF = 2**64 - 1
 
 
 class Use(NamedTuple):
-    memory: Hashable
+    buffer: Buffer
     start: int
     stop: int
     writes: bool
 
     def conflicts_with(self, other: "Use") -> bool:
         overlaps = max(self.start, other.start) < min(self.stop, other.stop)
-        return self.memory is other.memory and overlaps and (self.writes or other.writes)
+        return self.buffer is other.buffer and overlaps and (self.writes or other.writes)
 
 
 class Event(NamedTuple):
@@ -68,3 +71,15 @@ class Streams:
                 for (other, use), (number, site) in self._unfinished.items()
                 if number > event.clock[other]
             }
+
+
+def uses_of(run: Run, buffers: Mapping[int, Buffer]) -> list[Use]:
+    """For each buffer: from the first byte that a launch reads, or writes, to the last."""
+    reach: dict[tuple[int, bool], tuple[int, int]] = {}
+    for instruction in run.trace:
+        for writes, spans in ((False, instruction.reads), (True, instruction.writes)):
+            for span in spans:
+                if (memory := span.region.memory) != UB:
+                    start, stop = reach.get((memory, writes), (span.start, span.stop))
+                    reach[memory, writes] = min(start, span.start), max(stop, span.stop)
+    return [Use(buffers[memory], *ends, writes) for (memory, writes), ends in reach.items()]

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "../ascend_sim/half.h"
-#include "../ascend_sim/wire.h"
+#include "../tiling/platform/platform_ascendc.h"
 
 using aclError = int;
 using aclrtContext = void *;
@@ -24,9 +24,8 @@ enum aclrtMemcpyKind {
 };
 enum aclrtMemMallocPolicy { ACL_MEM_MALLOC_HUGE_FIRST, ACL_MEM_MALLOC_HUGE_ONLY, ACL_MEM_MALLOC_NORMAL_ONLY };
 enum aclrtDevAttr {
-    ACL_DEV_ATTR_AICPU_CORE_NUM = 1, ACL_DEV_ATTR_VECTOR_CORE_NUM = 201, ACL_DEV_ATTR_WARP_SIZE,
-    ACL_DEV_ATTR_MAX_THREAD_PER_VECTOR_CORE, ACL_DEV_ATTR_LOCAL_MEM_PER_VECTOR_CORE,
-    ACL_DEV_ATTR_AICORE_CORE_NUM = 101, ACL_DEV_ATTR_CUBE_CORE_NUM, ACL_DEV_ATTR_L2_CACHE_SIZE = 302
+    ACL_DEV_ATTR_AICORE_CORE_NUM = 101, ACL_DEV_ATTR_CUBE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM = 201,
+    ACL_DEV_ATTR_LOCAL_MEM_PER_VECTOR_CORE = 204, ACL_DEV_ATTR_L2_CACHE_SIZE = 302
 };
 enum aclDeviceInfo { ACL_DEVICE_INFO_AI_CORE_NUM, ACL_DEVICE_INFO_VECTOR_CORE_NUM, ACL_DEVICE_INFO_L2_SIZE };
 enum aclDataType {
@@ -49,6 +48,14 @@ template <class... Args> aclError done(const char *name, Args... args) { return 
 template <class T, class Value> aclError give(T *to, Value value) { return *to = (T)value, ACL_SUCCESS; }
 
 inline void *const HOST_ITSELF = reinterpret_cast<void *>(-1);  // in place of a stream
+
+inline int64_t attribute(aclrtDevAttr attr)
+{
+    if (attr == ACL_DEV_ATTR_L2_CACHE_SIZE) return platform().l2_bytes;
+    if (attr == ACL_DEV_ATTR_LOCAL_MEM_PER_VECTOR_CORE) return platform().ub_bytes;
+    platform_ascendc::PlatformAscendC chip(nullptr);
+    return attr == ACL_DEV_ATTR_VECTOR_CORE_NUM ? chip.GetCoreNumAiv() : chip.GetCoreNumAic();
+}
 
 inline uintptr_t allocate(size_t size)
 {
@@ -101,7 +108,7 @@ ASCEND_SIM_ACL(aclrtGetDeviceCount, (uint32_t *count), give(count, 1))
 ASCEND_SIM_ACL(aclrtSynchronizeDevice, (), done("synchronise_device"))
 ASCEND_SIM_ACL(aclrtResetDevice, (int32_t), aclrtSynchronizeDevice())
 ASCEND_SIM_ACL(aclrtResetDeviceForce, (int32_t), aclrtSynchronizeDevice())
-ASCEND_SIM_ACL(aclrtGetDeviceInfo, (uint32_t, aclrtDevAttr attr, int64_t *value), give(value, call("device_info", int{attr})))
+ASCEND_SIM_ACL(aclrtGetDeviceInfo, (uint32_t, aclrtDevAttr attr, int64_t *value), give(value, attribute(attr)))
 inline aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t *value)
 {
     constexpr aclrtDevAttr same[] = {ACL_DEV_ATTR_AICORE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM, ACL_DEV_ATTR_L2_CACHE_SIZE};
