@@ -11,10 +11,13 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from ascend_sim.course import cpp_cells
+
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 STUB = "raise NotImplementedError  # replace this line with your code"
+CPP_BEGIN, CPP_END = "// BEGIN SOLUTION", "// END SOLUTION"
 
-_MARKER = re.compile(r"\s*#+\s*(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
+_MARKER = re.compile(r"(\s*)[#/*]+\s*(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -73,17 +76,19 @@ def exercise_from(solution: NotebookNode) -> NotebookNode:
 def _without_answers(source: str) -> str:
     kept: list[str] = []
     inside = False
+    in_cpp = cpp_cells.holds_cpp(source)
+    begin, end, stub = (CPP_BEGIN, CPP_END, cpp_cells.STUB) if in_cpp else (BEGIN, END, STUB)
     for number, line in enumerate(source.split("\n"), 1):
-        if _MARKER.match(line):
+        if marker := _MARKER.match(line):
             # A misspelt or unpaired marker would publish the answer.
-            expected = END if inside else BEGIN
+            expected = end if inside else begin
             if line.strip() != expected:
                 raise ValueError(f"expected {expected!r} on line {number} of this cell:\n{source}")
             if not inside:
-                kept.append(line[: line.index("#")] + STUB)
+                kept.append(marker[1] + stub)
             inside = not inside
         elif not inside:
             kept.append(line)
     if inside:
-        raise ValueError(f"{END!r} is missing from this cell:\n{source}")
+        raise ValueError(f"{end!r} is missing from this cell:\n{source}")
     return "\n".join(kept)

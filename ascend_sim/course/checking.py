@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from ascend_sim.course.checks.cpp_answers import require_compiled, require_language
 from ascend_sim.course.checks.exercise import Answer, CheckFailed, Exercise
 from ascend_sim.course.checks.judging import (
     as_the_latest,
@@ -11,7 +12,7 @@ from ascend_sim.course.checks.judging import (
     warnings_of_the_latest,
 )
 from ascend_sim.course.checks.medals import award
-from ascend_sim.course.checks.stubs import failure_of_a_stub
+from ascend_sim.course.checks.stubs import failure_of_a_stub, is_cpp_stub, not_started
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.frontend.python.watchdog import Watch
 
@@ -33,7 +34,7 @@ class Result:
 def check(exercise_id: str, answer: Answer, *, seed: int = 0) -> Result:
     """Try `answer` on inputs made from `seed`. Print the verdict, or raise if it is wrong."""
     exercise = _find(exercise_id)
-    with as_the_latest(exercise.id):
+    with as_the_latest(exercise):
         return _check(exercise, answer, seed)
 
 
@@ -45,7 +46,12 @@ def _check(exercise: Exercise, answer: Answer, seed: int) -> Result:
         )
     if isinstance(seed, bool) or not isinstance(seed, int) or seed < 0:
         raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}")
+    if exercise.cpp and is_cpp_stub(answer):
+        raise not_started(exercise.id)
     try:
+        require_language(answer, exercise.cpp)
+        if exercise.cpp:
+            require_compiled(answer)
         passed = Watch().run(lambda: exercise.judge(answer, seed), refuse_stall)
         latest.run = passed.run or latest.run
         budget = exercise.budget

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypedDict
 
+from ascend_sim.course import cpp_cells
 from ascend_sim.course.whole_files import add_file, replace_file
 
 RECORD = ".ascend-sim/origins.json"
@@ -41,8 +42,9 @@ def file_digest(name: str, content: bytes) -> str:
 
 def code_digest(source: str) -> str:
     """The same whatever blank lines and lines of comment a cell has."""
-    lines = [line.rstrip() for line in source.splitlines() if line.strip()[:1] not in ("", "#")]
-    return _digest(json.dumps(lines).encode())
+    comment = "//" if cpp_cells.holds_cpp(source) else "#"  # in C++, `#define` is code
+    lines = (line.rstrip() for line in source.splitlines() if not line.lstrip().startswith(comment))
+    return _digest(json.dumps(list(filter(None, lines))).encode())
 
 
 @cache

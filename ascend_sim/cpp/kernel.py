@@ -50,6 +50,8 @@ class CppKernel(Kernel):
     A template takes its types from its arrays, or its arguments from `kernel.of("half", 8)`.
     """
 
+    cell = ""  # the notebook's cell that defined it, which a check compares with the stub
+
     def __init__(
         self, builds: Builds, declaration: KernelDeclaration, arguments: str | None = None
     ) -> None:

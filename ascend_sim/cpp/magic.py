@@ -4,7 +4,7 @@ import keyword
 import re
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -54,20 +54,26 @@ class AscendCMagic:
         """
         # The empty line stands for the magic's own, so that lines count as the editor shows them.
         source = Source(self._place(), "\n" + cell.removeprefix("\ufeff"), Path.cwd())
+        whole = f"%%ascendc {line}\n{cell}"
         try:
             builds = Builds(self._recipe(line, source))
         except BaseException as error:
-            self._withdraw(source, error)
+            self._define(self._withdrawn(source, error), whole)
             raise
         kernels = {_variable(each.name): CppKernel(builds, each) for each in builds.first.kernels}
         if builds.first.has_main:
             print(_HAS_MAIN)
         elif not kernels:
-            self._withdraw(source, None)
+            self._define(self._withdrawn(source, None), whole)
             print(fold(str(_NO_KERNEL)))
-        self._shell.push(kernels)
+        self._define(kernels, whole)
         if self._cell_id and kernels:
             self._defined[self._cell_id] = kernels
+
+    def _define(self, kernels: Mapping[str, CppKernel | UnbuiltKernel], cell: str) -> None:
+        for kernel in kernels.values():
+            kernel.cell = cell
+        self._shell.push(kernels)
 
     def _note_cell(self, info: Any) -> None:
         self._cell_id = info.cell_id
@@ -97,8 +103,8 @@ class AscendCMagic:
         except ValueError as error:
             raise UsageError(str(error)) from None
 
-    def _withdraw(self, source: Source, error: BaseException | None) -> None:
-        """Or a launch or a check would go on using the code that the cell held before."""
+    def _withdrawn(self, source: Source, error: BaseException | None) -> dict[str, UnbuiltKernel]:
+        """Without these, a launch or a check would go on using the cell's earlier code."""
         code, variables = _COMMENT.sub(" ", source.text), self._shell.user_ns
         declared = declarations.kernels_in(code.replace("__global__", "__ascend_sim_kernel__"))
         names = {_variable(each.name) for each in declared} if error else set()
@@ -107,7 +113,7 @@ class AscendCMagic:
         for name in re.findall(r"\w+", code):
             if isinstance(variables.get(name), CppKernel | UnbuiltKernel):
                 names.add(name)
-        self._shell.push({name: UnbuiltKernel(name, source.place, error) for name in names})
+        return {name: UnbuiltKernel(name, source.place, error) for name in names}
 
 
 def _options(line: str) -> Iterator[tuple[str, str]]:

@@ -11,6 +11,8 @@ from ascend_sim.runtime.launch import Kernel
 class UnbuiltKernel(Kernel):
     """Any use of it raises. `error` is the cell's own, or None if the cell held no kernel."""
 
+    cell = ""  # as for `CppKernel`
+
     def __init__(self, name: str, place: str, error: BaseException | None) -> None:
         self.__name__, self._place, self.error = name, place, error
 

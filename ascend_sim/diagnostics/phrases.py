@@ -12,6 +12,7 @@ ONLY_DEBUG = N_("only a debug build checks. A release build faults or gives wron
 FIELD_IS_UNSIGNED = N_("the field is unsigned, so a negative number would become a huge one.")
 SKIP_THE_CALL = N_("skip the call when there is nothing left to do.")
 HANGS = N_("the kernel hangs until it times out.")
+UNCHARGED = N_("Scalar arithmetic in C++ is uncharged: it takes no modelled time.")
 KILLED = N_("a kernel that never ends is killed by a time-out, with no hint of where it was.")
 LOOP_MUST_END = N_(
     "check that each loop's condition can become false. If the work really is this large, launch "

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from ascend_sim.diagnostics.findings import Finding, worded_warnings
+from ascend_sim.diagnostics.phrases import UNCHARGED
 from ascend_sim.display import run_summary
 from ascend_sim.i18n import N_, PYTHON
 from ascend_sim.machine.chips import Chip
@@ -121,7 +122,7 @@ class Run:
             note = N_("The {chip}'s timing is uncalibrated: no published measurement checks it.")
             notes.append(str(note.given(chip=self.chip.name)))
         if not self.charges_arithmetic:
-            note = N_("Scalar arithmetic in C++ is uncharged: it takes no modelled time.")
+            note = UNCHARGED
             if self.uncharged:
                 note += N_(
                     "So the time is too low if much is computed from what {line} loads.",

@@ -1,6 +1,5 @@
 """`%%ascendc` cells, in a real IPython kernel."""
 
-import os
 import re
 import subprocess
 import sys
@@ -8,6 +7,8 @@ import sys
 import pytest
 
 from tests.support.live_notebook import live_notebook
+from tests.support.no_compiler import without_a_compiler
+from tests.support.solutions import ROOT
 
 SETUP = "%load_ext ascend_sim.cpp\nimport numpy as np\nx = np.zeros(2, np.int32)"
 STORE = """%%ascendc
@@ -120,10 +121,7 @@ def test_main_is_not_run(run):
 
 
 def test_with_no_compiler_the_cell_and_its_kernel_name_the_cure(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['ziglang'] = None")
-    paths = os.pathsep.join([str(tmp_path), *sys.path])
-    environment = os.environ | {"PATH": "", "CXX": "", "PYTHONPATH": paths}
-    with live_notebook(tmp_path, env=environment) as run:
+    with live_notebook(tmp_path, env=without_a_compiler(tmp_path, ROOT)) as run:
         assert not run(SETUP).text
         for shown in (run(STORE), run(LAUNCH)):
             assert shown.raised == "NoCompiler" and "%pip install" in shown.text

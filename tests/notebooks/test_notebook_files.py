@@ -6,8 +6,9 @@ from urllib.parse import unquote, urlsplit
 import mistune
 import nbformat
 import pytest
-from notebook_files import BEGIN, END, STUB, exercise_from, read
+from notebook_files import BEGIN, CPP_BEGIN, CPP_END, END, STUB, exercise_from, read
 
+from ascend_sim.course import cpp_cells
 from ascend_sim.course.workfolder import PARTS
 from tests.support.solutions import ROOT
 
@@ -61,11 +62,11 @@ def test_exercises_give_nothing_away(path):
     text = "\n".join(cell.source for cell in exercises.cells)
     hidden = [c.source for c in solution.cells if "solution" in c.metadata.get("tags", [])]
     shared = "\n".join(c.source for c in solution.cells if c.source not in hidden)
-    answers = re.findall(f"{BEGIN}\n(.*?){END}", shared, re.DOTALL)
+    answers = re.findall(f"(?:{BEGIN}|{CPP_BEGIN})\n(.*?)(?:{END}|{CPP_END})", shared, re.DOTALL)
     assert hidden, "no cell is tagged `solution`"
     assert not outputs(exercises)
     assert "SOLUTION" not in text
-    assert text.count(STUB) == len(answers)
+    assert text.count(STUB) + text.count(cpp_cells.STUB) == len(answers)
     assert [secret for secret in hidden + answers if secret.strip() in text] == []
 
 

@@ -35,7 +35,7 @@ def answer(namespaces, exercise_id):
 def edited(exercise_id, *replacements):
     """The solution, with some of its text replaced."""
     notebook, name = WHERE[exercise_id]
-    source = [cell for cell in cells(notebook) if f"def {name}(" in cell][-1]
+    source = [cell for cell in cells(notebook) if re.search(rf"(def|void) {name}\(", cell)][-1]
     for old, new in zip(replacements[::2], replacements[1::2], strict=True):
         assert old in source
         source = source.replace(old, new)

@@ -3,6 +3,9 @@
 import json
 import linecache
 from pathlib import Path
+from types import SimpleNamespace
+
+from ascend_sim.course import cpp_cells
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -19,9 +22,24 @@ def exercise(name):
 
 def run_source(source, namespace, filename):
     """Execute `source` as a cell would be: tracebacks and `inspect` can find its lines."""
+    if cpp_cells.is_compiled(source):
+        return _run_cpp(source, namespace)
+    source = source.replace("%load_ext ascend_sim.cpp", "")
     # With no modification time, `linecache.checkcache` leaves the entry alone.
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     exec(compile(source, filename, "exec"), namespace)
+
+
+def _run_cpp(source, namespace):
+    """With as much of IPython's shell as the magic needs."""
+    from ascend_sim.cpp.magic import AscendCMagic
+
+    no_cells = SimpleNamespace(format_code_name=lambda _: None)
+    shell = SimpleNamespace(
+        user_ns=namespace, push=namespace.update, compile=no_cells, starting_dir=Path.cwd()
+    )
+    head, _, code = source.lstrip().partition("\n")
+    AscendCMagic(shell).ascendc(head.removeprefix("%%ascendc").strip(), code)
 
 
 def _run_notebook(folder, name):

@@ -19,10 +19,13 @@ class Cause(Label):
     NOT_STARTED = "not-started"
     UNFINISHED = "unfinished"  # begun, but it still raises NotImplementedError
     WRONG_SIGNATURE = "wrong-signature"  # or the wrong sort of function
+    WRONG_LANGUAGE = "wrong-language"
+    COMPILE_ERROR = "compile-error"
     READY_MADE = "ready-made"
     HOST_WORK = "host-work"
     EXCEPTION = "exception"
     PLAIN_NUMBER = "plain-number"
+    SCALAR_WORK = "scalar-work"  # in a timed exercise in C++, where it would be free
     CHANGED_INPUT = "changed-input"
     WRONG_RESULT = "wrong-result"
     SCHEDULE = "schedule"  # right under the default schedule, but not under every one
@@ -42,6 +45,7 @@ class Cause(Label):
     UNSUPPORTED = "unsupported"
     OPERAND = "operand"
     STEP_LIMIT = "step-limit"
+    CRASH = "crash"
 
 
 class CheckFailed(AssertionError):
@@ -71,6 +75,7 @@ class Passed:
     summary: str
     run: Any = None
     case: str = ""
+    elements: int = 0  # in that case's largest array
 
 
 # Takes an answer and a seed, and raises `CheckFailed` unless the answer is right.
@@ -85,6 +90,7 @@ class CycleBudget:
     bronze: float
     silver: float
     gold: float = 1.03
+    scalar_accesses: int = 0  # that an answer in C++ may make, beyond the usual few
 
 
 @dataclass(frozen=True)
@@ -98,17 +104,20 @@ class Exercise:
     title: str = ""
     core: bool = True
     minutes: int = 0
+    cpp: bool = False  # it is answered in Ascend C
 
 
 def exercise(
-    id: str, title: str, *, core: bool = True, minutes: int
+    id: str, title: str, *, core: bool = True, minutes: int, cpp: bool = False
 ) -> Callable[[Exercise], Exercise]:
-    return partial(replace, id=id, title=title, core=core, minutes=minutes)
+    return partial(replace, id=id, title=title, core=core, minutes=minutes, cpp=cpp)
 
 
-def medals(cycles: int, **factors: float) -> Callable[[Exercise], Exercise]:
+def medals(
+    cycles: int, *, scalar_accesses: int = 0, **factors: float
+) -> Callable[[Exercise], Exercise]:
     """For an exercise where speed is the point."""
-    return partial(replace, budget=CycleBudget(cycles, **factors))
+    return partial(replace, budget=CycleBudget(cycles, scalar_accesses=scalar_accesses, **factors))
 
 
 def hints(first: str, second: str, third: str) -> Callable[[Judge], Exercise]:

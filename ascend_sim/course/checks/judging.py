@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any, NoReturn
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Cause, CheckFailed
+from ascend_sim.course.checks import cpp_answers
+from ascend_sim.course.checks.exercise import Cause, CheckFailed, Exercise
 from ascend_sim.diagnostics.findings import Finding, Kind, worded_warnings
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.frontend.python import error_hints
@@ -23,15 +24,17 @@ class LatestCheck:
     run: Any = None
     schedule: Interleaving | None = None
     exercise: str = ""
+    cpp: bool = False
 
 
 latest = LatestCheck()
 
 
 @contextmanager
-def as_the_latest(exercise_id: str) -> Iterator[None]:
+def as_the_latest(exercise: Exercise) -> Iterator[None]:
     """Around a check. Until its judge knows better, its latest launch is the one to look at."""
-    latest.run, latest.schedule, latest.exercise = None, None, exercise_id
+    latest.run = latest.schedule = None
+    latest.exercise, latest.cpp = exercise.id, exercise.cpp
     token = launch_listener.set(partial(setattr, latest, "run"))
     try:
         yield
@@ -64,7 +67,8 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
     """Turn whatever the answer raises in this block into a `CheckFailed` that names the case."""
     heading = f"The smallest failing case is {case}."
     try:
-        yield
+        with cpp_answers.failing_if_uncompiled():
+            yield
     except NotImplementedError:
         raise
     except CheckFailed as failure:
@@ -76,6 +80,8 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
             lines.append(f"Likely cause here: {faults[cause]}")
         raise CheckFailed("\n".join(lines), cause=cause, run=error.run) from None
     except Exception as error:
+        if cpp_answers.is_setup_error(error):
+            raise
         raised = type(error).__name__
         lines = [heading, f"Your kernel raised {raised}: {error}", *places_of(error)[:4]]
         if cure := error_hints.advice(error):
@@ -137,7 +143,11 @@ def warnings_of_the_latest() -> list[str]:
 
 
 def refuse_uncharged(run: asc.Run) -> None:
-    if run.uncharged:
+    """In C++ all scalar arithmetic is uncharged, which only a medal needs to allow for."""
+    if not run.charges_arithmetic:
+        if not latest.cpp:
+            raise cpp_answers.wrong_language(cpp_answers.WANTS_PYTHON)
+    elif run.uncharged:
         site = run.uncharged[0]
         raise CheckFailed(
             f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"

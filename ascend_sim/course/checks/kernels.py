@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 import ascend_sim as asc
 from ascend_sim.course.checks import judging
 from ascend_sim.course.checks.comparing import compare, unchanged
+from ascend_sim.course.checks.cpp_answers import is_cpp
 from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Judge, Passed
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden
 from ascend_sim.i18n import N_, Nn_
@@ -48,9 +49,22 @@ class Trial:
     def arrays(self) -> dict[str, Array]:
         return {k: v for k, v in self.arguments.items() if isinstance(v, np.ndarray)}
 
-    def size(self) -> tuple[int, int]:
+    @property
+    def numbers(self) -> dict[str, float]:
+        """With the fields of each dict, which a kernel in C++ takes as a struct."""
+        structs = (v for v in self.arguments.values() if isinstance(v, dict))
+        values = (item for each in (self.arguments, *structs) for item in each.items())
+        return {k: v for k, v in values if isinstance(v, int | float)}
+
+    @property
+    def elements(self) -> int:
+        """Of its largest input or output."""
+        arrays = {**self.arrays, **self.expected}
+        return max((v.size for k, v in arrays.items() if k not in self.workspaces), default=0)
+
+    def size(self) -> tuple[float, int]:
         """Elements, then blocks. With no elements it goes last, as it would teach the least."""
-        n = self.arguments.get("n", sum(output.size for output in self.expected.values()))
+        n = self.numbers.get("n", sum(output.size for output in self.expected.values()))
         return n or sys.maxsize, self.blocks
 
     def in_full(self) -> str:
@@ -59,7 +73,7 @@ class Trial:
         return ", ".join(shown + [str(self)] * bool(self.threads))
 
     def __str__(self) -> str:
-        numbers = [f"{k} = {v}" for k, v in self.arguments.items() if isinstance(v, int | float)]
+        numbers = [f"{k} = {v}" for k, v in self.numbers.items()]
         grid = Nn_("{count} block", "{count} blocks", self.blocks)
         if self.threads:
             threads = Nn_("{count} thread", "{count} threads", self.threads)
@@ -130,7 +144,8 @@ def check_kernel(
     judging.latest.run = main_run
     judging.refuse_complaints((technique(main_run, main) for technique in techniques), main_run)
     summary = _EXPLORED if schedules > 1 else _RIGHT
-    return Passed(summary.format(count=len(trials), schedules=schedules), main_run, str(main))
+    summary = summary.format(count=len(trials), schedules=schedules)
+    return Passed(summary, main_run, str(main), main.elements)
 
 
 def _require_signature(answer: Answer, trial: Trial) -> None:
@@ -156,6 +171,12 @@ def _fresh_arguments(trial: Trial) -> dict[str, Any]:
 
 
 def _launch(answer: Answer, trial: Trial, arguments: Mapping[str, Any]) -> asc.Run:
+    if is_cpp(answer):
+        try:
+            return asc.jit(answer)[trial.blocks](*arguments.values())
+        except (TypeError, ValueError) as error:  # C++ itself raises neither
+            problem = N_("Your kernel cannot take the check's arguments: {reason}", reason=error)
+            raise CheckFailed(str(problem), cause=Cause.WRONG_SIGNATURE) from None
     if trial.threads is None:
         return asc.jit(answer)[trial.blocks](*arguments.values())
     function = answer if isinstance(answer, VectorFunction) else asc.simt_vf(inspect.unwrap(answer))

@@ -55,7 +55,8 @@ def check_launches(
     subject = judging.latest.run = _subject(launches)
     judging.refuse_complaints((technique(launches, trial) for technique in techniques), subject)
     summary = _EXPLORED if schedules > 1 else _RIGHT
-    return Passed(summary.format(count=len(trials), schedules=schedules), subject, _describe(trial))
+    summary = summary.format(count=len(trials), schedules=schedules)
+    return Passed(summary, subject, _describe(trial), trial.elements)
 
 
 def _subject(launches: Simulation) -> CpuRun | Simulation:

@@ -2,8 +2,10 @@
 
 import ascend_sim as asc
 from ascend_sim.aicpu.run import CpuRun
+from ascend_sim.course.checks.cpp_answers import refuse_scalar_work
 from ascend_sim.course.checks.exercise import Cause, CheckFailed, CycleBudget, Passed
 from ascend_sim.course.checks.first_timing import BRONZE_LIMITS, as_first_timed
+from ascend_sim.diagnostics.phrases import UNCHARGED
 from ascend_sim.i18n import N_
 from ascend_sim.runtime.settings import Simulation
 
@@ -11,6 +13,8 @@ from ascend_sim.runtime.settings import Simulation
 def award(exercise_id: str, passed: Passed, budget: CycleBudget) -> tuple[str, str]:
     """The medal, and a report of the time. An answer that is too slow for bronze fails."""
     run = passed.run
+    if in_cpp := [each for each in _launches(run) if not each.charges_arithmetic]:
+        refuse_scalar_work(in_cpp, passed.elements, budget.scalar_accesses)
     factors = {"bronze": budget.bronze, "silver": budget.silver, "gold": budget.gold}
     limits = {medal: int(factor * budget.reference_cycles) for medal, factor in factors.items()}
     listed = ", ".join(
@@ -21,6 +25,8 @@ def award(exercise_id: str, passed: Passed, budget: CycleBudget) -> tuple[str, s
         f"It takes {run.cycles:,} modelled cycles ({run.duration_us:,.1f} µs) with {passed.case}.\n"
         f"The limits are: {listed}."
     )
+    if in_cpp:
+        report += f"\n{UNCHARGED}"
     if won := [medal for medal, limit in limits.items() if run.cycles <= limit]:
         return won[-1], report
     if _earned_bronze_when_first_timed(exercise_id, run):
@@ -41,12 +47,15 @@ def award(exercise_id: str, passed: Passed, budget: CycleBudget) -> tuple[str, s
     )
 
 
+def _launches(timed: asc.Run | Simulation) -> list[asc.Run]:
+    return timed.runs if isinstance(timed, Simulation) else [timed]
+
+
 def _earned_bronze_when_first_timed(exercise_id: str, timed: asc.Run | Simulation) -> bool:
     if exercise_id not in BRONZE_LIMITS:
         return False
-    runs = timed.runs if isinstance(timed, Simulation) else [timed]
     us = sum(
         run.duration_us if isinstance(run, CpuRun) else as_first_timed(run).duration_ns / 1000
-        for run in runs
+        for run in _launches(timed)
     )
     return round(us * timed.chip.clock_mhz) <= BRONZE_LIMITS[exercise_id]

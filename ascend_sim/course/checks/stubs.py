@@ -1,4 +1,4 @@
-"""An answer that raises NotImplementedError: not started, or written above the stub's line."""
+"""An answer that still has its stub: not started, or written above the stub's line."""
 
 import ast
 import json
@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from traceback import FrameSummary
 
+from ascend_sim.course import cpp_cells
 from ascend_sim.course.checks.exercise import Cause, CheckFailed
 from ascend_sim.course.originals import course_root
 from ascend_sim.course.origins import code_digest, releases
@@ -20,12 +21,22 @@ _UNFINISHED = N_(
 )
 
 
+def not_started(exercise_id: str) -> CheckFailed:
+    return CheckFailed(_NOT_STARTED.text({"id": exercise_id}), cause=Cause.NOT_STARTED)
+
+
 def failure_of_a_stub(exercise_id: str, error: NotImplementedError) -> CheckFailed:
     places = learners_lines(error)
     if all(_is_only_a_stub(at) or code_digest(_cell_of(at)) in _given_cells() for at in places):
-        return CheckFailed(_NOT_STARTED.text({"id": exercise_id}), cause=Cause.NOT_STARTED)
+        return not_started(exercise_id)
     facts = {"id": exercise_id, "function": places[0].name, "line": places[0].lineno}
     return CheckFailed(_UNFINISHED.text(facts), cause=Cause.UNFINISHED)
+
+
+def is_cpp_stub(answer: object) -> bool:
+    """In C++ the stub is a comment, so only a cell that is as it was given is not started."""
+    cell = getattr(answer, "cell", "")
+    return cpp_cells.STUB in cell and code_digest(cell) in _given_cells()
 
 
 def _cell_of(place: FrameSummary) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 import ascend_sim as asc
 from ascend_sim.course.checks.first_timing import as_first_timed
 from ascend_sim.course.checks.kernels import Technique, Trial
+from ascend_sim.i18n import N_
 from ascend_sim.timing.replay import Timeline
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import MTE2
@@ -33,15 +34,17 @@ def scalar_accesses(run: asc.Run, op: AccessKind) -> int:
 
 
 def vector_unit(run: asc.Run, trial: Trial) -> str | None:
-    n = trial.arguments["n"]
+    n = trial.numbers.get("n", trial.elements)
     in_vectors = sum(i.work.elements for i in run.trace if isinstance(i, VectorCall) and i.reads)
     one_by_one = scalar_accesses(run, AccessKind.GET_VALUE)
     if in_vectors >= n - n // 8 and one_by_one <= n // 8:
         return None
-    return (
-        f"It must do the work with vector calls. Of {n:,} elements it reads {one_by_one:,} with "
-        f"get_value, and its vector calls cover {in_vectors:,}."
+    complaint = N_(
+        "It must do the work with vector calls. Of {n:,} elements it reads {one_by_one:,} with "
+        "get_value, and its vector calls cover {in_vectors:,}."
     )
+    facts = {"n": n, "one_by_one": one_by_one, "in_vectors": in_vectors}
+    return complaint.text(facts, run.spelling)
 
 
 def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
@@ -72,7 +75,8 @@ def flags_only(run: asc.Run, trial: Trial) -> str | None:
     ops = Counter(instruction.op for instruction in run.trace)
     for banned in ("alloc_tensor", "pipe_barrier", "sync_all", "reset", "auto_sync"):
         if ops[banned]:
-            return f"It relies on {banned}. Here the pipes must be ordered by flags alone."
+            complaint = N_("It relies on {op}. Here the pipes must be ordered by flags alone.")
+            return complaint.text({"op": banned}, run.spelling)
     return None
 
 

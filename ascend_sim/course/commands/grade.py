@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading import results, syllabus
+from ascend_sim.course.grading.compiler import warm_for
 from ascend_sim.course.grading.limits import Limits
 from ascend_sim.course.grading.marking import default_jobs, mark_all
 from ascend_sim.course.grading.marks import Marked, median_mark
@@ -64,6 +65,7 @@ def run(
     exercises = sum(len(lesson.tasks) for lesson in lessons)
     learners = len(found.submissions)
     _say(f"Learners: {learners}. Exercises: {exercises}. Seed: {seed}. Jobs: {jobs}.")
+    warm_for(pair for each in submissions for pair in each.notebooks_for(lessons))
     marked = mark_all(submissions, lessons, seed, limits, jobs, command_bar)
 
     feedback = results.feedback_paths(each.learner for each in submissions)

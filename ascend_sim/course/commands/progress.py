@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ascend_sim.course import workfolder
 from ascend_sim.course.command_line import typed
+from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading import cache
+from ascend_sim.course.grading.compiler import warm_for
 from ascend_sim.course.grading.limits import Limits
 from ascend_sim.course.grading.marking import default_jobs, fingerprint, mark_all
 from ascend_sim.course.grading.marks import Marked
+from ascend_sim.course.grading.outcomes import GradeStatus
 from ascend_sim.course.grading.pages import render
 from ascend_sim.course.grading.submissions import read_work_folder
 from ascend_sim.course.grading.syllabus import lessons
@@ -60,6 +64,8 @@ class Progress:
             for task, outcome in outcomes.items()
             if outcome.needs_fixing
         ]
+        unchecked = (each for each in outcomes.values() if each.status is GradeStatus.UNCHECKED)
+        reasons[:0] = dict.fromkeys(each.message for each in unchecked)
         notes = [*self._marked.submission.notes, *self._newer_versions]
         return [*notes, *reasons, advice, "Only saved notebooks count."]
 
@@ -81,11 +87,13 @@ def measure(
     work = read_work_folder(root)
     known, limits = cache.recall(root), Limits()
     jobs = min(_MOST_JOBS, default_jobs(limits))
+    notebooks = {fingerprint(*pair): pair for pair in work.notebooks_for(lessons())}
+    with suppress(CommandError):  # the other lessons still count, and each outcome gives the cure
+        warm_for(pair for key, pair in notebooks.items() if key not in known)
     try:
         (marked,) = mark_all([work], lessons(), 0, limits, jobs, new_bar, known)
     finally:
-        keys = [fingerprint(n, one) for one in lessons() for n in work.notebooks.get(one.stem, ())]
-        cache.remember(root, {key: known[key] for key in keys if key in known})
+        cache.remember(root, {key: known[key] for key in notebooks if key in known})
     source = course_root()
     outdated = Upgrade(root, source, workfolder.has_solutions(root, source)).outdated()
     return Progress(marked, root, workfolder.how_to_get_newer(outdated, root))

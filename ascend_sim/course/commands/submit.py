@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
 from ascend_sim.course import workfolder
+from ascend_sim.course.cpp_cells import include_folders
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.file_names import as_text, on_disk, safe_stem
 from ascend_sim.course.grading.attachments import strings_in
@@ -85,8 +86,11 @@ def _files_left_behind(notebooks: Iterable[Notebook]) -> Iterator[str]:
         "needs that file, put it beside the notebook and use its name alone."
     )
     for each in notebooks:
-        for text in sorted(strings_in(code_text(each.cells))):
-            if os.path.isabs(file := os.path.expanduser(text)) and os.path.isfile(file):
+        code = code_text(each.cells)
+        folders = include_folders(code)
+        for text in sorted(strings_in(code)):
+            file = os.path.expanduser(text)
+            if os.path.isabs(file) and (os.path.isfile(file) or text in folders):
                 yield note.text({"notebook": each.path, "file": text})
 
 

@@ -1,13 +1,16 @@
-"""The files that a notebook needs: the modules beside it, and the data that its code names."""
+"""The files that a notebook needs: the modules beside it, and the headers and data that it names."""
 
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
+from ascend_sim.course import cpp_cells
 from ascend_sim.course.grading import limits
 from ascend_sim.course.grading.files import MANIFEST, File
+from ascend_sim.decoding import decode_text
 
 _STRING = re.compile(r"""(["'])((?:(?!\1).){1,260})\1""")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[ds]|\*")
@@ -32,13 +35,16 @@ def attachments(
         for path in [path for path in left if is_named(PurePosixPath(path))]:
             if (content := read(left.pop(path))) is not None:
                 found[path] = content
-                sources += [content.decode(errors="replace")] * path.endswith(".py")
+                if path.endswith((".py", *cpp_cells.SUFFIXES)):
+                    with suppress(ValueError):  # it is no text, and names nothing
+                        sources.append(decode_text(content))
     return tuple(sorted(found.items()))
 
 
 def strings_in(code: str) -> set[str]:
     """No parser is used, as a cell may have a syntax error. Lines of comment are left out."""
-    return {text for _, text in _STRING.findall(re.sub(r"(?m)^[ \t]*#.*", "", code))}
+    quoted = {text for _, text in _STRING.findall(re.sub(r"(?m)^[ \t]*#.*", "", code))}
+    return quoted.union(cpp_cells.included_files(code), cpp_cells.include_folders(code))
 
 
 def _path_from(folder: PurePosixPath, path: PurePosixPath) -> str | None:
@@ -64,6 +70,9 @@ def _named_in(code: str) -> Callable[[PurePosixPath], bool]:
             is_beside = len(path.parts) == 1
             if is_beside or path.stem in imported or imported.intersection(path.parent.parts):
                 return True
+        # A folder of headers, or an operator's project, has its sources at any depth.
+        if path.suffix in cpp_cells.SUFFIXES and last_parts & {*path.parent.parts} - {".."}:
+            return True
         is_in_a_named_folder = path.parts[0] != ".." and path.parent.name in last_parts - {""}
         return (
             path.name in last_parts

@@ -11,11 +11,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 import ascend_sim
+from ascend_sim.course import cpp_cells
 from ascend_sim.course.grading.marking import Known
 from ascend_sim.course.grading.outcomes import GradeStatus, Outcome
 
 FILE = ".ascend-sim-progress.json"
 _FORMAT = 2
+_TO_TRY_AGAIN = (GradeStatus.STOPPED, GradeStatus.UNCHECKED)
 
 
 def recall(folder: Path) -> Known:
@@ -26,11 +28,11 @@ def recall(folder: Path) -> Known:
                 key: {name: Outcome.from_json(fields) for name, fields in by_id.items()}
                 for key, by_id in saved["notebooks"].items()
             }
-            # A limit may have been met only because the machine was busy.
+            # A limit may have been met only because the machine was busy, and a compiler may come.
             return {
                 key: by_id
                 for key, by_id in known.items()
-                if all(outcome.status is not GradeStatus.STOPPED for outcome in by_id.values())
+                if all(outcome.status not in _TO_TRY_AGAIN for outcome in by_id.values())
             }
     return {}
 
@@ -49,6 +51,7 @@ def remember(folder: Path, known: Known) -> None:
 def _digest_of_the_checks() -> str:
     """Of all the source, as a `git pull` can change an outcome and leave the version as it was."""
     digest = hashlib.sha256()
-    for path in sorted(Path(ascend_sim.__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
+    for path in sorted(Path(ascend_sim.__file__).parent.rglob("*")):
+        if path.suffix in (".py", *cpp_cells.SUFFIXES):
+            digest.update(path.read_bytes())
     return digest.hexdigest()

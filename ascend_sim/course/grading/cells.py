@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from ascend_sim.course import cpp_cells
 from ascend_sim.course.file_names import printable
 from ascend_sim.course.grading import limits
 from ascend_sim.course.grading.defects import Defect, Unusable
@@ -33,9 +34,17 @@ class NotebookCell:
         return code_digest(self.source)
 
     @cached_property
+    def is_compiled(self) -> bool:
+        return cpp_cells.is_compiled(self.source)
+
+    @cached_property
+    def _is_python(self) -> bool:
+        return bool(self.number) and not cpp_cells.holds_cpp(self.source)
+
+    @cached_property
     def checks(self) -> list[tuple[str, str]]:
         """The exercise and the answer's name, if it is a plain name, of each call of `check`."""
-        return _CHECK.findall(self.source) if self.number else []
+        return _CHECK.findall(self.source) if self._is_python else []
 
     @cached_property
     def headings(self) -> list[str]:
@@ -45,12 +54,16 @@ class NotebookCell:
     @cached_property
     def inert_functions(self) -> list[str]:
         """Those in a text cell, which a slip of the keyboard makes of a code cell."""
-        return [] if self.number or "```" in self.source else _FUNCTION.findall(self.source)
+        if self.number or "```" in self.source:
+            return []
+        return (cpp_cells.functions_in if self.is_compiled else _FUNCTION.findall)(self.source)
 
     @cached_property
     def names(self) -> set[str]:
         """What it appears to define. No parser is used, as the cell may have a syntax error."""
-        return {a or b for a, b in _DEFINITION.findall(self.source)} if self.number else set()
+        if self.number and self.is_compiled:
+            return set(cpp_cells.functions_in(self.source))
+        return {a or b for a, b in _DEFINITION.findall(self.source)} if self._is_python else set()
 
 
 def read_cells(content: bytes) -> tuple[NotebookCell, ...]:

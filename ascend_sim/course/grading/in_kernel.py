@@ -17,10 +17,18 @@ import ascend_sim
 from ascend_sim import course
 from ascend_sim.course import checking
 from ascend_sim.course.checking import Result, check
+from ascend_sim.course.checks.cpp_answers import is_setup_error
 from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading import limits
-from ascend_sim.course.grading.outcomes import Accident, GradeStatus, Outcome, TooMuchOutput, failed
+from ascend_sim.course.grading.outcomes import (
+    Accident,
+    GradeStatus,
+    Outcome,
+    TooMuchOutput,
+    failed,
+    unchecked,
+)
 
 
 class _Sink(io.TextIOBase):
@@ -51,7 +59,7 @@ def _nothing(*_: object, **__: object) -> None:
     pass
 
 
-def _unchecked(exercise_id: str, *_: object, **__: object) -> Result:
+def _no_check(exercise_id: str, *_: object, **__: object) -> Result:
     return Result(exercise_id, None, "")
 
 
@@ -62,7 +70,7 @@ def prepare() -> None:
     shell.events.register("pre_run_cell", lambda *_: setattr(_sink, "written", 0))
     # The learner's own calls of `check` would double the time, and prove nothing.
     for module in (course, checking):
-        vars(module)["check"] = _unchecked
+        vars(module)["check"] = _no_check
     vars(course)["progress"] = _nothing  # it would grade the notebook that calls it
     sys.breakpointhook = shell.ask_exit = _nothing
     shell.system = _nothing  # a forgotten `!pip install` would change the instructor's Python
@@ -126,6 +134,8 @@ def _outcome(exercise_id: str, name: str, seed: int) -> Outcome:
         message = f"The check was stopped. {error}"
         return Outcome(GradeStatus.STOPPED, message, cause=Accident.OUTPUT)
     except BaseException as error:  # such as sys.exit() in the answer
+        if is_setup_error(error):
+            return unchecked(str(error))
         raised = type(error).__name__
         return failed(f"The check raised {raised}: {error}", raised)
     return Outcome(GradeStatus.PASSED, result.message, result.medal or "")

@@ -20,6 +20,12 @@ from ascend_sim.course.grading.runner import grade_notebook
 from ascend_sim.course.grading.submissions import Notebook, Submission
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 from ascend_sim.display.progress_bar import ProgressBar
+from ascend_sim.i18n import N_
+
+_UNCHECKED = N_(
+    "These exercises were not checked, because this machine could not compile C++: {ids}. They do "
+    "not count as passed, but the answers may be right."
+)
 
 # The outcomes of a notebook's exercises by id, under that notebook's fingerprint.
 Known = dict[str, dict[str, Outcome]]
@@ -88,11 +94,10 @@ def _batches(
     seen, learners = set(known), []
     for submission in submissions:
         theirs: _Batch = []
-        for lesson in lessons:
-            for notebook in submission.notebooks.get(lesson.stem, ()):
-                if (key := fingerprint(notebook, lesson)) not in seen:
-                    seen.add(key)
-                    theirs.append((key, notebook, lesson))
+        for notebook, lesson in submission.notebooks_for(lessons):
+            if (key := fingerprint(notebook, lesson)) not in seen:
+                seen.add(key)
+                theirs.append((key, notebook, lesson))
         learners += [theirs] * bool(theirs)
     parts = math.ceil(jobs / max(len(learners), 1))
     return [theirs[part::parts] for theirs in learners for part in range(min(parts, len(theirs)))]
@@ -109,4 +114,6 @@ def _marked(submission: Submission, lessons: Sequence[Lesson], known: Known) -> 
             if lesson.stem in submission.unusable:  # the work may be in the copy that is damaged
                 found = [outcome for outcome in found if outcome.begun]
             outcomes[task] = best(found or [missing])
+    if ids := [task.id for task, each in outcomes.items() if each.status is GradeStatus.UNCHECKED]:
+        submission.note(_UNCHECKED.given(ids=", ".join(ids)))
     return Marked(submission, outcomes)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ascend_sim.course.checks.exercise import Cause
-from ascend_sim.i18n import Label
+from ascend_sim.i18n import N_, Label
 
 MEDALS = ("gold", "silver", "bronze")
 
@@ -17,6 +17,7 @@ class GradeStatus(Label):
     NOT_STARTED = "not started"
     STOPPED = "stopped"  # the kernel died, or met a limit
     FAILED = "failed"
+    UNCHECKED = "not checked"  # the machine could not compile it
     PASSED = "passed"
 
 
@@ -84,6 +85,11 @@ class Outcome:
 def failed(message: str, raised: str, cause: Cause = Cause.EXCEPTION) -> Outcome:
     """Of a cell or a check. `raised` names its exception, if it had one."""
     return Outcome(GradeStatus.FAILED, message, cause=_ACCIDENTS.get(raised, cause), raised=raised)
+
+
+def unchecked(reason: str) -> Outcome:
+    """The machine is at fault, and `reason` has the cure."""
+    return Outcome(GradeStatus.UNCHECKED, str(N_("Not checked: {reason}", reason=reason)))
 
 
 def best(outcomes: Iterable[Outcome]) -> Outcome:

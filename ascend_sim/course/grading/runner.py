@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from ascend_sim.course.checks.cpp_answers import WANTS_PYTHON
 from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.grading.cells import NotebookCell
 from ascend_sim.course.grading.kernel import CellError, NotebookKernel, Stopped
@@ -20,6 +21,7 @@ _VAGUE_CAUSES = (None, Cause.EXCEPTION, Cause.WRONG_RESULT)
 _STUB_CAUSES = (Cause.NOT_STARTED, Cause.UNFINISHED)
 _NO_ANSWER = (GradeStatus.NOT_STARTED, GradeStatus.MISSING)
 _IN_A_TEXT_CELL = N_("`{answer}` is in a text cell, which does not run. Make that a code cell.")
+_NO_KERNEL = N_("In Ascend C, a kernel is declared `__global__ __aicore__ void {answer}(...)`.")
 _AS_GIVEN = N_("`{answer}` is still as it was given.")
 _STILL_RAISES = N_("Code cell {cell} still raises NotImplementedError at line {line}.")
 _STUB_SOMEWHERE = Outcome(
@@ -177,6 +179,8 @@ class NotebookRun:
     def _run_cell(self, kernel: NotebookKernel, cell: NotebookCell) -> None:
         if cell in self._errors and self._errors[cell].status is GradeStatus.STOPPED:
             return
+        if cell.is_compiled and not self._lesson.uses_cpp:  # no compiler was made ready
+            return
         try:
             with self._clock():
                 error = kernel.run(cell.source, cell.number or 0)
@@ -223,15 +227,26 @@ class NotebookRun:
         if outcome is None or outcome.passed:
             return outcome
         own = answer_cells(self._notebook.cells, task, self._lesson)
+        begun = is_begun(self._notebook.cells, task, self._lesson)
+        if outcome.status is GradeStatus.UNCHECKED:
+            return outcome if begun else _not_started(task)
         errors = self._errors_in(own)
+        if in_cpp := bool(own) and own[-1].is_compiled:
+            if not self._lesson.uses_cpp:
+                return Outcome(GradeStatus.FAILED, str(WANTS_PYTHON), cause=Cause.WRONG_LANGUAGE)
+            if outcome.status is GradeStatus.MISSING and not errors:
+                message = f"{outcome.message} {_NO_KERNEL.given(answer=task.answer)}"
+                return Outcome(GradeStatus.FAILED, message, cause=Cause.WRONG_SIGNATURE)
+        if outcome.cause is Cause.COMPILE_ERROR:  # the check has all of the cell's message
+            errors = [error for error in errors if error.status is GradeStatus.STOPPED]
         is_a_stub = any(o.cause in _STUB_CAUSES for o in (*errors, outcome))
-        if not is_begun(self._notebook.cells, task, self._lesson) and own:
+        if not begun and own:
             if is_a_stub:
                 return _not_started(task)
             if outcome.status is GradeStatus.FAILED and outcome.answer == task.answer:
                 message = f"{_AS_GIVEN.given(answer=task.answer)}\n{outcome.message}"
                 return Outcome(GradeStatus.NOT_STARTED, message, answer=task.answer)
-        elif outcome.status is GradeStatus.NOT_STARTED:
+        elif outcome.status is GradeStatus.NOT_STARTED and not in_cpp:
             stub = next(filter(None, map(_stub_in, reversed(own))), None)
             outcome = replace(stub or _STUB_SOMEWHERE, answer=outcome.answer)
         stopped = any(error.status is GradeStatus.STOPPED for error in errors)

@@ -63,6 +63,11 @@ class Submission:
         self.note(doubt)
         self.doubts.append(str(doubt))
 
+    def notebooks_for(self, lessons: Sequence[Lesson]) -> list[tuple[Notebook, Lesson]]:
+        return [
+            (each, lesson) for lesson in lessons for each in self.notebooks.get(lesson.stem, ())
+        ]
+
     def why_missing(self, lesson: Lesson) -> str:
         absent = N_("There is no notebook for lesson {lesson}.", lesson=lesson.number)
         reason = self.unusable.get(lesson.stem) or self.unusable.get("") or absent

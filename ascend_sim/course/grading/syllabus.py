@@ -43,6 +43,7 @@ class Lesson:
     cells: tuple[NotebookCell, ...]
     tasks: tuple[GradedTask, ...]
     taught: frozenset[str] = frozenset()  # what the lesson itself defines and checks
+    uses_cpp: bool = False  # only then are its notebooks' `%%ascendc` cells compiled
 
     @property
     def number(self) -> str:
@@ -82,8 +83,9 @@ def lessons() -> tuple[Lesson, ...]:
         taught = root / "notebooks" / path.name
         lesson = _course_cells(taught) if taught.exists() else (NotebookCell(""),)
         if tasks:
-            heading = _first_line(lesson[0])
-            found.append(Lesson(path.stem, heading, cells, tasks, _names_and_checks(lesson)))
+            heading, names = _first_line(lesson[0]), _names_and_checks(lesson)
+            uses_cpp = any(known[t.id].cpp for t in tasks) or any(c.is_compiled for c in cells)
+            found.append(Lesson(path.stem, heading, cells, tasks, names, uses_cpp))
     if not found:
         raise CommandError(f"there are no exercises in {root}; install ascend-sim again")
     return tuple(found)
