@@ -1,5 +1,6 @@
 """`check` on answers in C++."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -34,10 +35,8 @@ def test_only_exercise(monkeypatch):
 
 def kernel(cell, name="below_maximum"):
     variables = {}
-    try:
+    with suppress(CompileError):  # a learner may go on to the next cell
         run_source(cell, variables, "")
-    except CompileError:
-        pass  # as a learner may go on to the next cell
     return variables[name]
 
 

@@ -1,4 +1,4 @@
-"""The files that a notebook needs: the modules beside it, and the headers and data that it names."""
+"""The files that a notebook needs: the modules beside it, and the other files that it names."""
 
 import posixpath
 import re

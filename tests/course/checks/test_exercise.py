@@ -87,7 +87,9 @@ def test_an_answer_left_as_it_was_given_is_not_started(exercise_id):
 
 
 def test_every_cause_is_tried_and_documented():
-    assert {cause for cause, _, _ in WRONG_ANSWERS} | {"exception", "not-started"} == set(Cause)
+    in_cpp = {"wrong-language", "compile-error", "crash", "scalar-work"}  # tests/cpp/test_checks.py
+    tried = {cause for cause, _, _ in WRONG_ANSWERS} | {"exception", "not-started"} | in_cpp
+    assert tried == set(Cause)
     own = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
     errors = (ROOT / "docs" / "errors.md").read_text(encoding="utf-8")
     kinds = re.findall(r"(?m)^### `([a-z-]+)`$", errors)

@@ -61,7 +61,7 @@ def test_only_the_kinds_of_kernel_error_are_called_so():
     labels = [pages.failure_label(Outcome(GradeStatus.FAILED, "", cause=cause)) for cause in causes]
     kinds = (
         "alignment bounds ub-overflow queue race flag deadlock uninitialised coherence "
-        "unsupported operand step-limit"
+        "unsupported operand step-limit crash"
     )
     assert len(set(labels)) == len(causes)
     assert {label for label in labels if label.startswith("kernel error")} == {
