@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -10,6 +11,9 @@ pytest.register_assert_rewrite("tests.support")
 
 # Started in the background, the tests and their children would ignore Ctrl-C, which some send.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Never the user's own. It outlasts a run, because ziglang takes minutes over C++'s library.
+os.environ["ASCEND_SIM_CACHE"] = str(Path(__file__).resolve().parents[1] / ".pytest_cache/d/cpp")
 
 # The same examples in every run, and the same result on a busy machine.
 settings.register_profile(

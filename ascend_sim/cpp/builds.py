@@ -1,29 +1,27 @@
-"""From a source to a program that the simulator can drive, and the cache of those programs."""
+"""From a source to a program that the simulator can drive."""
 
-import hashlib
 import json
-import os
 import re
-import sys
-import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
-import platformdirs
-
-from ascend_sim.cpp import declarations, rewriting
-from ascend_sim.cpp.compile_errors import explained
+from ascend_sim.cpp import cache, declarations, rewriting
+from ascend_sim.cpp.compile_errors import CompileError, explained
 from ascend_sim.cpp.declarations import KernelDeclaration
-from ascend_sim.cpp.line_table import Position, with_line_table
+from ascend_sim.cpp.discovery import find_toolchain
+from ascend_sim.cpp.line_table import Position
 from ascend_sim.cpp.names import Names
 from ascend_sim.cpp.preprocessed import MAIN, WRAPPER, Preprocessed
 from ascend_sim.cpp.sources import Source
-from ascend_sim.cpp.toolchain import INCLUDE, NATIVE, Refused, Toolchain, find_toolchain
+from ascend_sim.cpp.steps import OverLimit, Refused
+from ascend_sim.cpp.toolchain import Toolchain
+from ascend_sim.i18n import N_
 from ascend_sim.machine.chips import Chip
 
-_PROGRAM = "program.exe" if sys.platform == "win32" else "program"
+PROGRAMS = cache.Shelf("programs", most_entries=500, most_mb=250)
+LONGEST_SOURCE = 4_000_000  # characters
+
 _CHIP_MACROS = re.compile(r"__NPU_ARCH__|__CCE_AICORE__|__DAV_")
 _NEEDS_EXCEPTIONS = re.compile(r"\b(?:try|throw|typeid|dynamic_cast)\b")
 
@@ -53,11 +51,21 @@ class Build:
     def depends_on_chip(self) -> bool:
         return any(_CHIP_MACROS.search(source.text) for source in self.sources)
 
+    @property
+    def is_whole(self) -> bool:
+        return cache.is_whole(self.program.parent)
 
-def build(recipe: Recipe, chip: Chip) -> Build:
-    toolchain = find_toolchain()
-    with tempfile.TemporaryDirectory(prefix="ascend-sim-") as temporary:
-        wrapper = Path(temporary, WRAPPER)
+
+def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Build:
+    if len(recipe.source.text) > LONGEST_SOURCE:
+        problem = N_(
+            "{place} is longer than the limit of {most:,} characters. Pass large data to the "
+            "kernel as an array."
+        )
+        raise CompileError(str(problem.given(place=recipe.source.place, most=LONGEST_SOURCE)))
+    toolchain = toolchain or find_toolchain()
+    with cache.scratch() as spare:
+        wrapper = spare / WRAPPER
         includes = [f"#include {name}" for name in ("<ascend_sim/prelude.h>", *recipe.headers)]
         lines = [*includes, f'#line 1 "{MAIN}"', *recipe.source.lines, ""]
         wrapper.write_text("\n".join(lines), "utf-8", "surrogateescape")
@@ -69,19 +77,22 @@ def build(recipe: Recipe, chip: Chip) -> Build:
                 source = Preprocessed(toolchain.preprocess(wrapper, options, True), recipe.source)
             sources, kernels = source.sources, list(declarations.kernels_in(source.code))
             text = rewriting.launchable(source, kernels, recipe.instances)
-            folder = _cached(
-                _key(toolchain, text), lambda into: _compile(toolchain, text, exceptions, into)
+            folder = PROGRAMS.entry(
+                toolchain.key(text), lambda into: _compile(toolchain, text, exceptions, into)
             )
         except Refused as refusal:
             named = {f"learner_{number}": each for number, each in enumerate(sources)}
             raise explained(str(refusal), named) from None
+        except OverLimit as stop:
+            raise CompileError(str(stop)) from None
     positions = [Position(*each) for each in json.loads((folder / "positions.json").read_bytes())]
     ends = [
         (Position(*source.line_at(each.start), 0), Position(*source.line_at(each.stop - 1), 0))
         for each in kernels
     ]
     has_main = declarations.has_main(source.code)
-    return Build(folder / _PROGRAM, sources, positions, kernels, ends, has_main, Names(source))
+    program = folder / toolchain.program_name
+    return Build(program, sources, positions, kernels, ends, has_main, Names(source))
 
 
 def _options(recipe: Recipe, chip: Chip) -> list[str]:
@@ -94,42 +105,5 @@ def _options(recipe: Recipe, chip: Chip) -> list[str]:
 
 
 def _compile(toolchain: Toolchain, text: str, exceptions: bool, folder: Path) -> None:
-    runtime = _cached(_key(toolchain, ""), lambda into: toolchain.compile_runtime(into / "rt.o"))
-    preprocessed, assembly = folder / "source.ii", folder / "source.s"
-    preprocessed.write_text(text, "latin-1")
-    code, positions = with_line_table(toolchain.to_assembly(preprocessed, exceptions))
-    assembly.write_text(code, "latin-1")
-    toolchain.link(assembly, runtime / "rt.o", folder / _PROGRAM)
+    positions = toolchain.make_program(text, exceptions, folder)
     (folder / "positions.json").write_text(json.dumps(positions), "ascii")
-    preprocessed.unlink()
-    assembly.unlink()
-
-
-def _key(toolchain: Toolchain, text: str) -> str:
-    parts = [*toolchain.command, toolchain.version, _own_code(), text]
-    return hashlib.sha256("\0".join(parts).encode(errors="surrogateescape")).hexdigest()[:32]
-
-
-@cache
-def _own_code() -> str:
-    """What of ours goes into a program, besides the headers that its text includes."""
-    steps = [NATIVE.with_name(name) for name in ("builds.py", "line_table.py", "toolchain.py")]
-    shared = [INCLUDE / "ascend_sim" / name for name in ("wire.h", "entry.h", "half.h")]
-    files = [*steps, *shared, *sorted(NATIVE.iterdir())]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-
-
-def _cached(key: str, make: Callable[[Path], None]) -> Path:
-    """A folder that `make` has filled. It appears whole or not at all."""
-    root = Path(os.environ.get("ASCEND_SIM_CACHE") or platformdirs.user_cache_dir("ascend-sim"))
-    if not (folder := root / key).is_dir():
-        root.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=root) as temporary:
-            (fresh := Path(temporary, key)).mkdir()
-            make(fresh)
-            try:
-                fresh.rename(folder)
-            except OSError:
-                if not folder.is_dir():  # or else another process has just made the same
-                    raise
-    return folder

@@ -36,7 +36,7 @@ class Builds:
         chip, instances = current_settings().chip, {**self._recipe.instances, **instances}
         key = self._key(chip.npu_arch, instances)
         # Old builds are cleared from the cache, and a notebook may stay open for longer.
-        if key not in self._made or not self._made[key].program.exists():
+        if key not in self._made or not self._made[key].is_whole:
             self._made[key] = build(replace(self._recipe, instances=instances), chip)
         return self._made[key]
 

@@ -7,9 +7,7 @@ the same for all. A label after each of those gives its address. `native/lines.h
 import re
 from typing import NamedTuple
 
-from ascend_sim.cpp.preprocessed import number_of
-
-_FILE = re.compile(r'^\s*\.(?:cv_)?file\s+(\d+)\s.*?\b(learner_\d+)"', re.MULTILINE)
+_FILE = re.compile(r'^\s*\.(?:cv_)?file\s+(\d+)\s.*?\blearner_(\d+)"', re.MULTILINE)
 _PLACE = re.compile(
     r"^\s*\.(?:(?:loc|cv_loc\s+\d+)\s+(\d+)\s+(\d+)(?:\s+(\d+))?|cfi_endproc|seh_endproc)\b.*$",
     re.MULTILINE,
@@ -32,7 +30,7 @@ class Position(NamedTuple):
 
 def with_line_table(assembly: str) -> tuple[str, list[Position]]:
     """The new assembly, and the positions that the table numbers from 1 on."""
-    sources = {file: number_of(alias) for file, alias in _FILE.findall(assembly)}
+    sources = {file: int(source) for file, source in _FILE.findall(assembly)}
     numbers: dict[Position, int] = {}
     entries: list[int] = []
     # Apple's assembler marks C's names with "_", and has other labels for its own use.

@@ -1,23 +1,24 @@
-"""The C++ compiler of this machine, and the steps that it takes from a source to a program."""
+"""g++ or clang++, and the steps that it takes from a source to a program."""
 
-import importlib.util
-import os
-import shlex
-import shutil
-import subprocess
+import hashlib
+import platform
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from ascend_sim.cpp.setup_errors import NoCompiler
-from ascend_sim.i18n import N_
+from ascend_sim.cpp.cache import Shelf, key_of, scratch
+from ascend_sim.cpp.line_table import Position, with_line_table
+from ascend_sim.cpp.steps import check_output, run_step
 
 INCLUDE = Path(__file__).resolve().parent / "include"
 NATIVE = INCLUDE.with_name("native")
 
-_LANGUAGE = ("-std=c++17", "-fsigned-char", "-fwrapv", "-fno-strict-aliasing")
+_RUNTIMES = Shelf("runtimes", most_entries=20, most_mb=20, patience=60)
+
+# With these, a source computes the same numbers on every processor.
+_LANGUAGE = ("-std=c++17", "-fsigned-char", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off")
 _CHECKS = "integer-divide-by-zero,shift-exponent,return"
 # Hooks before each load, store, call and basic block. `native/hooks.h` has what they call.
 _GCC_HOOKS = (f"-fsanitize=thread,bounds,{_CHECKS}", "-fsanitize-coverage=trace-pc")
@@ -32,53 +33,85 @@ _CLANG_HOOKS = (
 )
 
 
-class Refused(Exception):
-    """A step has failed. Its argument is all that the compiler said."""
-
-
 @dataclass(frozen=True)
 class Toolchain:
     command: tuple[str, ...]
-    c_command: tuple[str, ...] | None = None  # to link without C++'s library, where that is slow
+    _PREPROCESSED = "c++-cpp-output"
 
     @cached_property
     def version(self) -> str:
-        return self._run([*self.command, "--version"], Path.cwd())
+        with scratch() as folder:
+            return run_step([*self.command, "--version"], folder)
+
+    @property
+    def name(self) -> str:
+        return self.version.strip().partition("\n")[0] or self.command[0]
 
     @property
     def is_clang(self) -> bool:
         return "clang" in self.version
 
+    @property
+    def is_for_windows(self) -> bool:
+        return sys.platform == "win32"
+
+    @property
+    def program_name(self) -> str:
+        return "program.exe" if self.is_for_windows else "program"
+
+    def key(self, text: str) -> str:
+        """Of what this compiler makes of the text. Unlike machines may share a home folder."""
+        machine = sys.platform, platform.machine(), *_c_library()
+        return key_of(repr(self), self.version, *machine, _own_code(), text)
+
+    def prepare(self, with_library: bool) -> None:
+        """Make now all that programs share, if the cache does not have it."""
+        self._runtime()
+
     def preprocess(self, source: Path, options: Sequence[str], exceptions: bool) -> str:
         # Or g++ would break a line of the learner's at each macro from a system header.
         whole_lines = [] if self.is_clang else ["-ftrack-macro-expansion=0"]
         flags = [*self._language(exceptions), *whole_lines, *options, f"-I{INCLUDE}"]
-        return self._run([*self.command, "-E", *flags, source.name], source.parent)
+        return self._compile(["-E", *flags, source.name], source.parent)
 
-    def to_assembly(self, preprocessed: Path, exceptions: bool) -> str:
+    def make_program(self, text: str, exceptions: bool, folder: Path) -> list[Position]:
+        """Put the program of a preprocessed text in `folder`, and return its line table's lines."""
+        with scratch() as spare:
+            (spare / "source.ii").write_text(text, "latin-1")
+            code, positions = with_line_table(self._to_assembly(spare / "source.ii", exceptions))
+            (spare / "source.s").write_text(code, "latin-1")
+            self._link(spare / "source.s", self._runtime(), folder / self.program_name)
+        return positions
+
+    def _to_assembly(self, preprocessed: Path, exceptions: bool) -> str:
         hooks: Sequence[str] = _GCC_HOOKS
         if self.is_clang:  # past the driver, which would want the sanitizers' libraries
             hooks = [word for flag in _CLANG_HOOKS for word in ("-Xclang", flag)]
+            hooks += ["-gcolumn-info"]  # which is off for Windows
         flags = [*self._language(exceptions), "-g1", "-fno-builtin-memcpy", *hooks]
-        flags += ["-fno-builtin-memmove", "-fno-builtin-memset"]
-        command = [*self.command, "-S", *flags, preprocessed.name, "-o", "source.s"]
-        self._run(command, preprocessed.parent)
-        return preprocessed.with_name("source.s").read_text("latin-1")
+        flags += ["-fno-builtin-memmove", "-fno-builtin-memset", "-x", self._PREPROCESSED]
+        assembly = preprocessed.with_suffix(".s")
+        self._compile(["-S", *flags, preprocessed.name, "-o", assembly.name], assembly.parent)
+        check_output(assembly.stat().st_size)
+        return assembly.read_text("latin-1")
 
-    def compile_runtime(self, output: Path) -> None:
-        flags = [*self._language(exceptions=False), "-O2", f"-I{INCLUDE}"]
-        source = str(NATIVE / "runtime.cpp")
-        self._run([*self.command, "-c", *flags, source, "-o", output.name], output.parent)
+    def _runtime(self) -> Path:
+        return _RUNTIMES.entry(self.key(""), self._make_runtime)
 
-    def link(self, assembly: Path, runtime: Path, output: Path) -> None:
-        arguments = [assembly.name, str(runtime), "-pthread", "-o", output.name]
-        if self.c_command:
-            try:
-                self._run([*self.c_command, *arguments], output.parent)
-                return
-            except Refused:
-                pass
-        self._run([*self.command, *arguments], output.parent)
+    def _make_runtime(self, folder: Path) -> None:
+        self._make_object("runtime", folder)
+
+    def _make_object(self, name: str, folder: Path) -> None:
+        flags = [*self._language(exceptions=False), "-O2", "-g0", f"-I{INCLUDE}"]
+        with scratch() as spare:
+            files = [str(NATIVE / f"{name}.cpp"), "-o", str(folder / f"{name}.o")]
+            self._compile(["-c", *flags, *files], spare)
+
+    def _link(self, assembly: Path, runtime: Path, output: Path) -> None:
+        # MinGW's libraries are found at run time only if its folder is on the path.
+        flags = ["-w", "-pthread", *["-static"] * self.is_for_windows]
+        files = [assembly.name, str(runtime / "runtime.o"), "-o", str(output)]
+        self._compile([*files, *flags], assembly.parent)
 
     def _language(self, exceptions: bool) -> list[str]:
         flags = [*_LANGUAGE, "-O0", "-U_FORTIFY_SOURCE", "-fno-stack-protector"]
@@ -88,33 +121,18 @@ class Toolchain:
             flags += ["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"]
         return flags
 
-    def _run(self, command: Sequence[str], folder: Path) -> str:
-        done = subprocess.run(
-            command,
-            cwd=folder,
-            env=os.environ | {"LC_ALL": "C"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=False,
-        )
-        if done.returncode:
-            raise Refused(done.stderr.decode(errors="replace"))
-        return done.stdout.decode("latin-1").replace("\r\n", "\n")
-
-
-def find_toolchain() -> Toolchain:
-    return _toolchain(os.environ.get("CXX"), os.environ.get("PATH"))
+    def _compile(self, arguments: Sequence[str], folder: Path) -> str:
+        return run_step([*self.command, *arguments], folder)
 
 
 @cache
-def _toolchain(chosen: str | None, path: str | None) -> Toolchain:
-    if chosen:
-        return Toolchain(tuple(shlex.split(chosen)))
-    for name in ("g++", "clang++"):
-        if found := shutil.which(name, path=path):
-            return Toolchain((found,))
-    importlib.invalidate_caches()  # it may have been installed a moment ago
-    if importlib.util.find_spec("ziglang"):
-        zig = (sys.executable, "-m", "ziglang")
-        return Toolchain((*zig, "c++"), (*zig, "cc"))
-    raise NoCompiler(N_("Ascend C needs a C++ compiler, and this computer has none."))
+def _c_library() -> tuple[str, ...]:
+    return platform.libc_ver() if sys.platform == "linux" else ()
+
+
+@cache
+def _own_code() -> str:
+    """What of ours goes into a program, besides its text."""
+    steps = ("builds.py", "line_table.py", "toolchain.py", "zig.py")
+    files = [*map(NATIVE.with_name, steps), *NATIVE.glob("*.*"), *INCLUDE.glob("ascend_sim/*.h")]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()

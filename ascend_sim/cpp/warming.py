@@ -1,18 +1,14 @@
 """A compiler's slow first work, done before any clock starts."""
 
-from ascend_sim.cpp.builds import Recipe, build
-from ascend_sim.cpp.sources import Source
-from ascend_sim.runtime.settings import current_settings
-
-_KERNEL = 'extern "C" __global__ __aicore__ void nothing(GM_ADDR) {}'
-_USES_LIBRARY = "void give_up() { throw 0; }"
+from ascend_sim.cpp.cache import scratch
+from ascend_sim.cpp.discovery import find_toolchain
 
 
 def warm_up(with_library: bool = False) -> None:
-    """Build the runtime and link a first program. This is quick once it has been done.
+    """Try the compiler, and build what all programs share. This is quick once it has been done.
 
-    `with_library` also links with C++'s library, as host code with `std::vector` must. This raises
-    `SetupError` if the machine cannot build, and its subclass `NoCompiler` if it has no compiler.
+    `with_library` includes C++'s library, which host code with `std::string` or `std::cout` needs.
+    This raises `SetupError` if the machine cannot build: `NoCompiler`, if it has no compiler.
     """
-    for text in (_KERNEL, _USES_LIBRARY)[: 1 + with_library]:
-        build(Recipe(Source("warm-up.cpp", text)), current_settings().chip)
+    with scratch():  # a cache that has everything may still be read-only
+        find_toolchain().prepare(with_library)

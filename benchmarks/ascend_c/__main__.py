@@ -16,7 +16,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 import ascend_sim as asc
 from ascend_sim import cpp, datasets
-from ascend_sim.cpp.toolchain import find_toolchain
+from ascend_sim.cpp.discovery import find_toolchain
 from benchmarks.ascend_c import twins
 
 ROUNDS, EDIT_SECONDS, TIMES_PYTHON = 9, 2, 2
@@ -67,7 +67,7 @@ def against_twin(module: Any, name: str, blocks: int, n: int, dtype: Any, more: 
 
 
 def main() -> int:
-    print(find_toolchain().version.splitlines()[0])
+    print(find_toolchain().name)
     met = [edit_to_result()]
     print(
         f"\nA launch, with the sanitizer and the timing replay (target: a ratio of {TIMES_PYTHON})"
