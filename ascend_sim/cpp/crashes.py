@@ -61,6 +61,24 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
             N_("test the divisor first. If it comes from the tiling data, check that it is set."),
         ),
     ),
+    "quotient": (
+        Kind.CRASH,
+        (),
+        (
+            N_("the lowest number of a signed type is divided by -1, and the result does not fit."),
+            _UNDEFINED,
+            N_("cast to a wider type first, or test for -1."),
+        ),
+    ),
+    "host-call": (
+        Kind.UNSUPPORTED,
+        (),
+        (
+            N_("a kernel makes a call or a launch that only the host can make."),
+            N_("it does not compile."),
+            N_("move it to the host's code, and pass what the kernel needs as an argument."),
+        ),
+    ),
     "shift": (
         Kind.OPERAND,
         ("amount", "bits"),

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 
 KERNEL_MARK = re.compile(r"\b__ascend_sim_kernel__\b")  # what `__global__` stands for
 
-_NAME = re.compile(r"[^;{}]*?\bvoid\b[^;{}]*?\b(?!__)(\w+)\s*(<[^;{}()]*>\s*)?\(")
+# The names of attributes, which may stand before a kernel's own, start with two underscores.
+_NAME = re.compile(
+    r"(?:__attribute__\s*\(\([^;{}]*?\)\)|[^;{}])*?\b(?!__)(\w+)\s*(<[^;{}()]*>\s*)?\("
+)
 _TEMPLATE = re.compile(r"\btemplate\s*<")
 _STRUCT = re.compile(r"\b(?:struct|class|union)\b[^;{}]*\{")
 _FIELD = re.compile(r"\b([A-Za-z_]\w*)\s*(?=[;,=\[{])")

@@ -113,6 +113,14 @@ class Pointer:
         target = self.target
         if isinstance(value, Mapping) and isinstance(target, Struct):
             value = np.frombuffer(target.packed(name, value, address_of), np.uint8)
+        elif isinstance(value, Mapping):
+            problem = N_(
+                "{name} gets a dict, but its type names no struct. Declare it as in `MyTiling "
+                "{name}` or `__gm__ MyTiling *{name}`, or pass a NumPy array with the same bytes."
+            )
+            _refuse(problem, name, value)
+        elif isinstance(value, np.ndarray) and value.dtype.names and value.flags.c_contiguous:
+            value = value.reshape(-1).view(np.uint8)  # records, as for an array of structs
         array = checked_array(name, value)
         if isinstance(target, Number) and not _fits(as_dtype(array.dtype), target.dtype):
             problem = N_("{name} points to {type}, but gets {given}. Convert it with .astype.")

@@ -34,8 +34,14 @@ __global__ __vector__ void by_pointer(__gm__ double *out, __gm__ Tiling *tiling)
 }
 
 namespace mine {
-__global__ __vector__ void is_null(GM_ADDR maybe, __gm__ int32_t *out) { *out = maybe == nullptr; }
+void __global__ __attribute__((aligned(16))) is_null(GM_ADDR maybe, __gm__ int32_t *out)
+{
+    *out = maybe == nullptr;
 }
+}
+
+__global__ __vector__ void last_scale(__gm__ float *out, __gm__ Inner *all) { *out = all[2].scale; }
+__global__ __vector__ void launches(__gm__ int32_t *out) { mine::is_null<<<1>>>(nullptr, out); }
 
 __global__ __vector__ void indices(__gm__ int64_t *out)
 {
@@ -123,6 +129,7 @@ def test_none_is_a_null_address(module, given, expected):
         ("by_value", ({"flag": 1},), "tiling needs a value for total, inner, shape, last"),
         ("by_value", (TILING | {"shape": [1] * 4},), "tiling.shape takes a list of at most 3"),
         ("by_value", (TILING | {"inner": {"low": 1e9, "scale": 0}},), "tiling.inner.low is"),
+        ("is_null", ({"flag": 1},), "out gets a dict, but its type names no struct"),
         ("is_null", ([1],), "out must be a NumPy array"),
         ("is_null", (np.zeros(1, np.float32),), "out points to int32_t, but gets an array of"),
     ],
@@ -130,6 +137,19 @@ def test_none_is_a_null_address(module, given, expected):
 def test_a_mismatch_names_its_parameter(module, kernel, args, words):
     with pytest.raises(TypeError, match=words):
         getattr(module, kernel)[1](np.zeros(8), *args)
+
+
+def test_records_go_to_an_array_of_structs(module):
+    records = np.array([(1, 0.5), (2, 1.5), (3, 2.5)], np.dtype("i2, f4", align=True))
+    out = np.zeros(1, np.float32)
+    module.last_scale[1](out, records)
+    assert out[0] == 2.5
+
+
+def test_only_the_host_can_launch(module):
+    with pytest.raises(asc.KernelError, match="only the host") as caught:
+        module.launches[1](np.zeros(1, np.int32))
+    assert "<<<1>>>" in caught.value.finding.lines[0][1].text
 
 
 def test_a_kernel_has_its_own_signature_and_name(module):

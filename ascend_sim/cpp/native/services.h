@@ -43,10 +43,16 @@ static void work(void *task)
     }
 }
 
+void require_host()
+{
+    if (in_kernel()) crashed("host-call", 0);
+}
+
 void launch(Writer call, Body blocks)
 {
     fflush(stdout);
-    if (!in_kernel()) body = blocks;
+    require_host();
+    body = blocks;
     call.send_and_wait("bytes");
 }
 

@@ -91,7 +91,7 @@ static void catch_crashes()
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     action.sa_sigaction = [](int number, siginfo_t *info, void *) {
         bool memory = number == SIGSEGV || number == SIGBUS;
-        crashed(memory ? "pointer" : number == SIGFPE ? "division" : "abort", reinterpret_cast<uintptr_t>(info->si_addr));
+        crashed(memory ? "pointer" : number == SIGFPE ? "quotient" : "abort", reinterpret_cast<uintptr_t>(info->si_addr));
     };
     const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     for (int number : fatal) sigaction(number, &action, nullptr);

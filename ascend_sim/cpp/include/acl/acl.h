@@ -43,7 +43,7 @@ template <class T> auto plain(T value)
 }
 
 // It waits, so that a mistake ends the program before it prints any more.
-template <class... Args> uintptr_t call(const char *name, Args... args) { return ask<uintptr_t>(name, plain(args)...); }
+template <class... Args> uintptr_t call(const char *name, Args... args) { return require_host(), ask<uintptr_t>(name, plain(args)...); }
 template <class... Args> aclError done(const char *name, Args... args) { return call(name, args...), ACL_SUCCESS; }
 template <class T, class Value> aclError give(T *to, Value value) { return *to = (T)value, ACL_SUCCESS; }
 
@@ -117,6 +117,7 @@ inline aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceIn
 inline const char *aclrtGetSocName()
 {
     static char name[64];
+    ascend_sim::require_host();
     ascend_sim::ask_bytes("soc_name").take(name, sizeof name - 1);
     return name;
 }

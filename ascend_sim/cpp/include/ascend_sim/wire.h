@@ -156,6 +156,7 @@ bool knows_part_of_ub();
 
 // The running block. Outside a kernel there is none.
 bool in_kernel();
+void require_host();
 int64_t block_index();
 int64_t block_count();
 void *&block_pipe();

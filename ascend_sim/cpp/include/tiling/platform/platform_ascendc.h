@@ -10,7 +10,7 @@ struct Platform {
     uint64_t npu_arch, is_a3, cores, ub_bytes, l2_bytes, l2_bandwidth, hbm_bandwidth, register_bytes, system_workspace;
 };
 
-inline Platform platform() { return written("platform").send_and_wait("uint64").take<Platform>(); }
+inline Platform platform() { return require_host(), written("platform").send_and_wait("uint64").take<Platform>(); }
 
 }  // namespace ascend_sim
 
