@@ -69,7 +69,7 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
         includes = [f"#include {name}" for name in ("<ascend_sim/prelude.h>", *recipe.headers)]
         lines = [*includes, f'#line 1 "{MAIN}"', *recipe.source.lines, ""]
         wrapper.write_text("\n".join(lines), "utf-8", "surrogateescape")
-        options, sources = _options(recipe, chip), [recipe.source]
+        options, source = _options(recipe, chip), None
         try:
             # A chip has no exceptions, and they would need C++'s library. Host code may use them.
             source = Preprocessed(toolchain.preprocess(wrapper, options, False), recipe.source)
@@ -81,8 +81,7 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
                 toolchain.key(text), lambda into: _compile(toolchain, text, exceptions, into)
             )
         except Refused as refusal:
-            named = {f"learner_{number}": each for number, each in enumerate(sources)}
-            raise explained(str(refusal), named) from None
+            raise explained(str(refusal), recipe.source, source) from None
         except OverLimit as stop:
             raise CompileError(str(stop)) from None
     positions = [Position(*each) for each in json.loads((folder / "positions.json").read_bytes())]

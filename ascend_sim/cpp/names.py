@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ascend_sim.cpp.line_table import Position
-from ascend_sim.cpp.preprocessed import Preprocessed
+from ascend_sim.cpp.preprocessed import Preprocessed, alias_of
 
 _REACH = 2000  # characters on each side of a line, within which its statements lie
 _NAME = r"(?<![\w\\\x80-\xff])[A-Za-z_]\w*"
@@ -65,7 +65,7 @@ class _Call(NamedTuple):
 
     @property
     def arguments(self) -> list[str]:
-        return _split(self.found.string[self.found.end("open") : self.stop - 1])
+        return split_at_commas(self.found.string[self.found.end("open") : self.stop - 1])
 
 
 class Names:
@@ -129,7 +129,7 @@ class Names:
         if not loop or not name.endswith(f"[{loop['counter']}]"):
             return None
         for position in stack[1:]:
-            for line in self._source.spans_of(position.source, position.line):
+            for line in self._source.spans_of(alias_of(position.source), position.line):
                 others += self._headers(min(line.start + position.column, line.stop))
         skips = re.search(r"\bcontinue\b", self._code[start : call.stop])
         if skips or any(re.search(_LOOP, text) for text, _ in others):
@@ -146,7 +146,9 @@ class Names:
                 callee = rf"(?:{_VARIABLE}{_MEMBER}|(?:\w+::)+)?\b(?P<callee>{function['name']})"
                 outer = self._call(rf"{callee}\s*{_TYPES}(?P<open>\()", stack[1])
                 text, start = function.string, function.end()
-                declared = _split(text[start : _after(text, start - 1) - 1], "<([{", ">)]}")
+                declared = split_at_commas(
+                    text[start : after_brackets(text, start - 1) - 1], "<([{", ">)]}"
+                )
                 names = (re.search(r"(\w*)\s*\)?\s*(?:[\[=].*)?$", each) for each in declared)
                 return outer and (outer, [name[1] if name else "" for name in names])
         return None
@@ -154,12 +156,12 @@ class Names:
     def _call(self, pattern: str, position: Position) -> _Call | None:
         """The only call of this pattern on the line, or else the one that the column points at."""
         calls, exact = [], []
-        for line in self._source.spans_of(position.source, position.line):
+        for line in self._source.spans_of(alias_of(position.source), position.line):
             start = max(self._code.rfind(";", 0, line.start), line.start - _REACH, 0)
             for found in _compiled(pattern).finditer(self._code, start, line.stop + _REACH):
                 if found.start() >= line.stop:
                     break
-                call = _Call(found, _after(self._code, found.start("open")))
+                call = _Call(found, after_brackets(self._code, found.start("open")))
                 if call.stop > line.start:
                     calls.append(call)
                     # Compilers differ in which part of a call they name.
@@ -206,7 +208,7 @@ def _plain(text: str) -> str | None:
     return re.sub(r"^(?:this->|\(\*this\)\.)", "", text)
 
 
-def _after(code: str, start: int) -> int:
+def after_brackets(code: str, start: int) -> int:
     """The end of the brackets that open at `start`."""
     depth = 0
     for bracket in _compiled(r"[(){}]").finditer(code, start):
@@ -216,7 +218,7 @@ def _after(code: str, start: int) -> int:
     return len(code)
 
 
-def _split(text: str, opening: str = "([{", closing: str = ")]}") -> list[str]:
+def split_at_commas(text: str, opening: str = "([{", closing: str = ")]}") -> list[str]:
     """At the commas outside brackets."""
     depth, cuts = 0, [-1]
     for index, character in enumerate(text):

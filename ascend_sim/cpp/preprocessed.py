@@ -3,6 +3,7 @@
 import os
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,7 @@ class Preprocessed:
         self.sources = [main]
         self._aliases: dict[str, str | None] = {MAIN: MAIN}
         self._starts: list[tuple[int, int, int]] = []  # offset, source and line of each part
+        self._parts: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
         text, code, length = [], [], 0
         _, *pieces = _MARKER.split(output)
         for line, name, flags, body in zip(*[iter(pieces)] * 4, strict=True):
@@ -44,6 +46,7 @@ class Preprocessed:
             if alias:
                 self._starts.append((length + len(marker), number_of(alias), int(line)))
             length += len(marker) + len(body)
+            self._parts[_last_part(name)].append((int(line), length - len(body), length))
         self.text, self.code = "".join(text), "".join(code)
 
     def line_at(self, offset: int) -> tuple[int, int]:
@@ -56,15 +59,20 @@ class Preprocessed:
         """All before this offset is blank."""
         return len(self.code) - len(self.code.lstrip())
 
-    def spans_of(self, source: int, line: int) -> Iterator[range]:
-        """The offsets of a line. A file may be included twice."""
-        for start, number, first in self._starts:
-            if number == source and first <= line:
-                marker = _MARKER.search(self.text, start)
-                lines = self.text[start : marker.start() if marker else None].split("\n")
-                if line - first < len(lines) and lines[line - first].strip():
-                    start += sum(len(before) + 1 for before in lines[: line - first])
-                    yield range(start, start + len(lines[line - first]))
+    def spans_of(self, file: str, line: int) -> Iterator[range]:
+        """The offsets of a line, by the compiler's name for its file. It may be included twice."""
+        for first, start, stop in self._parts[_last_part(file)]:
+            lines = self.text[start:stop].split("\n") if first <= line else []
+            if 0 <= line - first < len(lines) and lines[line - first].strip():
+                start += sum(len(before) + 1 for before in lines[: line - first])
+                yield range(start, start + len(lines[line - first]))
+
+    def unclosed_brace(self) -> int | None:
+        """The offset of the last one."""
+        opened: list[int] = []
+        for brace in re.finditer("[{}]", self.code):
+            opened = [*opened, brace.start()] if brace[0] == "{" else opened[:-1]
+        return opened[-1] if opened else None
 
     def edited(self, edits: Iterable[tuple[int, int, str]]) -> str:
         """The text, with each (start, stop, new) put in. The lines keep their numbers."""
@@ -83,11 +91,20 @@ class Preprocessed:
         if path.is_relative_to(INCLUDE) or not path.is_file():
             return None
         self.sources.append(Source.read(path))
-        return f"learner_{len(self.sources) - 1}"
+        return alias_of(len(self.sources) - 1)
+
+
+def alias_of(number: int) -> str:
+    return f"learner_{number}"
 
 
 def number_of(alias: str) -> int:
     return int(alias.removeprefix("learner_"))
+
+
+def _last_part(path: str) -> str:
+    """A line marker and a compiler's message escape the rest differently."""
+    return re.split(r"[/\\]", path)[-1]
 
 
 def _blank(text: str) -> str:

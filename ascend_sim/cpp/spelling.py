@@ -72,6 +72,9 @@ class AscendC(Spelling):
     def call(self, op: str) -> str:
         return _calls().get(op) or respelled(op)
 
+    def has(self, name: str) -> bool:
+        return name in _calls().values()
+
     def worded(self, sentence: Sentence, template: str, fields: Mapping[str, object]) -> str:
         return _Fields().vformat(respelled(sentence.in_cpp or template), (), fields)
 

@@ -1,0 +1,327 @@
+"""From a compiler's error to the learner's line, and to a cure if the mistake is a common one."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from ascend_sim.cpp import unsimulated
+from ascend_sim.cpp.compile_errors.characters import look_alikes, meant_by
+from ascend_sim.cpp.compile_errors.complaints import Complaint, Place
+from ascend_sim.cpp.compile_errors.headers import Headers
+from ascend_sim.cpp.preprocessed import Preprocessed, alias_of, number_of
+from ascend_sim.cpp.sources import Source
+from ascend_sim.cpp.spelling import ASCEND_C
+from ascend_sim.cpp.toolchain import INCLUDE
+from ascend_sim.i18n import N_, Message, as_ranges
+from ascend_sim.trace.sites import Site
+
+_LONGEST_TEXT = 300
+_FORMS_SHOWN = 8
+
+# Each has g++'s wordings first, and then clang's.
+_MISSING_NAME = re.compile(
+    r"'(?:\w+::)*(\w+)' (?:was not declared|has not been declared|does not name a"
+    r"|is not a namespace|is not a member of 'AscendC'|in namespace 'AscendC' does not)"
+    r"|there are no arguments to '(\w+)' that"
+    r"|(?:undeclared identifier|unknown type name|no template named) '(\w+)'(?! in '| in namespace)"
+    r"|named '(\w+)' in namespace 'AscendC'"
+)
+_MISSING_MEMBER = re.compile(
+    r"has no member named '(\w+)'|'(\w+)' is not a member of|no (?:member|type) named '(\w+)' in"
+)
+_MISSING_HEADER = re.compile(r"(.+): No such file or directory|'(.+)' file not found")
+_NO_MATCH = re.compile(
+    r"no matching (?:(?:member )?function for call to|constructor for initialization of)"
+    r" '(?P<call>.*)'"
+)
+_NO_REASON = re.compile(r"^(?:candidate|template argument deduction|there (?:is|are) \d)|provided$")
+_TYPE_MACRO = re.compile(r"\b(?:ORIG_)?DTYPE_\w+")
+_MISSING_SEMICOLON = re.compile(r"expected (?:';'|',' or ';'|initializer) before '(.+?)'")
+
+
+@dataclass
+class Explanation:
+    problem: Message
+    cure: Message = field(default_factory=Message)
+    details: list[Message | str] = field(default_factory=list)  # a text is code
+    causes_others: bool = False  # the errors after it are probably only its effects
+    lines: list[tuple[Message, Site]] = field(default_factory=list)
+    subject: str | None = None  # one that comes again is no new error
+
+    @property
+    def key(self) -> object:
+        return self.subject or str(self.lines[0][1] if self.lines else self.problem)
+
+    def text(self) -> str:
+        parts = [str(self.problem)]
+        if self.lines:
+            (_, first), *others = self.lines
+            parts = [f"{first}: {self.problem}", f"    {first.text}"]
+            parts += [f"  {site} ({part}):  {site.text}" for part, site in others]
+        parts += [f"    {each}" if isinstance(each, str) else str(each) for each in self.details]
+        if self.cure:
+            parts.append(str(N_("Cure: {text}", text=self.cure)))
+        return "\n".join(parts)
+
+
+class Explainer:
+    def __init__(self, main: Source, source: Preprocessed | None) -> None:
+        self._source = source or Preprocessed("", main)
+        self._headers = Headers(self._source)
+
+    def explain(self, complaint: Complaint) -> Explanation:
+        if complaint.undefined:
+            return self._undefined(complaint.undefined, complaint.places)
+        own = [place for place in complaint.places if self._file(place)]
+        if not own:
+            return self._outside_the_code(complaint)
+        place = self._missing_semicolon(complaint.text, own[0]) or own[0]
+        explanation = (
+            self._look_alike(place)
+            or self._not_simulated(complaint.text, place)
+            or self._missing_header(complaint.text)
+            or self._missing_name(complaint.text, place)
+            or self._missing_member(complaint.text)
+            or self._no_match(complaint)
+            or self._as_it_is(complaint, place)
+        )
+        explanation.lines.insert(0, (Message(), self._site(place)))
+        # The types that our header could not take may have been chosen further out.
+        if own[0] != complaint.places[0]:
+            explanation.subject = complaint.text
+            if own[-1][:2] != own[0][:2]:
+                explanation.lines.append((N_("instantiated from"), self._site(own[-1])))
+        return explanation
+
+    def _look_alike(self, place: Place) -> Explanation | None:
+        source = self._file(place)
+        found = look_alikes(source) if source else {}
+        if place.line not in found:
+            return None
+        pairs = [
+            f"{each} -> {meant}"
+            if (meant := meant_by(each) or "").strip()
+            else f"U+{ord(each):04X}"
+            for each in found.pop(place.line)
+        ]
+        problem = N_("the line has full-width punctuation or invisible characters.")
+        cure = N_("switch the keyboard to English, and type these parts of the code again.")
+        if found:
+            cure += N_("Other lines have them too: {lines}.", lines=as_ranges(found))
+        details = [N_("They are:"), "     ".join(pairs)]
+        return Explanation(problem, cure, [*details], causes_others=True)
+
+    def _not_simulated(self, text: str, place: Place) -> Explanation | None:
+        name = _first_group(_MISSING_NAME, text)
+        reason = unsimulated.for_line(self._site(place).text)
+        if reason:
+            return Explanation(reason, causes_others=True)
+        reason = unsimulated.for_name(name) if name else None
+        return Explanation(reason, subject=name) if reason else None
+
+    def _missing_header(self, text: str) -> Explanation | None:
+        if not (name := _first_group(_MISSING_HEADER, text)):
+            return None
+        cure = N_(
+            "put your own header beside the source, or name its folder with include_dirs= or -I. "
+            "Of CANN's headers, the simulator has only those that its supported calls need."
+        )
+        ours = [path.relative_to(INCLUDE).as_posix() for path in INCLUDE.rglob("*.h")]
+        if nearest := _nearest(name, ours):
+            cure = N_('write #include "{header}".', header=nearest)
+        return Explanation(N_("there is no header {name}.", name=name), cure)
+
+    def _missing_name(self, text: str, place: Place) -> Explanation | None:
+        name, line, code = _first_group(_MISSING_NAME, text), self._code(place), self._source.code
+        if name and _TYPE_MACRO.fullmatch(name):
+            return _missing_types(name, code)
+        if name and (macro := re.search(r"\b(?:GET_TILING_DATA|TILING_KEY_IS)\w*", line)):
+            cure = N_(
+                "run the project's folder with cpp.Operator, which calls its tiling function. Or "
+                "give the kernel its tiling data as a struct parameter, and pass a dict for that."
+            )
+            problem = N_("{macro} exists only in an operator project.", macro=macro[0])
+            return Explanation(problem, cure, causes_others=True)
+        problem = N_("{name} is not declared.", name=name or "AscendC")
+        needs_header = re.search(r"\bAscendC\b", line) or (name and ASCEND_C.has(name))
+        if needs_header and not self._headers.includes("kernel_operator.h"):
+            cure = N_('write #include "kernel_operator.h" at the top.')
+            return Explanation(problem, cure, causes_others=True)
+        if name is None:
+            return None
+        names, _ = self._headers.names
+        if name in names:
+            cure = N_("write AscendC::{name}, or put using namespace AscendC; after the #include.")
+            return Explanation(problem, cure.given(name=name), causes_others=True)
+        nearest = _nearest(name, names)
+        suggested = re.search(r"did you mean '(.+?)'", text)
+        if nearest := nearest or (suggested and suggested[1]):
+            problem += N_("Did you mean {name}?", name=nearest)
+        return Explanation(problem, subject=name)
+
+    def _missing_member(self, text: str) -> Explanation | None:
+        name, (classes, members) = _first_group(_MISSING_MEMBER, text), self._headers.names
+        owner = re.search(r"^'(?:class |struct )?(\w+)[^']*' has| (?:of|in) '(\w+)", text)
+        if name is None or owner is None or (owner[1] or owner[2]) not in classes:
+            return None
+        if reason := unsimulated.for_name(name):
+            return Explanation(reason, subject=name)
+        problem = N_("{owner} has no member {name}.", owner=owner[1] or owner[2], name=name)
+        if name not in members and (nearest := _nearest(name, members)):
+            problem += N_("Did you mean {name}?", name=nearest)
+        return Explanation(problem, subject=name)
+
+    def _no_match(self, complaint: Complaint) -> Explanation | None:
+        if not (found := _NO_MATCH.match(complaint.text)):
+            return None
+        callee, bracket, given = found["call"].partition("(")
+        while re.search(r"<[^<>]*>", callee):
+            callee = re.sub(r"<[^<>]*>", "", callee)
+        name = callee.split("::")[-1]
+        if not name.isidentifier():
+            return None
+        explanation = Explanation(N_("no form of {name} takes these arguments.", name=name))
+        if bracket:
+            explanation.details += [N_("It is given:"), _short(f"({given.replace('&', '')}")]
+        elif count := re.search(
+            r"but (\d+) .*provided", "\n".join(n.text for n in complaint.notes)
+        ):
+            explanation.details.append(N_("Number of arguments given: {count}.", count=count[1]))
+        candidates = [note for note in complaint.notes if re.match(r"candidate(?! exp)", note.text)]
+        is_ours = not any(self._file(note.place) for note in candidates)
+        forms = [self._headers.form(name, note.place) for note in candidates]
+        if listed := sorted(set(filter(None, forms)), key=lambda form: (len(form), form)):
+            heading = N_("The simulator has these forms:") if is_ours else N_("Its forms are:")
+            explanation.details += [heading, *listed[:_FORMS_SHOWN]]
+            explanation.details += ["..."] * (len(listed) > _FORMS_SHOWN)
+        if reason := _closest_miss(complaint):
+            explanation.details.append(N_("The compiler says: {text}", text=reason))
+            explanation.cure = _cure_for_arguments(name, reason) if is_ours else Message()
+        return explanation
+
+    def _as_it_is(self, complaint: Complaint, place: Place) -> Explanation:
+        explanation = Explanation(N_("{text}", text=_short(complaint.text)))
+        if re.search(r"operator|operand|convert|conversion|'='", complaint.text) and (
+            re.search(r"(?:Local|Global)Tensor<", complaint.text) and "[" in self._code(place)
+        ):
+            explanation.cure = N_(
+                "t[i] is a tensor from element i on, and no number. For one element use "
+                "t.GetValue(i) and t.SetValue(i, value). For many, use a vector call such as Add."
+            )
+        notes = (n for n in complaint.notes if self._file(n.place) and n.place[:2] != place[:2])
+        if note := next(notes, None):
+            explanation.lines.append((N_("{text}", text=_short(note.text)), self._site(note.place)))
+        return explanation
+
+    def _missing_semicolon(self, text: str, place: Place) -> Place | None:
+        """g++ may name the line after the one that lacks it."""
+        found = _MISSING_SEMICOLON.match(text)
+        if found and self._code(place).lstrip().startswith(found[1]):
+            start = next(self._source.spans_of(place.file, place.line)).start
+            if before := self._source.code[:start].rstrip():
+                source, line = self._source.line_at(len(before) - 1)
+                return Place(alias_of(source), line, 0)
+        return None
+
+    def _outside_the_code(self, complaint: Complaint) -> Explanation:
+        """In a header, or in what is added after the learner's last line."""
+        if (start := self._source.unclosed_brace()) is None:
+            notes = [note.place for note in complaint.notes if self._file(note.place)]
+            lines = [(Message(), self._site(place)) for place in notes[:1]]
+            return Explanation(N_("{text}", text=_short(complaint.text)), lines=lines)
+        number, line = self._source.line_at(start)
+        return Explanation(
+            N_("this {{ is never closed."),
+            N_("add the missing }}. It may belong to a block inside this one."),
+            causes_others=True,
+            lines=[(Message(), self._source.sources[number].site(line))],
+        )
+
+    def _undefined(self, symbol: str, places: list[Place]) -> Explanation:
+        explanation = Explanation(
+            N_("{name} is declared and used, but never defined.", name=_short(symbol)),
+            N_(
+                "give it a body, with the same name and parameters. Only one source file is "
+                "compiled, so #include any other that it needs."
+            ),
+            subject=symbol,
+        )
+        name = re.sub(r"<.*", "", symbol.partition("(")[0].split("::")[-1])
+        uses = [*re.finditer(rf"\b{re.escape(name)}\b", self._source.code)]
+        if not places and uses:  # this linker names no line
+            number, line = self._source.line_at(uses[-1].start())
+            places = [Place(alias_of(number), line, 0)]
+        explanation.lines = [(Message(), self._site(place)) for place in places]
+        return explanation
+
+    def _file(self, place: Place) -> Source | None:
+        """None unless it is the learner's. The preprocessor still knows a header by its path."""
+        if re.fullmatch(r"learner_\d+", place.file):
+            return self._source.sources[number_of(place.file)]
+        path = Path(place.file)
+        is_own = not self._source.text and path.is_file() and not path.is_relative_to(INCLUDE)
+        return Source.read(path) if is_own else None
+
+    def _site(self, place: Place) -> Site:
+        source = self._file(place)
+        assert source
+        return source.site(place.line)
+
+    def _code(self, place: Place) -> str:
+        """A line of the learner's, with its macros expanded."""
+        line = next(self._source.spans_of(place.file, place.line), range(0))
+        return self._source.code[line.start : line.stop]
+
+
+def _missing_types(first: str, code: str) -> Explanation:
+    macros = dict.fromkeys([first, *_TYPE_MACRO.findall(code)])
+    values = {name: "DT_FLOAT16" if name.startswith("ORIG_") else "half" for name in macros}
+    cure = N_(
+        "give cpp.compile or cpp.load defines={{{entries}}}, with the types that you want. After "
+        "%%ascendc or ascend-sim run, write {options}. In an operator project, each such macro "
+        "is named after an input or an output.",
+        entries=", ".join(f'"{name}": "{value}"' for name, value in values.items()),
+        options=" ".join(f"-D {name}={value}" for name, value in values.items()),
+    )
+    return Explanation(N_("the macro {name} is not defined.", name=first), cure, [], True)
+
+
+def _closest_miss(complaint: Complaint) -> str | None:
+    """Why a form with the right number of arguments does not fit."""
+    texts = (re.sub(r"^candidate [\w ]+: ", "", note.text) for note in complaint.notes)
+    reasons = [text for text in texts if not _NO_REASON.search(text)]
+    # These come only once the kinds of tensor are right.
+    nearly = [text for text in reasons if re.search("conflicting types|no known conversion", text)]
+    return next(map(_short, nearly or reasons), None)
+
+
+def _cure_for_arguments(name: str, reason: str) -> Message:
+    if re.search(r"couldn't (?:deduce template parameter|infer template argument)", reason):
+        return N_("give {name} its template arguments, in angle brackets.", name=name)
+    if name == "SetGlobalBuffer" and "conversion" in reason:
+        return N_("cast the address to the tensor's element type, as in (__gm__ half *)x.")
+    if "conflicting types" in reason:
+        return N_("give the operands one type. Cast converts a tensor's values.")
+    in_gm = re.search(r"GlobalTensor.* from '.*LocalTensor|'LocalTensor' against 'Global", reason)
+    if in_gm and "DataCopy" not in name:
+        return N_("{name} takes tensors in UB: bring the data there with DataCopy.", name=name)
+    return Message()
+
+
+def _first_group(pattern: re.Pattern[str], text: str) -> str | None:
+    found = pattern.search(text)
+    return next(filter(None, found.groups())) if found else None
+
+
+def _nearest(name: str, known: Iterable[str]) -> str | None:
+    """Case and underscores do not count, so a Python name finds its namesake."""
+    by_key = {each.replace("_", "").lower(): each for each in sorted(known)}
+    key = name.replace("_", "").lower()
+    close = get_close_matches(key, by_key, 1, cutoff=0.85) if len(key) > 2 else []
+    return by_key[close[0]] if close else None
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "..."

@@ -1,0 +1,127 @@
+"""A beginner's mistakes: each is shown at the learner's line, briefly, and with its cure."""
+
+import pickle
+
+import pytest
+
+from ascend_sim import cpp
+from ascend_sim.cpp.compile_errors import explained
+from ascend_sim.cpp.sources import Source
+
+GOOD = """\
+#include "kernel_operator.h"
+using namespace AscendC;
+constexpr int32_t BUFFER_NUM = 2;
+template <class T> class KernelAdd {
+public:
+    __aicore__ inline void Init(GM_ADDR x, GM_ADDR z)
+    {
+        xGm.SetGlobalBuffer((__gm__ T *)x, 128);
+        zGm.SetGlobalBuffer((__gm__ T *)z, 128);
+        pipe.InitBuffer(inQueueX, BUFFER_NUM, 128 * sizeof(T));
+    }
+    __aicore__ inline void Process()
+    {
+        LocalTensor<T> xLocal = inQueueX.template AllocTensor<T>();
+        DataCopy(xLocal, xGm, 128);
+        inQueueX.EnQue(xLocal);
+        xLocal = inQueueX.DeQue<T>();
+        Add(xLocal, xLocal, xLocal, 128);
+        inQueueX.FreeTensor(xLocal);
+    }
+private:
+    TPipe pipe;
+    TQue<QuePosition::VECIN, BUFFER_NUM> inQueueX;
+    GlobalTensor<T> xGm, zGm;
+};
+extern "C" __global__ __aicore__ void add_custom(GM_ADDR x, GM_ADDR z)
+{
+    KernelAdd<half> op;
+    op.Init(x, z);
+    op.Process();
+}
+"""
+ADD, INCLUDE = "Add(xLocal, xLocal, xLocal, 128);", '#include "kernel_operator.h"'
+FORM = "Add(LocalTensor<T> dst, LocalTensor<T> src0, LocalTensor<T> src1, int32_t count)"
+
+# What is replaced, by what, the line at fault, and what the message must say.
+MISTAKES = {
+    "semicolon": ("xGm, 128);", "xGm, 128)  // load\n", 15, ["';'"]),
+    "brace": ("op.Process();\n}", "op.Process();", 27, ["never closed"]),
+    "no count": (ADD, "Add(xLocal, xLocal, xLocal);", 18, ["no form of Add", "given", FORM]),
+    "operand in GM": (ADD, "Add(xLocal, xGm, xLocal, 128);", 18, ["GlobalTensor", "with DataCopy"]),
+    "two types": (
+        "GlobalTensor<T> xGm, zGm",
+        "GlobalTensor<T> zGm; GlobalTensor<float> xGm",
+        8,
+        ["'half", "cast the address", "line 15", "one type"],
+    ),
+    "no type": ("DeQue<T>()", "DeQue()", 17, ["DeQue<T>()", "angle brackets"]),
+    "indexing": (ADD, "xLocal[0] = xLocal[1] + 1;", 18, ["LocalTensor<half>", "GetValue(i)"]),
+    "Python's name": ("DataCopy(", "data_copy(", 15, ["Did you mean DataCopy?"]),
+    "method": (".EnQue(", ".Enque(", 16, ["TQue has no member Enque. Did you mean EnQue?"]),
+    "namespace": ("using namespace AscendC;", "", 22, ["write AscendC::TPipe"]),
+    "include": (INCLUDE, "", 2, [INCLUDE]),
+    "misspelled header": ("kernel_operator.h", "kernel_operators.h", 1, [INCLUDE]),
+    "own header": (INCLUDE, '#include "add_tiling.h"', 1, ["add_tiling.h", "include_dirs="]),
+    "type macro": ("<half>", "<DTYPE_X>", 28, ['defines={"DTYPE_X": "half"}', "-D DTYPE_X=half"]),
+    "tiling": ("KernelAdd<half> op;", "GET_TILING_DATA(data, z);", 28, ["cpp.Operator"]),
+    "full-width": ("op.Init(x, z);", "op.Init（x，z）；  // 初始化。", 29, ["（ -> (", "； -> ;"]),
+    "invisible": ("op.Init", "op.Init\u200b", 29, ["U+200B"]),
+    "undefined": (
+        "op.Process();",
+        "op.Process(); struct S { void F(int); } s; s.F(1);",
+        30,
+        ["F", "never defined"],
+    ),
+    "in our header": (
+        "KernelAdd<half>",
+        "struct P {}; KernelAdd<P>",
+        None,
+        ["only numbers", "line 30 (instantiated from)"],
+    ),
+    "not simulated": (ADD, "Transpose(xLocal, xLocal);", 18, ["Transpose is real Ascend C"]),
+    "threads": ("constexpr int32_t B", "__simt_vf__ void F() {}\nconstexpr int32_t B", 3, ["SIMT"]),
+}
+
+
+def refusal(source, **options):
+    with pytest.raises(cpp.CompileError) as caught:
+        cpp.compile(source, **options)
+    return caught.value
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake(mistake):
+    old, new, line, phrases = MISTAKES[mistake]
+    source = GOOD.replace(old, new)
+    message = str(refusal(source))
+    heading, text, *others = message.splitlines()
+    number = int(heading.removeprefix("source.cpp, line ").partition(":")[0])
+    assert number in ([line] if line else [14, 15]), message
+    assert text.strip() == source.split("\n")[number - 1].strip()
+    assert len(others) < 30 and all(phrase in message for phrase in phrases), message
+    assert not any(word in message for word in ("ascend_sim", "learner_", "Float16")), message
+    assert mistake == "two types" or message.count("\nsource.cpp, line") == 0, message
+
+
+def test_only_the_first_errors_are_shown_and_all_are_kept():
+    error = refusal("void f() {\n" + "".join(f"v{n} = v0;\n" for n in range(9)) + "}")
+    assert [f"v{n} is not declared" in str(error) for n in range(5)] == [1, 1, 1, 0, 0]
+    assert "More errors" in str(error) and "v8" in error.output
+    assert error._render_traceback_()[0].startswith("CompileError: source.cpp, line 2: ")
+    assert pickle.loads(pickle.dumps(error)).output == error.output
+
+
+@pytest.mark.parametrize("fault", ['#include "absent.h"', "int a = absent;"])
+def test_an_error_in_a_header_as_windows_saves_it(tmp_path, fault):
+    (folder := tmp_path / "我的 算子").mkdir()
+    (folder / "my op.h").write_bytes(f"// 中文的注释\r\n{fault}  // 这里有错误\r\n".encode("gbk"))
+    heading, text, *_ = str(refusal('#include "my op.h"', include_dirs=folder)).splitlines()
+    assert heading.startswith("my op.h, line 2: ") and "absent" in heading
+    assert text == f"    {fault}  // 这里有错误"
+
+
+def test_a_failure_with_no_line_shows_the_end_of_the_output():
+    error = explained("noise\n" * 50 + "out of memory", Source("a.cpp", ""), None)
+    assert str(error).endswith("out of memory") and str(error).count("noise") < 10
