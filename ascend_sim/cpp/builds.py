@@ -23,7 +23,7 @@ PROGRAMS = cache.Shelf("programs", most_entries=500, most_mb=250)
 LONGEST_SOURCE = 4_000_000  # characters
 
 _CHIP_MACROS = re.compile(r"__NPU_ARCH__|__CCE_AICORE__|__DAV_")
-_NEEDS_EXCEPTIONS = re.compile(r"\b(?:try|throw|typeid|dynamic_cast)\b")
+_NEEDS_EXCEPTIONS = re.compile(declarations.any_word("try", "throw", "typeid", "dynamic_cast"))
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,23 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-KERNEL_MARK = re.compile(r"\b__ascend_sim_kernel__\b")  # what `__global__` stands for
+
+def any_word(*words: str) -> str:
+    """A pattern. One that starts with `\\b` takes 20 times as long over megabytes of headers."""
+    return "(?:" + "|".join(rf"{word}(?<!\w{word})" for word in words) + r")\b"
+
+
+KERNEL_MARK = re.compile(any_word("__ascend_sim_kernel__"))  # what `__global__` stands for
 
 # The names of attributes, which may stand before a kernel's own, start with two underscores.
 _NAME = re.compile(
     r"(?:__attribute__\s*\(\([^;{}]*?\)\)|[^;{}])*?\b(?!__)(\w+)\s*(<[^;{}()]*>\s*)?\("
 )
 _TEMPLATE = re.compile(r"\btemplate\s*<")
-_STRUCT = re.compile(r"\b(?:struct|class|union)\b[^;{}]*\{")
+_STRUCT = re.compile(any_word("struct", "class", "union") + r"[^;{}]*\{")
 _FIELD = re.compile(r"\b([A-Za-z_]\w*)\s*(?=[;,=\[{])")
 _DECLARED = re.compile(r"[\w>*&]\s*\b([A-Za-z_]\w*)\s*(?:\[[^\]]*\]\s*)*$")
-_MAIN = re.compile(r"(?<![.>:])\bmain\s*\([^;{}]*\{")
+_MAIN = re.compile(r"main(?<![\w.>:]main)\s*\([^;{}]*\{")
 _CLOSERS = {"(": ")", "{": "}", "<": ">", "[": "]"}
 # None of these can be a name, though each may stand where one could.
 _KEYWORDS = frozenset(

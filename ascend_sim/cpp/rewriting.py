@@ -9,7 +9,7 @@ from ascend_sim.cpp.preprocessed import Preprocessed
 
 _Edit = tuple[int, int, str]
 
-_LAUNCH = re.compile(r"(?<!operator)<<<(?P<size>[^;]*?)>>>(?=\s*\()")
+_LAUNCH = re.compile(r"<<<(?<!operator<<<)(?P<size>[^;]*?)>>>(?=\s*\()")
 _CALLEE = re.compile(r"((?:::\s*)?\w+(?:\s*::\s*\w+)*)\s*(<[^;{}]*>)?\s*$")
 
 _FIELD = """
