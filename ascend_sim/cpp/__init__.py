@@ -4,8 +4,9 @@ from typing import Any
 
 from ascend_sim.cpp.compile_errors import CompileError
 from ascend_sim.cpp.module import compile, load
+from ascend_sim.cpp.operators.operator import Operator
 
-__all__ = ["CompileError", "compile", "load"]
+__all__ = ["CompileError", "Operator", "compile", "load"]
 
 
 def load_ipython_extension(shell: Any) -> None:

@@ -28,6 +28,8 @@ _ON_THE_HOST = N_("this code runs on the host, and would crash or hang there too
 class Host:
     """A call to `name` goes to the method `on_name`, so a subclass adds calls by adding methods."""
 
+    calls_with_layouts: tuple[str, ...] = ("kernel",)
+
     def __init__(self, build: Build, process: Process) -> None:
         self.build, self.process = build, process
         self.max_steps = current_settings().max_steps
@@ -136,5 +138,5 @@ class Host:
                 ),
             )
         # A layout is a tree of tags, which `parameters.py` reads.
-        value = method(*(written if function == "kernel" else map(plain, written)))
+        value = method(*(written if function in self.calls_with_layouts else map(plain, written)))
         return packed(value, result) if type(result) is str else b""

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from ascend_sim.cpp.operands import Operands, element_type
 from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import READS_JUNK
 from ascend_sim.i18n import N_
 from ascend_sim.lang.memory.tensors import GlobalTensor, Lease, LocalTensor, tensor_at
 from ascend_sim.lang.printing import printf
@@ -99,6 +100,31 @@ def peek(operands: Operands, pointer: int, size: int) -> bytes:
     """Bytes of GM, as far as their array goes, with no record and no check of who wrote them."""
     address = operands.address(pointer, "uint8")
     return bytes(address.data[max(address.offset, 0) : address.region.stop][:size])
+
+
+@service
+def read_tiling(operands: Operands, pointer: int, size: int) -> bytes:
+    """GET_TILING_DATA. It is charged as one scalar load, which misses the cache."""
+    if data := peek(operands, pointer, size):
+        tensor_at(operands.block, operands.address(pointer, "uint8"), "p[i]").get_value(0)
+    elif size > 1:  # an empty struct has one byte
+        operands.block.fail(
+            Kind.UNINITIALISED,
+            N_("the kernel reads its tiling data, but the tiling function has saved none."),
+            READS_JUNK,
+            N_(
+                "in the tiling function, call tiling.SaveToBuffer(...) and then SetDataSize(...), "
+                "or fill the struct that GetTilingData returns."
+            ),
+        )
+    return data  # type: ignore[no-any-return]
+
+
+@service
+def workspace(operands: Operands) -> int:
+    """Its address, or 0 in a launch that has none."""
+    arrays = operands.memory.arrays
+    return next((window.start for window, array in arrays if array.allocation.is_workspace), 0)
 
 
 def _element_at(

@@ -39,10 +39,12 @@ class WarningKind(Label):
     DISCOURAGED = "discouraged"
     LOST_FRACTION = "lost-fraction"
     OVERWRITTEN = "overwritten"
+    PROTOTYPE = "prototype"
     SAME_ARRAY = "same-array"
     SHARED_VARIABLE = "shared-variable"
     UNDOCUMENTED = "undocumented"
     UNSYNCHRONISED = "unsynchronised"
+    UNWRITTEN = "unwritten"
     WRAPPED = "wrapped"
 
 

@@ -1,0 +1,4 @@
+// gert::InferShapeContext.
+#pragma once
+
+#include "../../ascend_sim/host/contexts.h"

@@ -1,0 +1,4 @@
+// gert::TilingContext.
+#pragma once
+
+#include "../../ascend_sim/host/contexts.h"

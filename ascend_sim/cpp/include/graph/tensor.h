@@ -1,0 +1,4 @@
+// ge::Shape.
+#pragma once
+
+#include "../ascend_sim/host/shapes.h"

@@ -1,0 +1,4 @@
+// ge::TypeUtils.
+#pragma once
+
+#include "../types.h"

@@ -1,0 +1,87 @@
+"""An operator's kernel, built for one combination of types and one tiling key."""
+
+import re
+
+from ascend_sim.cpp.builds import Build, Recipe
+from ascend_sim.cpp.declarations import KernelDeclaration
+from ascend_sim.cpp.operators.data_types import FORMATS, TYPES
+from ascend_sim.cpp.operators.host_calls import DOES_NOT_BUILD, NOT_LAUNCHED, OperatorHost
+from ascend_sim.cpp.operators.project import Project, without_comments
+from ascend_sim.cpp.operators.prototype import Combination
+from ascend_sim.cpp.sources import Source
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
+
+_DEFAULT_STRUCT = re.compile(r"\bREGISTER_TILING_DEFAULT\s*\(([^()]+)\)")
+
+
+def kernel_source(project: Project, host: OperatorHost) -> Source:
+    return project.kernel_file(host.prototype.settings.get("opFile.value", project.kernel_name))
+
+
+def kernel_recipe(project: Project, host: OperatorHost, types: Combination, key: int) -> Recipe:
+    source = kernel_source(project, host)
+    macros = {each.constant: str(number) for number, each in TYPES.items()}
+    macros |= {f"FORMAT_{name}": str(number) for name, number in FORMATS.items()}
+    for parameter, number in types.types.items():
+        name = re.sub(r"\W", "_", parameter.name).upper()
+        macros[f"DTYPE_{name}"] = TYPES[number].in_cpp
+        macros[f"ORIG_DTYPE_{name}"] = str(number)
+        macros[f"FORMAT_{name}"] = str(parameter.format_in(types.column))
+    macros["TILING_KEY_VAR"] = f"{key}ULL"
+    macros["ASCEND_SIM_TILING_STRUCTS"] = host.tiling_classes.as_cpp()
+
+    keys, registered = host.template_keys, host.tiling_classes.registered
+    if keys.parameters and key not in keys.instances:
+        words = (
+            N_("the tiling key {key} stands for no template arguments.", key=key),
+            NOT_LAUNCHED,
+            N_("set the key with ASCENDC_TPL_SEL_PARAM."),
+        )
+        host.fail(Kind.OPERAND, words)
+    arguments, struct = keys.instances.get(key, (None, None))
+    # The registration may follow its first use, or stand in another function.
+    default = _DEFAULT_STRUCT.search(without_comments(source))
+    by_host = registered.get(f"{project.name}_{key}") or registered.get(project.name)
+    if struct := struct or (" ".join(default[1].split()) if default else by_host):
+        macros["ASCEND_SIM_TILING"] = struct
+    instances = {_entry_name(project, host): arguments} if arguments else {}
+    return Recipe(source, macros, project.include_dirs[1:], instances=instances)
+
+
+def entry_of(build: Build, project: Project, host: OperatorHost) -> KernelDeclaration:
+    """The `__global__` function that the operator launches."""
+    name, prototype = _entry_name(project, host), host.prototype
+    entry = next((each for each in build.kernels if each.name == name), None)
+    if entry is None:
+        problem = N_("{operator} needs a __global__ function called {name}, but {file} has none.")
+        words = problem, DOES_NOT_BUILD, N_("give the kernel that name.")
+        facts = {"operator": project.name, "name": name, "file": build.sources[0].place}
+        if len(build.kernels) != 1:
+            host.at(build.sources[0].site(1)).fail(Kind.OPERAND, words, **facts)
+        entry = build.kernels[0]
+        _at_entry(host, build, entry).warn(words, **facts)
+    has_shapes = any(output.shape_from_kernel for output in prototype.outputs.values())
+    wanted = [each.name for each in prototype.parameters] + ["shapes"] * has_shapes
+    if len(entry.parameters) != len(wanted) + 2:
+        _at_entry(host, build, entry).fail(
+            Kind.OPERAND,
+            (
+                N_("the parameters of {name} are ({declared}), but it is given ({given})."),
+                DOES_NOT_BUILD,
+                N_("declare one GM_ADDR for each of those, in that order."),
+            ),
+            name=entry.name,
+            declared=", ".join(entry.parameters),
+            given=", ".join([*wanted, "workspace", "tiling"]),
+        )
+    return entry
+
+
+def _at_entry(host: OperatorHost, build: Build, entry: KernelDeclaration) -> OperatorHost:
+    first, _ = build.kernel_lines[build.kernels.index(entry)]
+    return host.at(build.sources[first.source].site(first.line))
+
+
+def _entry_name(project: Project, host: OperatorHost) -> str:
+    return host.prototype.settings.get("opInterface.value", project.kernel_name)
