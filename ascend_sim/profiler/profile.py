@@ -5,6 +5,7 @@ from functools import cached_property
 from os import PathLike
 
 from ascend_sim.diagnostics.findings import Finding, worded_warnings
+from ascend_sim.diagnostics.phrases import UNCHARGED
 from ascend_sim.display.table import Table
 from ascend_sim.i18n import PYTHON, Spelling
 from ascend_sim.machine.chips import Chip
@@ -26,9 +27,10 @@ class Profile(Measurements):
         timeline: Timeline,
         warnings: list[Finding],
         spelling: Spelling = PYTHON,
+        charges_arithmetic: bool = True,
     ) -> None:
         super().__init__(trace, chip, timeline, spelling)
-        self._warnings = warnings
+        self._warnings, self._charges_arithmetic = warnings, charges_arithmetic
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -58,4 +60,6 @@ class Profile(Measurements):
         waits = [f"  {wait}" for wait in self.waits[:_SHOWN]] or ["  none"]
         headings = ("Dearest lines, in modelled cycles over all blocks:", "Longest waits:")
         parts = [repr(self.verdict), headings[0], *lines, headings[1], *waits]
+        if not self._charges_arithmetic:
+            parts.append(str(UNCHARGED))
         return "\n".join([*parts, *worded_warnings(self._warnings)])

@@ -75,7 +75,14 @@ class Run:
     @cached_property
     def profile(self) -> Profile:
         """Where the time went: by core, by source line and by wait."""
-        return Profile(self.trace, self.chip, self.timeline, self.warnings, self.spelling)
+        return Profile(
+            self.trace,
+            self.chip,
+            self.timeline,
+            self.warnings,
+            self.spelling,
+            self.charges_arithmetic,
+        )
 
     @property
     def duration_us(self) -> float:

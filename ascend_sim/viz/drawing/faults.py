@@ -1,7 +1,8 @@
-"""The fault of a run, as its pictures name it."""
+"""The fault of a run, and what its time leaves out, as its pictures name them."""
 
 from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.display.palette import FAULT
+from ascend_sim.diagnostics.phrases import UNCHARGED
+from ascend_sim.display.palette import FAULT, MUTED
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing.style import FONT_POINTS, LINE, MARGIN, ROOM, Picture
 from ascend_sim.viz.drawing.text import wrap
@@ -30,3 +31,15 @@ def write_fault(picture: Picture, down: float, run: Run) -> float:
         picture.write(MARGIN, down, line, color=FAULT)
         down += LINE
     return down
+
+
+def remarks_height(run: Run) -> float:
+    return LINE * (len(fault_lines(run)) + (not run.charges_arithmetic))
+
+
+def write_remarks(picture: Picture, down: float, run: Run) -> float:
+    """As `write_fault`, for a picture of where the time goes."""
+    if not run.charges_arithmetic:
+        picture.write(MARGIN, down, str(UNCHARGED), color=MUTED)
+        down += LINE
+    return write_fault(picture, down, run)

@@ -9,7 +9,7 @@ from ascend_sim.display.palette import FAINT, FAULT, INK
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run
-from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
+from ascend_sim.viz.drawing.faults import fault_of, remarks_height, write_remarks
 from ascend_sim.viz.drawing.style import COLOURS, LANES, LINE, MARGIN, TITLES, Picture
 from ascend_sim.viz.drawing.text import cut, figure, many, percent, tick
 
@@ -22,10 +22,10 @@ _FEWEST_PLACES = 4
 def core_load(run: RunLike) -> Picture:
     """Draw when each core ran its blocks and ended, and how long each of its pipes was busy."""
     run = as_run(run)
-    picture = Picture(5.25 + LINE * len(fault_lines(run)))
+    picture = Picture(5.25 + remarks_height(run))
     picture.headline(0.2, f"Load on each core in {cut(run.name, 40)}")
     picture.write(MARGIN, 0.2 + LINE, f"{run.duration_us:,.2f} µs modelled  ·  {sharing(run)}")
-    down = write_fault(picture, 0.2 + 2 * LINE, run) + 0.1
+    down = write_remarks(picture, 0.2 + 2 * LINE, run) + 0.1
 
     picture.write(0.9, down, "When each core ran")
     entries = [("■", BLOCK_COLOUR, "a block")]

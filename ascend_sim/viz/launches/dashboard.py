@@ -9,7 +9,7 @@ from ascend_sim.trace.pipes import PIPE_LABELS, PIPE_NAMES
 from ascend_sim.trace.sites import Site
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run
-from ascend_sim.viz.drawing.faults import fault_lines, write_fault
+from ascend_sim.viz.drawing.faults import remarks_height, write_remarks
 from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, LANES, LINE, MARGIN, TITLES, Picture
 from ascend_sim.viz.drawing.text import cut, figure, many, percent, wrap
 from ascend_sim.viz.launches.core_chart import draw_blocks
@@ -26,14 +26,14 @@ def dashboard(run: RunLike) -> Picture:
     run = as_run(run)
     profile, verdict = run.profile, _verdict_lines(run)
     lines, waits = profile.lines[:LINES_SHOWN], profile.waits[:WAITS_SHOWN]
-    prose = LINE * (len(fault_lines(run)) + len(verdict))
+    prose = remarks_height(run) + LINE * len(verdict)
     picture = Picture(4.0 + prose + rows_height(run, lines) + _ROW * max(len(waits), 1))
 
     picture.headline(0.2, f"{cut(run.name, 40)}: {run.duration_us:,.2f} µs modelled")
     cores = f"{many(run.blocks, 'block')} on {profile.cores_used} of {run.chip.cores} cores"
     where = f"{cores} of the {cut(run.chip.name, 12)}"
     picture.write(8.88, 0.2, where, ha="right", color=MUTED)
-    down = write_fault(picture, 0.2 + LINE, run) + 0.14
+    down = write_remarks(picture, 0.2 + LINE, run) + 0.14
     _plate(picture, MARGIN, down - 0.16, 8.76, LINE * len(verdict) + 0.12, PALE)
     for row, line in enumerate(verdict):
         picture.write(0.25, down + LINE * row, line, fontweight="normal" if row else "bold")

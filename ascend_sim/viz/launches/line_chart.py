@@ -7,6 +7,7 @@ import numpy as np
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.display.palette import FAULT, INK, MUTED
+from ascend_sim.i18n import PYTHON
 from ascend_sim.profiler.measurements import LineCost
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_NAMES, S
@@ -14,7 +15,7 @@ from ascend_sim.trace.records import ScalarOps
 from ascend_sim.trace.sites import Site
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run, finite
-from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
+from ascend_sim.viz.drawing.faults import fault_of, remarks_height, write_remarks
 from ascend_sim.viz.drawing.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, TITLES, Picture
 from ascend_sim.viz.drawing.text import MONO, advance, cut, drawable, figure, many, percent, tick
 
@@ -43,12 +44,12 @@ def line_costs(run: RunLike, top: int = 12, per: tuple[float, str] | None = None
     chosen = sorted(shown.values(), key=_source_order)
 
     height = rows_height(run, chosen)
-    picture = Picture(1.42 + LINE * len(fault_lines(run)) + height)
+    picture = Picture(1.42 + remarks_height(run) + height)
     total = sum(line.total_cycles for line in lines) / count
     picture.headline(0.2, f"Cost of each line of {cut(run.name, 40)}")
     facts = f"{run.duration_us:,.2f} µs modelled  ·  {figure(total)} busy {unit}, on all pipes"
     picture.write(MARGIN, 0.2 + LINE, facts + f" of {run.blocks:,} blocks" * (run.blocks > 1))
-    down = write_fault(picture, 0.2 + 2 * LINE, run)
+    down = write_remarks(picture, 0.2 + 2 * LINE, run)
     used = draw_lines(picture, down + 0.2, run, chosen, count, unit)
     picture.key(MARGIN, down + 0.04, [("■", colour, title) for title, colour in used])
     return picture
@@ -116,14 +117,15 @@ def _source_texts(run: Run, chosen: list[LineCost]) -> list[str]:
     width = max(map(len, places), default=0)
     room = int(_CODE_INCHES / advance("0", SMALL_POINTS, family=MONO))
     return [
-        cut(f"{place:>{width}}{'✖' if site in blamed else ' '} {_code_of(site)}", room)
+        cut(f"{place:>{width}}{'✖' if site in blamed else ' '} {_code_of(site, run)}", room)
         for place, site in zip(places, sites, strict=True)
     ]
 
 
-def _code_of(site: Site) -> str:
+def _code_of(site: Site, run: Run) -> str:
     """The line's text, without a comment that the font cannot draw."""
-    text = site.text if drawable(site.text) == site.text else re.sub(r"\s*#.*", "", site.text)
+    comment = r"\s*#.*" if run.spelling is PYTHON else r"\s*(//.*|/\*.*?(\*/|$))"
+    text = site.text if drawable(site.text) == site.text else re.sub(comment, "", site.text)
     return text or "(source not available)"
 
 

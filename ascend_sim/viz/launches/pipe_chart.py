@@ -5,7 +5,7 @@ from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import MTE2, V
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunsLike, as_runs, choose_block, finite
-from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
+from ascend_sim.viz.drawing.faults import fault_of, remarks_height, write_remarks
 from ascend_sim.viz.drawing.style import COLOURS, FONT_POINTS, LANES, LINE, MARGIN, TITLES, Picture
 from ascend_sim.viz.drawing.text import fit, percent, text_width
 from ascend_sim.viz.launches.activity import activity_of
@@ -37,12 +37,12 @@ def pipeline(
     if stop - start < 1e-6:
         raise ValueError(f"start_us must be less than stop_us, but they are {start:g} and {stop:g}")
 
-    faults = sum(len(fault_lines(run)) for run in labelled.values())
-    picture = Picture(len(labelled) * (_HEADING + 4 * LANE + _TICKS) + faults * LINE + 0.56)
+    remarks = sum(map(remarks_height, labelled.values()))
+    picture = Picture(len(labelled) * (_HEADING + 4 * LANE + _TICKS) + remarks + 0.56)
     down, aggregated = 0.0, False
     for place, (name, run) in enumerate(labelled.items(), 1):
         _write_heading(picture, down + 0.2, name, run, block)
-        down = write_fault(picture, down + 0.2 + LINE, run) - 0.06
+        down = write_remarks(picture, down + 0.2 + LINE, run) - 0.06
         axes = picture.panel_at(LEFT, down, WIDTH, 4 * LANE)
         time_axis(axes, start, stop)
         if place < len(labelled):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.display.palette import GREEN, GREY, PURPLE
+from ascend_sim.i18n import N_
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import Simulation
 from ascend_sim.viz.drawing import style
@@ -44,6 +45,8 @@ def waterfall(versions: Mapping[Any, Any]) -> Picture:
         if row and total:
             gain = totals[0] / total
             text += f", {figure(gain)}× faster" if gain >= 1 else f", {gain:.0%} of the speed"
+        if not all(run.charges_arithmetic for _, runs in stages for run in runs):
+            text += f"  ({N_('scalar arithmetic in C++ is uncharged')})"
         picture.headline(0.35 + _ROW * (row + 0.6), text, room=8.7)
         row, now = row + 1.2, 0.0
         for stage, runs in stages:
