@@ -20,6 +20,8 @@ from ascend_sim.frontend.python.frames import frames_from, site_at
 from ascend_sim.i18n import N_, Message, fold
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_MISPLACED = re.compile(r"\n[ \t]*%%ascendc\b")
+_FIRST_LINE = N_("%%ascendc must be the first line of its cell. Move it above the other lines.")
 _OPTIONS = N_("%%ascendc takes only -D NAME=VALUE and -I FOLDER. The code starts on the next line.")
 _NO_KERNEL = N_(
     "This cell defines no kernel, as it has no __global__ function. Each %%ascendc cell is "
@@ -43,6 +45,7 @@ class AscendCMagic:
     def register(self) -> None:
         self._shell.register_magic_function(self.ascendc, "cell")
         self._shell.events.register("pre_run_cell", self._note_cell)
+        self._shell.events.register("post_run_cell", self._notice_misplaced_magic)
 
     def ascendc(self, line: str, cell: str) -> None:
         """Compile the cell as Ascend C. Each `__global__` function becomes a variable.
@@ -77,6 +80,13 @@ class AscendCMagic:
 
     def _note_cell(self, info: Any) -> None:
         self._cell_id = info.cell_id
+
+    def _notice_misplaced_magic(self, result: Any) -> None:
+        """Under a comment, the magic is not called, and Python tries to read the C++."""
+        if result and result.error_before_exec and _MISPLACED.search(cell := result.info.raw_cell):
+            source = Source(str(N_("cell {number}", number=result.execution_count)), cell)
+            self._define(self._withdrawn(source, _misuse(_FIRST_LINE)), cell)
+            print(_FIRST_LINE, file=sys.stderr)
 
     def _place(self) -> str:
         """As a finding in a Python cell would name this one."""

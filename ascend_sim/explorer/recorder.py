@@ -79,6 +79,9 @@ class Recorder:
             if region.memory == UB:
                 name += f" of b{block.index}" * scheduler.several_blocks
                 self._arrays.setdefault(name, ArrayInUb(region, dtype, block))
+            elif not block.device.run.charges_arithmetic:
+                shown = self._arrays[name].dtype
+                found, stored = (_as_element(value, dtype, shown) for value in (found, stored))
         index, actor_name = (start - region.start) // dtype.size, scheduler.name_of(task)
         self._add(Step(actor_name, op, site, name, index, found, stored, self._snapshot()))
 
@@ -120,6 +123,13 @@ class Recorder:
             for name, array in self._arrays.items()
             if not (isinstance(array, ArrayInUb) and array.block.closed)
         }
+
+
+def _as_element(value: Any, accessed: DataType, held: DataType) -> Any:
+    """An access through a pointer of C++ comes as unsigned bits, whatever the array holds."""
+    if value is None or accessed.size != held.size or not accessed.name.startswith("uint"):
+        return value
+    return held.layout.unpack(accessed.layout.pack(value))[0]
 
 
 def _writes(touch: _Touch) -> bool:

@@ -17,6 +17,8 @@ from tests.support.cpp_course import ID, NAME, saved
 from tests.support.no_compiler import without_a_compiler
 
 IN_A_HEADER = lesson.RIGHT.replace("#define WIDTH tiling.width", '#include "width.h"')
+# Each macro doubles the one before it.
+DOUBLING = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
 IN_THE_WRONG_LANGUAGE = "%%ascendc\n__global__ __aicore__ void move_rows(GM_ADDR, int, int) {}"
 
 
@@ -90,15 +92,20 @@ def test_accidents_are_named_and_leave_nothing_behind(run, course, tmp_path):
         "text": [new_markdown_cell(lesson.RIGHT)],
         "scalar": [lesson.SCALAR],
         "python": ["def below_maximum(x, out, tiling): pass"],
+        "bomb": [lesson.answer(f"\n#define ALL(x) x\n{DOUBLING}ALL(M40)")],
+        "unchecked": ["import os; os.environ['CXX'] = 'no-such-compiler'", lesson.RIGHT],
         "stub": [lesson.STUB, "print('my notes')"],
     }
     put_all(tmp_path / "class", {f"{who}/{NAME}": saved(*cells) for who, cells in answers.items()})
+    limits = ("--timeout", "8", "--memory", "600")
     (scratch := tmp_path / "scratch").mkdir()
     env = os.environ | {"PYTHONPATH": str(course), "TMPDIR": str(scratch)}
-    run("grade", "class", "--out", "results", "--only", "90", "--timeout", "8", env=env)
+    env["COURSE_TEST"] = str(tmp_path)  # marks every process that the grader leads to
+    run("grade", "class", "--out", "results", "--only", "90", *limits, env=env)
 
     assert commonest_failures(tmp_path / "results" / "report.html") == {
         "sleeping": "ran out of time",
+        "bomb": "ran out of memory",
         "no kernel": "takes the wrong arguments",
         "text": "is in a text cell",
         "scalar": "right, but done in scalar code",
@@ -106,8 +113,12 @@ def test_accidents_are_named_and_leave_nothing_behind(run, course, tmp_path):
     }
     assert "__global__" in grades(tmp_path)["no kernel"]["message"]
     assert "not started yet" in grades(tmp_path)["stub"]["message"]
+    assert grades(tmp_path)["unchecked"]["message"].startswith("Not checked")
+    notes = {row["learner"]: row["notes"] for row in table(tmp_path / "results" / "summary.csv")}
+    assert [who for who, note in notes.items() if "not checked" in note] == ["unchecked"]
     assert not list(scratch.iterdir())
-    assert not [p for p in psutil.process_iter(["cwd"]) if str(scratch) in (p.info["cwd"] or "")]
+    environments = (each.info["environ"] or {} for each in psutil.process_iter(["environ"]))
+    assert not [each for each in environments if each.get("COURSE_TEST") == str(tmp_path)]
 
 
 def test_with_no_compiler_nothing_counts_as_a_failure(run, course, tmp_path):

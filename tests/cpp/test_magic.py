@@ -51,6 +51,21 @@ def test_a_finding_names_the_cell_and_the_line_as_in_python(run, start):
     assert f"cell {cell.number}, line 4:  x[at] = 7;" in shown.text
 
 
+def test_a_compile_error_names_the_cell_and_the_line(run):
+    shown = run("\n" + STORE.replace("7;", "seven;"))
+    assert shown.raised == "CompileError" and has_no_traceback(shown)
+    assert f"cell {shown.number}, line 4" in shown.text and "x[at] = seven;" in shown.text
+
+
+def test_an_interrupted_cell_leaves_no_old_kernel_in_use(run):
+    run(STORE)
+    run("import ascend_sim.cpp.magic as magic\nreal = magic.Builds")
+    run("def interrupt(_): raise KeyboardInterrupt\nmagic.Builds = interrupt")
+    assert run(STORE).raised == "KeyboardInterrupt"
+    run("magic.Builds = real")
+    assert "was interrupted" in run(LAUNCH).text
+
+
 def test_macros_and_headers(run, folder):
     (folder / "more headers").mkdir()
     (folder / "more headers" / "hundreds.h").write_text("#define HUNDREDS 100\n")
@@ -89,8 +104,9 @@ def test_a_wrong_option_is_named(run, options, words):
         (STORE.replace("__global__", "__global"), None, "did not compile"),
         (STORE.replace("__global__", ""), None, "defines no kernel"),
         ('%%ascendc\n#include "moved.h"', "same", "did not compile"),
+        (f"// Stores 7.\n{STORE}", None, "did not compile.\n%%ascendc must be the first line"),
     ],
-    ids=["in the body", "in the head", "no kernel", "the name is gone"],
+    ids=["in the body", "in the head", "no kernel", "the name is gone", "under a comment"],
 )
 def test_a_failed_cell_leaves_no_old_kernel_in_use(run, broken, cell_id, reason):
     run(STORE, cell_id)

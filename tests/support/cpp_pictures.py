@@ -1,4 +1,4 @@
-"""Twins in C++ of the kernels in `pictures.py`, and two blocks that share a counter."""
+"""Twins in C++ of the kernels in `pictures.py`, and blocks that share a counter."""
 
 SOURCE = """#include "kernel_operator.h"
 using namespace AscendC;

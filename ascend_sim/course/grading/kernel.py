@@ -148,11 +148,8 @@ class NotebookKernel:
         paths = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
         here = Path(ascend_sim.__file__).parents[1]
         ours = [] if here.name.endswith("-packages") else [str(here)]
-        cache = os.environ.get("ASCEND_SIM_CACHE", "")
         return {
             **os.environ,
-            "ASCEND_SIM_CACHE": cache and os.path.abspath(cache),  # the one that was warmed
-            "TMPDIR": str(self._home),  # a compiler that is killed leaves its files behind
             "PYTHONPATH": os.pathsep.join([*ours, *map(os.path.abspath, paths)]),
             "IPYTHONDIR": str(self._home / "ipython"),  # none of the instructor's start-up files
             "PYTHONDONTWRITEBYTECODE": "",  # or each kernel would compile the simulator afresh
