@@ -3,6 +3,7 @@ PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
 NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11))
 RUN = .venv/bin/python -m
+GET_COMPILER = .venv/bin/python tools/get_compiler.py
 # Or each of the many kernels that the tests start would compile its libraries afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -13,23 +14,25 @@ help:
 	@echo 'make progress   show which exercises you have passed'
 	@echo 'make test       run the tests, the lessons and the solutions'
 	@echo 'make test-full  the same, more seeds and settings, then the slow tests'
-	@echo 'make test-slow  the hub, the installs and each lesson in a browser (ARGS="-k hub")'
+	@echo 'make test-slow  the hub, the installs, other systems, lessons in a browser (ARGS="-k hub")'
 	@echo 'make lint       check style, types and the layers of imports'
 	@echo 'make notebooks  save fresh outputs and generate exercises/ (ARGS="FILES")'
 
 lab: .venv/ready-to-learn
+	@$(GET_COMPILER) || echo 'Starting all the same: lessons 00 to 16 need no compiler.'
 	@exec $(RUN) ascend_sim lab $(ARGS)
 
 progress: .venv/ready-to-learn
 	@exec $(RUN) ascend_sim progress $(ARGS)
 
 test: .venv/ready-to-develop
+	@$(GET_COMPILER)
 	$(RUN) pytest -ra -n auto --dist worksteal -m 'not thorough' tests
 	$(RUN) pytest -n auto --dist loadscope --nbval-lax --nbval-current-env \
 		--nbval-cell-timeout 120 notebooks solutions
 
 test-full: export ASCEND_SIM_REQUIRE_ALL = 1
-test-full: test
+test-full: .venv/ready-for-slow-tests test
 	$(RUN) pytest -ra -n auto -m thorough tests
 	$(MAKE) test-slow
 
@@ -57,7 +60,7 @@ STAMPS = .venv/ready-to-learn .venv/ready-to-develop .venv/ready-for-slow-tests
 	[ -x .venv/bin/python ] && [ "$$(cat $$stamp 2>/dev/null)" = "$$(pwd -P)" ] || echo $$stamp; done)
 
 .venv/ready-to-develop: EXTRAS = [dev]
-.venv/ready-for-slow-tests: EXTRAS = [dev,slow-tests]
+.venv/ready-for-slow-tests: EXTRAS = [cpp,dev,slow-tests]
 $(STAMPS): pyproject.toml
 	@[ ! -e .venv/unfinished ] && .venv/bin/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || { \
 		"$(PYTHON)" -c '$(NEW_ENOUGH)' 2>/dev/null || { \

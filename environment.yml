@@ -21,5 +21,5 @@ dependencies:
   - psutil>=5.9
   - tqdm>=4.66
   - pip
-  - pip:  # it brings chardet too, as conda-forge's is too old
-      - --editable .
+  - pip:  # it brings chardet too, as conda-forge's is too old, and ziglang as a C++ compiler
+      - --editable .[cpp]

@@ -69,9 +69,10 @@ def main() -> None:
     parser.add_argument("--system", required=True, choices=SYSTEMS, help="of the learners")
     parser.add_argument("--python", required=True, help="the learners' version, such as 3.12")
     parser.add_argument("--hub", action="store_true", help="add JupyterHub (Linux only)")
+    parser.add_argument("--no-compiler", action="store_true", help="leave ziglang out (100 MB)")
     args = parser.parse_args()
     try:
-        make(args.out, SYSTEMS[args.system], args.python, args.hub)
+        make(args.out, SYSTEMS[args.system], args.python, args.hub, not args.no_compiler)
     except WheelFolderError as error:
         sys.exit(str(error))
     except OSError as error:
@@ -82,7 +83,7 @@ def main() -> None:
     print(f'python -m pip install -r "{args.out.name}/requirements.txt"')
 
 
-def make(out: Path, system: System, python: str, hub: bool) -> None:
+def make(out: Path, system: System, python: str, hub: bool, compiler: bool = True) -> None:
     """Create `out` whole, or not at all."""
     if not re.fullmatch(r"3\.(1[1-9]|[2-9]\d)", python):
         raise WheelFolderError(f"--python {python}: give 3.11 or newer, in two parts, as in 3.12.")
@@ -96,7 +97,8 @@ def make(out: Path, system: System, python: str, hub: bool) -> None:
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".wheels-") as spare:
         folder = Path(spare, "wheels")
         _run("pip", "wheel", "--no-deps", "--wheel-dir", str(folder), str(ROOT))
-        complete(folder, "ascend-sim[hub]" if hub else "ascend-sim", system, python)
+        extras = ",".join(["cpp"] * compiler + ["hub"] * hub)
+        complete(folder, f"ascend-sim[{extras}]" if extras else "ascend-sim", system, python)
         folder.rename(out)
 
 

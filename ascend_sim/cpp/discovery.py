@@ -56,11 +56,19 @@ def _installed() -> Iterator[Toolchain]:
     for name in ("g++", "clang++"):
         if (found := shutil.which(name)) and not _is_apples_stub(found):
             yield Toolchain((os.path.abspath(found),))
+    if last_resort := ziglang():
+        yield last_resort
+
+
+def ziglang(target: str | None = None) -> Zig | None:
+    """That of this Python's package, if it is installed now."""
     importlib.invalidate_caches()
-    if (package := importlib.util.find_spec("ziglang")) and package.submodule_search_locations:
-        program = "zig.exe" if sys.platform == "win32" else "zig"
-        folder = next(iter(package.submodule_search_locations))
-        yield Zig((os.path.abspath(os.path.join(folder, program)),), own_target())
+    package = importlib.util.find_spec("ziglang")
+    if not package or not package.submodule_search_locations:
+        return None
+    folder = next(iter(package.submodule_search_locations))
+    program = os.path.join(folder, "zig.exe" if sys.platform == "win32" else "zig")
+    return Zig((os.path.abspath(program),), target or own_target())
 
 
 def _is_apples_stub(program: str) -> bool:
@@ -88,7 +96,7 @@ def _chosen(text: str) -> Toolchain:
             return toolchain
     problem = N_("The environment variable CXX is {text}, which cannot be used.", text=text)
     cure = N_("Correct CXX, or unset it, so that the simulator looks for a compiler by itself.")
-    raise SetupError(problem + fault + _NEEDED + cure)
+    raise SetupError(problem + fault, _NEEDED + cure)
 
 
 def command_in(text: str, is_windows: bool) -> tuple[str, ...]:

@@ -32,7 +32,7 @@ def test_a_folder_is_closed_under_its_own_markers(system, values, only_there, wh
     markers |= {"python_version": "3.12", "python_full_version": "3.12.0"}
     found = distributions(path=[str(wheel) for wheel in folder.glob("*.whl")])
     present = {canonicalize_name(each.name): each for each in found}
-    reached, pending = set(), [Requirement("ascend-sim")]
+    reached, pending = set(), [Requirement("ascend-sim[cpp]")]
     while pending:
         need = pending.pop()
         name = canonicalize_name(need.name)
@@ -43,7 +43,7 @@ def test_a_folder_is_closed_under_its_own_markers(system, values, only_there, wh
                 for each in map(Requirement, present[name].requires or []):
                     if not each.marker or each.marker.evaluate({**markers, "extra": extra}):
                         pending.append(each)
-    assert {name for name, _ in reached} == present.keys() >= {only_there}
+    assert {name for name, _ in reached} == present.keys() >= {only_there, "ziglang"}
     assert pins(folder / "requirements.txt") == {f"{n}=={d.version}" for n, d in present.items()}
 
 

@@ -25,6 +25,13 @@ x = np.arange(8)
 run = double[1](x)
 assert x.tolist() == list(range(0, 16, 2)) and run.cycles > 0, "the kernel's results are wrong"
 """
+_CPP_KERNEL = """
+#include "kernel_operator.h"
+extern "C" __global__ __aicore__ void twice(__gm__ int32_t *x)
+{
+    for (int i = 0; i < 8; i++) x[i] *= 2;
+}
+"""
 _WIDGET = """
 import io, ipywidgets, matplotlib.figure
 from ascend_sim import viz
@@ -43,6 +50,10 @@ class _Unwell(Exception):
     """What is wrong, and then its cure."""
 
 
+class _Absent(Exception):
+    """What is missing though most lessons can do without it, and then its cure."""
+
+
 def run() -> None:
     examinations: dict[str, Callable[[], str]] = {
         "Python": _python,
@@ -51,11 +62,14 @@ def run() -> None:
         "Widgets": _widgets,
         "Simulator": _simulator,
         "Notebook": _notebook,
+        "Compiler": _compiler,
     }
     failed = []
     for name, examine in examinations.items():
         try:
             print(f"ok    {name:<10} {examine()}", flush=True)
+        except _Absent as absent:
+            print(f"note  {name:<10} {absent.args[0]}\n{'':<17}Cure: {absent.args[1]}", flush=True)
         except Exception as error:  # a broken install can raise anything
             problem, cure = f"{type(error).__name__}: {error}", _START_AGAIN
             if isinstance(error, _Unwell):
@@ -144,3 +158,22 @@ def _notebook() -> str:
         cure = pip_install("--force-reinstall ipywidgets matplotlib")
         raise _Unwell(f"{error.raised}: {error.text}", cure)
     return "a Jupyter kernel starts, runs the simulator, moves a slider and draws"
+
+
+def _compiler() -> str:
+    import numpy as np
+
+    from ascend_sim import cpp
+    from ascend_sim.cpp.discovery import find_toolchain
+    from ascend_sim.cpp.setup_errors import NoCompiler, SetupError
+
+    x = np.arange(8, dtype=np.int32)
+    try:
+        cpp.compile(_CPP_KERNEL).twice[1](x)
+    except NoCompiler as missing:
+        problem = f"{missing.problem} Lessons 00 to 16 need none."
+        raise _Absent(problem, missing.cure) from missing
+    except SetupError as error:
+        raise _Unwell(error.problem, error.cure) from error
+    assert x.tolist() == list(range(0, 16, 2)), "the C++ kernel's results are wrong"
+    return f"{find_toolchain().name} builds a small Ascend C kernel, which gives the right numbers"

@@ -208,7 +208,7 @@ def test_a_handout_has_no_solutions_and_no_link_to_them(tmp_path, monkeypatch, r
 
 def test_doctor_passes_this_install(run):
     said = run("doctor")
-    assert said.count("ok    ") == 6
+    assert said.count("ok    ") == 7
     assert f"numpy {metadata.version('numpy')}" in said
 
 
@@ -236,4 +236,4 @@ def test_doctor_reports_on_an_install_that_lacks_its_libraries():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert re.findall(r"(?m)^ok +(\w+)", done.stdout) == ["Python", "Simulator"]
-    assert done.stdout.count("Cure: ") == 4
+    assert done.stdout.count("Cure: ") == 5
