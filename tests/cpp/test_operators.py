@@ -273,13 +273,17 @@ def test_a_kernel_may_have_the_name_of_a_c_function(project):
     for path in project.glob("*/*"):
         text = path.read_text().replace("ScaleAdd", "Div").replace("scale_add(", "div(")
         path.write_text(text)
-    edit(project / "op_kernel/scale_add.cpp", "using namespace", "#include <stdlib.h>\nusing namespace")
+    edit(
+        project / "op_kernel/scale_add.cpp",
+        "using namespace",
+        "#include <stdlib.h>\nusing namespace",
+    )
     np.testing.assert_array_equal(cpp.Operator(project)(values(9)), 2 * values(9))
 
 
 def test_a_compile_error_names_the_host_file(project):
     edit(project / "op_host/scale_add.cpp", "set_rounded", "set_length")
-    with pytest.raises(cpp.CompileError, match=r"scale_add\.cpp, line 22"):
+    with pytest.raises(cpp.CompileError, match=r"scale_add\.cpp, line 23"):
         cpp.Operator(project)
 
 

@@ -6,6 +6,7 @@
 #include "ascend_sim/debugging.h"
 #include "ascend_sim/elementwise.h"
 #include "ascend_sim/selection.h"
+#include "ascend_sim/slices.h"
 #include "ascend_sim/sync.h"
 #include "ascend_sim/tiling_data.h"
 

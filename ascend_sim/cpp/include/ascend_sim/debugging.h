@@ -36,6 +36,12 @@ template <class T, class... Args> void check(const char *condition, const T &hol
     check(condition, static_cast<bool>(holds), message...);
 }
 
+// The real ASSERT expands to nothing, so published code has `a = b ASSERT(...);`, with one semicolon.
+struct Asserted {
+    void operator+() const {}
+    template <class T> friend T operator+(T value, Asserted) { return value; }
+};
+
 }  // namespace ascend_sim
 
 // Macros, so that the C library's own functions are replaced however they are spelled.
@@ -44,7 +50,7 @@ template <class T, class... Args> void check(const char *condition, const T &hol
 #define ASCEND_SIM_FIRST(first, ...) #first
 #define assert(...) ascend_sim_check(ASCEND_SIM_FIRST(__VA_ARGS__, ), __VA_ARGS__)
 #define ascendc_assert assert
-#define ASSERT assert
+#define ASSERT(...) +(assert(__VA_ARGS__), ascend_sim::Asserted{})
 
 template <class... Args> void ascend_sim_check(const Args &...args) { ascend_sim::check(args...); }
 using ascend_sim::PRINTF;
