@@ -1,15 +1,12 @@
 """Making the C++ compiler ready before any clock starts, if there is C++ to grade."""
 
 from collections.abc import Iterable
-from threading import Timer
 
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading.submissions import Notebook
 from ascend_sim.course.grading.syllabus import Lesson
 from ascend_sim.i18n import N_
 
-_SILENT_SECONDS = 3
-_WAIT = N_("Preparing the C++ compiler. The first time, this can take a few minutes.")
 _CANNOT_COMPILE = N_(
     "nothing was graded, because the C++ exercises of lesson {lessons} cannot be compiled on this "
     "machine. To grade the other lessons without them, use --only."
@@ -28,12 +25,8 @@ def warm_for(notebooks: Iterable[tuple[Notebook, Lesson]]) -> None:
     from ascend_sim.cpp.setup_errors import SetupError  # only now: Python's lessons need neither
     from ascend_sim.cpp.warming import warm_up
 
-    notice = Timer(_SILENT_SECONDS, print, [_WAIT], {"flush": True})
-    notice.start()
     try:
-        warm_up(with_library=True)  # any answer may include <vector>
+        warm_up(with_library=True)  # any answer may use std::string
     except SetupError as error:
         problem = _CANNOT_COMPILE.given(lessons=", ".join(sorted(numbers)))
         raise CommandError(f"{problem}\n{error}") from None
-    finally:
-        notice.cancel()
