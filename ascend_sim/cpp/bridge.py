@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 from ascend_sim.cpp.builds import Build
 from ascend_sim.cpp.front_end import CppFrontEnd, Stacks
@@ -10,9 +10,12 @@ from ascend_sim.cpp.line_table import Position
 from ascend_sim.cpp.operands import Operands, element_type, public
 from ascend_sim.cpp.process import Process
 from ascend_sim.cpp.services import SERVICES
+from ascend_sim.cpp.spelling import respelled
 from ascend_sim.cpp.windows import Memory
+from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.i18n import N_
 from ascend_sim.machine.scalars import unwrap
-from ascend_sim.runtime.block import current_block
+from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.runtime.launch import run_blocks
 from ascend_sim.runtime.run import Run
 
@@ -52,20 +55,34 @@ class Bridge:
             for positions, function, written, result in calls:
                 if positions:
                     now_running(stacks[positions])
-                args, keywords = read(written)
-                if service := SERVICES.get(function):
-                    value = service(operands, *args, **keywords)
-                elif function[0] == ".":
-                    value = getattr(args.pop(0), function[1:])(*args, **keywords)
-                elif function == "end":
-                    now_running(self._end)
-                    return
-                else:
-                    value = public(function)(*args, **keywords)
+                try:
+                    args, keywords = read(written)
+                    if service := SERVICES.get(function):
+                        value = service(operands, *args, **keywords)
+                    elif function[0] == ".":
+                        value = getattr(args.pop(0), function[1:])(*args, **keywords)
+                    elif function == "end":
+                        now_running(self._end)
+                        return
+                    else:
+                        value = public(function)(*args, **keywords)
+                except (TypeError, ValueError, AttributeError, OverflowError) as error:
+                    _refuse(block, function, error)
                 if type(result) is str:
                     answer = packed(value, result)
                 elif result:
                     operands.kept[result] = value  # type: ignore[index]
+
+
+def _refuse(block: Block, function: str, error: Exception) -> NoReturn:
+    """What the kernel language raises as a Python error, a learner of C++ gets as a finding."""
+    block.fail(
+        Kind.OPERAND,
+        N_("{op} cannot take its arguments: {reason}", op=function.rpartition(".")[2]),
+        N_("it does not compile, or the behaviour is undefined."),
+        N_("compare the arguments with those that the manual gives for this call."),
+        reason=respelled(str(error)),
+    )
 
 
 def packed(value: Any, type_name: str) -> bytes:

@@ -22,7 +22,7 @@ from ascend_sim.machine.chips import Chip
 PROGRAMS = cache.Shelf("programs", most_entries=500, most_mb=250)
 LONGEST_SOURCE = 4_000_000  # characters
 
-_CHIP_MACROS = re.compile(r"__NPU_ARCH__|__CCE_AICORE__|__DAV_")
+_CHIP_MACROS = re.compile(r"__NPU_ARCH__|__CCE_AICORE__|__DAV_|(?:TOTAL|ASC)_UB_SIZE|GetUBSize")
 _NEEDS_EXCEPTIONS = re.compile(declarations.any_word("try", "throw", "typeid", "dynamic_cast"))
 
 
@@ -97,6 +97,7 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
 def _options(recipe: Recipe, chip: Chip) -> list[str]:
     # The older macro has the first three digits, as in 220 for 2201.
     macros = {"__NPU_ARCH__": chip.npu_arch, "__CCE_AICORE__": chip.npu_arch // 10}
+    macros["ASCEND_SIM_UB_BYTES"] = chip.ub_bytes
     options = [f"-D{name}={value}" for name, value in (macros | dict(recipe.defines)).items()]
     if recipe.source.folder:
         options += ["-iquote", str(recipe.source.folder)]

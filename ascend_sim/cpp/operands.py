@@ -6,13 +6,14 @@ from functools import cache
 from typing import Any, NoReturn
 
 import ascend_sim as asc
-from ascend_sim.cpp import crashes
+from ascend_sim.cpp import crashes, unsimulated
 from ascend_sim.cpp.windows import Memory
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message
 from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor
 from ascend_sim.machine import dtypes
 from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.scalars import Scalar
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block
 
@@ -51,6 +52,8 @@ class Operands:
         self.block, self.memory = block, memory
         self.kept: dict[int, Any] = {}  # by handle
         self.raw_tensors: dict[tuple[int, int], tuple[int, GlobalTensor]] = {}  # see `services.py`
+        # What the latest uses of a tensor's operator() have given, by address.
+        self.elements: dict[int, tuple[LocalTensor | GlobalTensor, int]] = {}
         self._global_tensors: dict[tuple[object, ...], GlobalTensor] = {}
 
     def read(self, written: list[Any]) -> tuple[list[Any], dict[str, Any]]:
@@ -111,19 +114,33 @@ class Operands:
 
     def constant(self, enumeration: str, name: str) -> Any:
         if name not in (members := public(enumeration).__members__):
-            self.block.fail(
-                Kind.UNSUPPORTED,
-                N_("{enumeration}::{name} is not simulated.", enumeration=enumeration, name=name),
-                N_("it may be right there; only the simulator lacks it."),
-                N_("use one of {names}.", names=", ".join(members)),
-            )
+            cure = N_("use one of {names}.", names=", ".join(members))
+            self.not_simulated(f"{enumeration}::{name}".removeprefix("PipeID::"), cure)
         return members[name]
+
+    def event(self, *pipes: list[Any]) -> Any:
+        """The HardEvent from one pipe to another."""
+        names = (pipe.name.removeprefix("PIPE_") for pipe in self.read(list(pipes))[0])
+        return self.constant("HardEvent", "_".join(names))
+
+    def typed(self, type_name: str, value: Any) -> Scalar:
+        return Scalar(plain(value), element_type(type_name))
+
+    def not_simulated(self, code: str, cure: Message | None = None) -> NoReturn:
+        """For real Ascend C that compiles here, as only a form or a constant of it is missing."""
+        self.block.fail(
+            Kind.UNSUPPORTED,
+            unsimulated.for_code(code),
+            N_("it may be right there; only the simulator lacks it."),
+            cure or N_("write it with the forms that docs/ascend-c.md lists."),
+        )
 
 
 _READERS: dict[str, Callable[..., Any]] = {
     "address": Operands.address,
     "bytes": lambda _, digits: plain(["bytes", digits]),
     "constant": Operands.constant,
+    "event": Operands.event,
     "global": Operands.global_,
     "list": lambda operands, *items: operands.read(items)[0],
     "local": Operands.local,
@@ -131,4 +148,5 @@ _READERS: dict[str, Callable[..., Any]] = {
     "object": Operands.object_,
     "real": lambda _, bits: plain(["real", bits]),
     "type": lambda _, name: element_type(name),
+    "typed": Operands.typed,
 }

@@ -6,19 +6,32 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn
 
+from ascend_sim.cpp import cpp_only, printing
 from ascend_sim.cpp.operands import Operands, element_type
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.diagnostics.phrases import READS_JUNK
 from ascend_sim.i18n import N_
-from ascend_sim.lang.memory.tensors import GlobalTensor, Lease, LocalTensor, tensor_at
-from ascend_sim.lang.printing import printf
+from ascend_sim.lang.memory.tensors import (
+    GlobalTensor,
+    Lease,
+    LocalTensor,
+    require_local,
+    tensor_at,
+)
 from ascend_sim.machine.chips import CACHE_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.runtime.block import Block
 
-SERVICES: dict[str, Callable[..., Any]] = {"crash": Operands.crash}
+SERVICES: dict[str, Callable[..., Any]] = {
+    "crash": Operands.crash,
+    "not_simulated": Operands.not_simulated,
+    "printf": lambda _, *arguments: printing.print_as_c(*arguments),
+    "dump": printing.dump,
+    **{call.__name__: call for call in cpp_only.CALLS},
+}
 
 _UB_WINDOW_BYTES = 1 << 24
+_ELEMENTS_KEPT = 16  # more than one statement uses
 _NEIGHBOURHOOD_BYTES = 4096  # raw pointers this close together share a tensor, which saves time
 
 _Later = Callable[[], bytes]  # a result that is made only if the process waits for it
@@ -52,7 +65,7 @@ def assertion(operands: Operands, condition: str, *message: Any) -> NoReturn:
 def worded(format: object = "", *values: Any) -> str:
     """An assertion's own message, to follow a sentence."""
     with contextlib.redirect_stdout(io.StringIO()) as text:
-        printf(str(format), *values)
+        printing.print_as_c(str(format), *values)
     return f" {text.getvalue()}".rstrip()
 
 
@@ -96,6 +109,20 @@ def store_raw(operands: Operands, pointer: int, size: int, bits: int) -> None:
 
 
 @service
+def element(
+    operands: Operands, tensor: LocalTensor | GlobalTensor, index: int, pointer: int
+) -> None:
+    """`tensor(index)` has given this address, so an access there is no raw pointer's."""
+    if type(tensor) is LocalTensor:
+        require_local(operands.block, "operator()", tensor)
+    latest = operands.elements
+    latest.pop(pointer, None)
+    latest[pointer] = tensor.view_at(element_type(f"uint{tensor.dtype.bits}"), 0), index
+    if len(latest) > _ELEMENTS_KEPT:
+        del latest[next(iter(latest))]
+
+
+@service
 def peek(operands: Operands, pointer: int, size: int) -> bytes:
     """Bytes of GM, as far as their array goes, with no record and no check of who wrote them."""
     address = operands.address(pointer, "uint8")
@@ -130,7 +157,20 @@ def workspace(operands: Operands) -> int:
 def _element_at(
     operands: Operands, pointer: int, size: int
 ) -> tuple[LocalTensor | GlobalTensor, int]:
-    """What a raw pointer points to. A hook knows the size of an access, but not its type."""
+    """What a hook has seen an access to. It knows the size, but not the type."""
+    if given := operands.elements.get(pointer):
+        tensor, _ = given
+        is_stale = type(tensor) is LocalTensor and tensor.lease.ended_at is not None
+        if tensor.dtype.size == size and not is_stale:
+            return given
+    block, found = operands.block, _pointed_at(operands, pointer, size)
+    block.auto_sync.indexed.add((block.site(), found[0].region))
+    return found
+
+
+def _pointed_at(
+    operands: Operands, pointer: int, size: int
+) -> tuple[LocalTensor | GlobalTensor, int]:
     key = pointer // _NEIGHBOURHOOD_BYTES, size
     if known := operands.raw_tensors.get(key):
         first, tensor = known

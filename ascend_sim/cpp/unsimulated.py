@@ -1,6 +1,6 @@
 """Real Ascend C that cannot be run from C++ here, known by its names, headers and qualifiers.
 
-Each function answers None for anything else, so ask only about what the compiler has refused.
+A learner may use the same names for other things, so ask only about what has been refused.
 """
 
 import re
@@ -79,8 +79,10 @@ _COMMENT_OR_TEXT = re.compile(r'//.*|"(?:[^"\\]|\\.)*"')
 def for_name(name: str) -> Message | None:
     """For a name that the compiler does not know, with or without its namespace."""
     for part in name.split("::"):
-        if part not in _words_in_headers() and (reason := reason_for(part)):
-            return reason
+        by_prefix = (reason for prefix, reason in _PREFIXES.items() if part.startswith(prefix))
+        reason = _reasons().get(part) or next(by_prefix, None)
+        if reason and part not in _words_in_headers():
+            return reason.given(name=part)
     return None
 
 
@@ -101,11 +103,9 @@ def for_line(line: str) -> Message | None:
     return None
 
 
-def reason_for(name: str) -> Message | None:
-    """As `for_name`, even if the headers declare the name, as they do every constant."""
-    by_prefix = (reason for prefix, reason in _PREFIXES.items() if name.startswith(prefix))
-    reason = _reasons().get(name) or next(by_prefix, None)
-    return reason.given(name=name) if reason else None
+def for_code(code: str) -> Message:
+    """For a constant or a form of a call that the headers declare, and that is met as it runs."""
+    return _reasons().get(code.split("::")[-1], _OTHER).given(name=code)
 
 
 @cache

@@ -21,12 +21,11 @@ def printf(format: str, *values: Any) -> None:
     if not isinstance(format, str):
         problem = N_('printf needs a format first, as in printf("%d\\n", v), not {given!r}.')
         raise TypeError(str(problem.given(given=format)))
-    codes = [code for code in _CODE.finditer(format) if code["letter"] != "%"]
-    for code in codes:
+    for code in _codes(format):
         if code["letter"] not in _LETTERS:
             problem = N_("printf does not know the code {code!r}. For a percent sign, write %%.")
             raise ValueError(str(problem.given(code=code[0])))
-    if (wanted := sum(1 + code[0].count("*") for code in codes)) != len(values):
+    if (wanted := values_taken(format)) != len(values):
         problem = Nn_(
             "printf's format takes {count} value, but gets {given}.",
             "printf's format takes {count} values, but gets {given}.",
@@ -43,6 +42,14 @@ def printf(format: str, *values: Any) -> None:
         return _formatted(code, sizes, next(left))
 
     print(_CODE.sub(fill, format), end="")
+
+
+def values_taken(format: str) -> int:
+    return sum(1 + code[0].count("*") for code in _codes(format))
+
+
+def _codes(format: str) -> list[re.Match[str]]:
+    return [code for code in _CODE.finditer(format) if code["letter"] != "%"]
 
 
 def _formatted(code: re.Match[str], sizes: list[int], given: Any) -> str:

@@ -148,6 +148,8 @@ class AutoSync:
         if hazard.span.region.memory != UB:
             if isinstance(other, SimtCall):
                 return Encounter.THREADS_IN_GM
+            if self._is_indexing(scalar):
+                return Encounter.POINTER
             return Encounter.STORE_TO_GM if scalar.writes else Encounter.TENSORS
         if self._simd_call(scalar):  # on the chip, the vector pipe runs all of a SIMD function
             return Encounter.TENSORS if other.pipe == V else Encounter.VECTOR_FUNCTION

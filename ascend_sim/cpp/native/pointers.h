@@ -20,7 +20,10 @@ void *reserve_window(size_t size)
 {
     size = (size / LINE_BYTES + 1) * LINE_BYTES;
     for (size_t margin : MARGINS) {
-        char *reserved = size < SIZE_MAX / 2 ? reserve_addresses(size + 2 * margin) : nullptr;
+        // UB's starts at a round address, as a kernel may keep only 32 bits of an address there.
+        size_t spare = windows.size ? 0 : margin;
+        char *reserved = size < SIZE_MAX / 2 ? reserve_addresses(size + 2 * margin + spare) : nullptr;
+        if (reserved && spare) reserved += -reinterpret_cast<uintptr_t>(reserved) % spare;
         if (!reserved || !make_usable(reserved + margin, size)) continue;
         uintptr_t low = reinterpret_cast<uintptr_t>(reserved);
         Window window{low, low + margin, low + margin + size, low + size + 2 * margin};

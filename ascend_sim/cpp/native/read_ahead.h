@@ -61,6 +61,12 @@ void store(Writer call, uintptr_t address, const void *from, size_t size)
     call.send();
 }
 
+void remark(Writer call)
+{
+    Harmless harmless;
+    call.send();
+}
+
 bool knows_part_of_ub() { return epoch_of_ub == epoch; }
 
 uintptr_t ub_address(Handle buffer)

@@ -30,6 +30,7 @@ static void work(void *task)
     own_task->turn.wait();
     for (Reply start{reinterpret_cast<unsigned char *>(answer.data), answer.size};; start = end_turn()) {
         own_task->block_count = start.take<int64_t>();
+        block_idx = block_index(), block_num = block_count();
         own_task->pipe = nullptr;
         basic_blocks = 0;
         body.run(body.state);

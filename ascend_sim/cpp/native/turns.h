@@ -140,6 +140,7 @@ const char *Reply::take_text()
 bool in_kernel() { return running().id != HOST; }
 int64_t block_index() { return int64_t{running().id} - 1; }
 int64_t block_count() { return running().block_count; }
+__thread int64_t block_idx, block_num;
 void *&block_pipe() { return running().pipe; }
 
 }  // namespace ascend_sim

@@ -9,6 +9,8 @@ No queue call waits on the spot. Each only issues one flag instruction:
 """
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -276,3 +278,14 @@ class TQueBind(TQue):
         super().__init__(src, depth)
         self.role = Role.VECIN_TO_VECOUT
         self._producer, self._consumer = QUEUE_PIPES[self.role]
+
+
+@contextmanager
+def as_queue_at(queue: TQue, pos: TPosition) -> Iterator[None]:
+    """Meanwhile, `enque` and `deque` join the pipes that they would in a TQue at `pos`."""
+    pipes = queue._producer, queue._consumer
+    queue._producer, queue._consumer = QUEUE_PIPES[Role[pos.name]]
+    try:
+        yield
+    finally:
+        queue._producer, queue._consumer = pipes

@@ -1,9 +1,17 @@
 // TPipe, its queues and its scratch buffers. The simulator makes each at its first use.
 #pragma once
 
-#include "tensors.h"
+#include "operands.h"
 
 namespace AscendC {
+
+// It only lets the real compiler do some work early, or serves the cube unit.
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
 
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQueBind {
 public:
@@ -11,17 +19,42 @@ public:
     template <class T> LocalTensor<T> DeQue() { return take<T>(".deque"); }
     template <class T> bool EnQue(const LocalTensor<T> &tensor) { ascend_sim::tell(".enque", *this, tensor); return true; }
     template <class T> void FreeTensor(LocalTensor<T> &tensor) { ascend_sim::tell(".free_tensor", *this, tensor); }
+
+    // For a queue of depth 0.
+    template <class T> void AllocTensor(LocalTensor<T> &tensor)
+    {
+        tensor = LocalTensor<T>::over(ascend_sim::keep("LocalTensor", ascend_sim::Type<T>{}));
+        ascend_sim::tell(".alloc_tensor", *this, tensor);
+    }
+    template <class T> void DeQue(LocalTensor<T> &tensor) { ascend_sim::tell(".deque", *this, tensor); }
+
+    // For one buffer that is loaded, computed on in place, and stored.
+    template <TPosition from, TPosition to, class T> bool EnQue(const LocalTensor<T> &tensor)
+    {
+        ascend_sim::tell("on_path", ub_end(from, to), "enque", *this, tensor);
+        return true;
+    }
+    template <TPosition from, TPosition to, class T> LocalTensor<T> DeQue()
+    {
+        return LocalTensor<T>::over(ascend_sim::keep("on_path", ub_end(from, to), "deque", *this, ascend_sim::Type<T>{}));
+    }
+
     bool HasIdleBuffer() { return ascend_sim::ask<bool>(".has_idle_buffer", *this); }
     bool HasTensorInQue() { return ascend_sim::ask<bool>(".has_tensor_in_que", *this); }
     bool VacantInQue() { return ascend_sim::ask<bool>(".vacant_in_que", *this); }
 
     friend void encode(ascend_sim::Writer &out, const TQueBind &queue)
     {
-        if constexpr (src == dst) ascend_sim::tagged(out, "object", queue.handle_, "TQue", src, depth);
-        else ascend_sim::tagged(out, "object", queue.handle_, "TQueBind", src, dst, depth);
+        if constexpr (src == dst || src == TPosition::GM || dst == TPosition::GM) {
+            ascend_sim::tagged(out, "object", queue.handle_, "TQue", ub_end(src, dst), depth);
+        } else {
+            ascend_sim::tagged(out, "object", queue.handle_, "TQueBind", src, dst, depth);
+        }
     }
 
 private:
+    static constexpr TPosition ub_end(TPosition from, TPosition to) { return from == TPosition::GM ? to : from; }
+
     template <class T> LocalTensor<T> take(const char *method)
     {
         return LocalTensor<T>::over(ascend_sim::keep(method, *this, ascend_sim::Type<T>{}));
@@ -35,11 +68,11 @@ template <TPosition pos, int32_t depth, auto mask = 0> class TQue : public TQueB
 template <TPosition pos = TPosition::VECCALC> class TBuf {
 public:
     template <class T> LocalTensor<T> Get() { return LocalTensor<T>::over(ascend_sim::keep(".get", *this, ascend_sim::Type<T>{})); }
-    template <class T> LocalTensor<T> Get(int64_t len)
+    template <class T> LocalTensor<T> Get(ascend_sim::Amount len)
     {
         return LocalTensor<T>::over(ascend_sim::keep(".get", *this, ascend_sim::Type<T>{}, len));
     }
-    template <class T> LocalTensor<T> GetWithOffset(int64_t size, int64_t bufOffset)
+    template <class T> LocalTensor<T> GetWithOffset(ascend_sim::Amount size, ascend_sim::Amount bufOffset)
     {
         return LocalTensor<T>::over(ascend_sim::keep(".get_with_offset", *this, size, bufOffset, ascend_sim::Type<T>{}));
     }
@@ -54,15 +87,15 @@ using TEventID = int8_t;
 
 class TPipe {
 public:
-    TPipe() { ascend_sim::block_pipe() = this; }
+    TPipe() { Init(); }
 
     template <TPosition src, TPosition dst, int32_t depth, auto mask>
-    bool InitBuffer(TQueBind<src, dst, depth, mask> &que, int64_t num, int64_t len)
+    bool InitBuffer(TQueBind<src, dst, depth, mask> &que, ascend_sim::Amount num, ascend_sim::Amount len)
     {
         ascend_sim::tell(".init_buffer", *this, que, num, len);
         return true;
     }
-    template <TPosition pos> bool InitBuffer(TBuf<pos> &buf, int64_t len)
+    template <TPosition pos> bool InitBuffer(TBuf<pos> &buf, ascend_sim::Amount len)
     {
         ascend_sim::tell(".init_buffer", *this, buf, len);
         return true;
@@ -72,6 +105,8 @@ public:
     template <HardEvent evt> TEventID FetchEventID() { return FetchEventID(evt); }
     TEventID FetchEventID(HardEvent evt) { return ascend_sim::ask<TEventID>(".fetch_event_id", *this, evt); }
     void Reset() { ascend_sim::tell(".reset", *this); }
+    void Destroy() { Reset(); }
+    void Init() { ascend_sim::block_pipe() = this; }
 
     friend void encode(ascend_sim::Writer &out, const TPipe &pipe) { ascend_sim::tagged(out, "object", pipe.handle_, "TPipe"); }
 
@@ -79,6 +114,27 @@ private:
     ascend_sim::Handle handle_ = ascend_sim::new_handle();
 };
 
+// It places tensors one after another, with no TPipe.
+template <Hardware hard = Hardware::UB> class LocalMemAllocator {
+public:
+    template <TPosition pos, class T> LocalTensor<T> Alloc(ascend_sim::Amount tileSize)
+    {
+        if constexpr (hard != Hardware::UB) ascend_sim::tell("not_simulated", "LocalMemAllocator<Hardware::L...>");
+        uint32_t start = head_;
+        head_ += tileSize * sizeof(T);
+        return LocalTensor<T>(pos, start, tileSize);
+    }
+    template <TPosition pos, class T, uint32_t tileSize> LocalTensor<T> Alloc() { return Alloc<pos, T>(tileSize); }
+    template <class T> LocalTensor<T> Alloc(ascend_sim::Amount tileSize) { return Alloc<TPosition::VECCALC, T>(tileSize); }
+    template <class T, uint32_t tileSize> LocalTensor<T> Alloc() { return Alloc<T>(tileSize); }
+    uint32_t GetCurAddr() const { return head_; }
+
+private:
+    uint32_t head_ = 0;
+};
+
+inline TPipe *GetTPipePtr() { return static_cast<TPipe *>(ascend_sim::block_pipe()); }
+
 }  // namespace AscendC
 
-inline AscendC::TPipe *GetTPipePtr() { return static_cast<AscendC::TPipe *>(ascend_sim::block_pipe()); }
+using AscendC::GetTPipePtr;

@@ -1,28 +1,29 @@
 // Copies between GM and UB, and the atomic modes of those to GM.
 #pragma once
 
-#include "operands.h"
+#include "call_table.h"
 
 namespace AscendC {
 
-#define ASCEND_SIM_COPY(Dst, Src)                                                                   \
-    template <class T> void DataCopy(const Dst<T> &dst, const Src<T> &src, ascend_sim::Amount count) \
-    {                                                                                               \
-        ascend_sim::tell("data_copy", dst, src, count);                                             \
-    }                                                                                               \
+#define ASCEND_SIM_COPY(Dst, Src)                                                                              \
+    template <class T> void DataCopy(const Dst<T> &dst, const Src<T> &src, ascend_sim::Amount count)           \
+    {                                                                                                          \
+        ascend_sim::tell("data_copy", dst, src, count);                                                        \
+    }                                                                                                          \
     template <class T> void DataCopy(const Dst<T> &dst, const Src<T> &src, const DataCopyParams &repeatParams) \
-    {                                                                                               \
-        ascend_sim::tell("data_copy", dst, src, repeatParams);                                      \
+    {                                                                                                          \
+        ascend_sim::tell("data_copy", dst, src, repeatParams);                                                 \
     }
 ASCEND_SIM_COPY(LocalTensor, GlobalTensor)
 ASCEND_SIM_COPY(GlobalTensor, LocalTensor)
 ASCEND_SIM_COPY(LocalTensor, LocalTensor)
 #undef ASCEND_SIM_COPY
 
-template <class T>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const DataCopyExtParams &dataCopyParams,
                  const DataCopyPadExtParams<T> &padParams)
 {
+    if constexpr (mode != PaddingMode::Normal) ascend_sim::tell("not_simulated", "PaddingMode::Compact");
     ascend_sim::tell("data_copy_pad", dst, src, dataCopyParams, padParams);
 }
 template <class T>
@@ -31,9 +32,10 @@ void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Da
 {
     ascend_sim::tell("data_copy_pad", dst, src, dataCopyParams, padParams);
 }
-template <class T>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const DataCopyExtParams &dataCopyParams)
 {
+    if constexpr (mode != PaddingMode::Normal) ascend_sim::tell("not_simulated", "PaddingMode::Compact");
     ascend_sim::tell("data_copy_pad", dst, src, dataCopyParams);
 }
 template <class T>
@@ -42,10 +44,13 @@ void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const Da
     ascend_sim::tell("data_copy_pad", dst, src, dataCopyParams);
 }
 
-template <class T> void SetAtomicAdd() { ascend_sim::tell("set_atomic_add", ascend_sim::Type<T>{}); }
-template <class T> void SetAtomicMax() { ascend_sim::tell("set_atomic_max", ascend_sim::Type<T>{}); }
-template <class T> void SetAtomicMin() { ascend_sim::tell("set_atomic_min", ascend_sim::Type<T>{}); }
-inline void DisableDmaAtomic() { ascend_sim::tell("set_atomic_none"); }
+template <class T, TPosition pos = TPosition::MAX> void SetPadValue(T paddingValue)
+{
+    ascend_sim::Typed<T> value{paddingValue};
+    if constexpr (pos == TPosition::MAX) ascend_sim::tell("set_pad_value", value);
+    else ascend_sim::tell("set_pad_value", value, pos);
+}
+
 inline void SetAtomicNone() { DisableDmaAtomic(); }
 
 template <class T> T AtomicAdd(T *address, T value)

@@ -1,10 +1,10 @@
-// printf and assertions.
+// printf, dumps and assertions.
 #pragma once
 
 #include <cassert>
 #include <cstdio>
 
-#include "wire.h"
+#include "tensors.h"
 
 namespace ascend_sim {
 
@@ -27,15 +27,6 @@ template <class... Args> int PRINTF(const char *format, const Args &...args)
     return 0;
 }
 
-template <class... Args> void check(const char *condition, bool holds, const Args &...message)
-{
-    if (!holds) fail_assertion(written("assertion", condition, printable(message)...));
-}
-template <class T, class... Args> void check(const char *condition, const T &holds, const Args &...message)
-{
-    check(condition, static_cast<bool>(holds), message...);
-}
-
 // The real ASSERT expands to nothing, so published code has `a = b ASSERT(...);`, with one semicolon.
 struct Asserted {
     void operator+() const {}
@@ -51,8 +42,41 @@ struct Asserted {
 #define assert(...) ascend_sim_check(ASCEND_SIM_FIRST(__VA_ARGS__, ), __VA_ARGS__)
 #define ascendc_assert assert
 #define ASSERT(...) +(assert(__VA_ARGS__), ascend_sim::Asserted{})
+// What follows the condition is a statement that writes a log.
+#define ASCENDC_ASSERT(condition, ...) assert(condition)
+#define KERNEL_LOG(...)
 
-template <class... Args> void ascend_sim_check(const Args &...args) { ascend_sim::check(args...); }
+template <class T, class... Args>
+constexpr void ascend_sim_check(const char *condition, const T &holds, const Args &...message)
+{
+    if (!holds) ascend_sim::fail_assertion(ascend_sim::written("assertion", condition, ascend_sim::printable(message)...));
+}
+
 using ascend_sim::PRINTF;
-namespace AscendC { using ascend_sim::PRINTF; using ::ascend_sim_check; }
 namespace std { using ascend_sim::PRINTF; }
+
+namespace AscendC {
+
+using ascend_sim::PRINTF;
+using ::ascend_sim_check;
+
+inline void Trap() { ascend_sim_check("Trap()", false); }
+
+#define ASCEND_SIM_DUMPS(Tensor)                                                                                              \
+    template <class T> void DumpTensor(const Tensor<T> &tensor, uint32_t desc, uint32_t dumpSize)                             \
+    {                                                                                                                         \
+        ascend_sim::tell("dump", tensor, desc, dumpSize);                                                                     \
+    }                                                                                                                         \
+    template <class T> void DumpTensor(const Tensor<T> &tensor, uint32_t desc, uint32_t dumpSize, const ShapeInfo &shapeInfo) \
+    {                                                                                                                         \
+        ascend_sim::tell("dump", tensor, desc, dumpSize, ascend_sim::list(shapeInfo.shape, shapeInfo.shapeDim));              \
+    }                                                                                                                         \
+    template <class T> void DumpAccChkPoint(const Tensor<T> &tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize)    \
+    {                                                                                                                         \
+        DumpTensor(tensor[countOff], index, dumpSize);                                                                        \
+    }
+ASCEND_SIM_DUMPS(LocalTensor)
+ASCEND_SIM_DUMPS(GlobalTensor)
+#undef ASCEND_SIM_DUMPS
+
+}  // namespace AscendC

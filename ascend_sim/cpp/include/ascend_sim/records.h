@@ -2,16 +2,17 @@
 #pragma once
 
 #include "enums.h"
+#include "half.h"
+
+namespace ascend_sim {
+template <class Record> auto encode(Writer &out, const Record &record) -> decltype(record.write_to(out)) { record.write_to(out); }
+}  // namespace ascend_sim
+
+// The fields follow in the order of the Python class.
+#define ASCEND_SIM_RECORD(python_name, ...) \
+    void write_to(ascend_sim::Writer &out) const { ascend_sim::tagged(out, "new", #python_name, __VA_ARGS__); }
 
 namespace AscendC {
-
-#define ASCEND_SIM_RECORD(Name, ...)                                    \
-    void write_to(ascend_sim::Writer &out) const { ascend_sim::tagged(out, "new", #Name, __VA_ARGS__); }
-
-template <class Record> auto encode(ascend_sim::Writer &out, const Record &record) -> decltype(record.write_to(out))
-{
-    record.write_to(out);
-}
 
 struct DataCopyParams {
     constexpr DataCopyParams() {}
@@ -61,8 +62,8 @@ template <class T> struct DataCopyPadExtParams {
 
 struct UnaryRepeatParams {
     constexpr UnaryRepeatParams() {}
-    constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep, bool half = false)
-        : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep), halfBlock(half) {}
+    constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep, bool upper = false)
+        : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep), halfBlock(upper) {}
 
     uint32_t blockNumber = 8;
     uint16_t dstBlkStride = 1, srcBlkStride = 1;

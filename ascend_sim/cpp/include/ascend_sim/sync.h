@@ -3,13 +3,31 @@
 
 #include "operands.h"
 
-enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+namespace ascend_sim {
+
+// The HardEvent from one pipe to another.
+struct Event {
+    pipe_t source, target;
+    void write_to(Writer &out) const { tagged(out, "event", source, target); }
+};
+
+}  // namespace ascend_sim
+
+inline void set_flag(pipe_t pipe, pipe_t tpipe, int32_t id) { ascend_sim::tell("set_flag", ascend_sim::Event{pipe, tpipe}, id); }
+inline void wait_flag(pipe_t pipe, pipe_t tpipe, int32_t id) { ascend_sim::tell("wait_flag", ascend_sim::Event{pipe, tpipe}, id); }
+inline void pipe_barrier(pipe_t pipe) { ascend_sim::tell("pipe_barrier", pipe); }
 
 namespace AscendC {
 
 template <HardEvent event> void SetFlag(int32_t eventID) { ascend_sim::tell("set_flag", event, eventID); }
 template <HardEvent event> void WaitFlag(int32_t eventID) { ascend_sim::tell("wait_flag", event, eventID); }
-template <pipe_t pipe> void PipeBarrier() { ascend_sim::tell("pipe_barrier", pipe); }
+template <pipe_t pipe> void PipeBarrier() { pipe_barrier(pipe); }
+
+template <pipe_t src, pipe_t dst> class TQueSync {
+public:
+    void SetFlag(int32_t id) { set_flag(src, dst, id); }
+    void WaitFlag(int32_t id) { wait_flag(src, dst, id); }
+};
 
 template <bool isAIVOnly = true> void SyncAll() { ascend_sim::tell("sync_all"); }
 template <bool isAIVOnly = true>
@@ -26,5 +44,3 @@ void DataCacheCleanAndInvalid(const GlobalTensor<T> &dst)
 template <MemDsbT memory> void DataSyncBarrier() { ascend_sim::tell("data_sync_barrier"); }
 
 }  // namespace AscendC
-
-inline void pipe_barrier(pipe_t pipe) { ascend_sim::tell("pipe_barrier", pipe); }

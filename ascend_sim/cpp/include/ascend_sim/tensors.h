@@ -2,43 +2,78 @@
 #pragma once
 
 #include "enums.h"
+#include "shapes.h"
+
+namespace ascend_sim {
+
+// A count, an offset, a number of repeats or a stride. No real one has more than 32 bits. One that
+// is narrower loses its high bits in the kernel language, which also reports that. One of 2^31 or
+// more has come from a negative number, so it is shown as that.
+using Amount = int32_t;
+
+template <class T> struct Arithmetic;
+template <class T> struct Comparison;
+
+// The load or store that follows is a raw one, so the simulator is told whose element it is.
+template <class T, class Tensor> T &element_of(const Tensor &tensor, int64_t index, uintptr_t address)
+{
+    remark(written("element", tensor, index, address));
+    return *reinterpret_cast<T *>(address);
+}
+
+}  // namespace ascend_sim
 
 namespace AscendC {
 
-template <class T> class LocalTensor {
+template <class T> using PrimT = T;
+
+template <class T> class LocalTensor : public ascend_sim_shapes::Shaped {
 public:
     using PrimType = T;
 
     LocalTensor() = default;
-    LocalTensor(TPosition pos, uint32_t addr, uint32_t tileSize)
+    LocalTensor(TPosition pos, ascend_sim::Amount addr, ascend_sim::Amount tileSize)
         : buffer_(ascend_sim::keep("LocalTensor", ascend_sim::Type<T>{}, pos, addr, tileSize)) {}
 
-    T GetValue(int64_t index) const
+    T GetValue(ascend_sim::Amount index) const
     {
         T value;
         ascend_sim::load(ascend_sim::written("load", *this, index), address_of(index), &value, sizeof value);
         return value;
     }
 
-    template <class U> void SetValue(int64_t index, U value) const
+    template <class U> void SetValue(ascend_sim::Amount index, U value) const
     {
         T element = static_cast<T>(value);
         uintptr_t address = ascend_sim::knows_part_of_ub() ? address_of(index) : 0;
         ascend_sim::store(ascend_sim::written(".set_value", *this, index, element), address, &element, sizeof element);
     }
 
-    T &operator()(int64_t index) const { return *reinterpret_cast<T *>(address_of(index)); }
-    LocalTensor operator[](int64_t offset) const { return over(buffer_, offset_ + offset * int64_t{sizeof(T)}); }
-    template <class U> LocalTensor<U> ReinterpretCast() const { return LocalTensor<U>::over(buffer_, offset_); }
-    uint32_t GetSize() const { return ascend_sim::ask<uint32_t>(".get_size", *this); }
-    uint64_t GetPhyAddr(int64_t offset = 0) const { return address_of(offset); }
+    T &operator()(ascend_sim::Amount index) const { return ascend_sim::element_of<T>(*this, index, address_of(index)); }
+    LocalTensor operator[](ascend_sim::Amount offset) const { return view<T>(offset_ + offset * WIDTH); }
+    template <class U> LocalTensor<U> ReinterpretCast() const { return view<U>(offset_); }
+    template <class S> void SetAddrWithOffset(LocalTensor<S> &src, ascend_sim::Amount offset) { *this = src[offset].template ReinterpretCast<T>(); }
+    uint64_t GetPhyAddr(ascend_sim::Amount offset = 0) const { return address_of(offset); }
 
-    // The simulator's own way to make one: `offset` bytes into a tensor that it holds.
-    static LocalTensor over(ascend_sim::Handle buffer, int64_t offset = 0)
+    // A size that is set here is what a call with no count covers. The buffer stays as it is.
+    void SetBufferLen(uint32_t dataLen) { end_ = offset_ + dataLen; }
+    void SetSize(uint32_t size) { SetBufferLen(size * WIDTH); }
+    uint32_t GetSize() const { return GetLength() / WIDTH; }
+    uint32_t GetLength() const
+    {
+        if (end_ == UNSET) return ascend_sim::ask<uint32_t>(".get_size", view<uint8_t>(offset_));
+        return end_ > offset_ ? end_ - offset_ : 0;
+    }
+
+    // `dst = a + b` and `dst = a < b`. See `tensor_operators.h`.
+    void operator=(const ascend_sim::Arithmetic<T> &value) const { value.store(*this); }
+    template <class U> void operator=(const ascend_sim::Comparison<U> &value) const { value.store(*this); }
+
+    // The simulator's own way to make one, over a tensor that it holds.
+    static LocalTensor over(ascend_sim::Handle buffer)
     {
         LocalTensor tensor;
         tensor.buffer_ = buffer;
-        tensor.offset_ = offset;
         return tensor;
     }
 
@@ -49,19 +84,31 @@ public:
     }
 
 private:
-    uintptr_t address_of(int64_t index) const { return ascend_sim::ub_address(buffer_) + offset_ + index * sizeof(T); }
+    template <class> friend class LocalTensor;
+    static constexpr int64_t WIDTH = sizeof(T), UNSET = INT64_MIN;
+
+    template <class U> LocalTensor<U> view(int64_t offset) const
+    {
+        LocalTensor<U> other;
+        other.buffer_ = buffer_;
+        other.offset_ = offset;
+        other.end_ = end_;
+        return other;
+    }
+
+    uintptr_t address_of(int64_t index) const { return ascend_sim::ub_address(buffer_) + offset_ + index * WIDTH; }
 
     ascend_sim::Handle buffer_ = 0;
-    int64_t offset_ = 0;
+    int64_t offset_ = 0, end_ = UNSET;  // in bytes
 };
 
-template <class T> class GlobalTensor {
+template <class T> class GlobalTensor : public ascend_sim_shapes::Shaped {
 public:
     using PrimType = T;
 
     void SetGlobalBuffer(__gm__ T *buffer, uint64_t bufferSize) { point_at(buffer, true, bufferSize); }
     void SetGlobalBuffer(__gm__ T *buffer) { point_at(buffer, false, 0); }
-    void SetL2CacheHint(CacheMode mode)
+    template <CacheRwMode rwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode mode)
     {
         cached_ = mode != CacheMode::CACHE_MODE_DISABLE;
         ascend_sim::tell(".set_l2_cache_hint", *this, mode);
@@ -79,11 +126,12 @@ public:
         ascend_sim::store(ascend_sim::written(".set_value", *this, offset, value), address_of(offset), &value, sizeof value);
     }
 
-    __gm__ T &operator()(int64_t offset) const { return *GetPhyAddr(offset); }
+    __gm__ T &operator()(int64_t offset) const { return ascend_sim::element_of<T>(*this, offset, address_of(offset)); }
     GlobalTensor operator[](int64_t offset) const { return view<T>(offset_ + offset * int64_t{sizeof(T)}); }
     template <class U> GlobalTensor<U> ReinterpretCast() const { return view<U>(offset_); }
     uint64_t GetSize() const { return ascend_sim::ask<uint64_t>(".get_size", *this); }
-    __gm__ T *GetPhyAddr(int64_t offset = 0) const { return reinterpret_cast<T *>(address_of(offset)); }
+    const __gm__ T *GetPhyAddr() const { return GetPhyAddr(0); }
+    __gm__ T *GetPhyAddr(int64_t offset) const { return reinterpret_cast<T *>(address_of(offset)); }
 
     friend void encode(ascend_sim::Writer &out, const GlobalTensor &tensor)
     {

@@ -151,6 +151,7 @@ template <class... Args> Reply ask_bytes(const char *function, const Args &...ar
 // The scalar unit's accesses. A load waits only if `read_ahead.h` does not know the value yet.
 void load(Writer call, uintptr_t address, void *to, size_t size);
 void store(Writer call, uintptr_t address, const void *from, size_t size);
+void remark(Writer call);             // a call that changes no memory, so what is known stays known
 uintptr_t ub_address(Handle buffer);  // where a raw pointer finds that tensor's first byte
 bool knows_part_of_ub();
 
@@ -159,6 +160,7 @@ bool in_kernel();
 void require_host();
 int64_t block_index();
 int64_t block_count();
+extern __thread int64_t block_idx, block_num;  // the same two, as the compiler's own variables
 void *&block_pipe();
 
 // Work that Python can ask the process for, by its name.
