@@ -9,6 +9,7 @@ from ascend_sim.cpp.preprocessed import Preprocessed
 
 _Edit = tuple[int, int, str]
 
+_C_LINKAGE = re.compile(rf'extern *"C"(?=[\w\s]*{KERNEL_MARK.pattern})')
 _LAUNCH = re.compile(r"<<<(?<!operator<<<)(?P<size>[^;]*?)>>>(?=\s*\()")
 _CALLEE = re.compile(r"((?:::\s*)?\w+(?:\s*::\s*\w+)*)\s*(<[^;{}]*>)?\s*$")
 
@@ -34,6 +35,9 @@ def launchable(
     """`instances` has the template arguments of those templates that are to be launched."""
     code = source.code
     marks = [(*mark.span(), " " * len(mark[0])) for mark in KERNEL_MARK.finditer(code)]
+    # On the chip a kernel may have the name of a function of the host's C library, such as div.
+    linkages = _C_LINKAGE.finditer(source.text, source.start_of_code)
+    marks += [(*linkage.span(), " " * len(linkage[0])) for linkage in linkages]
     text = source.edited([*marks, *_entries(kernels, instances), *_launches(source)])
     fields = field_names(code)
     text += _END.format(

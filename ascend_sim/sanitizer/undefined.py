@@ -31,6 +31,7 @@ class Origin:
     cure: Message
     site: Site | None = None
     in_gm: bool = False
+    repeats_element: bool = False  # it is the padding of a row that has one element
 
 
 def never_written(region: Region, site: Site | None, at_all: bool = False) -> Origin:
@@ -140,6 +141,13 @@ class UndefinedBits:
         region = span.region
         at_all = address == span.start and self._all_bits()[region.start : region.stop].all()
         return never_written(region, reader, bool(at_all))
+
+    def repeats_elements(self, span: Span) -> bool:
+        """Has a load put rows of one element here, each repeated over its block?"""
+        return any(
+            origin and origin.repeats_element and start < span.stop and span.start < stop
+            for (start, stop), origin in self._origins.items()
+        )
 
     def explain(self, start: int, stop: int, origin: Origin | None) -> None:
         """Say where any junk in the range came from. None stands for "never written"."""

@@ -228,7 +228,7 @@ def test_each_call_uses_the_files_as_they_are(project):
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig", "utf-16"])
 def test_files_as_windows_saves_them(project, encoding):
     for path in project.glob("*/*"):
-        path.write_text("// 考生自行填充：核數\n" + path.read_text(), encoding, newline="\r\n")
+        path.write_text("// 考生自行填充，要真誠\n" + path.read_text(), encoding, newline="\r\n")
     np.testing.assert_array_equal(cpp.Operator(project)(values(9)), 2 * values(9))
 
 

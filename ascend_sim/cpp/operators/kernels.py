@@ -46,7 +46,7 @@ def kernel_recipe(project: Project, host: OperatorHost, types: Combination, key:
     if struct := struct or (" ".join(default[1].split()) if default else by_host):
         macros["ASCEND_SIM_TILING"] = struct
     instances = {_entry_name(project, host): arguments} if arguments else {}
-    return Recipe(source, macros, project.include_dirs[1:], instances=instances)
+    return Recipe(source, macros, project.kernel_dirs, instances=instances)
 
 
 def entry_of(build: Build, project: Project, host: OperatorHost) -> KernelDeclaration:

@@ -1,7 +1,12 @@
 """`Operator`: a project's host code and kernel, called as one function."""
 
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -92,7 +97,7 @@ class Operator:
 
     @contextmanager
     def _started(self) -> Iterator[tuple[Project, OperatorHost]]:
-        project = Project.read(self._folder, self._name)
+        project = Project.read(self._folder, self._name, lambda: self._spare)
         build = self._builds_of(project.host_recipe()).get({})
         with Process(build.program) as process:
             host = OperatorHost(build, process)
@@ -100,8 +105,14 @@ class Operator:
             self._prototype = host.prototype
             yield project, host
 
+    @cached_property
+    def _spare(self) -> Path:
+        folder = tempfile.mkdtemp(prefix="ascend-sim-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return Path(folder)
+
     def _builds_of(self, recipe: Recipe) -> Builds:
-        key = repr((recipe.source.place, recipe.defines, recipe.headers, recipe.instances))
+        key = repr(replace(recipe, source=replace(recipe.source, text="")))
         if key not in self._builds or not all(map(_is_current, self._builds[key].first.sources)):
             self._builds[key] = Builds(recipe)
         return self._builds[key]

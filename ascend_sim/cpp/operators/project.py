@@ -1,6 +1,8 @@
 """The files of an operator project, as msopgen lays them out."""
 
 import re
+import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,14 +41,17 @@ class Project:
     """One operator's part of a project, as its files are now."""
 
     folder: Path
+    decoded: Path  # the same, or a copy in UTF-8
     name: str
     host_files: tuple[Source, ...]  # the one with the prototype is the last
     library: tuple[str, ...]  # the standard headers that its host code needs
 
     @classmethod
-    def read(cls, folder: Path, name: str | None) -> "Project":
+    def read(cls, folder: Path, name: str | None, spare: Callable[[], Path]) -> "Project":
+        """`spare` gives a folder that lasts as long as the builds do."""
         _require_layout(folder)
-        files = {source: without_comments(source) for source in _read(folder / _HOST, _CODE)}
+        decoded = _in_utf8(folder, spare)
+        files = {source: without_comments(source) for source in _read(decoded / _HOST, _CODE)}
         homes = {op: source for source, code in files.items() for op in _REGISTERED.findall(code)}
         name = _chosen(folder, list(homes), name)
         others = [
@@ -58,7 +63,7 @@ class Project:
         code = "".join(map(without_comments, [homes[name], *others, *headers]))
         prefix = r"\b" if re.search(r"\bnamespace\s+std\b", code) else r"\bstd\s*::\s*"
         library = [key for key, use in _LIBRARY.items() if re.search(rf"{prefix}({use})\b", code)]
-        return cls(folder, name, (*others, homes[name]), tuple(library))
+        return cls(folder, decoded, name, (*others, homes[name]), tuple(library))
 
     @property
     def kernel_name(self) -> str:
@@ -66,19 +71,20 @@ class Project:
         return _NEW_WORD.sub("_", self.name).lower()
 
     @property
-    def include_dirs(self) -> list[Path]:
-        return [self.folder / _HOST, self.folder / _KERNEL]
+    def kernel_dirs(self) -> list[Path]:
+        """The original is there for an #include that leads out of the project."""
+        return [self.decoded / _KERNEL, self.folder / _KERNEL]
 
     def host_recipe(self) -> Recipe:
         """A program has one source, so the other files are included before it."""
         *others, main = self.host_files
         headers = [f"<{header}>" for header in self.library] + [f'"{s.place}"' for s in others]
         name = {"ASCEND_SIM_OPERATOR_NAME": f'"{self.name}"'}
-        return Recipe(main, name, self.include_dirs, headers)
+        return Recipe(main, name, [self.folder / _HOST, *self.kernel_dirs], headers)
 
     def kernel_file(self, stem: str) -> Source:
         """The file of that name, or else the only one that has a kernel."""
-        files = _read(self.folder / _KERNEL, _CODE)
+        files = _read(self.decoded / _KERNEL, _CODE)
         named = [source for source in files if Path(source.place).stem == stem]
         found = named or [source for source in files if "__global__" in without_comments(source)]
         if not found or len(found) > max(len(named), 1):
@@ -96,6 +102,22 @@ def _read(folder: Path, suffixes: tuple[str, ...]) -> list[Source]:
     # An editor's own files start with a dot.
     paths = (path for path in sorted(folder.glob("[!.]*")) if path.suffix in suffixes)
     return [Source.read(path) for path in paths if path.is_file()]
+
+
+def _in_utf8(folder: Path, spare: Callable[[], Path]) -> Path:
+    """A compiler reads a header's bytes itself, and knows no other encoding."""
+    found = (path for part in (_HOST, _KERNEL) for path in (folder / part).rglob("[!.]*"))
+    paths = [path for path in found if path.suffix in _CODE + _HEADERS and path.is_file()]
+    texts = {path: Source.read(path).text.encode(errors="surrogateescape") for path in paths}
+    if all(path.read_bytes().endswith(text) for path, text in texts.items()):
+        return folder
+    for part in (_HOST, _KERNEL):
+        shutil.rmtree(spare() / part, ignore_errors=True)
+    for path, text in texts.items():
+        copy = spare() / path.relative_to(folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(text)
+    return spare()
 
 
 def _require_layout(folder: Path) -> None:

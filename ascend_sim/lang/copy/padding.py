@@ -129,7 +129,9 @@ def pad(block: Block, copy: Copy, row: Span, padding: Padding, first: memoryview
     if work.rows > 1 and not (padding.left or padding.right):
         advice = one_block_each(work.rows, work.length, work.pitch == work.length)
         story, cure = story + advice.story, cure + advice.cure
-    block.undefined.forget(row.start, row.stop, Origin(story, cure, copy.site))
+    repeats = len(first) == work.length and not (padding.left or padding.right)
+    origin = Origin(story, cure, copy.site, repeats_element=repeats)
+    block.undefined.forget(row.start, row.stop, origin)
 
 
 def _side(block: Block, elements: Any, name: str, dtype: DataType) -> int:

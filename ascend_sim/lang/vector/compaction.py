@@ -100,7 +100,9 @@ def gather_mask(
 
     packed_stop = dst.start + kept.size * size
     if junk:
-        block.undefined.carry(source, dst.start, record.site, size, kept)
+        block.undefined.carry(
+            source, dst.start, record.site, size, _originals(block, source, kept, size)
+        )
     if room > kept.size:
         story = N_("gather_mask packed only {count:,} elements into {buffer}.")
         story = story.given(count=kept.size, buffer=dst.region)
@@ -177,3 +179,9 @@ def _chosen(
         block.report(block.undefined.check(record, span, 1, N_("the choice of elements"), bits))
     unpacked = np.unpackbits(block.ub[span.start : span.stop], bitorder="little")
     return np.asarray(unpacked[used], np.bool_)
+
+
+def _originals(block: Block, source: Span, kept: NDArray[Any], size: int) -> NDArray[Any]:
+    """A load repeats a lone element over its block. To keep one of each block relies on that."""
+    firsts = kept - kept % (BLOCK_BYTES // size)
+    return firsts if np.diff(firsts).all() and block.undefined.repeats_elements(source) else kept
