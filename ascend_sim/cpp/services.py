@@ -131,9 +131,11 @@ def peek(operands: Operands, pointer: int, size: int) -> bytes:
 
 @service
 def read_tiling(operands: Operands, pointer: int, size: int) -> bytes:
-    """GET_TILING_DATA. It is charged as one scalar load, which misses the cache."""
+    """GET_TILING_DATA. Each KiB is charged as one scalar load, which misses the cache."""
     if data := peek(operands, pointer, size):
-        tensor_at(operands.block, operands.address(pointer, "uint8"), "p[i]").get_value(0)
+        tiling = tensor_at(operands.block, operands.address(pointer, "uint8"), "p[i]")
+        for start in range(0, len(data), 1024):  # or a huge struct would load any array for free
+            tiling.get_value(start)
     elif size > 1:  # an empty struct has one byte
         operands.block.fail(
             Kind.UNINITIALISED,

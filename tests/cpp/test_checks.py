@@ -1,5 +1,6 @@
 """`check` on answers in C++."""
 
+import shutil
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,23 +9,27 @@ import pytest
 from notebook_files import exercise_from
 
 import ascend_sim as asc
+from ascend_sim import cpp
 from ascend_sim.course import check, cpp_cells, last_run
 from ascend_sim.course.checks import kernels, stubs
 from ascend_sim.course.checks.exercise import Cause, medals
+from ascend_sim.course.checks.forbidden import AnswerKind
+from ascend_sim.course.checks.launches import check_launches
 from ascend_sim.course.checks.techniques import flags_only, vector_unit
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading.attachments import attachments
 from ascend_sim.course.grading.cells import NotebookCell
+from ascend_sim.course.grading.outcomes import SETUP_ERRORS
 from ascend_sim.course.grading.submissions import work_files
 from ascend_sim.course.origins import code_digest
-from ascend_sim.cpp import CompileError
+from ascend_sim.cpp.setup_errors import SetupError
 from ascend_sim.diagnostics.findings import Kind
 from tests.support import cpp_course as lesson
 from tests.support.answers import answer, failed_check, solved
 from tests.support.classroom import put_all
 from tests.support.cpp_course import ID
 from tests.support.cpp_exercises import _below_maximum as EXERCISE
-from tests.support.solutions import run_source
+from tests.support.solutions import ROOT, run_source
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +40,7 @@ def test_only_exercise(monkeypatch):
 
 def kernel(cell, name="below_maximum"):
     variables = {}
-    with suppress(CompileError):  # a learner may go on to the next cell
+    with suppress(cpp.CompileError):  # a learner may go on to the next cell
         run_source(cell, variables, "")
     return variables[name]
 
@@ -118,6 +123,37 @@ def test_a_host_function_may_not_launch_cpp_in_an_exercise_in_python():
         return right(*arrays, **numbers)
 
     assert failed_check("16.1", mixed).cause == "wrong-language"
+
+
+def test_an_array_that_is_read_as_tiling_data_is_not_free():
+    cell = """%%ascendc
+    #include "kernel_operator.h"
+    struct Everything { float x[16384]; };
+    __global__ __aicore__ void load(GM_ADDR x)
+    { GET_TILING_DATA_WITH_STRUCT(Everything, all, x); }"""
+    run = kernel(cell, "load")[1](np.zeros(16384, np.float32))
+    assert run.duration_us > 64 * run.chip.scalar_miss_ns / 1000
+
+
+@pytest.mark.thorough
+def test_an_operator_project_is_an_answer(monkeypatch, tmp_path):
+    def judge(answer, seed):
+        x = np.arange(4096, dtype=np.float32)
+        trial = kernels.Trial({"x": x, "y": x, "scale": 2.0}, {"z": 3 * x})
+        return check_launches(answer, AnswerKind.KERNEL, [trial], seed, timed=True)
+
+    monkeypatch.setitem(catalogue(), ID, replace(EXERCISE, judge=judge))
+    project = shutil.copytree(ROOT / "tests/cpp/operator_projects/ScaleAdd", tmp_path / "ScaleAdd")
+    operator = cpp.Operator(project)
+    assert check(ID, operator).medal == "gold"
+    with (project / "op_kernel" / "scale_add.cpp").open("a") as file:
+        file.write("no C++")
+    assert failed_check(ID, operator).cause == "compile-error"
+
+
+def test_the_grader_knows_every_error_of_the_machine_by_name():
+    family = [SetupError, *SetupError.__subclasses__()]
+    assert {error.__name__ for error in family} == set(SETUP_ERRORS)
 
 
 def test_techniques_use_the_names_of_ascend_c():

@@ -17,6 +17,7 @@ from tests.support.cpp_course import ID, NAME, saved
 from tests.support.no_compiler import without_a_compiler
 
 IN_A_HEADER = lesson.RIGHT.replace("#define WIDTH tiling.width", '#include "width.h"')
+COMPILER_BREAKS = "import os; from ascend_sim import cpp; os.environ['CXX'] = 'no-such-compiler'"
 # Each macro doubles the one before it.
 DOUBLING = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
 IN_THE_WRONG_LANGUAGE = "%%ascendc\n__global__ __aicore__ void move_rows(GM_ADDR, int, int) {}"
@@ -93,7 +94,8 @@ def test_accidents_are_named_and_leave_nothing_behind(run, course, tmp_path):
         "scalar": [lesson.SCALAR],
         "python": ["def below_maximum(x, out, tiling): pass"],
         "bomb": [lesson.answer(f"\n#define ALL(x) x\n{DOUBLING}ALL(M40)")],
-        "unchecked": ["import os; os.environ['CXX'] = 'no-such-compiler'", lesson.RIGHT],
+        "unchecked": [COMPILER_BREAKS, lesson.RIGHT],
+        "unchecked too": [COMPILER_BREAKS, "below_maximum = cpp.compile('').below_maximum"],
         "stub": [lesson.STUB, "print('my notes')"],
     }
     put_all(tmp_path / "class", {f"{who}/{NAME}": saved(*cells) for who, cells in answers.items()})
@@ -115,7 +117,10 @@ def test_accidents_are_named_and_leave_nothing_behind(run, course, tmp_path):
     assert "not started yet" in grades(tmp_path)["stub"]["message"]
     assert grades(tmp_path)["unchecked"]["message"].startswith("Not checked")
     notes = {row["learner"]: row["notes"] for row in table(tmp_path / "results" / "summary.csv")}
-    assert [who for who, note in notes.items() if "not checked" in note] == ["unchecked"]
+    assert [who for who, note in notes.items() if "not checked" in note] == [
+        "unchecked",
+        "unchecked too",
+    ]
     assert not list(scratch.iterdir())
     environments = (each.info["environ"] or {} for each in psutil.process_iter(["environ"]))
     assert not [each for each in environments if each.get("COURSE_TEST") == str(tmp_path)]

@@ -20,8 +20,8 @@ from nbval.kernel import CURRENT_ENV_KERNEL_NAME, start_new_kernel
 import ascend_sim
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.file_names import on_disk, printable
-from ascend_sim.course.grading.limits import FOLDERS_UP, MB, Limits
-from ascend_sim.course.grading.outcomes import Accident, Outcome
+from ascend_sim.course.grading.limits import FOLDERS_UP, MB, MESSAGE_CHARACTERS, Limits
+from ascend_sim.course.grading.outcomes import SETUP_ERRORS, Accident, Outcome
 
 _IN_KERNEL = "__import__('importlib').import_module('ascend_sim.course.grading.in_kernel')"
 _POLL_SECONDS = 0.05
@@ -102,7 +102,9 @@ class NotebookKernel:
         reply = self._execute(source, store_history=True)
         if reply["status"] == "ok":
             return None
-        return CellError(reply.get("ename", "Error"), printable(str(reply.get("evalue"))[:300]))
+        raised = reply.get("ename", "Error")
+        most = MESSAGE_CHARACTERS if raised in ("CompileError", *SETUP_ERRORS) else 300
+        return CellError(raised, printable(str(reply.get("evalue"))[:most]))
 
     def judge(self, exercise_id: str, name: str, seed: int) -> Outcome:
         """Run the course's check. If it leaves no outcome, the kernel is as good as dead."""

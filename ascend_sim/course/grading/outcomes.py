@@ -38,6 +38,7 @@ class TooMuchOutput(BaseException):
 
 # By the name of the class, which is all that Jupyter reports of a cell's exception.
 _ACCIDENTS = {"StdinNotImplementedError": Accident.INPUT, TooMuchOutput.__name__: Accident.OUTPUT}
+SETUP_ERRORS = ("SetupError", "CannotStart", "NoCompiler")
 _CAUSES: dict[str, Cause | Accident] = {**{c: c for c in Cause}, **{a: a for a in Accident}}
 
 

@@ -11,7 +11,15 @@ from ascend_sim.course.checks.exercise import Cause
 from ascend_sim.course.grading.cells import NotebookCell
 from ascend_sim.course.grading.kernel import CellError, NotebookKernel, Stopped
 from ascend_sim.course.grading.limits import RESTARTS, TIMEOUTS_PER_NOTEBOOK, Limits
-from ascend_sim.course.grading.outcomes import Accident, GradeStatus, Outcome, best, failed
+from ascend_sim.course.grading.outcomes import (
+    SETUP_ERRORS,
+    Accident,
+    GradeStatus,
+    Outcome,
+    best,
+    failed,
+    unchecked,
+)
 from ascend_sim.course.grading.plan import Check, answer_cells, is_begun, plan, with_helpers
 from ascend_sim.course.grading.submissions import Notebook
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
@@ -228,6 +236,9 @@ class NotebookRun:
             return outcome
         own = answer_cells(self._notebook.cells, task, self._lesson)
         begun = is_begun(self._notebook.cells, task, self._lesson)
+        if self._lesson.uses_cpp and _lacks_a_name(outcome):  # such as that of an operator
+            unbuilt = (each for each in self._errors.values() if each.raised in SETUP_ERRORS)
+            outcome = next((unchecked(each.message) for each in unbuilt), outcome)
         if outcome.status is GradeStatus.UNCHECKED:
             return outcome if begun else _not_started(task)
         errors = self._errors_in(own)
