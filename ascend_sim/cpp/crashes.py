@@ -1,13 +1,16 @@
 """Findings for what would kill a native process. `native/crashes.h` reports the causes."""
 
+import re
 from typing import Any
 
+from ascend_sim.cpp.line_table import Position
+from ascend_sim.cpp.names import Names
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.diagnostics.phrases import KILLED
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.actor import Words
 
-_NULL_PAGE = 1 << 16
+NULL_PAGE = 1 << 16
 _FAULTS = N_("the kernel stops with an AI Core exception, or reaches other data in silence.")
 _UNDEFINED = N_("the result is undefined.")
 
@@ -17,9 +20,12 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
         Kind.CRASH,
         ("address",),
         (
-            N_("a pointer leads to the address {address:#x}, where there is no memory."),
+            N_("a pointer leads to the address {address:#x}, where it cannot be used."),
             _FAULTS,
-            N_("check where the pointer comes from, and each offset that is added to it."),
+            N_(
+                "check where the pointer comes from, and each offset that is added to it. A write "
+                "past the end of a local array may also have damaged it."
+            ),
         ),
     ),
     "null": (
@@ -28,7 +34,10 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
         (
             N_("a null pointer is used."),
             _FAULTS,
-            N_("give the pointer a value first. If it is a parameter, pass an array for it."),
+            N_(
+                "give the pointer a value first. If it is a parameter, pass an array for it. "
+                "GetTPipePtr() is null until the kernel has made its TPipe."
+            ),
         ),
     ),
     "host-pointer": (
@@ -49,7 +58,7 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
         (
             N_("the stack overflows."),
             N_("a core's stack is far smaller still, so the kernel overwrites other data."),
-            N_("end the recursion, or keep a large array in a buffer from InitBuffer."),
+            N_("end the recursion, or keep a large local array in a TBuf."),
         ),
     ),
     "division": (
@@ -88,11 +97,20 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
             N_("shift by less than {bits}, or cast to a wider type first, as in 1ULL << n."),
         ),
     ),
+    "negative-shift": (
+        Kind.OPERAND,
+        ("amount",),
+        (
+            N_("a value is shifted by {amount} bits."),
+            _UNDEFINED,
+            N_("a shift cannot be negative: shift in the other direction."),
+        ),
+    ),
     "index": (
         Kind.BOUNDS,
         ("index", "array"),
         (
-            N_("element {index} of an array of type {array} is used."),
+            N_("{array} is indexed with {index}."),
             N_("nothing guards an array's ends, so another variable is read or overwritten."),
             N_("test the index first. If the index is right, make the array longer."),
         ),
@@ -146,7 +164,7 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
         Kind.CRASH,
         (),
         (
-            N_("the kernel's process has ended at some point after this line, with no reason."),
+            N_("the process has ended at some point after this line, and has given no cause."),
             _FAULTS,
             N_(
                 "look for a store through a wild pointer. Or the computer may have run out of "
@@ -166,9 +184,22 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
 }
 
 
-def described(cause: str, *values: Any) -> tuple[Kind, Words, dict[str, object]]:
+def described(
+    names: Names, at: Position, cause: str, *values: Any
+) -> tuple[Kind, Words, dict[str, object]]:
     """A finding's kind, words and facts."""
-    if cause == "pointer" and values[0] < _NULL_PAGE:
+    if cause == "pointer" and values[0] < NULL_PAGE:
         cause = "null"
-    kind, names, words = _CAUSES[cause]
-    return kind, words, dict(zip(names, values, strict=False))
+    if cause == "shift" and values[0] < 0:
+        cause = "negative-shift"
+    if cause == "index":
+        values = values[0], _array(names.indexed(at), values[1])
+    kind, fields, words = _CAUSES[cause]
+    return kind, words, dict(zip(fields, values, strict=False))
+
+
+def _array(name: str | None, type_name: str) -> Message:
+    array = N_("`{name}`", name=name) if name else N_("an array")
+    if length := re.search(r"\[(\d+)\]", type_name):
+        return N_("{array}, whose length is {length},", array=array, length=length[1])
+    return array

@@ -49,7 +49,7 @@ class CppFrontEnd:
     spelling: Spelling = ASCEND_C
 
     def __init__(self, build: Build, start: Stack) -> None:
-        self._names = build.names
+        self.names = build.names
         self._named: WeakKeyDictionary[object, str] = WeakKeyDictionary()
         self._rounds: Counter[object] = Counter()  # of InitBuffer, by block and stack
         # Blocks take turns in the middle of a call, and each is a greenlet with its own context.
@@ -68,10 +68,10 @@ class CppFrontEnd:
         return False
 
     def result_name(self) -> str | None:
-        return self._names.result(self.running.get().positions).name
+        return self.names.result(self.running.get().positions).name
 
     def destination(self) -> Destination:
-        name, place = self._names.result(self.running.get().positions)
+        name, place = self.names.result(self.running.get().positions)
         return Destination(place, place, name, collected=False)
 
     def review(
@@ -84,11 +84,11 @@ class CppFrontEnd:
 
     def name_of(self, value: object) -> str | None:
         """Only a queue or a TBuf is asked about, in a call of its own."""
-        return self._named.get(value) or self._names.used(self.running.get().positions)
+        return self._named.get(value) or self.names.used(self.running.get().positions)
 
     def buffer_name(self, owner: object) -> str | None:
         positions = self.running.get().positions
-        if owner not in self._named and (found := self._names.initialised(positions)):
+        if owner not in self._named and (found := self.names.initialised(positions)):
             key = current_block().index, positions
             self._named[owner] = found.in_round(self._rounds[key])
             self._rounds[key] += 1

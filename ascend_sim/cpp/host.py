@@ -99,7 +99,9 @@ class Host:
             self.fail(Kind.STEP_LIMIT, (problem, _ON_THE_HOST, LOOP_MUST_END))
 
     def on_crash(self, cause: str, *values: Any) -> NoReturn:
-        kind, (problem, _, cure), facts = crashes.described(cause, *values)
+        kind, (problem, _, cure), facts = crashes.described(
+            self.build.names, self.running.positions[0], cause, *values
+        )
         self.fail(kind, (problem, _ON_THE_HOST, cure), **facts)
 
     def on_assertion(self, condition: str, *message: Any) -> NoReturn:

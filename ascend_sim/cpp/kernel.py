@@ -15,8 +15,9 @@ from ascend_sim.cpp.bridge import Bridge
 from ascend_sim.cpp.builds import Build, Recipe, build
 from ascend_sim.cpp.declarations import KernelDeclaration
 from ascend_sim.cpp.host import Host
-from ascend_sim.cpp.parameters import AddressOf, Type, cpp_name, type_from
+from ascend_sim.cpp.parameters import AddressOf, Type, type_from
 from ascend_sim.cpp.process import Process
+from ascend_sim.cpp.spelling import cpp_name
 from ascend_sim.i18n import N_
 from ascend_sim.machine.dtypes import DataType, as_dtype
 from ascend_sim.runtime.launch import Kernel, addresses_of, checked_array

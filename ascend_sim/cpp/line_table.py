@@ -14,6 +14,8 @@ _PLACE = re.compile(
 )
 # Only clang sends these through a hook by itself.
 _MOVES = re.compile(r"^(\s*(?:callq?|bl)\s+_?)(?=mem(?:cpy|move|set)\b)", re.MULTILINE)
+# Clang has no hook just before these, so their line would not be known.
+_ENDINGS = re.compile(r"^(\s*(?:callq?|bl)\s+_?)(?=(?:abort|exit)\b)", re.MULTILINE)
 # g++ puts no hook into a loop with nothing in it, such as `while (true) {}`.
 _EMPTY_LOOP = re.compile(
     r"^(?P<head>(?P<label>\.?L\d+):\n(?:\s*(?:nop|\.loc .*|\.?L\w+:)\n)*)"
@@ -55,6 +57,7 @@ def with_line_table(assembly: str) -> tuple[str, list[Position]]:
         return f"{loop['head']}{call} {symbol}__sanitizer_cov_trace_pc\n{loop['jump']}"
 
     code = _MOVES.sub(r"\1__tsan_", _PLACE.sub(labelled, _EMPTY_LOOP.sub(hooked, assembly)))
+    code = _ENDINGS.sub(r"\1ascend_sim_", code)
     table = [
         ".data",
         ".p2align 3",

@@ -30,8 +30,10 @@ _USE = (
 _PLACING = rf"{_VARIABLE}{_MEMBER}(?P<callee>GetWithOffset|Alloc)\s*{_TYPES}(?P<open>\()"
 _CONSTRUCTOR = (
     rf"(?:\w+::)*(?P<callee>{_NAME})\s*(?P<types>{_TYPES})(?P<open>[({{])"
-    r"(?=\s*(?:\w+::)*(?:T|Que)Position\s*::)"
+    r"(?=\s*(?:(?:\w+::)*(?:T|Que)Position\s*::|pos(?:ition)?\s*,))"
 )
+_SUBSCRIPT = rf"(?:\w+(?:\.|->))*(?P<callee>{_NAME})\s*(?P<open>\[)"
+_EMPTY_TENSORS = r"\bLocalTensor\s*<[^;(){}]*>([\w\s,]+);"
 _ASSIGNED = rf"(?:^|(?<=[\s;{{}},)>&]))(?P<name>{_VARIABLE})\s*=\s*$"
 _ONLY_VIEWS = r"(?:\s*\[[^\[\]]*\]|\s*\.\s*(?:template\s+)?ReinterpretCast\s*<[^;()]*>\s*\(\s*\))*"
 _FUNCTION = rf"(?P<name>{_NAME})\s*(?:=\s*\[[^\]]*\]\s*)?(?P<open>\()"
@@ -88,9 +90,16 @@ class Names:
         owner = call and self._owner(call.found["owner"], call, stack)
         return owner.name if owner else None
 
+    def indexed(self, position: Position) -> str | None:
+        """The array that is given an index."""
+        call = self._call(_SUBSCRIPT, position)
+        return call.found["callee"] if call else None
+
     def _result(self, stack: Sequence[Position]) -> Result:
         """Of a call that places a tensor by hand, out of any helpers that only return it."""
         call = self._call(_PLACING, stack[0]) or self._call(_CONSTRUCTOR, stack[0])
+        if call is None:
+            return Result(self._empty_tensor(stack[0]), stack[0])
         for depth, position in enumerate(stack):
             if call is None or not self._is_whole_value(call):
                 break
@@ -103,6 +112,15 @@ class Names:
             caller = self._caller(call, stack[depth:])
             call = caller[0] if caller else None
         return Result(None, position)
+
+    def _empty_tensor(self, position: Position) -> str | None:
+        """One that was declared with no buffer is first heard of in a call that uses it."""
+        spans = self._source.spans_of(alias_of(position.source), position.line)
+        line = " ".join(self._code[span.start : span.stop] for span in spans)
+        declared = " ".join(_compiled(_EMPTY_TENSORS).findall(self._code)).replace(",", " ")
+        used = set(declared.split()) & set(re.findall(r"\w+", line))
+        is_one_use = line.count(";") == 1 and not re.search(r"=|LocalTensor|Offset|Alloc\b", line)
+        return used.pop() if is_one_use and len(used) == 1 else None
 
     def _owner(self, text: str, call: _Call, stack: Sequence[Position]) -> Owner | None:
         if (name := _plain(text)) is None:
@@ -211,8 +229,8 @@ def _plain(text: str) -> str | None:
 def after_brackets(code: str, start: int) -> int:
     """The end of the brackets that open at `start`."""
     depth = 0
-    for bracket in _compiled(r"[(){}]").finditer(code, start):
-        depth += 1 if bracket[0] in "({" else -1
+    for bracket in _compiled(r"[][(){}]").finditer(code, start):
+        depth += 1 if bracket[0] in "({[" else -1
         if not depth:
             return bracket.end()
     return len(code)

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import ascend_sim as asc
 from ascend_sim.cpp import crashes, unsimulated
+from ascend_sim.cpp.front_end import CppFrontEnd
 from ascend_sim.cpp.windows import Memory
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.i18n import N_, Message
@@ -18,7 +19,6 @@ from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block
 
 _BITS, _DOUBLE = struct.Struct("=Q"), struct.Struct("=d")
-_NULL_PAGE = 1 << 16
 
 
 @cache
@@ -70,13 +70,16 @@ class Operands:
         return args, keywords
 
     def crash(self, cause: str, *values: Any) -> NoReturn:
-        kind, words, facts = crashes.described(cause, *values)
+        front_end = self.block.device.front_end
+        assert isinstance(front_end, CppFrontEnd)
+        at = front_end.running.get().positions[0]
+        kind, words, facts = crashes.described(front_end.names, at, cause, *values)
         self.block.fail(kind, *words, **facts)
 
     def address(self, pointer: int, type_name: str) -> GlobalAddress:
         address = self.memory.address(pointer, element_type(type_name))
         if address is None:
-            self.crash("null" if pointer < _NULL_PAGE else "host-pointer")
+            self.crash("null" if pointer < crashes.NULL_PAGE else "host-pointer")
         return address
 
     def local(self, handle: int, type_name: str, offset: int) -> LocalTensor:

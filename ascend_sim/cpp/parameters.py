@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.cpp.operands import element_type
+from ascend_sim.cpp.spelling import cpp_name
 from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.dtypes import DataType, as_dtype, kind_of, uint8, uint64
 from ascend_sim.machine.scalars import unwrap
@@ -15,12 +16,6 @@ from ascend_sim.runtime.launch import checked_array
 
 # Gives the process's address for the array that goes to the parameter or field of this name.
 AddressOf = Callable[[str, NDArray[Any]], int]
-
-_FLOATS = {"float16": "half", "bfloat16": "bfloat16_t", "float32": "float", "float64": "double"}
-
-
-def cpp_name(dtype: DataType) -> str:
-    return _FLOATS.get(dtype.name, f"{dtype.name}_t")
 
 
 def _refuse(problem: Message, name: str, value: object) -> NoReturn:

@@ -12,7 +12,6 @@ from string import Formatter
 from typing import Any
 
 import ascend_sim as asc
-from ascend_sim.cpp.parameters import cpp_name
 from ascend_sim.i18n import Message, Sentence, Spelling
 from ascend_sim.machine import dtypes
 from ascend_sim.machine.dtypes import DataType
@@ -39,6 +38,7 @@ _CALLS = {
     "printf": "printf",
 }
 _WORDS = {
+    "SelMode": "SELMODE",
     "True": "true",
     "False": "false",
     "temp_buffer": "sharedTmpBuffer",
@@ -46,6 +46,7 @@ _WORDS = {
     "bytes_per_buffer": "bytesPerBuffer",
     "size_in_bytes": "sizeInBytes",
 }
+_FLOATS = {"float16": "half", "bfloat16": "bfloat16_t", "float32": "float", "float64": "double"}
 _NO_ENGLISH_WORDS = ("enque", "deque", "sort32")
 _ONLY_IN_PYTHON = ("lang.simt", "lang.memory.ub_arrays")
 
@@ -94,6 +95,10 @@ class _Fields(Formatter):
         elif isinstance(value, str) and field_name in CODE_FIELDS:
             value = respelled(value)
         return value, key
+
+
+def cpp_name(dtype: DataType) -> str:
+    return _FLOATS.get(dtype.name, f"{dtype.name}_t")
 
 
 @cache

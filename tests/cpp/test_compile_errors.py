@@ -80,6 +80,7 @@ MISTAKES = {
         None,
         ["only numbers", "line 30 (instantiated from)"],
     ),
+    "name in use": ('extern "C" __global__', "void add_custom(int); __global__", 31, ["rename"]),
     "not simulated": (ADD, "Transpose(xLocal, xLocal);", 18, ["Transpose is real Ascend C"]),
     "threads": ("constexpr int32_t B", "__simt_vf__ void F() {}\nconstexpr int32_t B", 3, ["SIMT"]),
 }

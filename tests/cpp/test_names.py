@@ -160,6 +160,13 @@ KERNEL(no_buffers)
     auto a = op.other.AllocTensor<float>(), b = op.inQueueX.AllocTensor<float>();  // <take>
 }
 
+KERNEL(empty_tensor)
+{
+    LocalTensor<float> idle, wLocal;
+    LocalTensor<float> source(TPosition::VECIN, 0, 8);
+    Adds(wLocal, source, 1.0f, 8);  // <use>
+}
+
 KERNEL(in_a_loop)
 {
     TPipe pipe;
@@ -239,6 +246,10 @@ def test_parts_of_a_buffer_are_named(module):
 def test_a_queue_with_no_buffers_is_named(module):
     cure = "pipe.InitBuffer(op.inQueueX, buffers, bytesPerBuffer)"
     diagnosis(module.no_buffers[1], "queue", "take", "AllocTensor is called on `op.inQueueX`", cure)
+
+
+def test_a_tensor_with_no_buffer_is_named(module):
+    diagnosis(module.empty_tensor[1], "bounds", "use", "of `wLocal`", "the tensor is empty")
 
 
 def test_init_buffer_in_a_loop(module):

@@ -110,8 +110,8 @@ class Explainer:
         cure = N_("switch the keyboard to English, and type these parts of the code again.")
         if found:
             cure += N_("Other lines have them too: {lines}.", lines=as_ranges(found))
-        details = [N_("They are:"), "     ".join(pairs)]
-        return Explanation(problem, cure, [*details], causes_others=True)
+        details: list[Message | str] = [N_("They are:"), "     ".join(pairs)]
+        return Explanation(problem, cure, details, causes_others=True)
 
     def _not_simulated(self, text: str, place: Place) -> Explanation | None:
         name = _first_group(_MISSING_NAME, text)
@@ -182,6 +182,8 @@ class Explainer:
         name = callee.split("::")[-1]
         if not name.isidentifier():
             return None
+        if name == "Entry" and not any(self._file(note.place) for note in complaint.notes):
+            return _no_entry()
         explanation = Explanation(N_("no form of {name} takes these arguments.", name=name))
         if bracket:
             explanation.details += [N_("It is given:"), _short(f"({given.replace('&', '')}")]
@@ -286,6 +288,17 @@ def _missing_types(first: str, code: str) -> Explanation:
         options=" ".join(f"-D {name}={value}" for name, value in values.items()),
     )
     return Explanation(N_("the macro {name} is not defined.", name=first), cure, [], True)
+
+
+def _no_entry() -> Explanation:
+    """`rewriting.py` puts one after each kernel."""
+    return Explanation(
+        N_("the kernel that ends here cannot be found by its name."),
+        N_(
+            "rename it if another function has that name, perhaps in C's library. For a template, "
+            "check the arguments that .of(...) gives it."
+        ),
+    )
 
 
 def _closest_miss(complaint: Complaint) -> str | None:

@@ -60,3 +60,12 @@ HOOK void __ubsan_handle_out_of_bounds(Check *check, uintptr_t index)
 }
 
 HOOK void __ubsan_handle_missing_return(Check *) { failed_check(CALLER, "return"); }
+
+// `line_table.py` sends the learner's calls of these two here.
+HOOK void ascend_sim_abort() { failed_check(CALLER, "abort"); }
+
+HOOK void ascend_sim_exit(int status)
+{
+    calls.latest = reinterpret_cast<uintptr_t>(CALLER);
+    exit(status);
+}

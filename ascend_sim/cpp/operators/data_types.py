@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ascend_sim.cpp.parameters import cpp_name
+from ascend_sim.cpp.spelling import cpp_name
 from ascend_sim.machine import dtypes
 
 UNDEFINED = 28

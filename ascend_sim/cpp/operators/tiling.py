@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ascend_sim.cpp.parameters import Array, Number, Struct, Type, cpp_name, type_from
+from ascend_sim.cpp.parameters import Array, Number, Struct, Type, type_from
+from ascend_sim.cpp.spelling import cpp_name
 
 
 @dataclass(frozen=True)
