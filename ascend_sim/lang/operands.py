@@ -132,7 +132,7 @@ def _way_round(row: str, dtype: DataType, accepted: frozenset[str]) -> Message:
         return _WITHOUT_THE_CALL.get(row, N_("write it with calls that this chip has."))
     if signed in accepted and row in _SAME_BITS_IF_SIGNED:
         return N_("reinterpret_cast to asc.{to}: a sum or product keeps the same bits.", to=signed)
-    as_wide = [name for name in sorted(accepted) if as_dtype(name).size == dtype.size]
+    as_wide = [name for name in sorted(accepted) if _size_of(name) == dtype.size]
     if as_wide and row in _MOVE_BITS:
         return N_("it only moves bits, so reinterpret_cast to asc.{to}.", to=as_wide[-1])
     if row == "data_copy_pad":
@@ -170,3 +170,8 @@ def require_simt(actor: Actor, op: str) -> None:
 
 def round_up(size: int, multiple: int = BLOCK_BYTES) -> int:
     return -(-size // multiple) * multiple
+
+
+def _size_of(name: str) -> int:
+    """NumPy knows the name bfloat16 only after that type's library has been imported."""
+    return (bfloat16 if name == bfloat16.name else as_dtype(name)).size

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import ascend_sim as asc
-from ascend_sim import cpp
+from ascend_sim import cpp, viz
+from tests.support.pictures import assert_nothing_is_clipped
 
 PROJECTS = Path(__file__).with_name("operator_projects")
 BYTES = np.array([5, 6], np.int8)
@@ -115,6 +116,10 @@ def test_two_outputs_a_plain_struct_and_a_workspace(dtype, wider):
     assert total == 100 + x.sum()
     assert op.last_tiling == {"parts": 3, "starts": [0, 7, 30, 50, 0]}
     assert not op.last_run.warnings
+
+
+def test_memcpy_s_refuses_too_many_bytes():
+    assert "GRAPH_SUCCESS" in str(fault_of(operator("SumParts"), values(9, np.int32), range(6)))
 
 
 def test_the_workspace_has_the_size_asked_for():
@@ -308,3 +313,11 @@ def test_missing_parts_are_named(project):
     edit(project / "op_host/scale_add.cpp", "OP_ADD", "// OP_ADD")
     with pytest.raises(ValueError, match="write OP_ADD"):
         cpp.Operator(project)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_pictures_take_a_run_that_reaches_the_padding():
+    op = operator("ScaleAdd")
+    op(values(1003))
+    for picture in (viz.pipeline, viz.ub_layout, viz.roofline, viz.core_load, viz.line_costs):
+        assert_nothing_is_clipped(picture(op.last_run))

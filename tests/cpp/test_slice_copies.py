@@ -13,7 +13,8 @@ __global__ __aicore__ void there_and_back(__gm__ float *x, __gm__ float *packed,
     GlobalTensor<float> from, flat, to;
     from.SetGlobalBuffer(x), flat.SetGlobalBuffer(packed), to.SetGlobalBuffer(y);
     LocalTensor<float> local(TPosition::VECCALC, 0, 64);
-    SliceInfo wide[] = {{3, 39, 5, 2, 50}, {1, 4, 2, 1, 5}}, tight[] = {{0, 31, 0, 2, 32}, {0, 1, 0, 1, 2}};
+    SliceInfo wide[] = {{3, 39, 5, 2, 50}, {1, 4, 2, 1, 5}};
+    SliceInfo tight[] = {{0, 31, 0, 2, 32}, {0, 1, 0, 1, 2}};
     DataCopy(local, from, tight, wide, 2);
     PipeBarrier<PIPE_ALL>();
     DataCopy(flat, local, 64);

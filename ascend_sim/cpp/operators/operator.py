@@ -23,6 +23,7 @@ from ascend_sim.cpp.operators.project import Project
 from ascend_sim.cpp.operators.prototype import Combination, as_tensor
 from ascend_sim.cpp.operators.review import review_prototype, warn_of_other_chip
 from ascend_sim.cpp.operators.tensors import DeviceTensors, supplied_outputs
+from ascend_sim.cpp.operators.tiling import Tiling
 from ascend_sim.cpp.process import Process
 from ascend_sim.cpp.sources import Source
 from ascend_sim.diagnostics.findings import KernelError
@@ -71,14 +72,20 @@ class Operator:
             types = describe_tensors(host, [first, *others], supplied)
             tensors = DeviceTensors(host, supplied, types.column)
             results = list(tensors.outputs.values())
-            if prototype.launches_if_empty or not results or any(r.size for r in results):
-                results = self._launch(project, host, types, tensors)
+            has_work = prototype.launches_if_empty or not results or any(r.size for r in results)
+            tiling = host.tiling() if has_work else None
+        if tiling:  # the host's process has ended, so what it printed comes first
+            results = self._launch(project, host, types, tensors, tiling)
         return results[0] if len(results) == 1 else tuple(results)
 
     def _launch(
-        self, project: Project, host: OperatorHost, types: Combination, tensors: DeviceTensors
+        self,
+        project: Project,
+        host: OperatorHost,
+        types: Combination,
+        tensors: DeviceTensors,
+        tiling: Tiling,
     ) -> list[NDArray[Any]]:
-        tiling = host.tiling()
         self.last_tiling = tiling.fields
         recipe = kernel_recipe(project, host, types, tiling.key)
         builds = self._builds_of(recipe)

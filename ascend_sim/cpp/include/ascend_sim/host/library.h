@@ -3,14 +3,17 @@
 #pragma once
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include <cassert>
+#include <cfloat>
+#include <climits>
+#include <cstdio>
 #include <cstring>
 #include <initializer_list>
 #include <utility>
 
+#include "../../securec.h"
 #include "../wire.h"
 
 namespace ascend_sim {

@@ -6,7 +6,7 @@ static ge::graphStatus Tiling(gert::TilingContext *context)
     const gert::Tensor *starts = context->GetInputTensor(1);
     auto *cuts = context->GetTilingData<sums::Cuts>();
     cuts->parts = std::min<int64_t>(starts->GetShapeSize(), 4);
-    std::copy_n(starts->GetData<int64_t>(), cuts->parts, cuts->starts);
+    if (memcpy_s(cuts->starts, sizeof cuts->starts, starts->GetData<int64_t>(), starts->GetSize()) != EOK) return ge::GRAPH_FAILED;
     cuts->starts[cuts->parts] = context->GetInputTensor(0)->GetShapeSize();
     auto platform = platform_ascendc::PlatformAscendC(context->GetPlatformInfo());
     context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize() + 3 * 64;
