@@ -2,6 +2,7 @@
 
 import hashlib
 import platform
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from ascend_sim.cpp.cache import Shelf, key_of, scratch
 from ascend_sim.cpp.line_table import Position, with_line_table
-from ascend_sim.cpp.steps import check_output, run_step
+from ascend_sim.cpp.steps import Refused, check_output, run_step
 
 INCLUDE = Path(__file__).resolve().parent / "include"
 NATIVE = INCLUDE.with_name("native")
@@ -31,6 +32,7 @@ _CLANG_HOOKS = (
     "-mllvm",
     "-tsan-instrument-read-before-write",
 )
+_MAY_NEED_NEWER_LOOKUP = re.compile(r"'[A-Z]\w+' was not declared in this scope")
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,17 @@ class Toolchain:
         flags = [*self._language(exceptions), "-g1", "-fno-builtin-memcpy", *hooks]
         flags += ["-fno-builtin-memmove", "-fno-builtin-memset", "-x", self._PREPROCESSED]
         assembly = preprocessed.with_suffix(".s")
-        self._compile(["-S", *flags, preprocessed.name, "-o", assembly.name], assembly.parent)
+        arguments = ["-S", *flags, preprocessed.name, "-o", assembly.name]
+        try:
+            self._compile(arguments, assembly.parent)
+        except Refused as refusal:
+            # Clang finds `Add<half>(...)` in its arguments' namespace. g++ does only from C++20 on.
+            if self.is_clang or not _MAY_NEED_NEWER_LOOKUP.search(str(refusal)):
+                raise
+            try:
+                self._compile([*arguments, "-std=c++2a"], assembly.parent)
+            except Refused:
+                raise refusal from None
         check_output(assembly.stat().st_size)
         return assembly.read_text("latin-1")
 

@@ -88,6 +88,8 @@ def for_name(name: str) -> Message | None:
 
 def for_header(path: str) -> Message | None:
     """For a header that the compiler does not find."""
+    if (INCLUDE / path).is_file():
+        return None
     reasons = (reason for pattern, reason in _HEADERS.items() if re.search(pattern, path))
     return next((reason.given(name=path) for reason in reasons), None)
 

@@ -77,6 +77,10 @@ public:
         return LocalTensor<T>::over(ascend_sim::keep(".get_with_offset", *this, size, bufOffset, ascend_sim::Type<T>{}));
     }
 
+    // Published code treats a TBuf as a queue of one buffer that is always free.
+    template <class T> LocalTensor<T> AllocTensor() { return Get<T>(); }
+    template <class T> void FreeTensor(LocalTensor<T> &) {}
+
     friend void encode(ascend_sim::Writer &out, const TBuf &buffer) { ascend_sim::tagged(out, "object", buffer.handle_, "TBuf", pos); }
 
 private:

@@ -10,15 +10,17 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
+namespace ascend_sim {
+template <size_t count, class... T> constexpr bool are_numbers = sizeof...(T) == count && (std::is_convertible_v<T, double> && ...);
+template <size_t count, class... T> using IfNumbers = std::enable_if_t<are_numbers<count, T...>, int>;
+}  // namespace ascend_sim
+
 // The real compiler has these four built in. A pack is the least special of templates, so any
 // other function of the same name is preferred, whether the learner's or the library's.
-template <class A, class... B> constexpr std::common_type_t<A, B...> min(A a, B... b) { return ((b < a ? b : a), ...); }
-template <class A, class... B> constexpr std::common_type_t<A, B...> max(A a, B... b) { return ((a < b ? b : a), ...); }
-template <class... T, std::enable_if_t<(std::is_convertible_v<T, double> && ...), int> = 0> constexpr auto abs(T... x)
-{
-    return ((x <= 0 ? 0 - x : +x), ...);
-}
-template <class... T, std::enable_if_t<(std::is_convertible_v<T, double> && ...), int> = 0> auto sqrt(T... x)
+template <class A, class... B, ascend_sim::IfNumbers<2, A, B...> = 0> constexpr auto min(A a, B... b) { return ((b < a ? b : a), ...); }
+template <class A, class... B, ascend_sim::IfNumbers<2, A, B...> = 0> constexpr auto max(A a, B... b) { return ((a < b ? b : a), ...); }
+template <class... T, ascend_sim::IfNumbers<1, T...> = 0> constexpr auto abs(T... x) { return ((x <= 0 ? 0 - x : +x), ...); }
+template <class... T, ascend_sim::IfNumbers<1, T...> = 0> auto sqrt(T... x)
 {
     return (std::conditional_t<std::is_integral_v<T>, double, T>(__builtin_sqrt(x)), ...);
 }
