@@ -124,7 +124,8 @@ def _resolve(root: str, system: System, python: str) -> list[Requirement]:
     for key in settings.keys() & _UV_VARIABLES.keys():
         env[_UV_VARIABLES[key]] = ("," if key == "find-links" else " ").join(settings[key].split())
     # As pip does, take the best version from any index, and trust the system's certificates.
-    options = ["--no-config", "--index-strategy=unsafe-best-match", "--native-tls"]
+    options = ["--no-config", "--index-strategy=unsafe-best-match"]
+    env |= {"UV_SYSTEM_CERTS": "1", "UV_NATIVE_TLS": "1"}  # its new name and its old one
     if settings.get("no-index", "").lower() in ("1", "true", "yes", "on"):
         options.append("--no-index")
     options += [f"--python={sys.executable}", "--no-python-downloads", "--only-binary=:all:"]

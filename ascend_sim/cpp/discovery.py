@@ -114,8 +114,8 @@ def command_in(text: str, is_windows: bool) -> tuple[str, ...]:
     return os.path.expanduser(program), *arguments
 
 
-def _fault_of(toolchain: Toolchain) -> Message | None:
-    """Why it cannot build a program that runs. A success is kept in the cache."""
+def _fault_of(toolchain: Toolchain) -> Message:
+    """Why it cannot build a program that runs, if it cannot. A success is kept in the cache."""
     try:
         _TRIALS.entry(toolchain.key(_TRIAL), lambda into: _try_out(toolchain, into))
     except CannotStart as failure:
@@ -125,7 +125,7 @@ def _fault_of(toolchain: Toolchain) -> Message | None:
         said = next((line for line in lines if "error" in line), lines[0])
         problem = N_('{program} fails on the simulator\'s own code, and says: "{said}".')
         return problem.given(program=toolchain.command[0], said=said[:300])
-    return None
+    return Message()
 
 
 def _try_out(toolchain: Toolchain, folder: Path) -> None:

@@ -83,7 +83,7 @@ def _wait(child: "subprocess.Popen[bytes]", outputs: Sequence[int], limits: Limi
             family.add(psutil.Process(child.pid))
         deadline, ended = time.monotonic() + limits.seconds, threading.Event()
         # `wait` with a timeout would sleep for up to 50 ms too long.
-        threading.Thread(target=lambda: (child.wait(), ended.set()), daemon=True).start()
+        threading.Thread(target=_report_end, args=(child, ended), daemon=True).start()
         while True:
             has_ended = ended.wait(_POLL_SECONDS)
             check_output(sum(os.fstat(each).st_size for each in outputs), limits)
@@ -101,6 +101,11 @@ def _wait(child: "subprocess.Popen[bytes]", outputs: Sequence[int], limits: Limi
         child.kill()
         child.wait()
         raise
+
+
+def _report_end(child: "subprocess.Popen[bytes]", ended: threading.Event) -> None:
+    child.wait()
+    ended.set()
 
 
 def _over(problem: Message) -> OverLimit:

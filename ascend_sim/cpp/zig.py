@@ -19,7 +19,10 @@ _BUILDING = Limits(seconds=1800, memory_mb=inf)  # it runs a compiler on every c
 # Each entry is a whole cache in zig's own format. Its records, outside `o`, change with use.
 _LIBRARIES = Shelf("libraries", 8, 400, patience=_BUILDING.seconds, unchanging="o/*/*")
 _NOTICES = {
-    "cc": N_("The compiler is preparing C's library. This happens once, and takes a short while."),
+    "cc": N_(
+        "The compiler must first build C's library. This happens once, and takes some seconds, or "
+        "some minutes on Windows."
+    ),
     "c++": N_(
         "This code uses C++'s standard library, which the compiler must build first. This happens "
         "once, and takes a few minutes at most."
