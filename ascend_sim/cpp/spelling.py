@@ -17,8 +17,8 @@ from ascend_sim.machine import dtypes
 from ascend_sim.machine.dtypes import DataType
 
 # The fields that hold a call's name, and those that hold other code, such as a type or a parameter.
-CALL_FIELDS = frozenset({"op", "call", "form", "earlier", "later", "read", "write"})
-CODE_FIELDS = frozenset(
+_CALL_FIELDS = frozenset({"op", "call", "form", "earlier", "later", "read", "write"})
+_CODE_FIELDS = frozenset(
     {"parameter", "arguments", "sizes", "dtype", "types", "to", "signed", "middle", "wanted"}
 )
 
@@ -34,6 +34,8 @@ _CALLS = {
     "fetch_event_id": "FetchEventID",
     "release_event_id": "ReleaseEventID",
     "get_tpipe_ptr": "GetTPipePtr",
+    "atomic_max": "AtomicMax",
+    "atomic_min": "AtomicMin",
     "ceildiv": "CeilDivision",
     "printf": "printf",
 }
@@ -42,6 +44,8 @@ _WORDS = {
     "True": "true",
     "False": "false",
     "temp_buffer": "sharedTmpBuffer",
+    "src_base": "srcBaseAddr",
+    "dst_base": "dstBaseAddr",
     "event_id": "eventID",
     "bytes_per_buffer": "bytesPerBuffer",
     "size_in_bytes": "sizeInBytes",
@@ -91,9 +95,11 @@ class _Fields(Formatter):
             value = value.text({}, ASCEND_C)
         elif isinstance(value, DataType):
             value = cpp_name(value)
-        elif isinstance(value, str) and field_name in CALL_FIELDS:
+        elif isinstance(value, bool):
+            value = "true" if value else "false"
+        elif isinstance(value, str) and field_name in _CALL_FIELDS:
             value = ASCEND_C.call(value)
-        elif isinstance(value, str) and field_name in CODE_FIELDS:
+        elif isinstance(value, str) and field_name in _CODE_FIELDS:
             value = respelled(value)
         return value, key
 

@@ -37,10 +37,12 @@ class Origin:
 def never_written(region: Region, site: Site | None, at_all: bool = False) -> Origin:
     """Of a part of the region, unless nothing has written it `at_all`."""
     if region.memory != UB:
-        story = N_("{array} came from asc.empty, and nothing has written that part.", array=region)
-        cure = N_("write it before reading it: in the kernel, or on the host with np.zeros.")
-        story = story.or_in_cpp(N_("nothing has written that part of {array} in GM."))
-        cure = cure.or_in_cpp(N_("write it before reading it: in the kernel, or on the host."))
+        story = N_(
+            "{array} came from asc.empty, and nothing has written that part.", array=region
+        ).or_in_cpp(N_("nothing has written that part of {array} in GM."))
+        cure = N_(
+            "write it before reading it: in the kernel, or on the host with np.zeros."
+        ).or_in_cpp(N_("write it before reading it: in the kernel, or on the host."))
         return Origin(story, cure, site, in_gm=True)
     if region.role in (Role.STATIC, Role.DYNAMIC):
         story = N_("nothing has written that part of {array}, and UB does not start as zeros.")

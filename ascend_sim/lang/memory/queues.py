@@ -217,7 +217,8 @@ class TQue(BufferOwner):
                 "give the TQue a depth of 1. Or work in place: make t = asc.LocalTensor(dtype) "
                 "once, and call {queue}.{op}(t)."
             )
-        block.reject(problem, cure, op=op, queue=self.name, depth=self._depth, given=repr(tensor))
+        given = tensor if isinstance(tensor, DataType) else repr(tensor)
+        block.reject(problem, cure, op=op, queue=self.name, depth=self._depth, given=given)
 
     def _ask(self, op: str) -> None:
         block = self.ready(op)

@@ -332,7 +332,9 @@ def require_local(block: Block, op: str, tensor: Any) -> LocalTensor:
     if lease.ended_at is not None:
         cure = N_("move free_tensor after the last use of the tensor.")
         if region.role is Role.TBUF:
-            cure = N_("reset, like a new TPipe, takes back every buffer: get a new tensor.")
+            cure = N_(
+                "{call}, like a new TPipe, takes back every buffer: get a new tensor.", call="reset"
+            )
         block.report_fault(
             Kind.QUEUE,
             N_("{op} uses {region} after it was freed.", op=op, region=region),
