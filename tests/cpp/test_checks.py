@@ -114,6 +114,7 @@ def test_an_answer_in_the_other_language_is_told_so():
     assert failure.cause == "wrong-language" and "%%ascendc" in str(failure)
 
 
+@pytest.mark.thorough
 def test_a_host_function_may_not_launch_cpp_in_an_exercise_in_python():
     in_cpp, right = kernel(lesson.RIGHT), answer(solved, "16.1")
     arguments = np.zeros(8, np.float32), np.zeros(8, np.float32), {"rows": 1, "width": 8}

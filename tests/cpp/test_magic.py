@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from ascend_sim.cpp.warming import warm_up
 from tests.support.live_notebook import live_notebook
 from tests.support.no_compiler import without_a_compiler
 from tests.support.solutions import ROOT
@@ -27,6 +28,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def run(folder):
+    warm_up()  # or the first cell would show a notice
     with live_notebook(folder) as run:
         assert not run(SETUP).text
         yield run

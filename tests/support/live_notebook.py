@@ -12,6 +12,14 @@ class Shown(NamedTuple):
     number: int
 
 
+def _reply_to(request, client):
+    """A slow start leaves replies to the first greetings unread."""
+    while True:
+        message = client.get_shell_msg(timeout=300)
+        if message["parent_header"].get("msg_id") == request["msg_id"]:
+            return message["content"]
+
+
 @contextmanager
 def live_notebook(folder, **options):
     """Gives `run(source, cell_id=None)`. An edited cell keeps its id."""
@@ -30,7 +38,7 @@ def live_notebook(folder, **options):
                 continue
             output = message["content"]
             if output.get("execution_state") == "idle":
-                reply = client.get_shell_msg(timeout=300)["content"]
+                reply = _reply_to(request, client)
                 return Shown("".join(shown), reply.get("ename", ""), reply["execution_count"])
             shown += [output.get("text", ""), output.get("data", {}).get("text/plain", "")]
             shown.append("\n".join(output.get("traceback", ())))
