@@ -67,10 +67,10 @@ _HEADERS = {
     r"^(basic_api|adv_api|lib)/|^kernel_(operator|struct)_\w+\.h": _ONE_HEADER,
 }
 _QUALIFIERS = {
-    r"__simt_\w+__|__launch_bounds__|LAUNCH_BOUND|Simt(?=\s*::)": _SIMT,
+    r"__simt_\w+__|__launch_bounds__|LAUNCH_BOUND|Simt(?=\s*::)|(?<=::)Simt": _SIMT,
     r"__aicpu__": _AI_CPU,
-    r"__simd_\w+__|__VEC_SCOPE__|__local_mem__|(Reg|MicroAPI)(?=\s*::)": _REGISTERS,
-    r"__(cube|ca|cb|cc|cbuf|fbuf)__|__mix__\s*\(\s*1[^)]*\)": _CUBE,
+    r"__simd_\w+__|__VEC_SCOPE__|__local_mem__|MicroAPI|Reg(?=\s*::)|(?<=::)Reg": _REGISTERS,
+    r"__(cube|ca|cb|cc|cbuf|fbuf)__|(?<=namespace )matmul|__mix__\s*\(\s*1[^)]*\)": _CUBE,
 }
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<](.+?)[">]')
 _COMMENT_OR_TEXT = re.compile(r'//.*|"(?:[^"\\]|\\.)*"')

@@ -68,7 +68,8 @@ _IN_UB, _IN_GM = "Adds(d, a, T(1), 8); b.SetValue(0, {})", "DataCopy(g, d, 8); b
 BY_TENSOR = [Twin(_IN_UB.format("d(1)")), Twin(_IN_GM.format("g(1)"))]
 BY_POINTER = [Twin(_IN_UB.format("((__ubuf__ T *)d.GetPhyAddr())[1]")), Twin(_IN_GM.format("p[1]"))]
 WITH_A_FLAG = Twin(
-    "Adds(d, a, T(1), 8); set_flag(PIPE_V, PIPE_S, EVENT_ID0); wait_flag(PIPE_V, PIPE_S, EVENT_ID0);"
+    "Adds(d, a, T(1), 8);"
+    "set_flag(PIPE_V, PIPE_S, EVENT_ID0); wait_flag(PIPE_V, PIPE_S, EVENT_ID0);"
     "b.SetValue(0, ((__ubuf__ T *)d.GetPhyAddr())[1])"
 )
 

@@ -56,6 +56,7 @@ def test_what_the_real_compiler_refuses():
         ("void f() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2); }", "cube unit"),
         ("void f() { AscendC::Reg::RegTensor<float> r; }", "vector registers"),
         ("using namespace AscendC::MicroAPI;", "vector registers"),
+        ("using namespace matmul;", "cube unit"),
         (f"void f({OPERANDS}) {{ Mmad(f, h, h, {{}}); }}", "Mmad is for the cube unit"),
         ("template <class T> void f(LocalTensor<T> t) { Tanh(t, t); }\n"
          "void g() { f(LocalTensor<half>()); }", "Tanh is real Ascend C"),
@@ -83,3 +84,10 @@ def test_a_qualifier_in_a_comment_or_a_text_does_not_count():
 def test_no_header_of_ours_is_called_missing():
     headers = [path.relative_to(INCLUDE).as_posix() for path in INCLUDE.rglob("*.h")]
     assert [name for name in headers if unsimulated.for_line(f'#include "{name}"')] == []
+
+
+def test_the_forms_that_an_error_lists_are_those_that_run():
+    with pytest.raises(cpp.CompileError) as refused:
+        cpp.compile(f"{HEAD}void f({OPERANDS}) {{ Muls(h, h, 8); Duplicate(h, 8); }}")
+    forms = re.findall(r"^ +(?:Muls|Duplicate)[<(].*", str(refused.value), re.MULTILINE)
+    assert forms and all(re.search(r"\(LocalTensor<T> dst, .*scalarValue", each) for each in forms)

@@ -18,11 +18,12 @@ static_assert(Std::is_same_v<decltype(2 * half()), half> && Std::is_floating_poi
 static_assert(IsSameType<decltype(half() * 2.0f), float>::value);
 static_assert(IsSameType<Conditional<true, half, float>::type, PrimT<half>>::value);
 static_assert(AlignUp(33, ONE_BLK_SIZE) == 64 && Ceil(9, 4) == 3 && CeilDivision(1, 0) == 0);
-static_assert(min(3u, 5ull) == 3 && Std::max(-1, -2) == -1 && abs(-1.5f) == 1.5f);
+static_assert(min(3u, 5ull) == 3 && Std::max(-1, -2) == -1 && abs(half(-1.5)) == 1.5f);
 constexpr int checked(int n) { assert(n > 0); return n; }
 static_assert(checked(1) == 1);
 
-template <class T> __aicore__ inline void convert(__gm__ double *x, __gm__ T *y, __gm__ float *z, int n)
+template <class T>
+__aicore__ inline void convert(__gm__ double *x, __gm__ T *y, __gm__ float *z, int n)
 {
     for (int i = 0; i < n; i++) y[i] = x[i], z[i] = y[i];
 }

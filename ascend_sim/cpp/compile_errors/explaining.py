@@ -206,7 +206,8 @@ class Explainer:
     def _as_it_is(self, complaint: Complaint, place: Place) -> Explanation:
         explanation = Explanation(N_("{text}", text=_short(complaint.text)))
         if re.search(r"operator|operand|convert|conversion|'='", complaint.text) and (
-            re.search(r"(?:Local|Global)Tensor<", complaint.text) and "[" in self._code(place)
+            re.search(r"(?:Tensor|Arithmetic|Comparison)<", complaint.text)
+            and "[" in self._code(place)
         ):
             explanation.cure = N_(
                 "t[i] is a tensor from element i on, and no number. For one element use "

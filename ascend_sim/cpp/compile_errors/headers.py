@@ -8,6 +8,7 @@ from ascend_sim.cpp.names import after_brackets, split_at_commas
 from ascend_sim.cpp.preprocessed import Preprocessed
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[(){}]|\b[A-Z]\w{2,}')
+_ONLY_REFUSES = re.compile(r'\s*\{\s*ascend_sim::tell\("(?:not_simulated|scalar_in_tensor)"')
 
 
 class Headers:
@@ -43,7 +44,10 @@ class Headers:
         if not declared:
             return None
         _, found = min(declared, key=lambda each: each[0])
-        listed = text[found.end() : after_brackets(text, found.end() - 1) - 1]
+        stop = after_brackets(text, found.end() - 1)
+        if _ONLY_REFUSES.match(text, stop):
+            return None
+        listed = text[found.end() : stop - 1]
         parameters = re.sub(r"\s+", " ", re.sub(r"\bconst\b|&", " ", tidied(listed))).strip()
         head = text[max(text.rfind(end, 0, found.start()) for end in ";{}") : found.start()]
         return f"{name}{_not_deduced(head, parameters)}({parameters})"
@@ -53,6 +57,6 @@ def _not_deduced(head: str, parameters: str) -> str:
     """The template arguments that a call must give itself."""
     template = re.search(r"\btemplate\s*<([^<>]*)", head)
     declared = split_at_commas(template[1]) if template else []
-    names = [each.split()[-1] for each in declared if each and "=" not in each]
+    names = [each.split()[-1] for each in declared if each and not re.search("=|::", each)]
     needed = any(not re.search(rf"\b{re.escape(name)}\b", parameters) for name in names)
     return f"<{', '.join(names)}>" if needed else ""

@@ -40,7 +40,7 @@
 // The number's type may be stated too, as in `Adds<half, half, false>`.
 #define ASCEND_SIM_STATED_SCALAR(Name, call)                                                                                                            \
     ASCEND_SIM_SCALAR_FORMS(Name, call, (class T, class U = BinaryDefaultType, bool isSetMask = true, std::enable_if_t<std::is_same_v<T, U>, int> = 0), \
-                            (const LocalTensor<T> &dst, const LocalTensor<T> &src, const typename LocalTensor<T>::PrimType &scalarValue), scalarValue)
+                            (const LocalTensor<T> &dst, const LocalTensor<T> &src, const PrimT<T> &scalarValue), scalarValue)
 
 #define ASCEND_SIM_WITH_SCALAR(Name, call)                                \
     ASCEND_SIM_STATED_SCALAR(Name, call)                                  \

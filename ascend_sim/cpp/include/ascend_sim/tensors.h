@@ -25,7 +25,7 @@ template <class T, class Tensor> T &element_of(const Tensor &tensor, int64_t ind
 
 namespace AscendC {
 
-template <class T> using PrimT = T;
+template <class T> using PrimT = std::remove_cv_t<T>;
 
 template <class T> class LocalTensor : public ascend_sim_shapes::Shaped {
 public:
