@@ -189,6 +189,18 @@ def test_a_kernel_has_a_memory_limit(pages, machine):
     assert limits[3:5] == [str(2048 << 20)] * 2
 
 
+def test_each_learner_builds_cpp_in_a_cache_of_their_own_within_the_memory_limit(pages, machine):
+    source = "__global__ __aicore__ void k(__gm__ int *x) { x[0] = 7; }"
+    launch = f"x = np.zeros(1, np.int32); cpp.compile({source!r}).k[1](x); print('gives', x[0])"
+    script = f"import numpy as np; from ascend_sim import cpp; {launch}"
+    # The second has no g++ on the path, and so gets ziglang.
+    for name, path in ((FIRST, "/usr/bin"), (SECOND, f"{HOME}/venv/bin")):
+        limited = ["prlimit", f"--data={2048 << 20}", "env", "-C", "/", f"PATH={path}"]
+        assert "gives 7" in machine.run(*limited, PYTHON, "-c", script, user=name)
+        owners = machine.run("sh", "-c", f"stat -c '%U %a' /home/{name}/.cache/ascend-sim/*")
+        assert owners.split() == [name, "700"]
+
+
 def test_work_survives_a_new_server_and_is_collected_and_graded(pages, machine, url):
     page, path = pages[FIRST], f"/user/{FIRST}/api/contents/{EXERCISES}"
     work = {"type": "file", "format": "text", "content": SOLVED.read_text(encoding="utf-8")}

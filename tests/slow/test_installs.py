@@ -1,5 +1,6 @@
 """Installed outside the checkout, from wheels with no index or from git, the commands work."""
 
+import shlex
 import shutil
 import sys
 
@@ -59,6 +60,21 @@ def test_submit_and_grade_need_no_utf8_locale(venv, tmp_path):
     command("grade", "class", "--out", "marks", "--only", "00")
     grades = (tmp_path / "marks" / "grades.csv").read_text(encoding="utf-8")
     assert marks(grades) == {"solved": {"1"}, "stub": {"0"}}
+
+
+@pytest.mark.parametrize("compiler", ["g++", "ziglang"])
+def test_the_headers_are_installed_and_each_compiler_builds_or_is_named(compiler, venv, tmp_path):
+    env = outside() | {"ASCEND_SIM_CACHE": str(tmp_path / "空 cache"), "CXX": ""}
+    if compiler == "g++":
+        require(shutil.which("g++"), "there is no g++")
+    else:
+        env["PATH"] = str(venv)
+    words = [venv / "ascend-sim", "run", ROOT / "tests" / "cpp" / "add_program.asc"]
+    if compiler == "ziglang" and not any(venv.parent.glob("lib/*/site-packages/ziglang")):
+        command = run(*words, cwd=tmp_path, env=env, ok=False).splitlines()[-1]
+        run(*shlex.split(command))
+    run(*words, cwd=tmp_path, env=env)
+    assert f"ok    Compiler   {compiler}" in run(words[0], "doctor", cwd=tmp_path, env=env)
 
 
 def test_a_damaged_wheel_is_refused(wheels, tmp_path):
