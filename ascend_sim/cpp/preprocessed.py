@@ -67,13 +67,6 @@ class Preprocessed:
                 start += sum(len(before) + 1 for before in lines[: line - first])
                 yield range(start, start + len(lines[line - first]))
 
-    def unclosed_brace(self) -> int | None:
-        """The offset of the last one."""
-        opened: list[int] = []
-        for brace in re.finditer("[{}]", self.code):
-            opened = [*opened, brace.start()] if brace[0] == "{" else opened[:-1]
-        return opened[-1] if opened else None
-
     def edited(self, edits: Iterable[tuple[int, int, str]]) -> str:
         """The text, with each (start, stop, new) put in. The lines keep their numbers."""
         parts, done = [], 0

@@ -48,6 +48,8 @@ FORM = "Add(LocalTensor<T> dst, LocalTensor<T> src0, LocalTensor<T> src1, int32_
 MISTAKES = {
     "semicolon": ("xGm, 128);", "xGm, 128)  // load\n", 15, ["';'"]),
     "brace": ("op.Process();\n}", "op.Process();", 27, ["never closed"]),
+    "inner brace": ("sizeof(T));\n    }", "sizeof(T));", 7, ["never closed"]),
+    "spare brace": (ADD, f"if (true) {ADD}\n        }}", 19, ["has no partner"]),
     "no count": (ADD, "Add(xLocal, xLocal, xLocal);", 18, ["no form of Add", "given", FORM]),
     "operand in GM": (ADD, "Add(xLocal, xGm, xLocal, 128);", 18, ["GlobalTensor", "with DataCopy"]),
     "two types": (

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ascend_sim.cpp import unsimulated
+from ascend_sim.cpp.compile_errors.braces import lone_brace
 from ascend_sim.cpp.compile_errors.characters import look_alikes, meant_by
 from ascend_sim.cpp.compile_errors.complaints import Complaint, Place
 from ascend_sim.cpp.compile_errors.headers import Headers
@@ -74,6 +75,8 @@ class Explainer:
     def explain(self, complaint: Complaint) -> Explanation:
         if complaint.undefined:
             return self._undefined(complaint.undefined, complaint.places)
+        if explanation := self._lone_brace():
+            return explanation
         own = [place for place in complaint.places if self._file(place)]
         if not own:
             return self._outside_the_code(complaint)
@@ -221,26 +224,30 @@ class Explainer:
     def _missing_semicolon(self, text: str, place: Place) -> Place | None:
         """g++ may name the line after the one that lacks it."""
         found = _MISSING_SEMICOLON.match(text)
-        if found and self._code(place).lstrip().startswith(found[1]):
+        before, rest = (code := self._code(place))[: place.column - 1], code[place.column - 1 :]
+        if found and not before.strip() and rest.startswith(found[1]):
             start = next(self._source.spans_of(place.file, place.line)).start
-            if before := self._source.code[:start].rstrip():
-                source, line = self._source.line_at(len(before) - 1)
+            if above := self._source.code[:start].rstrip():
+                source, line = self._source.line_at(len(above) - 1)
                 return Place(alias_of(source), line, 0)
         return None
 
+    def _lone_brace(self) -> Explanation | None:
+        brace = lone_brace(self._source)
+        if brace is None or any(map(look_alikes, self._source.sources)):
+            return None
+        problem = N_("there are more }} than {{. This one probably has no partner.")
+        cure = N_("remove it, or add the missing {{ above it.")
+        if brace.opens:
+            problem = N_("there are more {{ than }}. This one is probably never closed.")
+            cure = N_("add the missing }}. It may belong to a block inside this one.")
+        return Explanation(problem, cure, causes_others=True, lines=[(Message(), brace.site)])
+
     def _outside_the_code(self, complaint: Complaint) -> Explanation:
         """In a header, or in what is added after the learner's last line."""
-        if (start := self._source.unclosed_brace()) is None:
-            notes = [note.place for note in complaint.notes if self._file(note.place)]
-            lines = [(Message(), self._site(place)) for place in notes[:1]]
-            return Explanation(N_("{text}", text=_short(complaint.text)), lines=lines)
-        number, line = self._source.line_at(start)
-        return Explanation(
-            N_("this {{ is never closed."),
-            N_("add the missing }}. It may belong to a block inside this one."),
-            causes_others=True,
-            lines=[(Message(), self._source.sources[number].site(line))],
-        )
+        notes = [note.place for note in complaint.notes if self._file(note.place)]
+        lines = [(Message(), self._site(place)) for place in notes[:1]]
+        return Explanation(N_("{text}", text=_short(complaint.text)), lines=lines)
 
     def _undefined(self, symbol: str, places: list[Place]) -> Explanation:
         explanation = Explanation(
