@@ -81,6 +81,13 @@ class AscendC(Spelling):
     def has(self, name: str) -> bool:
         return name in _calls().values()
 
+    def constant(self, name: str) -> str | None:
+        """With its scope, as TPosition::VECIN for VECIN."""
+        scopes = (
+            scope for scope, value in _language() if name in getattr(value, "__members__", ())
+        )
+        return next((respelled(f"asc.{scope}.{name}") for scope in scopes), None)
+
     def worded(self, sentence: Sentence, template: str, fields: Mapping[str, object]) -> str:
         return _Fields().vformat(respelled(sentence.in_cpp or template), (), fields)
 

@@ -62,6 +62,7 @@ MISTAKES = {
     "indexing": (ADD, "xLocal[0] = xLocal[1] + 1;", 18, ["LocalTensor<half>", "GetValue(i)"]),
     "Python's name": ("DataCopy(", "data_copy(", 15, ["Did you mean DataCopy?"]),
     "method": (".EnQue(", ".Enque(", 16, ["TQue has no member Enque. Did you mean EnQue?"]),
+    "no scope": ("DataCopy(xLocal, xGm, 128);", "TQue<VECIN, 1> q;", 15, ["TPosition::VECIN?"]),
     "namespace": ("using namespace AscendC;", "", 22, ["write AscendC::TPipe"]),
     "include": (INCLUDE, "", 2, [INCLUDE]),
     "misspelled header": ("kernel_operator.h", "kernel_operators.h", 1, [INCLUDE]),

@@ -24,18 +24,18 @@ class CompileError(Exception):
 
 def explained(output: str, main: Source, source: Preprocessed | None) -> CompileError:
     """There is no `source` if the preprocessor itself has failed."""
-    explainer, shown = Explainer(main, source), dict[object, Explanation]()
+    explainer, shown = Explainer(main, source), list[Explanation]()
     has_more = False
     for complaint in complaints_in(output):
         explanation = explainer.explain(complaint)
-        if explanation.key in shown or (shown and not explanation.lines):
+        if any(explanation.keys & other.keys or not explanation.lines for other in shown):
             continue
         if has_more := len(shown) == _ERRORS_SHOWN:
             break
-        shown[explanation.key] = explanation
+        shown.append(explanation)
         if explanation.causes_others:
             break
-    parts = [explanation.text() for explanation in shown.values()]
+    parts = [explanation.text() for explanation in shown]
     if not parts:
         parts.append(str(N_("the compiler has failed, and names no line.")))
         parts += [f"    {line}" for line in output.splitlines()[-_LAST_LINES_SHOWN:]]

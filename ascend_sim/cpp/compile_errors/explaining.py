@@ -37,7 +37,10 @@ _NO_MATCH = re.compile(
     r"no matching (?:(?:member )?function for call to|constructor for initialization of)"
     r" '(?P<call>.*)'"
 )
-_NO_REASON = re.compile(r"^(?:candidate|template argument deduction|there (?:is|are) \d)|provided$")
+_NO_REASON = re.compile(
+    r"^(?:candidate|template argument deduction|while |there (?:is|are) \d)|provided$"
+)
+_UNKNOWN_TILING = "TheStructNamedBy_REGISTER_TILING_DEFAULT"  # see `tiling_data.h`
 _TYPE_MACRO = re.compile(r"\b(?:ORIG_)?DTYPE_\w+")
 _MISSING_SEMICOLON = re.compile(r"expected (?:';'|',' or ';'|initializer) before '(.+?)'")
 
@@ -49,11 +52,12 @@ class Explanation:
     details: list[Message | str] = field(default_factory=list)  # a text is code
     causes_others: bool = False  # the errors after it are probably only its effects
     lines: list[tuple[Message, Site]] = field(default_factory=list)
-    subject: str | None = None  # one that comes again is no new error
+    subject: str | None = None
 
     @property
-    def key(self) -> object:
-        return self.subject or str(self.lines[0][1] if self.lines else self.problem)
+    def keys(self) -> set[str]:
+        """Another error that shares one of these adds nothing."""
+        return {str(self.lines[0][1] if self.lines else self.problem), self.subject or ""} - {""}
 
     def text(self) -> str:
         parts = [str(self.problem)]
@@ -140,12 +144,12 @@ class Explainer:
         name, line, code = _first_group(_MISSING_NAME, text), self._code(place), self._source.code
         if name and _TYPE_MACRO.fullmatch(name):
             return _missing_types(name, code)
-        if name and (macro := re.search(r"\b(?:GET_TILING_DATA|TILING_KEY_IS)\w*", line)):
+        if name == _UNKNOWN_TILING:
             cure = N_(
-                "run the project's folder with cpp.Operator, which calls its tiling function. Or "
-                "give the kernel its tiling data as a struct parameter, and pass a dict for that."
+                "run the project's folder with cpp.Operator. Or name the struct first, with "
+                "REGISTER_TILING_DEFAULT(YourTilingData);"
             )
-            problem = N_("{macro} exists only in an operator project.", macro=macro[0])
+            problem = N_("GET_TILING_DATA does not know which struct the tiling data is.")
             return Explanation(problem, cure, causes_others=True)
         problem = N_("{name} is not declared.", name=name or "AscendC")
         needs_header = re.search(r"\bAscendC\b", line) or (name and ASCEND_C.has(name))
@@ -154,11 +158,14 @@ class Explainer:
             return Explanation(problem, cure, causes_others=True)
         if name is None:
             return None
-        names, _ = self._headers.names
+        names, members = self._headers.names
         if name in names:
             cure = N_("write AscendC::{name}, or put using namespace AscendC; after the #include.")
             return Explanation(problem, cure.given(name=name), causes_others=True)
-        nearest = _nearest(name, names)
+        if name in members and ASCEND_C.has(name):
+            cure = N_("it is a member: call it on its object, as in x.{name}(...).", name=name)
+            return Explanation(problem, cure, subject=name)
+        nearest = ASCEND_C.constant(name) or _nearest(name, names)
         suggested = re.search(r"did you mean '(.+?)'", text)
         if nearest := nearest or (suggested and suggested[1]):
             problem += N_("Did you mean {name}?", name=nearest)
@@ -217,7 +224,9 @@ class Explainer:
                 "t.GetValue(i) and t.SetValue(i, value). For many, use a vector call such as Add."
             )
         notes = (n for n in complaint.notes if self._file(n.place) and n.place[:2] != place[:2])
-        if note := next(notes, None):
+        if (note := next(notes, None)) and "#include" in note.text:
+            explanation.details.append(N_("The compiler says: {text}", text=note.text))
+        elif note:
             explanation.lines.append((N_("{text}", text=_short(note.text)), self._site(note.place)))
         return explanation
 
@@ -314,6 +323,8 @@ def _closest_miss(complaint: Complaint) -> str | None:
     texts = (re.sub(r"^candidate [\w ]+: ", "", note.text) for note in complaint.notes)
     reasons = [text for text in texts if not _NO_REASON.search(text)]
     # These come only once the kinds of tensor are right.
+    if "DataCopy" in complaint.text:  # its forms differ in their kinds of tensor
+        reasons = [text for text in reasons if not re.search("derived from|not match", text)]
     nearly = [text for text in reasons if re.search("conflicting types|no known conversion", text)]
     return next(map(_short, nearly or reasons), None)
 
