@@ -91,3 +91,8 @@ def test_the_forms_that_an_error_lists_are_those_that_run():
         cpp.compile(f"{HEAD}void f({OPERANDS}) {{ Muls(h, h, 8); Duplicate(h, 8); }}")
     forms = re.findall(r"^ +(?:Muls|Duplicate)[<(].*", str(refused.value), re.MULTILINE)
     assert forms and all(re.search(r"\(LocalTensor<T> dst, .*scalarValue", each) for each in forms)
+
+
+def test_a_choice_between_a_half_and_a_number_gets_a_cure():
+    with pytest.raises(cpp.CompileError, match="give both results of"):
+        cpp.compile("half f(bool c, half x) { return c ? x : 0; }")

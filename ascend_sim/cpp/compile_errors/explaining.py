@@ -41,6 +41,7 @@ _NO_REASON = re.compile(
     r"^(?:candidate|template argument deduction|while |there (?:is|are) \d)|provided$"
 )
 _UNKNOWN_TILING = "TheStructNamedBy_REGISTER_TILING_DEFAULT"  # see `tiling_data.h`
+_HALF_OR_NUMBER = re.compile(r"(?:\?:|conditional expression).*\b(?:half|bfloat16_t)'")
 _TYPE_MACRO = re.compile(r"\b(?:ORIG_)?DTYPE_\w+")
 _MISSING_SEMICOLON = re.compile(r"expected (?:';'|',' or ';'|initializer) before '(.+?)'")
 
@@ -222,6 +223,11 @@ class Explainer:
             explanation.cure = N_(
                 "t[i] is a tensor from element i on, and no number. For one element use "
                 "t.GetValue(i) and t.SetValue(i, value). For many, use a vector call such as Add."
+            )
+        if _HALF_OR_NUMBER.search(complaint.text):
+            explanation.cure = N_(
+                "give both results of ?: one type, as in c ? x : T(0). The real compiler may not "
+                "need that, but here half and bfloat16_t are classes."
             )
         notes = (n for n in complaint.notes if self._file(n.place) and n.place[:2] != place[:2])
         if (note := next(notes, None)) and "#include" in note.text:

@@ -7,6 +7,9 @@
 #include "enums.h"
 #include "half.h"
 
+using float16_t = half;
+using float32_t = float;
+
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
