@@ -89,15 +89,21 @@ class AscendC(Spelling):
         return next((respelled(f"asc.{scope}.{name}") for scope in scopes), None)
 
     def worded(self, sentence: Sentence, template: str, fields: Mapping[str, object]) -> str:
-        return _Fields().vformat(respelled(sentence.in_cpp or template), (), fields)
+        template = respelled(sentence.in_cpp or template)
+        return _Fields(template).vformat(template, (), fields)
 
 
 ASCEND_C = AscendC()
 
 
 class _Fields(Formatter):
+    def __init__(self, template: str) -> None:
+        self._quoted = re.findall(r"`\{(\w+)\}`", template)  # that marks a name of the learner's
+
     def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         value, key = super().get_field(field_name, args, kwargs)
+        if field_name in self._quoted:
+            return value, key
         if isinstance(value, Message):
             value = value.text({}, ASCEND_C)
         elif isinstance(value, DataType):

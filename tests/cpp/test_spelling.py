@@ -18,7 +18,17 @@ from tests.support.pictures import words
 from tests.support.python_spelling import leftovers
 
 PACKAGE = Path(asc.__file__).parent
-SPEAKERS = ("lang", "runtime", "sanitizer", "profiler", "diagnostics", "cpp/crashes.py")
+SPEAKERS = (
+    "lang",
+    "runtime",
+    "sanitizer",
+    "profiler",
+    "diagnostics",
+    "cpp/crashes.py",
+    "cpp/cpp_only.py",
+    "cpp/services.py",
+    "cpp/operands.py",
+)
 # Threads, Python's typed scalars and its bare addresses.
 ONLY_PYTHON = re.compile(r"simt|ub_arrays|address|wraps")
 # How those sentences start whose cause C++ lacks, or its compiler refuses.
@@ -102,6 +112,7 @@ def test_only_fields_with_our_names_are_respelled():
     assert (
         message.text(facts, ASCEND_C) == "Add of half in `enque`, enque.DeQue, block_len, blockLen"
     )
+    assert N_("`{parameter}` is null").text(facts, ASCEND_C) == "`block_len` is null"
 
 
 SOURCE = """

@@ -4,7 +4,8 @@ import re
 
 # What the learner still types in Python, and C++'s own names in lower case.
 _ALLOWED = re.compile(
-    r"asc\.simulate\(max_steps=None\)|auto_sync|(u?int\d+|bfloat16)_t|\bnp\.\w+", re.ASCII
+    r"asc\.simulate\(max_steps=None\)|auto_sync|static_cast|(u?int\d+|bfloat16)_t|\bnp\.\w+",
+    re.ASCII,
 )
 _PYTHON = re.compile(
     r"\basc\b[\w.]*|\b[a-z]\w*_[a-z0-9]\w*"
