@@ -16,7 +16,7 @@ from ascend_sim.cpp.kernel import Builds, CppKernel
 from ascend_sim.cpp.module import recipe_for
 from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.unbuilt import UnbuiltKernel
-from ascend_sim.frontend.python.frames import frames_from, site_at
+from ascend_sim.frontend.python.frames import running_cell
 from ascend_sim.i18n import N_, Message, fold
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -56,7 +56,9 @@ class AscendCMagic:
         `#include "name.h"` looks in the notebook's folder. The code runs natively.
         """
         # The empty line stands for the magic's own, so that lines count as the editor shows them.
-        source = Source(self._place(), "\n" + cell.removeprefix("\ufeff"), Path.cwd())
+        source = Source(
+            running_cell(self._shell) or "%%ascendc", "\n" + cell.removeprefix("\ufeff"), Path.cwd()
+        )
         whole = f"%%ascendc {line}\n{cell}"
         try:
             builds = Builds(self._recipe(line, source))
@@ -87,12 +89,6 @@ class AscendCMagic:
             source = Source(str(N_("cell {number}", number=result.execution_count)), cell)
             self._define(self._withdrawn(source, _misuse(_FIRST_LINE)), cell)
             print(_FIRST_LINE, file=sys.stderr)
-
-    def _place(self) -> str:
-        """As a finding in a Python cell would name this one."""
-        codes = (frame.f_code for frame in frames_from(sys._getframe()))
-        cells = (code for code in codes if self._shell.compile.format_code_name(code.co_filename))
-        return next((site_at(code, 1).place for code in cells), "%%ascendc")
 
     def _recipe(self, line: str, source: Source) -> Recipe:
         defines: dict[str, str | None] = {}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from sys import _getframe
 from types import CodeType, FrameType
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ascend_sim.i18n import N_
 from ascend_sim.trace.sites import Site
@@ -46,6 +46,13 @@ def site_at(code: CodeType, line: int) -> Site:
     if cell := shell and shell.compile.format_code_name(file):
         place = str(N_("cell {number}", number="".join(filter(str.isdigit, cell[1]))))
     return Site(place, line, linecache.getline(file, line).strip())
+
+
+def running_cell(shell: Any) -> str | None:
+    """As a finding in it would name it."""
+    codes = (frame.f_code for frame in frames_from(_getframe()))
+    cells = (code for code in codes if shell.compile.format_code_name(code.co_filename))
+    return next((site_at(code, 1).place for code in cells), None)
 
 
 def frames_from(frame: FrameType | None) -> Iterator[FrameType]:
