@@ -12,7 +12,7 @@ from ascend_sim.cpp.declarations import KernelDeclaration
 from ascend_sim.cpp.discovery import find_toolchain
 from ascend_sim.cpp.line_table import Position
 from ascend_sim.cpp.names import Names
-from ascend_sim.cpp.preprocessed import MAIN, WRAPPER, Preprocessed
+from ascend_sim.cpp.preprocessed import MAIN, WRAPPER, Preprocessed, Unreadable
 from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.steps import OverLimit, Refused
 from ascend_sim.cpp.toolchain import Toolchain
@@ -82,7 +82,7 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
             )
         except Refused as refusal:
             raise explained(str(refusal), recipe.source, source) from None
-        except OverLimit as stop:
+        except (OverLimit, Unreadable) as stop:
             raise CompileError(str(stop)) from None
     positions = [Position(*each) for each in json.loads((folder / "positions.json").read_bytes())]
     ends = [

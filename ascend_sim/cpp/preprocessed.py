@@ -10,6 +10,8 @@ from pathlib import Path
 
 from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.toolchain import INCLUDE
+from ascend_sim.decoding import decode_text
+from ascend_sim.i18n import N_
 
 MAIN = "learner_0"
 WRAPPER = "ascend_sim_source.cpp"  # the file that the compiler is given
@@ -19,6 +21,10 @@ _LITERAL = re.compile(
     r"""R"(\w*)\(.*?\)\1"|"(?:[^"\\\n]|\\.)*"|(?<!\d)'(?:[^'\\\n]|\\.){1,8}'|^#[^\n]*""",
     re.DOTALL | re.MULTILINE,
 )
+
+
+class Unreadable(Exception):
+    """Its argument names the header and the cure."""
 
 
 class Preprocessed:
@@ -39,6 +45,8 @@ class Preprocessed:
             if name not in self._aliases:
                 self._aliases[name] = self._alias(name, is_system="3" in flags)
             alias = self._aliases[name]
+            if alias and alias != MAIN:  # a compiler passes a header's bytes on as they are
+                body = _in_utf8(body, self.sources[number_of(alias)])
             name = alias or (WRAPPER if name.endswith(WRAPPER) else name)
             marker = f'# {line} "{name}"{flags}\n'
             text += [marker, body]
@@ -93,6 +101,16 @@ def alias_of(number: int) -> str:
 
 def number_of(alias: str) -> int:
     return int(alias.removeprefix("learner_"))
+
+
+def _in_utf8(body: str, header: Source) -> str:
+    if header.encoding.startswith(("utf-16", "utf-32")):
+        problem = N_(
+            "{file} is saved as {encoding}, which a compiler cannot read. Save it as UTF-8."
+        )
+        raise Unreadable(problem.given(file=header.place, encoding=header.encoding[:6].upper()))
+    text = decode_text(body.encode("latin-1"), header.encoding)
+    return text.encode(errors="surrogateescape").decode("latin-1")
 
 
 def _last_part(path: str) -> str:

@@ -185,7 +185,11 @@ def _pointed_at(
     block, ub, name = operands.block, operands.memory.ub, f"uint{8 * size}"
     if ub.is_near(pointer, _UB_WINDOW_BYTES):
         return _in_ub(operands, pointer - ub.start, element_type(name)), 0
-    tensor = tensor_at(block, operands.address(pointer, name), "p[i]")
+    address = operands.address(pointer, name)
+    if not address.region.start <= address.offset < address.region.stop:
+        own = operands.memory.type_of(address.region)  # so that the finding counts its elements
+        address = address.reinterpret_cast(own) if own.size == size else address
+    tensor = tensor_at(block, address, "p[i]")
     if tensor.address.writable:  # or else a neighbour may be in an array that overlaps this one
         operands.raw_tensors[key] = pointer, tensor
     return tensor, 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ascend_sim.decoding import decode_text
+from ascend_sim.decoding import decode_text, detect_encoding
 from ascend_sim.trace.sites import Site
 
 
@@ -15,10 +15,12 @@ class Source:
     place: str  # as a finding names it
     text: str
     folder: Path | None = None  # where its `#include "..."` looks first
+    encoding: str = "utf-8"  # of the file
 
     @classmethod
     def read(cls, path: Path) -> "Source":
-        return cls(path.name, decode_text(path.read_bytes()), path.resolve().parent)
+        encoding = detect_encoding(data := path.read_bytes())
+        return cls(path.name, decode_text(data, encoding), path.resolve().parent, encoding)
 
     @cached_property
     def lines(self) -> list[str]:

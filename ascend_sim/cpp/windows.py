@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.runtime.address import GlobalAddress
+from ascend_sim.trace.regions import Region
 
 
 class Window(NamedTuple):
@@ -35,6 +36,9 @@ class Memory:
             return None
         array, offset = min(near, key=lambda each: _fit(*each))
         return replace(array, dtype=dtype, offset=offset)
+
+    def type_of(self, region: Region) -> DataType:
+        return next(array.dtype for _, array in self.arrays if array.region is region)
 
 
 def _fit(array: GlobalAddress, offset: int) -> tuple[int, int, bool, int]:

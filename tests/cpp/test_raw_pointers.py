@@ -93,6 +93,7 @@ def test_leaving_an_array_names_it_and_the_line(module, index, side, name):
     indices = (index, 0) if side == "load" else (0, index)
     error = fault(module.move[1], x, around[5:10], *indices)
     assert error.kind == "bounds" and name in error.finding.problem
+    assert "5 int32_t elements" in error.finding.problem
     assert error.finding.lines[0][1].text.endswith(f"// the {side}")
     assert (around == -1).all()
 

@@ -9,13 +9,14 @@ KERNEL = """#include "kernel_operator.h"
 // 把结果写回全局内存，先检查长度。 __global__ void not_a_kernel() {
 extern "C" __global__ __aicore__ void fill(__gm__ int32_t *out, int32_t n)
 {
-    AscendC::printf("开始 %d\\n", n);
+    AscendC::printf("开始%s %d\\n", ACTION, n);
     for (int32_t i = 0; i < n; i++) Put(out, i, START + i);  // 逐个写入
 }
 """
 HEADER = """#pragma once
 // 公共函数：写入一个元素。
 __aicore__ inline void Put(__gm__ int32_t *to, int i, int value) { to[i] = value; }
+constexpr char ACTION[] = "写入";
 """
 
 
@@ -28,20 +29,28 @@ def saved(folder, encoding="utf-8", newline="\n"):
 
 @pytest.mark.parametrize(
     ("encoding", "newline"),
-    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("gbk", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")],
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("gbk", "\r\n"), ("utf-8", "\r")],
 )
 def test_files_as_editors_save_them(tmp_path, capsys, encoding, newline):
     module = cpp.load(saved(tmp_path / "我的 算子 (1)", encoding, newline), {"START": 5})
     assert list(vars(module)) == ["fill"]
     out = np.zeros(3, np.int32)
     module.fill[1](out, 3)
-    assert out.tolist() == [5, 6, 7] and capsys.readouterr().out == "开始 3\n"
+    assert out.tolist() == [5, 6, 7] and capsys.readouterr().out == "开始写入 3\n"
     with pytest.raises(asc.KernelError) as caught:
         module.fill[1](out, 4)
     assert [(site.place, site.line, site.text) for _, site in caught.value.finding.lines] == [
         ("common.h", 3, HEADER.splitlines()[2]),
         ("fill.asc", 7, KERNEL.splitlines()[6].strip()),
     ]
+
+
+def test_a_compiler_is_given_a_source_in_utf16_but_reads_a_header_itself(tmp_path):
+    file = saved(tmp_path / "wide", "utf-16", "\r\n")
+    with pytest.raises(cpp.CompileError, match=r"common\.h is saved as UTF-16"):
+        cpp.load(file, {"START": 5})
+    file.with_name("common.h").write_text(HEADER, "utf-8")
+    assert list(vars(cpp.load(file, {"START": 5}))) == ["fill"]
 
 
 def test_an_edited_header_or_macro_is_not_taken_from_the_cache(tmp_path):
