@@ -6,17 +6,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ascend_sim.cpp import cache, declarations, rewriting
+from ascend_sim.cpp import cache, declarations, rewriting, unsimulated
 from ascend_sim.cpp.compile_errors import CompileError, explained
+from ascend_sim.cpp.compile_errors.explaining import Explanation
 from ascend_sim.cpp.declarations import KernelDeclaration
 from ascend_sim.cpp.discovery import find_toolchain
 from ascend_sim.cpp.line_table import Position
 from ascend_sim.cpp.names import Names
-from ascend_sim.cpp.preprocessed import MAIN, WRAPPER, Preprocessed, Unreadable
+from ascend_sim.cpp.preprocessed import MAIN, WRAPPER, Preprocessed, Unreadable, alias_of
 from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.steps import OverLimit, Refused
 from ascend_sim.cpp.toolchain import Toolchain
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.chips import Chip
 
 PROGRAMS = cache.Shelf("programs", most_entries=500, most_mb=250)
@@ -84,6 +85,7 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
             raise explained(str(refusal), recipe.source, source) from None
         except (OverLimit, Unreadable) as stop:
             raise CompileError(str(stop)) from None
+    _refuse_unseen_code(source)
     positions = [Position(*each) for each in json.loads((folder / "positions.json").read_bytes())]
     ends = [
         (Position(*source.line_at(each.start), 0), Position(*source.line_at(each.stop - 1), 0))
@@ -92,6 +94,16 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
     has_main = declarations.has_main(source.code)
     program = folder / toolchain.program_name
     return Build(program, sources, positions, kernels, ends, has_main, Names(source))
+
+
+def _refuse_unseen_code(source: Preprocessed) -> None:
+    for index, file in enumerate(source.sources):
+        for number, line in enumerate(file.lines, 1):
+            reason = unsimulated.for_accepted_line(line)
+            if reason and any(source.spans_of(alias_of(index), number)):  # no #if hides it
+                raise CompileError(
+                    Explanation(reason, lines=[(Message(), file.site(number))]).text()
+                )
 
 
 def _options(recipe: Recipe, chip: Chip) -> list[str]:

@@ -11,7 +11,7 @@ from ascend_sim.cpp.front_end import CppFrontEnd
 from ascend_sim.cpp.windows import Memory
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.i18n import N_, Message
-from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor
+from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor, view_at
 from ascend_sim.machine import dtypes
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.scalars import Scalar
@@ -89,7 +89,7 @@ class Operands:
         dtype = element_type(type_name)
         if type(tensor) is not LocalTensor:  # it has not been given a buffer
             return LocalTensor(dtype)
-        return tensor.view_at(dtype, offset)
+        return view_at(tensor, dtype, offset)
 
     def global_(
         self, pointer: int, sized: bool, size: int, cached: bool, type_name: str, offset: int
@@ -102,8 +102,8 @@ class Operands:
             # As bytes, since a cast may have changed the type since it was given its size.
             tensor.set_global_buffer(self.address(pointer, "uint8"), size if sized else None)
             tensor.cached = cached
-            tensor = self._global_tensors[key] = tensor.view_at(element_type(type_name), 0)
-        return tensor.view_at(tensor.dtype, offset) if offset else tensor
+            tensor = self._global_tensors[key] = view_at(tensor, element_type(type_name), 0)
+        return view_at(tensor, tensor.dtype, offset) if offset else tensor
 
     def object_(self, handle: int, *how: Any) -> Any:
         """A TPipe, a queue or a TBuf, which is made at its first use."""

@@ -17,6 +17,7 @@ from ascend_sim.lang.memory.tensors import (
     LocalTensor,
     require_local,
     tensor_at,
+    view_at,
 )
 from ascend_sim.machine.chips import CACHE_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
@@ -120,7 +121,7 @@ def element(
         require_local(operands.block, "operator()", tensor)
     latest = operands.elements
     latest.pop(pointer, None)
-    latest[pointer] = tensor.view_at(element_type(f"uint{tensor.dtype.bits}"), 0), index
+    latest[pointer] = view_at(tensor, element_type(f"uint{tensor.dtype.bits}"), 0), index
     if len(latest) > _ELEMENTS_KEPT:
         del latest[next(iter(latest))]
 

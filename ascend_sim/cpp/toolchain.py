@@ -54,6 +54,11 @@ class Toolchain:
         return "clang" in self.version
 
     @property
+    def _fills_variables(self) -> bool:
+        major = re.search(r"(\d+)\.\d+", self.name)
+        return self.is_clang or int(major[1] if major else 0) >= 12
+
+    @property
     def is_for_windows(self) -> bool:
         return sys.platform == "win32"
 
@@ -92,6 +97,8 @@ class Toolchain:
             hooks += ["-gcolumn-info"]  # which is off for Windows
         flags = [*self._language(exceptions), "-g1", "-fno-builtin-memcpy", *hooks]
         flags += ["-fno-builtin-memmove", "-fno-builtin-memset", "-x", self._PREPROCESSED]
+        if self._fills_variables:  # or their junk would differ from run to run
+            flags.append("-ftrivial-auto-var-init=pattern")
         assembly = preprocessed.with_suffix(".s")
         arguments = ["-S", *flags, preprocessed.name, "-o", assembly.name]
         try:

@@ -28,6 +28,9 @@ _C_API = N_(
     "on tensors."
 )
 _OTHER = N_("{name} is real Ascend C, but is not simulated from C++.")
+_UB_ARRAY = N_(
+    "an array that is declared __ubuf__ is not simulated from C++. Take a LocalTensor from a TBuf."
+)
 _ONE_HEADER = N_('{name} is not here. Include "kernel_operator.h", which has every simulated call.')
 
 # Those that Python's tables lack, as Python either has them or has no use for them.
@@ -72,6 +75,7 @@ _QUALIFIERS = {
     r"__simd_\w+__|__VEC_SCOPE__|__local_mem__|MicroAPI|Reg(?=\s*::)|(?<=::)Reg": _REGISTERS,
     r"__(cube|ca|cb|cc|cbuf|fbuf)__|(?<=namespace )matmul|__mix__\s*\(\s*1[^)]*\)": _CUBE,
 }
+_DECLARES_UB_ARRAY = re.compile(r"__ubuf__[\w\s:]+\[[^()]*;")
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<](.+?)[">]')
 _COMMENT_OR_TEXT = re.compile(r'//.*|"(?:[^"\\]|\\.)*"')
 
@@ -103,6 +107,11 @@ def for_line(line: str) -> Message | None:
         if found := re.search(rf"\b(?:{pattern})(?!\w)", code):
             return reason.given(name=found[0])
     return None
+
+
+def for_accepted_line(line: str) -> Message | None:
+    """For what a compiler takes, but would run out of the simulator's sight."""
+    return _UB_ARRAY if _DECLARES_UB_ARRAY.search(_COMMENT_OR_TEXT.sub("", line)) else None
 
 
 def for_code(code: str) -> Message:

@@ -5,6 +5,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import cpp, datasets, hashing
+from ascend_sim.cpp.discovery import find_toolchain
 from benchmarks.ascend_c import twins
 
 SOURCE = """
@@ -61,6 +62,12 @@ __global__ __vector__ void architecture(__gm__ int32_t *out)
 #else
     *out = 950;
 #endif
+}
+
+__global__ __vector__ void unset(__gm__ int64_t *out)
+{
+    struct { int64_t length; } op;
+    *out = op.length;
 }
 
 __global__ __vector__ void remembers(__gm__ int32_t *out)
@@ -198,6 +205,15 @@ def test_a_launch_remembers_nothing_of_the_last(module):
     for _ in range(2):
         module.remembers[1](out)
         assert out[0] == 1
+
+
+def test_a_variable_without_a_value_holds_the_same_junk_each_time(module):
+    if not find_toolchain()._fills_variables:
+        pytest.skip("g++ can fill variables from version 12 on")
+    outs = np.zeros((2, 1), np.int64)
+    for out in outs:
+        module.unset[1](out)
+    assert outs[0] == outs[1] != 0
 
 
 @pytest.mark.parametrize(("blocks", "tile"), [(1, 4096), (8, 2048), (8, 256)])

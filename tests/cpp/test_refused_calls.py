@@ -56,6 +56,7 @@ def test_what_the_real_compiler_refuses():
         ("void f() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2); }", "cube unit"),
         ("void f() { AscendC::Reg::RegTensor<float> r; }", "vector registers"),
         ("using namespace AscendC::MicroAPI;", "vector registers"),
+        ("void f() { __ubuf__ float x[8 * 4]; }", "an array that is declared __ubuf__"),
         ("using namespace matmul;", "cube unit"),
         (f"void f({OPERANDS}) {{ Mmad(f, h, h, {{}}); }}", "Mmad is for the cube unit"),
         ("template <class T> void f(LocalTensor<T> t) { Tanh(t, t); }\n"

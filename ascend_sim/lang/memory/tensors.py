@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from random import Random
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, TypeVar
 
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.frontend.python.error_hints import WRAP_ADDRESS
@@ -21,6 +21,8 @@ from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.trace.regions import Region, Role, Span
 from ascend_sim.trace.sites import Site
+
+_AnyTensor = TypeVar("_AnyTensor", bound="_Tensor")
 
 _NUMBER_FORMS = {
     **{op: f"{op}s" for op in ("add", "mul", "min", "max")},
@@ -88,10 +90,6 @@ class _Tensor:
         if type(index) is not int:
             return self._view(self.dtype, self._byte(block, index, "offset"))
         return self._view(self.dtype, self.start + index * self.dtype.size)
-
-    def view_at(self, dtype: DataType, offset: int) -> Self:
-        """The simulator's own way to a view from `offset` bytes on."""
-        return self._view(dtype, self.start + offset)
 
     def _view(self, dtype: DataType, start: int) -> Self:
         raise NotImplementedError
@@ -301,6 +299,11 @@ class GlobalTensor(_Tensor):
 
     def _extent(self) -> Span:
         return Span(self.region, self.floor, self.stop)
+
+
+def view_at(tensor: _AnyTensor, dtype: DataType, offset: int) -> _AnyTensor:
+    """The simulator's own way to a view from `offset` bytes on."""
+    return tensor._view(dtype, tensor.start + offset)
 
 
 def repoint(tensor: LocalTensor, at: LocalTensor) -> None:
