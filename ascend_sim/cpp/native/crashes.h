@@ -22,7 +22,9 @@ void crashed(const char *cause, uintptr_t address)
     again = true;
     running().unfinished.size = 0;
     bool was_announced = address - latest_access < LINE_BYTES;  // a hook saw a pointer with it
-    if (!strcmp(cause, "pointer") && !was_announced && calls.base - address < LARGEST_FRAME) cause = "stack";
+    // On macOS and Windows, a stack may lie less than the largest frame above a null pointer.
+    bool is_below_stack = address >> 32 && calls.base - address < LARGEST_FRAME;
+    if (!strcmp(cause, "pointer") && !was_announced && is_below_stack) cause = "stack";
     // The system gives 0 for an address that no memory could have.
     last_words(written("crash", cause, address || latest_access >> 47 == 0 ? address : latest_access));
 }

@@ -66,10 +66,13 @@ static void catch_crashes()
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     AddVectoredExceptionHandler(1, [](EXCEPTION_POINTERS *fault) -> LONG {
         switch (fault->ExceptionRecord->ExceptionCode) {
-        case EXCEPTION_ACCESS_VIOLATION: crashed("pointer", fault->ExceptionRecord->ExceptionInformation[1]);
+        case EXCEPTION_ACCESS_VIOLATION: {
+            uintptr_t address = fault->ExceptionRecord->ExceptionInformation[1];
+            crashed("pointer", address == UINTPTR_MAX ? 0 : address);  // for one that no memory could have
+        }
         case EXCEPTION_STACK_OVERFLOW: crashed("stack", 0);
         case EXCEPTION_INT_DIVIDE_BY_ZERO:
-        case EXCEPTION_INT_OVERFLOW: crashed("division", 0);
+        case EXCEPTION_INT_OVERFLOW: crashed("quotient", 0);
         case EXCEPTION_ILLEGAL_INSTRUCTION:
         case EXCEPTION_BREAKPOINT: crashed("abort", 0);
         }
