@@ -10,6 +10,7 @@ from ascend_sim.i18n import N_
 from ascend_sim.lang.enums import RoundMode, TPosition
 from ascend_sim.lang.memory.queues import TQue, as_queue_at
 from ascend_sim.lang.memory.tensors import LocalTensor
+from ascend_sim.lang.vector import arithmetic
 from ascend_sim.lang.vector.conversions import convert
 from ascend_sim.lang.vector.merging import MOST_LISTS, MrgSortSrcList, mrg_sort
 from ascend_sim.machine.dtypes import DataType
@@ -20,8 +21,10 @@ _WITH_FLEXIBLE_SCALARS = (3510,)
 
 def scalar_of_other_type(operands: Operands, op: str, wanted: DataType, given: DataType) -> None:
     if (chip := operands.block.chip).npu_arch not in _WITH_FLEXIBLE_SCALARS:
-        operands.block.reject(
+        operands.block.warn(
+            WarningKind.UNDOCUMENTED,
             N_("{op} gets a scalar of type {given} for tensors of {dtype}, on the {chip}."),
+            N_("the manual gives both one type there, so it probably does not compile."),
             N_("give the scalar the tensors' type: static_cast<{dtype}>(value)."),
             op=op,
             given=given,
@@ -41,6 +44,18 @@ def scalar_in_tensor(operands: Operands, op: str) -> None:
     if operands.block.chip.npu_arch in _WITH_FLEXIBLE_SCALARS:
         operands.not_simulated(f"{op.capitalize()}(dst, src, scalarTensor, count)", cure)
     operands.block.reject(N_("{op} needs a number, not a tensor.", op=op), cure)
+
+
+def bitwise_xor(operands: Operands, dst: LocalTensor, *sources_and_count: Any) -> None:
+    """The lessons' Python works in place to stay short, but C++ is meant for a chip."""
+    arithmetic.bitwise_xor(dst, *sources_and_count)
+    if any(source.start == dst.start for source in sources_and_count[:2]):
+        operands.block.warn(
+            WarningKind.UNDOCUMENTED,
+            N_("{op} writes over one of its sources.", op="bitwise_xor"),
+            N_("the manual forbids that, and a debug build stops. The result is probably right."),
+            N_("write to a scratch buffer."),
+        )
 
 
 def scalar_cast(operands: Operands, value: float, dtype: DataType, mode: RoundMode) -> Any:
@@ -82,6 +97,7 @@ CALLS = (
     scalar_of_other_type,
     scalar_comes_first,
     scalar_in_tensor,
+    bitwise_xor,
     scalar_cast,
     on_path,
     mrg_sort_counts,

@@ -29,7 +29,6 @@ _CALLS = {
     "bitwise_and": "And",
     "bitwise_or": "Or",
     "bitwise_not": "Not",
-    "bitwise_xor": "Xor",
     "alloc_event_id": "AllocEventID",
     "fetch_event_id": "FetchEventID",
     "release_event_id": "ReleaseEventID",

@@ -29,11 +29,15 @@ AS_IN_PYTHON = [
     ),
 ]
 
+WARNINGS = {
+    Twin("Muls(d, a, 0.5f, 8)", dtype="float16", chip="A2"): "static_cast<half>",
+    Twin("Adds(d, a, 1, 8)", chip="310B"): "of type int32_t for tensors of float",
+    Twin("CompareScalar(tmp, a, 0, CMPMODE::LT, 64)", chip="A2"): "CompareScalar",
+    Twin("BitwiseXor(d, a, d, 8)", dtype="int32"): "BitwiseXor writes over one of its sources",
+}
+
 FINDINGS = {
     # The real compiler refuses these on some chips.
-    Twin("Muls(d, a, 0.5f, 8)", dtype="float16", chip="A2"): ("operand", "static_cast<half>"),
-    Twin("Adds(d, a, 1, 8)", chip="310B"): ("operand", "of type int32_t for tensors of float"),
-    Twin("CompareScalar(tmp, a, 0, CMPMODE::LT, 64)", chip="A2"): ("operand", "CompareScalar"),
     Twin("Muls(d, 2.0f, a, 8)", chip="A2"): ("operand", "put the tensor first"),
     Twin("Muls(d, a, b, 8)", chip="A2"): ("operand", "Muls needs a number"),
     # Python raises errors of its own for these.
@@ -93,7 +97,7 @@ def _in_place(with_ends):
 @pytest.fixture(scope="module")
 def twins():
     others = [WITH_A_FLAG, _in_place(True), _in_place(False)]
-    return Twins([*AS_IN_PYTHON, *FINDINGS, *BY_TENSOR, *BY_POINTER, *others])
+    return Twins([*AS_IN_PYTHON, *WARNINGS, *FINDINGS, *BY_TENSOR, *BY_POINTER, *others])
 
 
 @pytest.mark.parametrize("twin", AS_IN_PYTHON, ids=str)
@@ -137,3 +141,10 @@ def test_one_buffer_can_be_computed_on_in_place_if_each_call_names_its_ends(twin
     assert outcome.kinds == []
     np.testing.assert_array_equal(outcome.spare[:192], 2 * inputs("float32")[3, :192])
     assert twins.in_cpp(_in_place(False)).kinds == ["race"]
+
+
+@pytest.mark.parametrize("twin", WARNINGS, ids=str)
+def test_what_the_manual_does_not_allow_but_has_a_clear_meaning_is_a_warning(twins, twin):
+    run = twins.in_cpp(twin).run
+    (warning,) = run.warnings
+    assert not run.findings and warning.kind == "undocumented" and WARNINGS[twin] in warning.message

@@ -50,6 +50,7 @@ MISTAKES = {
     "brace": ("op.Process();\n}", "op.Process();", 27, ["never closed"]),
     "inner brace": ("sizeof(T));\n    }", "sizeof(T));", 7, ["never closed"]),
     "spare brace": (ADD, f"if (true) {ADD}\n        }}", 19, ["has no partner"]),
+    "narrowing": (ADD, "size_t n = 4; DataCopyExtParams p{1, n, 0, 0, 0};", 18, ["static_cast"]),
     "no count": (ADD, "Add(xLocal, xLocal, xLocal);", 18, ["no form of Add", "given", FORM]),
     "operand in GM": (ADD, "Add(xLocal, xGm, xLocal, 128);", 18, ["GlobalTensor", "with DataCopy"]),
     "two types": (

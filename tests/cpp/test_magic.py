@@ -144,3 +144,12 @@ def test_with_no_compiler_the_cell_and_its_kernel_name_the_cure(tmp_path):
         for shown in (run(STORE), run(LAUNCH)):
             assert shown.raised == "NoCompiler" and "%pip install" in shown.text
             assert has_no_traceback(shown)
+
+
+def test_the_example_of_the_manual(run):
+    page = (ROOT / "docs" / "ascend-c.md").read_text("utf-8")
+    load, kernel, launch = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:3]
+    assert load in SETUP and not run(kernel).text
+    assert "Error" not in run(launch).text
+    assert run("print(run.name, run.chip.name, run.warnings)").text == "twice A2 []\n"
+    run(SETUP)

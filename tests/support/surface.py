@@ -8,7 +8,7 @@ import inspect
 import json
 from unittest import mock
 
-PACKAGES = ("aicpu", "course", "datasets", "hashing", "ops", "viz")
+PACKAGES = ("aicpu", "course", "cpp", "datasets", "hashing", "ops", "viz")
 # No page describes these members, and only the simulator calls these constructors.
 _INTERNAL_MEMBERS = {
     *("address", "adopt", "allocation", "as_volatile", "cached", "checked_attrs", "checked_inputs"),

@@ -224,6 +224,11 @@ class Explainer:
                 "t[i] is a tensor from element i on, and no number. For one element use "
                 "t.GetValue(i) and t.SetValue(i, value). For many, use a vector call such as Add."
             )
+        if re.search(r"narrowing conversion|cannot be narrowed", complaint.text):
+            explanation.cure = N_(
+                "braces do not let a value lose bits. Cast it to the field's type, as in "
+                "static_cast<uint32_t>(n * sizeof(T))."
+            )
         if _HALF_OR_NUMBER.search(complaint.text):
             explanation.cure = N_(
                 "give both results of ?: one type, as in c ? x : T(0). The real compiler may not "
