@@ -112,7 +112,10 @@ class Toolchain:
             except Refused:
                 raise refusal from None
         check_output(assembly.stat().st_size)
-        return assembly.read_text("latin-1")
+        code = assembly.read_text("latin-1")
+        if self.is_for_windows:  # clang's hooks name a routine for unwinding that Windows lacks
+            return code.replace("__gcc_personality_v0", "__gxx_personality_seh0")
+        return code
 
     def _runtime(self) -> Path:
         return _RUNTIMES.entry(self.key(""), self._make_runtime)

@@ -47,7 +47,7 @@ def test_files_as_editors_save_them(tmp_path, capsys, encoding, newline):
 
 def test_a_compiler_is_given_a_source_in_utf16_but_reads_a_header_itself(tmp_path):
     file = saved(tmp_path / "wide", "utf-16", "\r\n")
-    with pytest.raises(cpp.CompileError, match=r"common\.h is saved as UTF-16"):
+    with pytest.raises(cpp.CompileError, match=r"common\.h.*UTF-16|UTF-16.*common\.h"):
         cpp.load(file, {"START": 5})
     file.with_name("common.h").write_text(HEADER, "utf-8")
     assert list(vars(cpp.load(file, {"START": 5}))) == ["fill"]

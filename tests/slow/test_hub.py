@@ -189,7 +189,9 @@ def test_a_kernel_has_a_memory_limit(pages, machine):
     assert limits[3:5] == [str(2048 << 20)] * 2
 
 
-def test_each_learner_builds_cpp_in_a_cache_of_their_own_within_the_memory_limit(pages, machine):
+def test_each_learner_builds_cpp_in_a_cache_of_their_own_within_the_memory_limit(
+    passwords, machine
+):
     source = "__global__ __aicore__ void k(__gm__ int *x) { x[0] = 7; }"
     launch = f"x = np.zeros(1, np.int32); cpp.compile({source!r}).k[1](x); print('gives', x[0])"
     script = f"import numpy as np; from ascend_sim import cpp; {launch}"

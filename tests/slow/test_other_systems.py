@@ -80,10 +80,11 @@ def test_a_whole_program_links_with_the_standard_library(target):
 def test_a_kernel_runs_on_an_emulated_arm_processor(tmp_path, monkeypatch):
     qemu = shutil.which("qemu-aarch64")
     require(qemu, "there is no qemu-aarch64; Debian's package is qemu-user")
+    emulator = [qemu, "-R", "30G"]  # it takes minutes to reserve more addresses than that
 
     def emulated(program):
         script = tmp_path / "emulated"
-        script.write_text(f"#!/bin/sh\nexec {shlex.join([qemu, str(program)])}\n", "utf-8")
+        script.write_text(f"#!/bin/sh\nexec {shlex.join([*emulator, str(program)])}\n", "utf-8")
         script.chmod(0o700)
         return Process(script)
 
