@@ -5,6 +5,7 @@ the others' libraries. Its `run` takes the parsed arguments by name, and may giv
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -28,7 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if words[:1] == ["lab"]:
         # argparse cannot tell a folder from the value of a flag that it does not know.
         words, given.flags = lab.split_flags(words)
-    arguments = vars(_parser().parse_args(words, given))
+    arguments = vars(
+        _parsed_run(words) if words[:1] == ["run"] else _parser().parse_args(words, given)
+    )
     try:
         module = import_module(f"ascend_sim.course.commands.{arguments.pop('command')}")
         return module.run(**arguments) or 0
@@ -37,6 +40,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _parsed_run(words: list[str]) -> argparse.Namespace:
+    """argparse by itself takes the program's words only if no flag stands between them and FILE."""
+    end = words.index("--") if "--" in words else len(words)
+    parser = _parser()
+    parsed, later = parser.parse_known_args(words[:end])
+    if flags := [word for word in later if re.match(r"-+[^\d.]", word)]:
+        parser.error(f"run has no flag {flags[0]}. If it is for the program, put -- before it.")
+    parsed.arguments = [*parsed.arguments, *later, *words[end + 1 :]]
+    return parsed
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -116,7 +130,8 @@ def _submit_arguments(command: argparse.ArgumentParser) -> None:
 def _run_arguments(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("file", metavar="FILE", type=_path, help="the source, such as add.asc")
-    add("arguments", metavar="ARGUMENT", nargs="*", default=[], help="for the program's main()")
+    for_main = "for the program's main(); put -- before any flags among them"
+    add("arguments", metavar="ARGUMENT", nargs="*", default=[], help=for_main)
     add(
         "--chip",
         metavar="NAME",

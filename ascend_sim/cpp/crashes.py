@@ -184,11 +184,15 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
 }
 
 
+def is_null(cause: str, *values: Any) -> bool:
+    return cause == "null" or (cause == "pointer" and values[0] < NULL_PAGE)
+
+
 def described(
     names: Names, at: Position, cause: str, *values: Any
 ) -> tuple[Kind, Words, dict[str, object]]:
     """A finding's kind, words and facts."""
-    if cause == "pointer" and values[0] < NULL_PAGE:
+    if is_null(cause, *values):
         cause = "null"
     if cause == "shift" and values[0] < 0:
         cause = "negative-shift"

@@ -29,6 +29,7 @@ class Host:
     """A call to `name` goes to the method `on_name`, so a subclass adds calls by adding methods."""
 
     calls_with_layouts: tuple[str, ...] = ("kernel",)
+    null_cure = N_("give the pointer a value first, as aclrtMalloc and aclrtMallocHost do.")
 
     def __init__(self, build: Build, process: Process) -> None:
         self.build, self.process = build, process
@@ -102,6 +103,7 @@ class Host:
         kind, (problem, _, cure), facts = crashes.described(
             self.build.names, self.running.positions[0], cause, *values
         )
+        cure = self.null_cure if crashes.is_null(cause, *values) else cure
         self.fail(kind, (problem, _ON_THE_HOST, cure), **facts)
 
     def on_assertion(self, condition: str, *message: Any) -> NoReturn:

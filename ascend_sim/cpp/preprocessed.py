@@ -1,5 +1,6 @@
 """A source after the preprocessor: which parts of it are the learner's, and from which files."""
 
+import json
 import os
 import re
 from bisect import bisect_right
@@ -47,6 +48,8 @@ class Preprocessed:
             alias = self._aliases[name]
             if alias and alias != MAIN:  # a compiler passes a header's bytes on as they are
                 body = _in_utf8(body, self.sources[number_of(alias)])
+            if alias:  # for __FILE__
+                body = body.replace(f'"{MAIN}"', _as_literal(main.place))
             name = alias or (WRAPPER if name.endswith(WRAPPER) else name)
             marker = f'# {line} "{name}"{flags}\n'
             text += [marker, body]
@@ -111,6 +114,10 @@ def _in_utf8(body: str, header: Source) -> str:
         raise Unreadable(problem.given(file=header.place, encoding=header.encoding[:6].upper()))
     text = decode_text(body.encode("latin-1"), header.encoding)
     return text.encode(errors="surrogateescape").decode("latin-1")
+
+
+def _as_literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).encode(errors="replace").decode("latin-1")
 
 
 def _last_part(path: str) -> str:

@@ -70,6 +70,7 @@ def _launches(source: Preprocessed) -> Iterator[_Edit]:
             name, function = callee[1].split("::")[-1].strip(), " ".join(callee[0].split())
             lines = "\n" * source.text.count("\n", start, stop)
             call = f"[&](auto... each) {{ {function}(each...); }}"
+            call += f", [&](auto type_of) -> decltype(type_of({function})) {{ return {{}}; }}"
             yield start, launch.start("size"), f'::ascend_sim::Launch("{name}", {lines}'
             yield launch.end("size"), launch.end(), f").of({call})"
 

@@ -4,6 +4,7 @@ A learner may use the same names for other things, so ask only about what has be
 """
 
 import re
+from difflib import get_close_matches
 from functools import cache
 
 from ascend_sim.cpp.toolchain import INCLUDE
@@ -32,6 +33,14 @@ _UB_ARRAY = N_(
     "an array that is declared __ubuf__ is not simulated from C++. Take a LocalTensor from a TBuf."
 )
 _ONE_HEADER = N_('{name} is not here. Include "kernel_operator.h", which has every simulated call.')
+_IN_ACL = N_('{name} is not declared. Write #include "acl/acl.h" at the top.')
+_NOT_IN_ACL = N_("the simulator's acl/acl.h has no {name}. It has only the everyday calls.")
+_GENERATED = N_(
+    "{name} needs code that CANN's build generates, which is not simulated. Launch a kernel with "
+    "<<<...>>>, or call an operator project with cpp.Operator."
+)
+_MISSPELT = 0.85  # all its names start alike
+_OF_ACL = re.compile(r"aclrt[A-Z]\w*|ACL_\w+")
 
 # Those that Python's tables lack, as Python either has them or has no use for them.
 _NAMES = {
@@ -41,6 +50,7 @@ _NAMES = {
     """
     matmul REGIST_MATMUL_OBJ MatmulImpl KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AIC_1_0
     KERNEL_TYPE_MIX_AIC_1_1 KERNEL_TYPE_MIX_AIC_1_2 KERNEL_TYPE_MIX_VECTOR_CORE
+    matmul_tiling MatmulApiTiling MultiCoreMatmulTiling
     """: _CUBE,
     """
     vadd vadds vsub vmul vmuls vdiv vexp vln vmax vmin vconv vector_dup copy_gm_to_ubuf
@@ -49,7 +59,8 @@ _NAMES = {
     """
     DivConfig ExpConfig LnConfig SqrtConfig RsqrtConfig ReciprocalConfig ErfConfig PowerConfig
     SortConfig SyncAllConfig BroadcastTiling GetBroadcastTilingInfo NdDmaParams SoftmaxConfig
-    AscendCUtils GmAlloc GmFree ICPU_RUN_KF
+    AscendCUtils GmAlloc GmFree ICPU_RUN_KF SoftMaxTilingFunc GetSoftMaxMinTmpSize
+    GetSoftMaxMaxTmpSize GetLayerNormMaxMinTmpSize GetLayerNormNDTilingInfo
     """: _OTHER,
 }
 # By how a name starts. The first that fits counts.
@@ -59,8 +70,12 @@ _PREFIXES = {
     "asc_load": _REGISTERS,
     "asc_store": _REGISTERS,
     "asc_": _C_API,
+    "aclnn": _GENERATED,
+    "aclrtlaunch_": _GENERATED,
+    "ACLRT_LAUNCH_KERNEL": _GENERATED,
 }
 _HEADERS = {
+    r"^aclnn|^aclrtlaunch_": _GENERATED,
     r"simt": _SIMT,
     r"aicpu|^cpu_(kernel|context|tensor|types)": _AI_CPU,
     r"reg_compute|micro_api": _REGISTERS,
@@ -87,6 +102,13 @@ def for_name(name: str) -> Message | None:
         reason = _reasons().get(part) or next(by_prefix, None)
         if reason and part not in _words_in_headers():
             return reason.given(name=part)
+    if name in _acl_names():
+        return _IN_ACL.given(name=name)
+    if _OF_ACL.fullmatch(name):
+        problem = _NOT_IN_ACL.given(name=name)
+        for nearest in get_close_matches(name, _acl_names(), 1, _MISSPELT):
+            problem += N_("Did you mean {name}?", name=nearest)
+        return problem
     return None
 
 
@@ -131,6 +153,13 @@ def _reasons() -> dict[str, Message]:
         *_NAMES.items(),
     ]
     return {name: reason for names, reason in tables for name in names.split()}
+
+
+@cache
+def _acl_names() -> frozenset[str]:
+    return frozenset(
+        re.findall(r"\b(?:acl[A-Zr]|ACL_)\w+", (INCLUDE / "acl/acl.h").read_text("utf-8"))
+    )
 
 
 @cache

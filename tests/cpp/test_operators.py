@@ -94,6 +94,14 @@ def test_unwritten_elements_get_a_warning_and_stay_junk():
     assert fault_of(op, y).kind == "uninitialised"
 
 
+def test_a_call_prints_its_warnings(capsys):
+    op = operator("ScaleAdd")
+    op(values(21))
+    assert capsys.readouterr().err == ""
+    op(values(21), extra_units=-1)
+    assert capsys.readouterr().err == f"Warning {warning_of(op).message}\n"
+
+
 def test_out_supplies_the_outputs():
     op, x, out = operator("ScaleAdd"), values(21), np.ones((3, 7), np.float32)
     assert op(x, extra_units=-1, out=out) is out
@@ -116,6 +124,12 @@ def test_two_outputs_a_plain_struct_and_a_workspace(dtype, wider):
     assert total == 100 + x.sum()
     assert op.last_tiling == {"parts": 3, "starts": [0, 7, 30, 50, 0]}
     assert not op.last_run.warnings
+
+
+def test_an_init_value_must_be_switched_on():
+    op = operator("SumParts")
+    op(values(9, np.int32), [0])
+    assert "SetNeedAtomic(true)" in warning_of(op).cure
 
 
 def test_memcpy_s_refuses_too_many_bytes():
@@ -152,6 +166,22 @@ def test_an_operator_that_works_in_place_leaves_its_input():
     assert x.tolist() == [5, 6]
 
 
+def test_a_kernel_that_writes_an_input(tmp_path):
+    project = shutil.copytree(PROJECTS / "Echo", tmp_path / "Echo")
+    edit(project / "op_host/echo.cpp", 'Output("x")', 'Output("y")')
+    op, x = cpp.Operator(project), BYTES.copy()
+    op(x, out=BYTES.copy())
+    assert "changes its input x" in warning_of(op).problem
+    assert x.tolist() == [5, 6]
+
+    edit(project / "op_host/echo.cpp", 'Output("y")', "// ")
+    edit(project / "op_kernel/echo.cpp", "GM_ADDR x_ref, ", "")
+    assert op(x) is None
+    assert x.tolist() == [7, 6] and not op.last_run.warnings
+    with pytest.raises(TypeError, match="changes x in place"):
+        op([5, 6])
+
+
 def test_attributes_of_every_kind_reach_the_host():
     op = operator("Echo")
     op(BYTES)
@@ -173,6 +203,7 @@ def test_the_platform_is_the_simulated_chip(chip):
     [
         ("refuses", "operand", "GRAPH_SUCCESS"),
         ("null", "crash", "GetInputShape(5)"),
+        ("null", "crash", "each counts from 0"),
         ("divides", "crash", "7 / *attrs"),
         ("loops", "step-limit", "echo.cpp"),
         ("no blocks", "operand", "SetBlockDim"),
@@ -272,6 +303,20 @@ def test_a_faulty_project(project, file, old, new, words):
     edit(project / file / "scale_add.cpp", old, new)
     with pytest.raises(asc.KernelError, match=words):
         cpp.Operator(project)(values(9))
+
+
+def test_parameters_in_another_order_get_a_warning(project):
+    edit(project / "op_kernel/scale_add.cpp", "GM_ADDR x, GM_ADDR bias", "GM_ADDR bias, GM_ADDR x")
+    op = cpp.Operator(project)
+    op(values(9), values(9))
+    assert "(bias, x, y, workspace, tiling)" in warning_of(op).problem
+
+
+def test_the_tiling_class_must_be_registered_for_the_operator(project):
+    edit(project / "op_host/scale_add_tiling.h", "CLASS(ScaleAdd,", "CLASS(Other,")
+    assert "REGISTER_TILING_DATA_CLASS(ScaleAdd, " in str(
+        fault_of(cpp.Operator(project), values(9))
+    )
 
 
 def test_a_kernel_may_have_the_name_of_a_c_function(project):

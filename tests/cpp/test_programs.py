@@ -49,6 +49,8 @@ def test_the_exit_status_is_the_programs_unless_there_is_a_fault(capfd, mode, st
         ("rows", total(1)),
         ("event", total(2)),
         ("fill", f"sum {N}\n"),
+        ("arguments", "1 1 0\n1 2 1\n1 3 7\n"),
+        ("memory", f"{3 * 4 * N} B taken, 2 B each\n"),
     ],
 )
 def test_right_programs_have_no_warning(program, capfd, mode, expected):
@@ -57,6 +59,30 @@ def test_right_programs_have_no_warning(program, capfd, mode, expected):
         assert run_program(program, [mode], warnings.append) == 0
     assert capfd.readouterr().out.endswith(expected)
     assert warnings == [] and not any(run.warnings for run in simulation.runs)
+
+
+def test_launches_with_the_same_profile_show_it_once(capfd):
+    assert main(["run", str(FILE), "repeats"]) == 0
+    out = capfd.readouterr().out
+    assert out.count("Launch ") == 2 and "Launch 2 of 6, and 4 more like it: show" in out
+
+
+def test_flags_and_the_programs_words_go_in_any_order(capfd):
+    assert main(["run", str(FILE), "--chip", "950", "words", "-1", "--", "--chip", "中 文"]) == 0
+    assert "[add_program.asc][words][-1][--chip][中 文]" in capfd.readouterr().out
+    with pytest.raises(SystemExit):
+        main(["run", str(FILE), "--chp", "950"])
+    assert "no flag --chp" in capfd.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGPIPE")
+def test_a_reader_that_leaves_early_ends_the_program_quietly():
+    command = [sys.executable, "-m", "ascend_sim", "run", FILE, "endless"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        while child.stdout.readline() not in (b"more\n", b""):
+            pass
+        child.stdout.close()
+        assert (child.stderr.read(), child.wait()) == (b"", 141)
 
 
 def test_events_measure_the_modelled_time(program, capfd):
@@ -99,6 +125,7 @@ def test_what_may_work_on_a_device_is_one_warning(program, mode, kind, line):
         ("no-blocks", "operand", "<<<blocks", "0 blocks"),
         ("host-pointer", "crash", "<<<blocks", "`x` of add"),
         ("device-pointer", "crash", "yDevice[i]", "the device's memory"),
+        ("called", "operand", "yDevice, {5})", "called as an ordinary function"),
         ("wrong-free", "operand", "aclrtFree(", "aclrtMalloc has not given"),
         ("too-far", "bounds", "DataCopy(tile, xGm", "`x`"),
         ("no-input", "uninitialised", "DataCopy(tile, xGm", "`x`"),
@@ -119,6 +146,9 @@ def test_a_mistake_is_a_finding_at_its_line(program, mode, kind, line, words):
         (None, [], "cannot be read"),
         ("__global__ __vector__ void alone() {}", [], "has no main()"),
         ("int main() {\n    return missing;\n}", [], "program.asc, line 2"),
+        ("int main() { aclInit(nullptr); }", [], '#include "acl/acl.h"'),
+        ('#include "acl/acl.h"\nint main() { aclrtFreehost(0); }', [], "mean aclrtFreeHost?"),
+        ('#include "aclrtlaunch_add.h"', [], "Launch a kernel with <<<...>>>"),
         ("int main() {}", ["--chip", "4090"], "chip must be"),
         ("int main() {}", ["-D", "1=2"], "cannot be defined"),
         ("int main() {}", ["-I", "nowhere"], "no folder"),

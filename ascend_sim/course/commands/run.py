@@ -1,6 +1,8 @@
 """`ascend-sim run`: build a whole Ascend C program, run it, and show each launch's profile."""
 
+import os
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +19,8 @@ from ascend_sim.machine.chips import as_chip
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import simulate
 
+_OUTPUT_CLOSED = 141  # the status that a shell reports for SIGPIPE
+
 
 def run(
     file: Path,
@@ -26,6 +30,14 @@ def run(
     arguments: Sequence[str],
 ) -> int:
     made = _built(file, chip, defines, include_dirs)
+    try:
+        return _run_and_show(made, chip, arguments)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for Python's last flush
+        return _OUTPUT_CLOSED
+
+
+def _run_and_show(made: Build, chip: str, arguments: Sequence[str]) -> int:
     warnings: list[Finding] = []
     with simulate(chip=chip) as simulation:
         try:
@@ -60,9 +72,15 @@ def _built(file: Path, chip: str, defines: Sequence[str], include_dirs: Sequence
 
 
 def _show(runs: Sequence[Run], warnings: Sequence[Finding]) -> None:
+    # A loop that measures time would bury the program's own output under equal profiles.
+    numbers = defaultdict[str, list[int]](list)
     for number, each in enumerate(runs, 1):
-        heading = N_("Launch {number} of {count}: {run}", number=number, count=len(runs))
-        print(f"\n{heading.given(run=repr(each))}\n{each.profile.verdict!r}")
+        numbers[f"{each!r}\n{each.profile.verdict!r}"].append(number)
+    for profile, (first, *others) in numbers.items():
+        heading = N_("Launch {number} of {count}: {run}")
+        if others:
+            heading = N_("Launch {number} of {count}, and {more} more like it: {run}")
+        print(f"\n{heading.given(number=first, count=len(runs), more=len(others), run=profile)}")
     sys.stdout.flush()
     for warning in warnings:
         print(f"\n{N_('Warning {text}', text=warning.message)}", file=sys.stderr)

@@ -43,6 +43,10 @@ class Description(NamedTuple):
 
 class OperatorHost(Host):
     calls_with_layouts = (*Host.calls_with_layouts, "tiling_struct")
+    null_cure = N_(
+        "the context gives a null pointer for an input, output or attribute that the prototype "
+        "lacks, and for an optional input that is absent. Check the index: each counts from 0."
+    )
 
     def __init__(self, build: Build, process: Process) -> None:
         super().__init__(build, process)
@@ -54,6 +58,7 @@ class OperatorHost(Host):
         self.inputs: Mapping[Parameter, NDArray[Any]] = {}
         self.tensors: dict[Parameter, Description] = {}
         self.attributes = b""
+        self.saved_class: str | None = None  # that of SaveToBuffer
 
         self._values_wanted: list[int] = []
         self._results: list[Any] = []
@@ -79,7 +84,7 @@ class OperatorHost(Host):
         return self._results
 
     def tiling(self) -> Tiling:
-        blocks, key, workspace, size, data = self.call("Tiling")
+        blocks, key, workspace, needs_atomic, size, data = self.call("Tiling")
         most = current_settings().chip.max_blocks
         if not 1 <= blocks <= most:
             self._refuse_tiling(
@@ -98,6 +103,14 @@ class OperatorHost(Host):
                 N_("the tiling function asks for {size:,} B of workspace.", size=workspace),
                 N_("the simulator allows {most:,} B. Is the size negative?", most=MOST_BYTES),
             )
+        for output in self.prototype.outputs.values():
+            if output.first_values and not needs_atomic:
+                words = (
+                    N_("{name} has an InitValue, but the tiling function does not switch it on."),
+                    N_("the output may start with whatever was there before."),
+                    N_("call context->SetNeedAtomic(true) in the tiling function."),
+                )
+                self.warn(words, name=output.name)
         layout = self._tiling_layout
         fields = layout.unpacked(data.ljust(layout.size, b"\0")) if data else {}
         return Tiling(blocks, key, workspace, data, fields)
@@ -172,7 +185,7 @@ class OperatorHost(Host):
         self.tiling_classes.registered[operator] = name
 
     def on_tiling_saved(self, name: str) -> None:
-        self._tiling_layout = self.tiling_classes.layout(name)
+        self.saved_class, self._tiling_layout = name, self.tiling_classes.layout(name)
 
     def on_tiling_struct(self, written: list[Any]) -> None:
         if isinstance(layout := type_from(written), Struct):

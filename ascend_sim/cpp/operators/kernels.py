@@ -13,6 +13,7 @@ from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.i18n import N_
 
 _DEFAULT_STRUCT = re.compile(r"\bREGISTER_TILING_DEFAULT\s*\(([^()]+)\)")
+_READS_TILING = re.compile(r"\bGET_TILING_DATA\s*\(")
 
 
 def kernel_source(project: Project, host: OperatorHost) -> Source:
@@ -45,6 +46,13 @@ def kernel_recipe(project: Project, host: OperatorHost, types: Combination, key:
     by_host = registered.get(f"{project.name}_{key}") or registered.get(project.name)
     if struct := struct or (" ".join(default[1].split()) if default else by_host):
         macros["ASCEND_SIM_TILING"] = struct
+    elif host.saved_class and _READS_TILING.search(without_comments(source)):
+        words = (
+            N_("the tiling data is a {name}, but that class is not registered for {operator}."),
+            DOES_NOT_BUILD,
+            N_("after END_TILING_DATA_DEF, write REGISTER_TILING_DATA_CLASS({operator}, {name})."),
+        )
+        host.fail(Kind.OPERAND, words, name=host.saved_class, operator=project.name)
     instances = {_entry_name(project, host): arguments} if arguments else {}
     return Recipe(source, macros, project.kernel_dirs, instances=instances)
 
@@ -63,19 +71,26 @@ def entry_of(build: Build, project: Project, host: OperatorHost) -> KernelDeclar
         _at_entry(host, build, entry).warn(words, **facts)
     has_shapes = any(output.shape_from_kernel for output in prototype.outputs.values())
     wanted = [each.name for each in prototype.parameters] + ["shapes"] * has_shapes
-    if len(entry.parameters) != len(wanted) + 2:
-        _at_entry(host, build, entry).fail(
-            Kind.OPERAND,
-            (
-                N_("the parameters of {name} are ({declared}), but it is given ({given})."),
-                DOES_NOT_BUILD,
-                N_("declare one GM_ADDR for each of those, in that order."),
-            ),
-            name=entry.name,
-            declared=", ".join(entry.parameters),
-            given=", ".join([*wanted, "workspace", "tiling"]),
-        )
+    _review_parameters(_at_entry(host, build, entry), entry, [*wanted, "workspace", "tiling"])
     return entry
+
+
+def _review_parameters(host: OperatorHost, entry: KernelDeclaration, given: list[str]) -> None:
+    declared = list(entry.parameters)
+    problem = N_(
+        "the parameters of {name} are ({declared}), but it is given ({given}).",
+        name=entry.name,
+        declared=", ".join(declared),
+        given=", ".join(given),
+    )
+    cure = N_("declare one GM_ADDR for each of those, in that order.")
+    if len(declared) != len(given):
+        host.fail(Kind.OPERAND, (problem, DOES_NOT_BUILD, cure))
+    # Other names are the author's choice. The same names in another order hardly are.
+    shared = [name for name in given if name in declared and given.count(name) == 1]
+    if shared != sorted(shared, key=declared.index):
+        on_chip = N_("the addresses are passed by position, whatever the parameters are called.")
+        host.warn((problem, on_chip, cure))
 
 
 def _at_entry(host: OperatorHost, build: Build, entry: KernelDeclaration) -> OperatorHost:

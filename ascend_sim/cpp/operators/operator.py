@@ -1,6 +1,7 @@
 """`Operator`: a project's host code and kernel, called as one function."""
 
 import shutil
+import sys
 import tempfile
 import weakref
 from collections.abc import Iterator
@@ -26,7 +27,7 @@ from ascend_sim.cpp.operators.tensors import DeviceTensors, supplied_outputs
 from ascend_sim.cpp.operators.tiling import Tiling
 from ascend_sim.cpp.process import Process
 from ascend_sim.cpp.sources import Source
-from ascend_sim.diagnostics.findings import KernelError
+from ascend_sim.diagnostics.findings import KernelError, worded_warnings
 from ascend_sim.i18n import N_
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import current_settings
@@ -37,6 +38,7 @@ class Operator:
 
     `op(x, ..., attr=value)` runs its inference, its tiling function and its kernel, and returns
     the output, or a tuple of several. `out=` supplies the outputs, in place of the inference.
+    An operator with no outputs changes its inputs in place, and returns None.
     Each call uses the files as they are then. The code runs natively, with your rights.
 
     last_run      the `Run` of the last call, also after a fault in the kernel
@@ -70,13 +72,13 @@ class Operator:
             host.inputs = {each: as_tensor(v, first.types[each]) for each, v in given.items()}
             others = [c for c in others if all(c.types[p] == first.types[p] for p in given)]
             types = describe_tensors(host, [first, *others], supplied)
-            tensors = DeviceTensors(host, supplied, types.column)
+            tensors = DeviceTensors(host, given, supplied, types.column)
             results = list(tensors.outputs.values())
             has_work = prototype.launches_if_empty or not results or any(r.size for r in results)
             tiling = host.tiling() if has_work else None
         if tiling:  # the host's process has ended, so what it printed comes first
             results = self._launch(project, host, types, tensors, tiling)
-        return results[0] if len(results) == 1 else tuple(results)
+        return results[0] if len(results) == 1 else tuple(results) or None
 
     def _launch(
         self,
@@ -101,6 +103,9 @@ class Operator:
         finally:
             if self.last_run and current_settings().sanitize:
                 self.last_run.warnings += host.warnings
+                # A launch returns its run, which shows these. This call returns only arrays.
+                for warning in worded_warnings(self.last_run.warnings):
+                    print(warning, file=sys.stderr)
 
     @contextmanager
     def _started(self) -> Iterator[tuple[Project, OperatorHost]]:

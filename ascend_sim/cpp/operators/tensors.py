@@ -22,10 +22,12 @@ _RANK_BITS = (1 << 31) - 1  # the next bit says how wide the output's elements a
 
 
 class DeviceTensors:
-    """The caller's arrays are copied, so only those in `supplied` ever change."""
+    """The caller's arrays are copied. Only `supplied` changes, or `given` if there is no output."""
 
-    def __init__(self, host: OperatorHost, supplied: Mapping[Parameter, Any], column: int) -> None:
-        self._host, self._supplied = host, supplied
+    def __init__(
+        self, host: OperatorHost, given: Mapping[Parameter, Any], supplied: Arrays, column: int
+    ) -> None:
+        self._host, self._given, self._supplied = host, given, supplied
         self._inputs = {each: padded_copy(array) for each, array in host.inputs.items()}
         outputs = host.prototype.outputs.values()
         self.outputs: Arrays = {each: self._allocated(each, column) for each in outputs}
@@ -42,6 +44,8 @@ class DeviceTensors:
         ]
 
     def results(self, tiling: Tiling) -> list[NDArray[Any]]:
+        for each in self._changed_inputs():
+            (self._warn_of_change if self.outputs else self._change_in_place)(each)
         results = []
         for output, array in self.outputs.items():
             if output in self._supplied:
@@ -52,6 +56,27 @@ class DeviceTensors:
             self._warn_of_gaps(output, array, tiling.key)
             results.append(array)
         return results
+
+    def _changed_inputs(self) -> list[Parameter]:
+        """But for those that share their name with an output."""
+        before, outputs = self._host.inputs, self._host.prototype.outputs
+        copies = ((each, copy) for each, copy in self._inputs.items() if each.name not in outputs)
+        return [each for each, copy in copies if copy.tobytes() != before[each].tobytes()]
+
+    def _change_in_place(self, changed: Parameter) -> None:
+        if not _is_writable(self._given[changed]):
+            problem = N_("{operator} changes {name} in place, so pass a writable NumPy array.")
+            operator = self._host.prototype.name
+            raise TypeError(str(problem.given(operator=operator, name=changed.name)))
+        copy_into(self._given[changed], self._inputs[changed])
+
+    def _warn_of_change(self, changed: Parameter) -> None:
+        words = (
+            N_("the kernel changes its input {name}."),
+            N_("the caller's tensor changes too. The simulator has given the kernel a copy."),
+            N_("keep partial results in the workspace, or declare an Output of the same name."),
+        )
+        self._host.at(changed.site).warn(words, name=changed.name)
 
     def _allocated(self, output: Parameter, column: int) -> NDArray[Any]:
         number, _, shape = self._host.tensors[output]
@@ -111,10 +136,13 @@ def supplied_outputs(prototype: Prototype, out: Any) -> Arrays:
     """From `out=`: an array, or a tuple with an array or None for each output."""
     given = out if isinstance(out, tuple | list) else [out]
     if out is not None and (
-        len(given) != len(prototype.outputs)
-        or not all(a is None or (isinstance(a, np.ndarray) and a.flags.writeable) for a in given)
+        len(given) != len(prototype.outputs) or not all(a is None or _is_writable(a) for a in given)
     ):
         problem = N_("out= takes a writable NumPy array for each output of {prototype}.")
         raise TypeError(str(problem.given(prototype=prototype)))
     pairs = zip(prototype.outputs.values(), given, strict=False)
     return {output: array for output, array in pairs if array is not None}
+
+
+def _is_writable(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.flags.writeable

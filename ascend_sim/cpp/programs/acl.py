@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import signal
 import sys
 from collections.abc import Callable, Iterable
 from typing import NoReturn
@@ -16,9 +17,10 @@ from ascend_sim.cpp.programs import device_memory, mistakes
 from ascend_sim.cpp.programs.device_memory import Buffer, DeviceMemory
 from ascend_sim.cpp.programs.streams import DEFAULT, HOST_ITSELF, Event, Streams, Use, uses_of
 from ascend_sim.cpp.windows import Memory
-from ascend_sim.diagnostics.findings import Finding
+from ascend_sim.diagnostics.findings import Finding, Kind, Lines, WarningKind
 from ascend_sim.i18n import N_
 from ascend_sim.machine.memory import copy_into
+from ascend_sim.runtime.actor import Words
 from ascend_sim.runtime.launch import addresses_of, launch_size
 from ascend_sim.runtime.settings import current_settings
 from ascend_sim.trace.sites import Site
@@ -42,6 +44,19 @@ class Program(Host):
         self._open_streams = {DEFAULT, HOST_ITSELF}
         self._handles = itertools.count(_FIRST_HANDLE, 16)
 
+    def fail(
+        self, kind: Kind | WarningKind, words: Words, others: Lines = (), /, **facts: object
+    ) -> NoReturn:
+        """Whatever goes wrong while the host runs a kernel's lines has one cause."""
+        for depth, at in enumerate(self.running.positions[:-1]):
+            for kernel, (first, last) in zip(
+                self.build.kernels, self.build.kernel_lines, strict=True
+            ):
+                if at.source == first.source and first.line <= at.line <= last.line:
+                    self.running = self._stacks.at(*self.running.positions[depth + 1 :])
+                    super().fail(*mistakes.NOT_LAUNCHED, kernel=kernel.name)
+        super().fail(kind, words, others, **facts)
+
     def on_launch(self, name: str, blocks: int, dynamic_ub: int, stream: int, *args: int) -> None:
         self._need_device()
         self._stream(stream)
@@ -62,6 +77,11 @@ class Program(Host):
         by_index = {address.allocation.index: buffers[key] for key, address in addresses.items()}
         self._do(stream, uses_of(run, by_index), run.duration_us)
         self.steps = 0
+
+    def on_ended(self) -> None:
+        if sys.platform != "win32" and self.process.exit_status() == -signal.SIGPIPE:
+            raise BrokenPipeError
+        super().on_ended()
 
     def on_set_device(self, device: int) -> None:
         self._device = device
@@ -111,6 +131,12 @@ class Program(Host):
         if not (first and last):
             self._refuse(mistakes.NOT_RECORDED)
         return (last.time_us - first.time_us) / 1000
+
+    def on_free_bytes(self) -> int:
+        return self._memory.free_bytes
+
+    def on_total_bytes(self) -> int:
+        return device_memory.MOST_BYTES
 
     def on_needs_window(self, size: int) -> bool:
         self._need_device()

@@ -32,9 +32,12 @@ class DeviceMemory:
         self._freed: list[Buffer] = []
         self._spare: tuple[Window, int] | None = None
 
+    @property
+    def free_bytes(self) -> int:
+        return MOST_BYTES - sum(buffer.data.size for buffer in self.buffers)
+
     def has_room(self, size: int) -> bool:
-        taken = sum(buffer.data.size for buffer in self.buffers)
-        return taken + size <= MOST_BYTES and len(self.buffers) < MOST_BUFFERS
+        return size <= self.free_bytes and len(self.buffers) < MOST_BUFFERS
 
     def reuse_window(self, size: int) -> bool:
         for old in self._freed[:-_WINDOWS_AT_REST]:

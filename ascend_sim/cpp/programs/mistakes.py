@@ -49,6 +49,14 @@ HOST_POINTER: Mistake = (
         N_("take the memory with aclrtMalloc, and copy the data there with aclrtMemcpy."),
     ),
 )
+NOT_LAUNCHED: Mistake = (
+    Kind.OPERAND,
+    (
+        N_("{kernel} is a kernel, but is called as an ordinary function."),
+        N_("it does not compile."),
+        N_("launch it, as in {kernel}<<<blocks, 0, stream>>>(...)."),
+    ),
+)
 NO_HANDLE: Mistake = (
     Kind.OPERAND,
     (

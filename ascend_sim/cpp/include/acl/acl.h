@@ -23,6 +23,8 @@ enum aclrtMemcpyKind {
     ACL_MEMCPY_HOST_TO_HOST, ACL_MEMCPY_HOST_TO_DEVICE, ACL_MEMCPY_DEVICE_TO_HOST, ACL_MEMCPY_DEVICE_TO_DEVICE, ACL_MEMCPY_DEFAULT
 };
 enum aclrtMemMallocPolicy { ACL_MEM_MALLOC_HUGE_FIRST, ACL_MEM_MALLOC_HUGE_ONLY, ACL_MEM_MALLOC_NORMAL_ONLY };
+enum aclrtMemAttr { ACL_DDR_MEM, ACL_HBM_MEM };
+enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };
 enum aclrtDevAttr {
     ACL_DEV_ATTR_AICORE_CORE_NUM = 101, ACL_DEV_ATTR_CUBE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM = 201,
     ACL_DEV_ATTR_LOCAL_MEM_PER_VECTOR_CORE = 204, ACL_DEV_ATTR_L2_CACHE_SIZE = 302
@@ -100,12 +102,15 @@ inline aclError fill(void *pointer, size_t maxCount, int32_t value, size_t count
 inline aclError aclInit(const char *) { return ACL_SUCCESS; }
 inline aclError aclFinalize() { return ACL_SUCCESS; }
 inline const char *aclGetRecentErrMsg() { return ""; }
+inline aclError aclrtGetLastError(aclrtLastErrLevel) { return ACL_SUCCESS; }
+inline aclError aclrtPeekAtLastError(aclrtLastErrLevel) { return ACL_SUCCESS; }
 ASCEND_SIM_ACL(aclrtGetRunMode, (aclrtRunMode *runMode), give(runMode, ACL_HOST))
 
 ASCEND_SIM_ACL(aclrtSetDevice, (int32_t deviceId), done("set_device", deviceId))
 ASCEND_SIM_ACL(aclrtGetDevice, (int32_t *deviceId), give(deviceId, call("get_device")))
 ASCEND_SIM_ACL(aclrtGetDeviceCount, (uint32_t *count), give(count, 1))
 ASCEND_SIM_ACL(aclrtSynchronizeDevice, (), done("synchronise_device"))
+ASCEND_SIM_ACL(aclrtSynchronizeDeviceWithTimeout, (int32_t), aclrtSynchronizeDevice())
 ASCEND_SIM_ACL(aclrtResetDevice, (int32_t), aclrtSynchronizeDevice())
 ASCEND_SIM_ACL(aclrtResetDeviceForce, (int32_t), aclrtSynchronizeDevice())
 ASCEND_SIM_ACL(aclrtGetDeviceInfo, (uint32_t, aclrtDevAttr attr, int64_t *value), give(value, attribute(attr)))
@@ -148,6 +153,7 @@ ASCEND_SIM_ACL(aclrtEventElapsedTime, (float *ms, aclrtEvent startEvent, aclrtEv
 
 ASCEND_SIM_ACL(aclrtMalloc, (void **devPtr, size_t size, aclrtMemMallocPolicy), give(devPtr, allocate(size)))
 ASCEND_SIM_ACL(aclrtMallocAlign32, (void **devPtr, size_t size, aclrtMemMallocPolicy policy), aclrtMalloc(devPtr, size, policy))
+ASCEND_SIM_ACL(aclrtGetMemInfo, (aclrtMemAttr, size_t *free, size_t *total), (give(free, call("free_bytes")), give(total, call("total_bytes"))))
 ASCEND_SIM_ACL(aclrtFree, (void *devPtr), done("free", devPtr))
 ASCEND_SIM_ACL(aclrtMallocHost, (void **hostPtr, size_t size), give(hostPtr, call("pin", std::malloc(size), size)))
 ASCEND_SIM_ACL(aclrtFreeHost, (void *hostPtr), (call("unpin", hostPtr), std::free(hostPtr), ACL_SUCCESS))

@@ -105,7 +105,29 @@ private:
 
 void launch(Writer call, Body body);
 
-// `name<<<blocks, dyn_ub_size, stream>>>(args)` becomes `Launch("name", blocks, ...).of(f)(args)`.
+// It takes a kernel's arguments, once for all its blocks. NULL, 0 for a pointer and a list in braces
+// mean nothing without their parameter's type, so they need the second form.
+template <class Begin, class Kernel = void> struct Arguments : Begin {};
+template <class Begin, class... Params> struct Arguments<Begin, void (*)(Params...)> {
+    template <class... Args> static constexpr bool has_null()
+    {
+        if constexpr (sizeof...(Args) != sizeof...(Params)) return false;
+        else return ((std::is_integral_v<Args> && std::is_pointer_v<Params>) || ...);
+    }
+
+    template <class... Args, std::enable_if_t<!has_null<Args...>(), int> = 0> void operator()(Args... args) const { begin(args...); }
+    void operator()(Params... args) const { begin(args...); }
+
+    Begin begin;
+};
+
+// The type of a kernel's address, or void if its name leaves a choice.
+struct TypeOf { template <class Function> Function *operator()(Function *) const; };
+template <class Naming> auto kernel_type(Naming naming, int) -> decltype(naming(TypeOf{}));
+template <class Naming> void kernel_type(Naming, long);
+
+// `name<<<blocks, dyn_ub_size, stream>>>(args)` becomes `Launch("name", blocks, ...).of(f, g)(args)`.
+// f calls the kernel, and g hands its name to its own argument.
 class Launch {
 public:
     // In older code the middle one is a null pointer.
@@ -116,13 +138,14 @@ public:
         if constexpr (std::is_integral_v<Size>) dynamic_ub_ = dynamic_ub;
     }
 
-    template <class Kernel> auto of(Kernel kernel) const
+    template <class Kernel, class Naming> auto of(Kernel kernel, Naming naming) const
     {
-        return [*this, kernel](auto... args) {
+        auto begin = [*this, kernel](auto... args) {
             auto block = [&] { kernel(args...); };
             auto run = [](const void *state) { (*static_cast<const decltype(block) *>(state))(); };
             launch(written("launch", name_, blocks_, dynamic_ub_, address_in(stream_), address_in(args)...), {run, &block});
         };
+        return Arguments<decltype(begin), decltype(kernel_type(naming, 0))>{begin};
     }
 
 private:

@@ -15,6 +15,7 @@
 #define __mix__(cube, vector) ASCEND_SIM_CUBE_CORES_##cube
 #define ASCEND_SIM_CUBE_CORES_0
 #define __schedmode__(mode)
+#define __kfc_workspace__
 #define __gm__
 #define __ubuf__
 #define GM_ADDR __gm__ uint8_t *
@@ -35,5 +36,9 @@
 
 using std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::size_t;
 using std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t;
+using ascend_sim::block_idx, ascend_sim::block_num;
+#if !defined(__clang__) && !defined(__ARM_FP16_FORMAT_IEEE)  // these have the type already
+using __fp16 = half;
+#endif
 
 static ascend_sim::Start ascend_sim_start;

@@ -40,7 +40,6 @@ constexpr uint32_t GetUBSizeInBytes() { return ASC_UB_SIZE; }
 }  // namespace AscendC
 #endif
 
-using ascend_sim::block_idx, ascend_sim::block_num;
 inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
 

@@ -193,7 +193,8 @@ public:
     uint64_t GetTilingKey() const { return key_; }
     ge::graphStatus SetLocalMemorySize(uint32_t) { return ge::GRAPH_SUCCESS; }
     ge::graphStatus SetScheduleMode(uint32_t) { return ge::GRAPH_SUCCESS; }
-    ge::graphStatus SetNeedAtomic(bool) { return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetNeedAtomic(bool needed) { return needs_atomic_ = needed, ge::GRAPH_SUCCESS; }
+    bool NeedAtomic() const { return needs_atomic_; }
 
     size_t GetWorkspaceNum() const { return workspace_count_; }
     size_t *GetWorkspaceSizes(size_t count)
@@ -213,12 +214,13 @@ public:
         return static_cast<T *>(data_.GetData());
     }
 
-    void report() const { ascend_sim::tell("result", blocks_, key_, workspaces_[0], data_.GetDataSize(), data_.saved()); }
+    void report() const { ascend_sim::tell("result", blocks_, key_, workspaces_[0], needs_atomic_, data_.GetDataSize(), data_.saved()); }
 
 private:
     mutable fe::PlatFormInfos platform_;
     uint32_t blocks_ = 0;
     uint64_t key_ = 0;
+    bool needs_atomic_ = false;
     size_t workspaces_[16] = {}, workspace_count_ = 0;
     TilingData data_;
 };

@@ -10,6 +10,7 @@ static ge::graphStatus Tiling(gert::TilingContext *context)
     cuts->starts[cuts->parts] = context->GetInputTensor(0)->GetShapeSize();
     auto platform = platform_ascendc::PlatformAscendC(context->GetPlatformInfo());
     context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize() + 3 * 64;
+    context->SetNeedAtomic(cuts->parts > 1);
     return context->SetSimdNumBlocks(cuts->parts);
 }
 
