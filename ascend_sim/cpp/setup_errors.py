@@ -4,7 +4,7 @@ from ascend_sim.i18n import N_, Message, fold
 from ascend_sim.installing import pip_install
 
 ZIGLANG = "ziglang>=0.17,<0.18"  # the `cpp` extra, which pip can get without this package
-_INSTALL = N_("Install a compiler with this command (about 100 MB), and then try again:")
+_INSTALL = N_("Install a compiler with this command (100 MB), and try again with no restart:")
 
 
 class SetupError(RuntimeError):
