@@ -102,6 +102,7 @@ def test_queries_describe_the_simulated_chip(program, capfd):
     [
         ("no-device", "undocumented", "aclrtCreateStream(&stream)"),
         ("no-wait", "unsynchronised", "ACL_MEMCPY_DEVICE_TO_HOST"),
+        ("too-few", "unwritten", "ACL_MEMCPY_DEVICE_TO_HOST"),
         ("two-streams", "unsynchronised", "<<<4, 0, second>>>"),
     ],
 )
@@ -126,6 +127,7 @@ def test_what_may_work_on_a_device_is_one_warning(program, mode, kind, line):
         ("host-pointer", "crash", "<<<blocks", "`x` of add"),
         ("device-pointer", "crash", "yDevice[i]", "the device's memory"),
         ("called", "operand", "yDevice, {5})", "called as an ordinary function"),
+        ("middle", "operand", "<<<1, stream>>>", "stream in the second place"),
         ("wrong-free", "operand", "aclrtFree(", "aclrtMalloc has not given"),
         ("too-far", "bounds", "DataCopy(tile, xGm", "`x`"),
         ("no-input", "uninitialised", "DataCopy(tile, xGm", "`x`"),

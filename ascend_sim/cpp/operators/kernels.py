@@ -48,7 +48,7 @@ def kernel_recipe(project: Project, host: OperatorHost, types: Combination, key:
         macros["ASCEND_SIM_TILING"] = struct
     elif host.saved_class and _READS_TILING.search(without_comments(source)):
         words = (
-            N_("the tiling data is a {name}, but that class is not registered for {operator}."),
+            N_("the tiling data has the class {name}, which is not registered for {operator}."),
             DOES_NOT_BUILD,
             N_("after END_TILING_DATA_DEF, write REGISTER_TILING_DATA_CLASS({operator}, {name})."),
         )

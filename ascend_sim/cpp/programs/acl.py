@@ -19,7 +19,7 @@ from ascend_sim.cpp.programs.streams import DEFAULT, HOST_ITSELF, Event, Streams
 from ascend_sim.cpp.windows import Memory
 from ascend_sim.diagnostics.findings import Finding, Kind, Lines, WarningKind
 from ascend_sim.i18n import N_
-from ascend_sim.machine.memory import copy_into
+from ascend_sim.machine.memory import Bytes, copy_into, unwritten_ranges
 from ascend_sim.runtime.actor import Words
 from ascend_sim.runtime.launch import addresses_of, launch_size
 from ascend_sim.runtime.settings import current_settings
@@ -29,6 +29,7 @@ from ascend_sim.trace.sites import Site
 _HOST_BUDGETS = 10
 _SOC_NAMES = {"A2": "910B", "A3": "910_93"}
 _FIRST_HANDLE = 0x5000
+_SHORTEST_GAP = 32  # a shorter one is padding, as beside a sum
 _TAKES_ADDRESS = re.compile(r"aclrtMalloc\w*\s*\([^,&]*&\s*\(?\s*([\w.\[\]>-]+)\s*\)*\s*,")
 
 
@@ -57,9 +58,14 @@ class Program(Host):
                     super().fail(*mistakes.NOT_LAUNCHED, kernel=kernel.name)
         super().fail(kind, words, others, **facts)
 
-    def on_launch(self, name: str, blocks: int, dynamic_ub: int, stream: int, *args: int) -> None:
+    def on_launch(
+        self, name: str, blocks: int, dynamic_ub: int, middle: int, stream: int, *args: int
+    ) -> None:
+        """`middle` is the pointer that stands in place of `dynamic_ub`, if any."""
         self._need_device()
         self._stream(stream)
+        if middle and middle in self._open_streams:
+            self._refuse(mistakes.STREAM_IN_THE_MIDDLE)
         try:
             size = launch_size((blocks, dynamic_ub))
         except ValueError:
@@ -180,6 +186,8 @@ class Program(Host):
         target, source = self._used(stream, most, count, dst, src)
         if target and source:
             copy_into(target.bytes_at(dst, count), source.bytes_at(src, count))
+        elif source:
+            self._warn_of_gaps(source.name, source.bytes_at(src, count))
         return bool(target) + 2 * bool(source)
 
     def on_fill(self, pointer: int, most: int, value: int, count: int, stream: int) -> bool:
@@ -246,6 +254,12 @@ class Program(Host):
             mistake = mistakes.NOT_WAITED_FOR if stream == HOST_ITSELF else mistakes.TWO_STREAMS
             lines = [(N_("may still be running"), site)]
             self._warn_once(site, self.finding(*mistake, lines, name=use.buffer.name))
+
+    def _warn_of_gaps(self, name: str, copied: Bytes) -> None:
+        gaps = [range(*gap) for gap in unwritten_ranges(copied)]
+        if gaps := [gap for gap in gaps if len(gap) >= _SHORTEST_GAP]:
+            facts = {"missing": sum(map(len, gaps)), "count": copied.size, "first": gaps[0].start}
+            self._warn_once(self._site, self.finding(*mistakes.NOT_WRITTEN, name=name, **facts))
 
     def _live(self, pointer: int) -> Buffer | None:
         buffer = self._memory.near(pointer)

@@ -33,6 +33,25 @@ TWO_STREAMS: Mistake = (
         N_("use one stream, or order the two with aclrtRecordEvent and aclrtStreamWaitEvent."),
     ),
 )
+NOT_WRITTEN: Mistake = (
+    WarningKind.UNWRITTEN,
+    (
+        N_(
+            "{count:,} B of `{name}` are copied to the host, but nothing has written {missing:,} "
+            "of them, from byte {first:,} on."
+        ),
+        N_("there is no error, and those bytes hold whatever was there before."),
+        N_("check that the blocks and tiles cover every element, the remainder too."),
+    ),
+)
+STREAM_IN_THE_MIDDLE: Mistake = (
+    Kind.OPERAND,
+    (
+        N_("a launch has its stream in the second place, but that belongs in the third."),
+        N_("it does not compile, or the kernel does not run on that stream."),
+        N_("write <<<blocks, 0, stream>>>."),
+    ),
+)
 LAUNCH_SIZE: Mistake = (
     Kind.OPERAND,
     (

@@ -136,6 +136,7 @@ public:
         : name_(name), stream_(stream), blocks_(blocks)
     {
         if constexpr (std::is_integral_v<Size>) dynamic_ub_ = dynamic_ub;
+        middle_ = address_in(dynamic_ub);
     }
 
     template <class Kernel, class Naming> auto of(Kernel kernel, Naming naming) const
@@ -143,7 +144,7 @@ public:
         auto begin = [*this, kernel](auto... args) {
             auto block = [&] { kernel(args...); };
             auto run = [](const void *state) { (*static_cast<const decltype(block) *>(state))(); };
-            launch(written("launch", name_, blocks_, dynamic_ub_, address_in(stream_), address_in(args)...), {run, &block});
+            launch(written("launch", name_, blocks_, dynamic_ub_, middle_, address_in(stream_), address_in(args)...), {run, &block});
         };
         return Arguments<decltype(begin), decltype(kernel_type(naming, 0))>{begin};
     }
@@ -158,6 +159,7 @@ private:
     const char *name_;
     const void *stream_;
     int64_t blocks_, dynamic_ub_ = 0;
+    uintptr_t middle_;
 };
 
 // Addresses for `size` bytes of GM. They hold no data: the simulator has that.
