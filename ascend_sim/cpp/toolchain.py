@@ -56,7 +56,8 @@ class Toolchain:
     @property
     def _fills_variables(self) -> bool:
         major = re.search(r"(\d+)\.\d+", self.name)
-        return self.is_clang or int(major[1] if major else 0) >= 12
+        oldest = 12 if not self.is_clang else 17 if "Apple" in self.name else 18
+        return int(major[1] if major else 0) >= oldest
 
     @property
     def is_for_windows(self) -> bool:
@@ -99,6 +100,8 @@ class Toolchain:
         flags += ["-fno-builtin-memmove", "-fno-builtin-memset", "-x", self._PREPROCESSED]
         if self._fills_variables:  # or their junk would differ from run to run
             flags.append("-ftrivial-auto-var-init=pattern")
+            if self.is_clang:  # it would take minutes and gigabytes over a very large array
+                flags.append("-ftrivial-auto-var-init-max-size=262144")
         assembly = preprocessed.with_suffix(".s")
         arguments = ["-S", *flags, preprocessed.name, "-o", assembly.name]
         try:

@@ -71,6 +71,10 @@ class Zig(Toolchain):
         return True
 
     @property
+    def _fills_variables(self) -> bool:
+        return True
+
+    @property
     def is_for_windows(self) -> bool:
         return "windows" in self.target
 
