@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ascend_sim.cpp import cache, declarations, rewriting, unsimulated
+from ascend_sim.cpp import cache, declarations, header_parts, rewriting, unsimulated
 from ascend_sim.cpp.compile_errors import CompileError, explained
+from ascend_sim.cpp.compile_errors.complaints import missing_header
 from ascend_sim.cpp.compile_errors.explaining import Explanation
 from ascend_sim.cpp.declarations import KernelDeclaration
 from ascend_sim.cpp.discovery import find_toolchain
@@ -73,16 +74,16 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
         options, source = _options(recipe, chip), None
         try:
             # A chip has no exceptions, and they would need C++'s library. Host code may use them.
-            source = Preprocessed(toolchain.preprocess(wrapper, options, False), recipe.source)
+            source = Preprocessed(_preprocess(toolchain, wrapper, options, False), recipe.source)
             if exceptions := _NEEDS_EXCEPTIONS.search(source.code) is not None:
-                source = Preprocessed(toolchain.preprocess(wrapper, options, True), recipe.source)
+                source = Preprocessed(_preprocess(toolchain, wrapper, options, True), recipe.source)
             sources, kernels = source.sources, list(declarations.kernels_in(source.code))
             text = rewriting.launchable(source, kernels, recipe.instances)
             folder = PROGRAMS.entry(
                 toolchain.key(text), lambda into: _compile(toolchain, text, exceptions, into)
             )
         except Refused as refusal:
-            raise explained(str(refusal), recipe.source, source) from None
+            raise explained(str(refusal), recipe.source, source, recipe.defines) from None
         except (OverLimit, Unreadable) as stop:
             raise CompileError(str(stop)) from None
     _refuse_unseen_code(source)
@@ -94,6 +95,19 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
     has_main = declarations.has_main(source.code)
     program = folder / toolchain.program_name
     return Build(program, sources, positions, kernels, ends, has_main, Names(source))
+
+
+def _preprocess(toolchain: Toolchain, wrapper: Path, options: list[str], exceptions: bool) -> str:
+    parts = wrapper.parent / header_parts.FOLDER
+    while True:
+        try:
+            return toolchain.preprocess(wrapper, [*options, f"-I{parts}"], exceptions)
+        except Refused as refusal:
+            header = missing_header(str(refusal))
+            if not header or unsimulated.for_header(header):
+                raise
+            if not header_parts.supply(header, parts):
+                raise
 
 
 def _refuse_unseen_code(source: Preprocessed) -> None:

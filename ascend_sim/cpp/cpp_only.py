@@ -78,6 +78,24 @@ def mrg_sort_counts(
     return counts
 
 
+def second_pipe(operands: Operands) -> None:
+    operands.block.warn(
+        WarningKind.UNDOCUMENTED,
+        N_("a TPipe is made while another one still exists."),
+        N_("the manual allows only one at a time, and says that the kernel may hang."),
+        N_("make one TPipe in the kernel and pass its address on, or call Destroy on the first."),
+    )
+
+
+def pipe_has_ended(operands: Operands) -> None:
+    operands.block.warn(
+        WarningKind.UNDOCUMENTED,
+        N_("a buffer is used after its TPipe has ended."),
+        N_("the TPipe manages the buffers, so the result is undefined."),
+        N_("make the TPipe a member of the class, or a variable of the kernel function."),
+    )
+
+
 def init_soc_state(operands: Operands) -> None:
     """A block starts in this state, so the call is free."""
     operands.block.atomic_mode = operands.block.vector_mask = None
@@ -101,6 +119,8 @@ CALLS = (
     scalar_cast,
     on_path,
     mrg_sort_counts,
+    second_pipe,
+    pipe_has_ended,
     init_soc_state,
     system_cycle,
 )

@@ -10,6 +10,8 @@ from ascend_sim.diagnostics.phrases import KILLED
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.actor import Words
 
+_ADDRESSED = ("pointer", "host-pointer")  # the causes that come with an address
+_UNSET_HALVES = (0xFEFEFEFE, 0xAAAAAAAA)  # what g++ and clang fill a new variable with
 NULL_PAGE = 1 << 16
 _FAULTS = N_("the kernel stops with an AI Core exception, or reaches other data in silence.")
 _UNDEFINED = N_("the result is undefined.")
@@ -38,6 +40,15 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
                 "give the pointer a value first. If it is a parameter, pass an array for it. "
                 "GetTPipePtr() is null until the kernel has made its TPipe."
             ),
+        ),
+    ),
+    "unset-pointer": (
+        Kind.CRASH,
+        (),
+        (
+            N_("a pointer is used before it has been given a value."),
+            _FAULTS,
+            N_("set it first. A member such as `TPipe *pipe` is usually set at the top of Init."),
         ),
     ),
     "host-pointer": (
@@ -185,7 +196,7 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
 
 
 def is_null(cause: str, *values: Any) -> bool:
-    return cause == "null" or (cause == "pointer" and values[0] < NULL_PAGE)
+    return cause == "null" or (cause in _ADDRESSED and values[0] < NULL_PAGE)
 
 
 def described(
@@ -194,6 +205,8 @@ def described(
     """A finding's kind, words and facts."""
     if is_null(cause, *values):
         cause = "null"
+    if cause in _ADDRESSED and values[0] >> 32 in _UNSET_HALVES:
+        cause = "unset-pointer"
     if cause == "shift" and values[0] < 0:
         cause = "negative-shift"
     if cause == "index":

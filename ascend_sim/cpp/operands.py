@@ -54,6 +54,7 @@ class Operands:
         self.raw_tensors: dict[tuple[int, int], tuple[int, GlobalTensor]] = {}  # see `services.py`
         # What the latest uses of a tensor's operator() have given, by address.
         self.elements: dict[int, tuple[LocalTensor | GlobalTensor, int]] = {}
+        self.workspace = 0  # the address that SetSysWorkspace was given
         self._global_tensors: dict[tuple[object, ...], GlobalTensor] = {}
 
     def read(self, written: list[Any]) -> tuple[list[Any], dict[str, Any]]:
@@ -79,7 +80,7 @@ class Operands:
     def address(self, pointer: int, type_name: str) -> GlobalAddress:
         address = self.memory.address(pointer, element_type(type_name))
         if address is None:
-            self.crash("null" if pointer < crashes.NULL_PAGE else "host-pointer")
+            self.crash("host-pointer", pointer)
         return address
 
     def local(self, handle: int, type_name: str, offset: int) -> LocalTensor:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from ascend_sim.cpp import header_parts
 from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.toolchain import INCLUDE
 from ascend_sim.decoding import decode_text
@@ -50,7 +51,7 @@ class Preprocessed:
                 body = _in_utf8(body, self.sources[number_of(alias)])
             if alias:  # for __FILE__
                 body = body.replace(f'"{MAIN}"', _as_literal(main.place))
-            name = alias or (WRAPPER if name.endswith(WRAPPER) else name)
+            name = alias or (WRAPPER if _is_temporary(name) else name)
             marker = f'# {line} "{name}"{flags}\n'
             text += [marker, body]
             code += [_blank(marker), _LITERAL.sub(_blanked, body) if alias else _blank(body)]
@@ -87,7 +88,7 @@ class Preprocessed:
         return "".join([*parts, self.text[done:]])
 
     def _alias(self, name: str, is_system: bool) -> str | None:
-        if is_system or name.startswith("<") or name.endswith(WRAPPER):
+        if is_system or name.startswith("<") or _is_temporary(name):
             return None
         # The compiler writes a path as a C string, and its output is read as Latin-1.
         escaped = name.encode("latin-1").decode("unicode_escape")
@@ -104,6 +105,11 @@ def alias_of(number: int) -> str:
 
 def number_of(alias: str) -> int:
     return int(alias.removeprefix("learner_"))
+
+
+def _is_temporary(path: str) -> bool:
+    """Its folder differs in each build, so it must not reach the cache's key."""
+    return path.endswith(WRAPPER) or header_parts.FOLDER in path
 
 
 def _in_utf8(body: str, header: Source) -> str:

@@ -9,7 +9,7 @@ from ascend_sim.cpp.preprocessed import Preprocessed
 
 _Edit = tuple[int, int, str]
 
-_C_LINKAGE = re.compile(rf'extern *"C"(?=[\w\s]*{KERNEL_MARK.pattern})')
+_C_LINKAGE = re.compile(rf'extern *"C"(?=[\w\s(),]*{KERNEL_MARK.pattern})')
 _LAUNCH = re.compile(r"<<<(?<!operator<<<)(?P<size>[^;]*?)>>>(?=\s*\()")
 _CALLEE = re.compile(r"((?:::\s*)?\w+(?:\s*::\s*\w+)*)\s*(<[^;{}]*>)?\s*$")
 

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn
 
+import numpy as np
+
 from ascend_sim.cpp import cpp_only, printing
 from ascend_sim.cpp.operands import Operands, element_type
 from ascend_sim.diagnostics.findings import Kind
@@ -109,6 +111,8 @@ def load_raw(operands: Operands, pointer: int, size: int) -> _Later:
 @service
 def store_raw(operands: Operands, pointer: int, size: int, bits: int) -> None:
     tensor, index = _element_at(operands, pointer, size)
+    if tensor.dtype is not _bits_type(size):  # it is out of bounds, and so has its own type
+        bits = np.array(bits, f"u{size}").view(tensor.dtype.numpy).item()
     tensor.set_value(index, bits)
 
 
@@ -121,7 +125,10 @@ def element(
         require_local(operands.block, "operator()", tensor)
     latest = operands.elements
     latest.pop(pointer, None)
-    latest[pointer] = view_at(tensor, element_type(f"uint{tensor.dtype.bits}"), 0), index
+    size = tensor.dtype.size
+    if 0 <= index * size < tensor.stop - tensor.start:  # a finding counts the tensor's own elements
+        tensor = view_at(tensor, _bits_type(size), 0)
+    latest[pointer] = tensor, index
     if len(latest) > _ELEMENTS_KEPT:
         del latest[next(iter(latest))]
 
@@ -155,9 +162,20 @@ def read_tiling(operands: Operands, pointer: int, size: int) -> bytes:
 
 @service
 def workspace(operands: Operands) -> int:
-    """Its address, or 0 in a launch that has none."""
-    arrays = operands.memory.arrays
-    return next((window.start for window, array in arrays if array.allocation.is_workspace), 0)
+    """Its address, or 0 if neither an operator's launch nor the kernel has set one."""
+    own = (
+        window.start for window, array in operands.memory.arrays if array.allocation.is_workspace
+    )
+    return next(own, operands.workspace)
+
+
+@service
+def set_workspace(operands: Operands, pointer: int) -> None:
+    operands.workspace = pointer
+
+
+def _bits_type(size: int) -> DataType:
+    return element_type(f"uint{8 * size}")
 
 
 def _element_at(

@@ -19,7 +19,18 @@ from ascend_sim.machine.dtypes import DataType
 # The fields that hold a call's name, and those that hold other code, such as a type or a parameter.
 _CALL_FIELDS = frozenset({"op", "call", "form", "earlier", "later", "read", "write"})
 _CODE_FIELDS = frozenset(
-    {"parameter", "arguments", "sizes", "dtype", "types", "to", "signed", "middle", "wanted"}
+    {
+        "parameter",
+        "arguments",
+        "sizes",
+        "dtype",
+        "types",
+        "to",
+        "signed",
+        "middle",
+        "wanted",
+        "calls",
+    }
 )
 
 # Those that are more than a change of case.

@@ -7,6 +7,7 @@ import re
 from difflib import get_close_matches
 from functools import cache
 
+from ascend_sim.cpp.spelling import ASCEND_C
 from ascend_sim.cpp.toolchain import INCLUDE
 from ascend_sim.frontend.python import real_names
 from ascend_sim.i18n import N_, Message
@@ -32,7 +33,6 @@ _OTHER = N_("{name} is real Ascend C, but is not simulated from C++.")
 _UB_ARRAY = N_(
     "an array that is declared __ubuf__ is not simulated from C++. Take a LocalTensor from a TBuf."
 )
-_ONE_HEADER = N_('{name} is not here. Include "kernel_operator.h", which has every simulated call.')
 _IN_ACL = N_('{name} is not declared. Write #include "acl/acl.h" at the top.')
 _NOT_IN_ACL = N_("the simulator's acl/acl.h has no {name}. It has only the everyday calls.")
 _GENERATED = N_(
@@ -54,12 +54,12 @@ _NAMES = {
     """: _CUBE,
     """
     vadd vadds vsub vmul vmuls vdiv vexp vln vmax vmin vconv vector_dup copy_gm_to_ubuf
-    copy_ubuf_to_gm copy_ubuf_to_ubuf get_imm
+    copy_ubuf_to_gm copy_ubuf_to_ubuf get_imm dcci dsb set_vector_mask
     """: _C_API,
     """
     DivConfig ExpConfig LnConfig SqrtConfig RsqrtConfig ReciprocalConfig ErfConfig PowerConfig
     SortConfig SyncAllConfig BroadcastTiling GetBroadcastTilingInfo NdDmaParams SoftmaxConfig
-    AscendCUtils GmAlloc GmFree ICPU_RUN_KF SoftMaxTilingFunc GetSoftMaxMinTmpSize
+    AscendCUtils __BLOCK_LOCAL__ GmAlloc GmFree ICPU_RUN_KF SoftMaxTilingFunc GetSoftMaxMinTmpSize
     GetSoftMaxMaxTmpSize GetLayerNormMaxMinTmpSize GetLayerNormNDTilingInfo
     """: _OTHER,
 }
@@ -82,7 +82,6 @@ _HEADERS = {
     r"matmul|conv[23]d|conv_backprop|cube|catlass|(mm|gemm|fixpipe)_intf": _CUBE,
     r"^c_api/": _C_API,
     r"list_tensor|hccl|tensor_api|tikicpulib|cpu_debug_launch": _OTHER,
-    r"^(basic_api|adv_api|lib)/|^kernel_(operator|struct)_\w+\.h": _ONE_HEADER,
 }
 _QUALIFIERS = {
     r"__simt_\w+__|__launch_bounds__|LAUNCH_BOUND|Simt(?=\s*::)|(?<=::)Simt": _SIMT,
@@ -110,6 +109,14 @@ def for_name(name: str) -> Message | None:
             problem += N_("Did you mean {name}?", name=nearest)
         return problem
     return None
+
+
+def way_round(name: str) -> Message:
+    """What to write for a call that is not simulated. It is empty if nothing is known."""
+    ways = (way for names, way in real_names.WAYS_ROUND.items() if name in names.split())
+    if (way := next(ways, None)) is None or _reasons().get(name) != _OTHER or name == "Print":
+        return Message()
+    return N_("{text}", text=way.text({}, ASCEND_C))
 
 
 def for_header(path: str) -> Message | None:

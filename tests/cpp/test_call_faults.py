@@ -64,6 +64,10 @@ FINDINGS = {
     Twin("ShiftRight(d, a, 1, 8, 1, {}, true)", dtype="int32"): ("unsupported", "roundEn"),
     Twin("DataCopyPad<T, PaddingMode::Compact>(g, a, {1, 4, 0, 0, 0})"): ("unsupported", "Compact"),
     Twin("LocalMemAllocator<Hardware::L1>().Alloc<T>(8)"): ("unsupported", "Hardware::L"),
+    Twin("struct { TPipe *pipe; } op; op.pipe->Reset()"): ("crash", "before it has been given"),
+    Twin("g(512) = 1"): ("bounds", "512 float elements"),
+    Twin("T x = d(512)"): ("bounds", "float elements"),
+    Twin("p[512] = 1"): ("bounds", "element 512"),
     Twin("Trap()"): ("crash", "Trap()"),
 }
 

@@ -86,6 +86,16 @@ MISTAKES = {
     ),
     "name in use": ('extern "C" __global__', "void add_custom(int); __global__", 31, ["rename"]),
     "not simulated": (ADD, "Transpose(xLocal, xLocal);", 18, ["Transpose is real Ascend C"]),
+    "way round": (ADD, "Where(xLocal);", 18, ["Write it with Compare, Select."]),
+    "element": (ADD, "xLocal.SetValue(0, xLocal[1]);", 18, ["GetValue(i)"]),
+    "template": (ADD, "auto bits = xLocal.ReinterpretCast<int16_t>();", 18, ["x.template Reint"]),
+    "GM to GM": ("DataCopy(xLocal,", "DataCopy(zGm,", 15, ["no copy from GM to GM"]),
+    "no number": ("inQueueX, BUFFER_NUM,", "inQueueX,", 10, ["InitBuffer(queue, buffers, bytes)"]),
+    "scalar exp": (ADD, "float e = expf(1.0f);", 18, ["vector call"]),
+    "standard header": (ADD, "float e = INFINITY;", 18, ["<cmath>"]),
+    "our name": ("BUFFER_NUM = 2;", "BUFFER_NUM = 2, AIV = 1, A = AIV;", 3, ["write ::AIV"]),
+    "no queue": ("inQueueX.EnQue(", "TBuf<>().EnQue(", 16, ["A TBuf has Get"]),
+    "macro": (INCLUDE, f"#define count 8\n{INCLUDE}", 1, ["the macro count", "after the #include"]),
     "threads": ("constexpr int32_t B", "__simt_vf__ void F() {}\nconstexpr int32_t B", 3, ["SIMT"]),
 }
 
@@ -108,6 +118,14 @@ def test_a_mistake(mistake):
     assert len(others) < 30 and all(phrase in message for phrase in phrases), message
     assert not any(word in message for word in ("ascend_sim", "learner_", "Float16")), message
     assert mistake == "two types" or message.count("\nsource.cpp, line") == 0, message
+
+
+def test_a_macro_from_outside_that_breaks_a_header_is_named():
+    assert "the macro T replaces" in str(refusal(GOOD, defines={"TILE": 8, "T": "float"}))
+
+
+def test_an_error_in_a_standard_header_is_shown_at_its_include():
+    assert "line 2: " in str(refusal("#define strlen 8\n#include <string.h>")).splitlines()[0]
 
 
 def test_only_the_first_errors_are_shown_and_all_are_kept():

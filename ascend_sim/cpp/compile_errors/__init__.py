@@ -1,5 +1,7 @@
 """What a compiler says, cut down to its first errors at the learner's own lines."""
 
+from collections.abc import Iterable
+
 from ascend_sim.cpp.compile_errors.complaints import complaints_in
 from ascend_sim.cpp.compile_errors.explaining import Explainer, Explanation
 from ascend_sim.cpp.preprocessed import Preprocessed
@@ -22,9 +24,11 @@ class CompileError(Exception):
         return fold(f"CompileError: {self}").splitlines()
 
 
-def explained(output: str, main: Source, source: Preprocessed | None) -> CompileError:
+def explained(
+    output: str, main: Source, source: Preprocessed | None, defines: Iterable[str] = ()
+) -> CompileError:
     """There is no `source` if the preprocessor itself has failed."""
-    explainer, shown = Explainer(main, source), list[Explanation]()
+    explainer, shown = Explainer(main, source, defines), list[Explanation]()
     has_more = False
     for complaint in complaints_in(output):
         explanation = explainer.explain(complaint)

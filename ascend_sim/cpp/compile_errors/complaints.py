@@ -9,9 +9,11 @@ _LINE = re.compile(
     r"(?P<file>\S.*?):(?P<line>\d+)(?::(?P<column>\d+))?: +"
     r"(?:(?P<level>error|fatal error|sorry, unimplemented|warning|note): +)?(?P<text>.*)"
 )
+_INCLUDED = re.compile(r"(?:In file included| +) from (learner_\d+):(\d+)")
 _INSTANTIATED = re.compile(
     r"(?:recursively )?required (?:from|by)|in instantiation of|in .constexpr"
 )
+_MISSING_HEADER = re.compile(r"([^:\n]+): No such file or directory|'(.+)' file not found")
 # GNU's linker, LLVM's and Apple's.
 _UNDEFINED = re.compile(
     r"(?:(learner_\d+):(\d+)(?::\S*)?: )?undefined reference to [`'](?P<gnu>.*)'"
@@ -53,11 +55,17 @@ class Complaint:
     places: list[Place]
     notes: list[Note] = field(default_factory=list)
     undefined: str | None = None  # what the linker misses
+    included_at: list[Place] = field(default_factory=list)  # for one in a header
 
 
 def complaints_in(output: str) -> list[Complaint]:
     output = output.replace("\r\n", "\n")
     return [*_of_the_compiler(output)] or [*_of_the_linker(output)]
+
+
+def missing_header(text: str) -> str | None:
+    found = _MISSING_HEADER.search(text)
+    return (found[1] or found[2]).strip() if found else None
 
 
 def tidied(text: str) -> str:
@@ -69,10 +77,14 @@ def tidied(text: str) -> str:
 def _of_the_compiler(output: str) -> Iterator[Complaint]:
     """g++ says before an error what instantiated it, and clang after it."""
     context: list[Place] = []
+    included_at: list[Place] = []
     latest = Complaint("", [])  # a warning's notes go nowhere
     for line in output.split("\n"):
         if re.match(r"\S.*: (?:In|At) (?!substitution)", line):
             context = []
+        if include := _INCLUDED.match(line):
+            included_at = [Place(include[1], int(include[2]), 0)]
+            continue
         if not (found := _LINE.fullmatch(line)):
             continue
         place = Place(found["file"], int(found["line"]), int(found["column"] or 0))
@@ -85,7 +97,8 @@ def _of_the_compiler(output: str) -> Iterator[Complaint]:
         elif latest.notes and latest.notes[-1].text.endswith("substitution failed:"):
             latest.notes.append(Note(place, text))  # only the reason for one candidate
         else:
-            latest = Complaint(text, [place, *context])
+            latest = Complaint(text, [place, *context], included_at=included_at)
+            included_at = []
             if level != "warning":
                 yield latest
 

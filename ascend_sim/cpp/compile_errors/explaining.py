@@ -7,9 +7,10 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ascend_sim.cpp import unsimulated
+from ascend_sim.cpp.compile_errors import cures
 from ascend_sim.cpp.compile_errors.braces import lone_brace
 from ascend_sim.cpp.compile_errors.characters import look_alikes, meant_by
-from ascend_sim.cpp.compile_errors.complaints import Complaint, Place
+from ascend_sim.cpp.compile_errors.complaints import Complaint, Place, missing_header
 from ascend_sim.cpp.compile_errors.headers import Headers
 from ascend_sim.cpp.preprocessed import Preprocessed, alias_of, number_of
 from ascend_sim.cpp.sources import Source
@@ -32,7 +33,6 @@ _MISSING_NAME = re.compile(
 _MISSING_MEMBER = re.compile(
     r"has no member named '(\w+)'|'(\w+)' is not a member of|no (?:member|type) named '(\w+)' in"
 )
-_MISSING_HEADER = re.compile(r"(.+): No such file or directory|'(.+)' file not found")
 _NO_MATCH = re.compile(
     r"no matching (?:(?:member )?function for call to|constructor for initialization of)"
     r" '(?P<call>.*)'"
@@ -41,7 +41,6 @@ _NO_REASON = re.compile(
     r"^(?:candidate|template argument deduction|while |there (?:is|are) \d)|provided$"
 )
 _UNKNOWN_TILING = "TheStructNamedBy_REGISTER_TILING_DEFAULT"  # see `tiling_data.h`
-_HALF_OR_NUMBER = re.compile(r"(?:\?:|conditional expression).*\b(?:half|bfloat16_t)'")
 _TYPE_MACRO = re.compile(r"\b(?:ORIG_)?DTYPE_\w+")
 _MISSING_SEMICOLON = re.compile(r"expected (?:';'|',' or ';'|initializer) before '(.+?)'")
 
@@ -73,7 +72,8 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, main: Source, source: Preprocessed | None) -> None:
+    def __init__(self, main: Source, source: Preprocessed | None, defines: Iterable[str]) -> None:
+        self._defines = defines
         self._source = source or Preprocessed("", main)
         self._headers = Headers(self._source)
 
@@ -84,7 +84,7 @@ class Explainer:
             return explanation
         own = [place for place in complaint.places if self._file(place)]
         if not own:
-            return self._outside_the_code(complaint)
+            return self._clashing_macro(complaint) or self._outside_the_code(complaint)
         place = self._missing_semicolon(complaint.text, own[0]) or own[0]
         explanation = (
             self._look_alike(place)
@@ -126,11 +126,12 @@ class Explainer:
         reason = unsimulated.for_line(self._site(place).text)
         if reason:
             return Explanation(reason, causes_others=True)
-        reason = unsimulated.for_name(name) if name else None
-        return Explanation(reason, subject=name) if reason else None
+        if name and (reason := unsimulated.for_name(name)):
+            return Explanation(reason + unsimulated.way_round(name), subject=name)
+        return None
 
     def _missing_header(self, text: str) -> Explanation | None:
-        if not (name := _first_group(_MISSING_HEADER, text)):
+        if not (name := missing_header(text)):
             return None
         cure = N_(
             "put your own header beside the source, or name its folder with include_dirs= or -I. "
@@ -159,6 +160,8 @@ class Explainer:
             return Explanation(problem, cure, causes_others=True)
         if name is None:
             return None
+        if cure := cures.for_name(name):
+            return Explanation(problem, cure, subject=name)
         names, members = self._headers.names
         if name in names:
             cure = N_("write AscendC::{name}, or put using namespace AscendC; after the #include.")
@@ -182,7 +185,7 @@ class Explainer:
         problem = N_("{owner} has no member {name}.", owner=owner[1] or owner[2], name=name)
         if name not in members and (nearest := _nearest(name, members)):
             problem += N_("Did you mean {name}?", name=nearest)
-        return Explanation(problem, subject=name)
+        return Explanation(problem, cures.for_member(owner[1] or owner[2], name), subject=name)
 
     def _no_match(self, complaint: Complaint) -> Explanation | None:
         if not (found := _NO_MATCH.match(complaint.text)):
@@ -211,29 +214,13 @@ class Explainer:
             explanation.details += ["..."] * (len(listed) > _FORMS_SHOWN)
         if reason := _closest_miss(complaint):
             explanation.details.append(N_("The compiler says: {text}", text=reason))
-            explanation.cure = _cure_for_arguments(name, reason) if is_ours else Message()
+        if is_ours:
+            explanation.cure = cures.for_arguments(name, reason or "", complaint)
         return explanation
 
     def _as_it_is(self, complaint: Complaint, place: Place) -> Explanation:
-        explanation = Explanation(N_("{text}", text=_short(complaint.text)))
-        if re.search(r"operator|operand|convert|conversion|'='", complaint.text) and (
-            re.search(r"(?:Tensor|Arithmetic|Comparison)<", complaint.text)
-            and "[" in self._code(place)
-        ):
-            explanation.cure = N_(
-                "t[i] is a tensor from element i on, and no number. For one element use "
-                "t.GetValue(i) and t.SetValue(i, value). For many, use a vector call such as Add."
-            )
-        if re.search(r"narrowing conversion|cannot be narrowed", complaint.text):
-            explanation.cure = N_(
-                "braces do not let a value lose bits. Cast it to the field's type, as in "
-                "static_cast<uint32_t>(n * sizeof(T))."
-            )
-        if _HALF_OR_NUMBER.search(complaint.text):
-            explanation.cure = N_(
-                "give both results of ?: one type, as in c ? x : T(0). The real compiler may not "
-                "need that, but here half and bfloat16_t are classes."
-            )
+        cure = cures.for_error(complaint.text, self._code(place), self._headers.names[0])
+        explanation = Explanation(N_("{text}", text=_short(complaint.text)), cure)
         notes = (n for n in complaint.notes if self._file(n.place) and n.place[:2] != place[:2])
         if (note := next(notes, None)) and "#include" in note.text:
             explanation.details.append(N_("The compiler says: {text}", text=note.text))
@@ -263,10 +250,29 @@ class Explainer:
             cure = N_("add the missing }}. It may belong to a block inside this one.")
         return Explanation(problem, cure, causes_others=True, lines=[(Message(), brace.site)])
 
+    def _clashing_macro(self, complaint: Complaint) -> Explanation | None:
+        """One that is defined before a header of ours, and replaces a word of it."""
+        place, lines = complaint.places[0], dict[str, list[tuple[Message, Site]]]()
+        if not (header := Path(place.file)).is_relative_to(INCLUDE) or not header.is_file():
+            return None
+        for source in self._source.sources:
+            for number, line in enumerate(source.lines, 1):
+                if defined := re.match(r"\s*#\s*define\s+(\w+)", line):
+                    lines.setdefault(defined[1], [(Message(), source.site(number))])
+        words = self._headers.words_at(header, place.line)
+        if not (name := next((each for each in [*lines, *self._defines] if each in words), None)):
+            return None
+        return Explanation(
+            N_("the macro {name} replaces a name that the Ascend C headers use.", name=name),
+            N_("rename the macro, or define it after the #include lines."),
+            causes_others=True,
+            lines=lines.get(name, []),
+        )
+
     def _outside_the_code(self, complaint: Complaint) -> Explanation:
         """In a header, or in what is added after the learner's last line."""
-        notes = [note.place for note in complaint.notes if self._file(note.place)]
-        lines = [(Message(), self._site(place)) for place in notes[:1]]
+        places = [*(note.place for note in complaint.notes), *complaint.included_at]
+        lines = [(Message(), self._site(place)) for place in places if self._file(place)][:1]
         return Explanation(N_("{text}", text=_short(complaint.text)), lines=lines)
 
     def _undefined(self, symbol: str, places: list[Place]) -> Explanation:
@@ -338,19 +344,6 @@ def _closest_miss(complaint: Complaint) -> str | None:
         reasons = [text for text in reasons if not re.search("derived from|not match", text)]
     nearly = [text for text in reasons if re.search("conflicting types|no known conversion", text)]
     return next(map(_short, nearly or reasons), None)
-
-
-def _cure_for_arguments(name: str, reason: str) -> Message:
-    if re.search(r"couldn't (?:deduce template parameter|infer template argument)", reason):
-        return N_("give {name} its template arguments, in angle brackets.", name=name)
-    if name == "SetGlobalBuffer" and "conversion" in reason:
-        return N_("cast the address to the tensor's element type, as in (__gm__ half *)x.")
-    if "conflicting types" in reason:
-        return N_("give the operands one type. Cast converts a tensor's values.")
-    in_gm = re.search(r"GlobalTensor.* from '.*LocalTensor|'LocalTensor' against 'Global", reason)
-    if in_gm and "DataCopy" not in name:
-        return N_("{name} takes tensors in UB: bring the data there with DataCopy.", name=name)
-    return Message()
 
 
 def _first_group(pattern: re.Pattern[str], text: str) -> str | None:

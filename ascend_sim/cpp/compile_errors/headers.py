@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from pathlib import Path
 
 from ascend_sim.cpp.compile_errors.complaints import Place, tidied
 from ascend_sim.cpp.names import after_brackets, split_at_commas
@@ -32,6 +33,15 @@ class Headers:
                 if token[0][0].isupper() and depth < 2:
                     found[depth].add(token[0])
         return found
+
+    def words_at(self, header: Path, line: int) -> set[str]:
+        """Those of a line as it was written, with the bodies of our macros that it uses."""
+        code = "\n".join(each.read_text("utf-8") for each in header.parent.glob("*.h"))
+        bodies = dict(re.findall(r"^#define (\w+)((?:.*\\\n)*.*)", code, re.MULTILINE))
+        words = re.findall(r"\w+", header.read_text("utf-8").splitlines()[line - 1])
+        for word in words:  # it grows
+            words += re.findall(r"\w+", bodies.pop(word, ""))
+        return set(words)
 
     def form(self, name: str, place: Place) -> str | None:
         """The function that is declared there, with its parameters."""

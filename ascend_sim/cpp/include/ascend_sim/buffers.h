@@ -3,6 +3,28 @@
 
 #include "operands.h"
 
+namespace ascend_sim_buffers {
+
+// A queue or a TBuf. Its buffers belong to a TPipe, and last only as long as that.
+class Owner {
+public:
+    void join_pipe() { had_pipe_ = ascend_sim::block_pipe() != nullptr; }
+
+protected:
+    template <class T, class... Args> AscendC::LocalTensor<T> take(const char *method, const Args &...args)
+    {
+        if (had_pipe_ && !ascend_sim::block_pipe()) ascend_sim::tell("pipe_has_ended");
+        return AscendC::LocalTensor<T>::over(ascend_sim::keep(method, args..., ascend_sim::Type<T>{}));
+    }
+
+    ascend_sim::Handle handle_ = ascend_sim::new_handle();
+
+private:
+    bool had_pipe_ = false;  // a TPipe that is a global variable is no block's
+};
+
+}  // namespace ascend_sim_buffers
+
 namespace AscendC {
 
 // It only lets the real compiler do some work early, or serves the cube unit.
@@ -13,10 +35,10 @@ struct TQueConfig {
     bool enableStaticEvtId = false, enableLoopQueue = false;
 };
 
-template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQueBind {
+template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQueBind : public ascend_sim_buffers::Owner {
 public:
-    template <class T> LocalTensor<T> AllocTensor() { return take<T>(".alloc_tensor"); }
-    template <class T> LocalTensor<T> DeQue() { return take<T>(".deque"); }
+    template <class T> LocalTensor<T> AllocTensor() { return take<T>(".alloc_tensor", *this); }
+    template <class T> LocalTensor<T> DeQue() { return take<T>(".deque", *this); }
     template <class T> bool EnQue(const LocalTensor<T> &tensor) { ascend_sim::tell(".enque", *this, tensor); return true; }
     template <class T> void FreeTensor(LocalTensor<T> &tensor) { ascend_sim::tell(".free_tensor", *this, tensor); }
 
@@ -36,7 +58,7 @@ public:
     }
     template <TPosition from, TPosition to, class T> LocalTensor<T> DeQue()
     {
-        return LocalTensor<T>::over(ascend_sim::keep("on_path", ub_end(from, to), "deque", *this, ascend_sim::Type<T>{}));
+        return take<T>("on_path", ub_end(from, to), "deque", *this);
     }
 
     bool HasIdleBuffer() { return ascend_sim::ask<bool>(".has_idle_buffer", *this); }
@@ -54,27 +76,17 @@ public:
 
 private:
     static constexpr TPosition ub_end(TPosition from, TPosition to) { return from == TPosition::GM ? to : from; }
-
-    template <class T> LocalTensor<T> take(const char *method)
-    {
-        return LocalTensor<T>::over(ascend_sim::keep(method, *this, ascend_sim::Type<T>{}));
-    }
-
-    ascend_sim::Handle handle_ = ascend_sim::new_handle();
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0> class TQue : public TQueBind<pos, pos, depth, mask> {};
 
-template <TPosition pos = TPosition::VECCALC> class TBuf {
+template <TPosition pos = TPosition::VECCALC> class TBuf : public ascend_sim_buffers::Owner {
 public:
-    template <class T> LocalTensor<T> Get() { return LocalTensor<T>::over(ascend_sim::keep(".get", *this, ascend_sim::Type<T>{})); }
-    template <class T> LocalTensor<T> Get(ascend_sim::Amount len)
-    {
-        return LocalTensor<T>::over(ascend_sim::keep(".get", *this, ascend_sim::Type<T>{}, len));
-    }
+    template <class T> LocalTensor<T> Get() { return take<T>(".get", *this); }
+    template <class T> LocalTensor<T> Get(ascend_sim::Amount len) { return take<T>(".get", *this, ascend_sim::named("len", len)); }
     template <class T> LocalTensor<T> GetWithOffset(ascend_sim::Amount size, ascend_sim::Amount bufOffset)
     {
-        return LocalTensor<T>::over(ascend_sim::keep(".get_with_offset", *this, size, bufOffset, ascend_sim::Type<T>{}));
+        return take<T>(".get_with_offset", *this, size, bufOffset);
     }
 
     // Published code treats a TBuf as a queue of one buffer that is always free.
@@ -82,9 +94,6 @@ public:
     template <class T> void FreeTensor(LocalTensor<T> &) {}
 
     friend void encode(ascend_sim::Writer &out, const TBuf &buffer) { ascend_sim::tagged(out, "object", buffer.handle_, "TBuf", pos); }
-
-private:
-    ascend_sim::Handle handle_ = ascend_sim::new_handle();
 };
 
 using TEventID = int8_t;
@@ -92,16 +101,19 @@ using TEventID = int8_t;
 class TPipe {
 public:
     TPipe() { Init(); }
+    ~TPipe() { if (ascend_sim::block_pipe() == this) ascend_sim::block_pipe() = nullptr; }
 
     template <TPosition src, TPosition dst, int32_t depth, auto mask>
     bool InitBuffer(TQueBind<src, dst, depth, mask> &que, ascend_sim::Amount num, ascend_sim::Amount len)
     {
         ascend_sim::tell(".init_buffer", *this, que, num, len);
+        que.join_pipe();
         return true;
     }
     template <TPosition pos> bool InitBuffer(TBuf<pos> &buf, ascend_sim::Amount len)
     {
         ascend_sim::tell(".init_buffer", *this, buf, len);
+        buf.join_pipe();
         return true;
     }
     template <HardEvent evt> TEventID AllocEventID() { return ascend_sim::ask<TEventID>(".alloc_event_id", *this, evt); }
@@ -109,12 +121,19 @@ public:
     template <HardEvent evt> TEventID FetchEventID() { return FetchEventID(evt); }
     TEventID FetchEventID(HardEvent evt) { return ascend_sim::ask<TEventID>(".fetch_event_id", *this, evt); }
     void Reset() { ascend_sim::tell(".reset", *this); }
-    void Destroy() { Reset(); }
-    void Init() { ascend_sim::block_pipe() = this; }
+    void Destroy() { Reset(); destroyed_ = true; }
+    void Init()
+    {
+        auto *latest = ascend_sim::in_kernel() ? static_cast<TPipe *>(ascend_sim::block_pipe()) : nullptr;
+        if (latest && latest != this && !latest->destroyed_) ascend_sim::tell("second_pipe");
+        ascend_sim::block_pipe() = this;
+        destroyed_ = false;
+    }
 
     friend void encode(ascend_sim::Writer &out, const TPipe &pipe) { ascend_sim::tagged(out, "object", pipe.handle_, "TPipe"); }
 
 private:
+    bool destroyed_ = false;
     ascend_sim::Handle handle_ = ascend_sim::new_handle();
 };
 

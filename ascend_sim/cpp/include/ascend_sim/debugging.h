@@ -17,6 +17,7 @@ template <class T> auto printable(const T &value)
     if constexpr (std::is_convertible_v<T, const char *>) return static_cast<const char *>(value);
     else if constexpr (std::is_pointer_v<std::decay_t<T>>) return reinterpret_cast<uintptr_t>(value);
     else if constexpr (std::is_class_v<T>) return static_cast<float>(value);
+    else if constexpr (std::is_enum_v<T>) return +static_cast<std::underlying_type_t<T>>(value);
     else return +value;
 }
 
@@ -39,11 +40,11 @@ struct Asserted {
 #define printf(...) PRINTF(__VA_ARGS__)
 #undef assert
 #define ASCEND_SIM_FIRST(first, ...) #first
-#define assert(...) ascend_sim_check(ASCEND_SIM_FIRST(__VA_ARGS__, ), __VA_ARGS__)
-#define ascendc_assert assert
-#define ASSERT(...) +(assert(__VA_ARGS__), ascend_sim::Asserted{})
+#define ascendc_assert(...) ascend_sim_check(ASCEND_SIM_FIRST(__VA_ARGS__, ), __VA_ARGS__)
+#define assert ascendc_assert
+#define ASSERT(...) +(ascendc_assert(__VA_ARGS__), ascend_sim::Asserted{})
 // What follows the condition is a statement that writes a log.
-#define ASCENDC_ASSERT(condition, ...) assert(condition)
+#define ASCENDC_ASSERT(condition, ...) ascendc_assert(condition)
 #define KERNEL_LOG(...)
 
 template <class T, class... Args>

@@ -1,8 +1,11 @@
 // What the real compiler knows before the first #include. Every source starts with this.
 #pragma once
 
+// Or clang's <utility> would bring <cmath> and <cstdlib>, whose y1 and gamma a kernel may have too.
+#define _LIBCPP_REMOVE_TRANSITIVE_INCLUDES
 #include "entry.h"
 #include "half.h"
+#undef _LIBCPP_REMOVE_TRANSITIVE_INCLUDES
 
 // `declarations.py` finds the kernels by this mark.
 #define __global__ __ascend_sim_kernel__

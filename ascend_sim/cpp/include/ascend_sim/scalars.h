@@ -16,12 +16,19 @@ using float32_t = float;
 namespace ascend_sim {
 template <size_t count, class... T> constexpr bool are_numbers = sizeof...(T) == count && (std::is_convertible_v<T, double> && ...);
 template <size_t count, class... T> using IfNumbers = std::enable_if_t<are_numbers<count, T...>, int>;
+
+// Of two numbers, in the type of their sum. Plain ?: cannot choose between a half and another type.
+template <class A, class B> constexpr auto either(bool second, A a, B b)
+{
+    using Common = std::conditional_t<std::is_same_v<A, B>, A, decltype(a + b)>;
+    return second ? Common(b) : Common(a);
+}
 }  // namespace ascend_sim
 
 // The real compiler has these four built in. A pack is the least special of templates, so any
 // other function of the same name is preferred, whether the learner's or the library's.
-template <class A, class... B, ascend_sim::IfNumbers<2, A, B...> = 0> constexpr auto min(A a, B... b) { return ((b < a ? b : a), ...); }
-template <class A, class... B, ascend_sim::IfNumbers<2, A, B...> = 0> constexpr auto max(A a, B... b) { return ((a < b ? b : a), ...); }
+template <class A, class... B, ascend_sim::IfNumbers<2, A, B...> = 0> constexpr auto min(A a, B... b) { return (ascend_sim::either(b < a, a, b), ...); }
+template <class A, class... B, ascend_sim::IfNumbers<2, A, B...> = 0> constexpr auto max(A a, B... b) { return (ascend_sim::either(a < b, a, b), ...); }
 template <class... T, ascend_sim::IfNumbers<1, T...> = 0> constexpr auto abs(T... x) { return ((x <= 0 ? 0 - x : +x), ...); }
 template <class... T, ascend_sim::IfNumbers<1, T...> = 0> auto sqrt(T... x)
 {

@@ -37,7 +37,7 @@ public:
 
     T GetValue(ascend_sim::Amount index) const
     {
-        T value;
+        PrimT<T> value;
         ascend_sim::load(ascend_sim::written("load", *this, index), address_of(index), &value, sizeof value);
         return value;
     }
@@ -50,18 +50,18 @@ public:
     }
 
     T &operator()(ascend_sim::Amount index) const { return ascend_sim::element_of<T>(*this, index, address_of(index)); }
-    LocalTensor operator[](ascend_sim::Amount offset) const { return view<T>(offset_ + offset * WIDTH); }
+    LocalTensor operator[](ascend_sim::Amount offset) const { return view<T>(offset_ + offset * width_); }
     template <class U> LocalTensor<U> ReinterpretCast() const { return view<U>(offset_); }
     template <class S> void SetAddrWithOffset(LocalTensor<S> &src, ascend_sim::Amount offset) { *this = src[offset].template ReinterpretCast<T>(); }
     uint64_t GetPhyAddr(ascend_sim::Amount offset = 0) const { return address_of(offset); }
 
     // A size that is set here is what a call with no count covers. The buffer stays as it is.
     void SetBufferLen(uint32_t dataLen) { end_ = offset_ + dataLen; }
-    void SetSize(uint32_t size) { SetBufferLen(size * WIDTH); }
-    uint32_t GetSize() const { return GetLength() / WIDTH; }
+    void SetSize(uint32_t size) { SetBufferLen(size * width_); }
+    uint32_t GetSize() const { return GetLength() / width_; }
     uint32_t GetLength() const
     {
-        if (end_ == UNSET) return ascend_sim::ask<uint32_t>(".get_size", view<uint8_t>(offset_));
+        if (end_ == unset_) return ascend_sim::ask<uint32_t>(".get_size", view<uint8_t>(offset_));
         return end_ > offset_ ? end_ - offset_ : 0;
     }
 
@@ -85,7 +85,7 @@ public:
 
 private:
     template <class> friend class LocalTensor;
-    static constexpr int64_t WIDTH = sizeof(T), UNSET = INT64_MIN;
+    static constexpr int64_t width_ = sizeof(T), unset_ = INT64_MIN;
 
     template <class U> LocalTensor<U> view(int64_t offset) const
     {
@@ -96,10 +96,10 @@ private:
         return other;
     }
 
-    uintptr_t address_of(int64_t index) const { return ascend_sim::ub_address(buffer_) + offset_ + index * WIDTH; }
+    uintptr_t address_of(int64_t index) const { return ascend_sim::ub_address(buffer_) + offset_ + index * width_; }
 
     ascend_sim::Handle buffer_ = 0;
-    int64_t offset_ = 0, end_ = UNSET;  // in bytes
+    int64_t offset_ = 0, end_ = unset_;  // in bytes
 };
 
 template <class T> class GlobalTensor : public ascend_sim_shapes::Shaped {
@@ -116,7 +116,7 @@ public:
 
     T GetValue(int64_t offset) const
     {
-        T value;
+        PrimT<T> value;
         ascend_sim::load(ascend_sim::written("load", *this, offset), address_of(offset), &value, sizeof value);
         return value;
     }

@@ -55,6 +55,7 @@ namespace AscendC {
 
 using ::GetSysWorkSpacePtr;
 inline uint8_t *GetUserWorkspace(uint8_t *workspace) { return workspace; }
-inline void SetSysWorkspace(uint8_t *) {}
+inline void SetSysWorkspace(uint8_t *workspace) { ascend_sim::tell("set_workspace", reinterpret_cast<uintptr_t>(workspace)); }
+inline void SetSysWorkSpace(uint8_t *workspace) { SetSysWorkspace(workspace); }
 
 }  // namespace AscendC

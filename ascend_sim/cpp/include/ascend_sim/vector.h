@@ -3,6 +3,11 @@
 
 #include "call_table.h"
 
+// The compiler's own names for three calls, which older code uses beside the tensors' interface.
+inline void set_mask_norm() { AscendC::SetMaskNorm(); }
+inline void set_mask_count() { AscendC::SetMaskCount(); }
+inline void set_atomic_none() { AscendC::DisableDmaAtomic(); }
+
 namespace AscendC {
 
 constexpr uint64_t MASK_PLACEHOLDER = 0;
