@@ -13,7 +13,7 @@ SOURCE = """
 #define WIDTH 8
 #include "basic_api/kernel_tpipe.h"
 #include <utils/debug/asc_printf.h>
-#include <assert.h>
+#include <cassert>
 using namespace AscendC;
 
 constexpr int y1 = 1, gamma = 2, select = 3;
@@ -23,7 +23,7 @@ extern "C" __attribute__((used)) __global__ void numbers(GM_ADDR x, GM_ADDR y)
 {
     GlobalTensor<const float> in;
     in.SetGlobalBuffer((const float *)x);
-    ascendc_assert(y != x, "%d", RoundMode::CAST_RINT);
+    assert(y != x, "%d", RoundMode::CAST_RINT);
     ((float *)y)[0] = max(half(y1), in.GetValue(0)) + min(select, half(gamma)) + floor(8.5f);
 }
 
