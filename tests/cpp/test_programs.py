@@ -64,7 +64,7 @@ def test_right_programs_have_no_warning(program, capfd, mode, expected):
 def test_launches_with_the_same_profile_show_it_once(capfd):
     assert main(["run", str(FILE), "repeats"]) == 0
     out = capfd.readouterr().out
-    assert out.count("Launch ") == 2 and "Launch 2 of 6, and 4 more like it: show" in out
+    assert out.count("Launch ") == 2 and "Launch 2 of 12, and 10 more like it: show" in out
 
 
 def test_flags_and_the_programs_words_go_in_any_order(capfd):

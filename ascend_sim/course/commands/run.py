@@ -19,6 +19,7 @@ from ascend_sim.machine.chips import as_chip
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import simulate
 
+_LAUNCHES_SHOWN_APART = 10
 _OUTPUT_CLOSED = 141  # the status that a shell reports for SIGPIPE
 
 
@@ -73,10 +74,11 @@ def _built(file: Path, chip: str, defines: Sequence[str], include_dirs: Sequence
 
 def _show(runs: Sequence[Run], warnings: Sequence[Finding]) -> None:
     # A loop that measures time would bury the program's own output under equal profiles.
-    numbers = defaultdict[str, list[int]](list)
+    numbers = defaultdict[tuple[str, int], list[int]](list)
     for number, each in enumerate(runs, 1):
-        numbers[f"{each!r}\n{each.profile.verdict!r}"].append(number)
-    for profile, (first, *others) in numbers.items():
+        apart = number if len(runs) <= _LAUNCHES_SHOWN_APART else 0
+        numbers[f"{each!r}\n{each.profile.verdict!r}", apart].append(number)
+    for (profile, _), (first, *others) in numbers.items():
         heading = N_("Launch {number} of {count}: {run}")
         if others:
             heading = N_("Launch {number} of {count}, and {more} more like it: {run}")

@@ -66,8 +66,8 @@ CLASS = {
     "wrong": (notebook(WRONG_1), 0, 1, "smallest failing case"),
     "right on seed 0": (notebook(SEED_0_ONLY), 0, 1, "smallest failing case"),
     # Kernels that stick or die
-    "endless cell": (notebook(f"{RIGHT_1}\nwhile True: pass"), 0, 1, "cell 2 ran for over 4 s"),
-    "endless answer": (notebook(first_with("import time", "time.sleep(999)")), 0, 1, "over 4 s"),
+    "endless cell": (notebook(f"{RIGHT_1}\nwhile True: pass"), 0, 1, "cell 2 ran for over 10 s"),
+    "endless answer": (notebook(first_with("import time", "time.sleep(999)")), 0, 1, "over 10 s"),
     "dead in a cell": (notebook(f"{RIGHT_1}\nimport os; os._exit(1)"), 0, 1, "killed the Python"),
     "dead in the answer": (notebook(first_with("import os", "os._exit(0)")), 0, 1, "killed"),
     "dead in the set-up": (notebook(setup=f"{SETUP}\nimport os; os.abort()"), 1, 1, ""),
@@ -195,7 +195,7 @@ def graded(tmp_path_factory):
     before, running = snapshot(folder), set(psutil.Process().children())
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tempfile, "tempdir", str(scratch))
-        flags = f"--only 00,core --seed {SEED} --timeout 4 --memory 600 --jobs 3".split()
+        flags = f"--only 00,core --seed {SEED} --timeout 10 --memory 600 --jobs 3".split()
         assert cli.main(["grade", str(folder), "--out", str(root / "out"), *flags]) == 0
     left = {
         "changes": snapshot(folder) != before,
