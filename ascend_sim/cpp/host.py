@@ -22,6 +22,8 @@ from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.settings import current_settings
 
 _CALLERS_SHOWN = 4
+# g++ calls no hook for a struct that is passed by value, so a small array is put in its window.
+_MOST_SHOWN_BYTES = 1 << 16
 _ON_THE_HOST = N_("this code runs on the host, and would crash or hang there too.")
 
 
@@ -60,8 +62,11 @@ class Host:
     def memory_for(self, arrays: Collection[GlobalAddress]) -> Memory:
         """Give each allocation of a launch a window."""
         allocations = list(dict.fromkeys(array.allocation for array in arrays))
-        sizes = [len(allocation.data) for allocation in allocations]
-        self.request("reserve", struct.pack(f"={len(sizes)}Q", *sizes))
+        request = b""
+        for data in (allocation.data for allocation in allocations):
+            shown = data if len(data) <= _MOST_SHOWN_BYTES else b""
+            request += struct.pack("=QQ", len(data), len(shown)) + shown
+        self.request("reserve", request)
         windows = dict(zip(reversed(allocations), reversed(self.windows), strict=False))
         return Memory(self.windows[0], [(windows[array.allocation], array) for array in arrays])
 

@@ -34,6 +34,9 @@ __global__ __vector__ void by_pointer(__gm__ double *out, __gm__ Tiling *tiling)
     Unpack(out, copy);
 }
 
+__aicore__ inline void UnpackCopy(__gm__ double *out, Tiling t) { Unpack(out, t); }
+__global__ __vector__ void passed_on(__gm__ double *out, __gm__ Tiling *t) { UnpackCopy(out, *t); }
+
 namespace mine {
 void __global__ __attribute__((aligned(16))) is_null(GM_ADDR maybe, __gm__ int32_t *out)
 {
@@ -108,7 +111,7 @@ def test_numbers_arrive_in_their_declared_types(module):
     assert out.tolist() == [-128, 2**63, np.float32(0.1), np.float16(0.1), 1]
 
 
-@pytest.mark.parametrize("kernel", ["by_value", "by_pointer"])
+@pytest.mark.parametrize("kernel", ["by_value", "by_pointer", "passed_on"])
 def test_a_dict_fills_a_struct(module, kernel):
     out = np.zeros(8)
     getattr(module, kernel)[1](out, TILING)

@@ -66,9 +66,13 @@ static void describe_kernels(Reply)
     }
 }
 
-static void reserve_windows(Reply sizes)
+// Each has its size, and then the number of bytes with which it starts, and those.
+static void reserve_windows(Reply request)
 {
-    while (sizes.size) reserve_window(sizes.take<uint64_t>());
+    while (request.size) {
+        void *window = reserve_window(request.take<uint64_t>());
+        request.take(window, request.take<uint64_t>());
+    }
 }
 
 static void choose_kernel(Reply request)

@@ -75,6 +75,8 @@ inline aclError copy(void *dst, size_t destMax, const void *src, size_t count, a
         const char *from = static_cast<const char *>(src) + at;
         size_t size = count - at < PIECE ? count - at : size_t{PIECE};
         if (sides == TO_DEVICE) call("write", to, Bytes{from, size});
+        // Into the window too, for a struct that g++ passes by value with no hook.
+        if (sides == TO_DEVICE) Reply{reinterpret_cast<const unsigned char *>(from), size}.take(to, size);
         if (sides == FROM_DEVICE) ask_bytes("read", plain(from), size).take(to, size);
     }
     return ACL_SUCCESS;
