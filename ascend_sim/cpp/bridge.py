@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
 from ascend_sim.cpp.builds import Build
-from ascend_sim.cpp.front_end import CppFrontEnd, Stacks
+from ascend_sim.cpp.front_end import CppFrontEnd, stacks_of
 from ascend_sim.cpp.line_table import Position
 from ascend_sim.cpp.operands import Operands, element_type, public
 from ascend_sim.cpp.process import Process
@@ -32,7 +32,7 @@ class Bridge:
             for kernel, ends in zip(build.kernels, build.kernel_lines, strict=True)
         }
         first, last = lines.get(name, (Position(0, 1, 0),) * 2)
-        self._stacks = Stacks(build, first)
+        self._stacks = stacks_of(build, first)
         self._end = self._stacks.at(last)
         self._front_end = CppFrontEnd(build, self._stacks.at(first))
 

@@ -39,7 +39,7 @@ class Recipe:
     instances: Mapping[str, str] = field(default_factory=dict)  # template arguments, by kernel
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Build:
     program: Path
     sources: Sequence[Source]

@@ -46,10 +46,12 @@ def scalar_in_tensor(operands: Operands, op: str) -> None:
     operands.block.reject(N_("{op} needs a number, not a tensor.", op=op), cure)
 
 
-def bitwise_xor(operands: Operands, dst: LocalTensor, *sources_and_count: Any) -> None:
+def bitwise_xor(
+    operands: Operands, dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: int
+) -> None:
     """The lessons' Python works in place to stay short, but C++ is meant for a chip."""
-    arithmetic.bitwise_xor(dst, *sources_and_count)
-    if any(source.start == dst.start for source in sources_and_count[:2]):
+    arithmetic.bitwise_xor(dst, src0, src1, count)
+    if dst.start in (src0.start, src1.start):
         operands.block.warn(
             WarningKind.UNDOCUMENTED,
             N_("{op} writes over one of its sources.", op="bitwise_xor"),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -42,6 +43,12 @@ class Stacks(dict[str, Stack]):
                 self._sites[source, line] = self._build.sources[source].site(line)
         sites = tuple(self._sites[position[:2]] for position in positions)
         return Stack(sites, positions, Expression(sites[0], result_used=True))
+
+
+@lru_cache(maxsize=32)
+def stacks_of(build: Build, fallback: Position) -> Stacks:
+    """Launches share them, as they are a tenth of a short launch's time."""
+    return Stacks(build, fallback)
 
 
 class CppFrontEnd:
