@@ -66,6 +66,8 @@ class Bridge:
                         return
                     else:
                         value = public(function)(*args, **keywords)
+                except UnicodeError:  # the terminal cannot show a text: no fault of the kernel's
+                    raise
                 except (TypeError, ValueError, AttributeError, OverflowError) as error:
                     _refuse(block, function, error)
                 if type(result) is str:

@@ -1,3 +1,6 @@
+import contextlib
+import io
+
 import numpy as np
 import pytest
 
@@ -51,6 +54,13 @@ def test_a_compiler_is_given_a_source_in_utf16_but_reads_a_header_itself(tmp_pat
         cpp.load(file, {"START": 5})
     file.with_name("common.h").write_text(HEADER, "utf-8")
     assert list(vars(cpp.load(file, {"START": 5}))) == ["fill"]
+
+
+def test_a_terminal_that_cannot_show_a_text_is_no_fault_of_the_kernel(tmp_path):
+    module = cpp.load(saved(tmp_path / "plain"), {"START": 5})
+    terminal = io.TextIOWrapper(io.BytesIO(), "ascii")
+    with contextlib.redirect_stdout(terminal), pytest.raises(UnicodeEncodeError):
+        module.fill[1](np.zeros(1, np.int32), 1)
 
 
 def test_an_edited_header_or_macro_is_not_taken_from_the_cache(tmp_path):
