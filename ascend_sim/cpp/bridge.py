@@ -7,13 +7,14 @@ from typing import Any, NoReturn
 from ascend_sim.cpp.builds import Build
 from ascend_sim.cpp.front_end import CppFrontEnd, stacks_of
 from ascend_sim.cpp.line_table import Position
-from ascend_sim.cpp.operands import Operands, element_type, public
+from ascend_sim.cpp.operands import Operands, public
 from ascend_sim.cpp.process import Process
 from ascend_sim.cpp.services import SERVICES
 from ascend_sim.cpp.spelling import respelled
 from ascend_sim.cpp.windows import Memory
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.i18n import N_
+from ascend_sim.machine.dtypes import element_type
 from ascend_sim.machine.scalars import unwrap
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.runtime.launch import run_blocks

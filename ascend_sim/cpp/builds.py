@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ascend_sim.cpp import cache, declarations, header_parts, rewriting, unsimulated
@@ -49,7 +50,7 @@ class Build:
     has_main: bool
     names: Names
 
-    @property
+    @cached_property
     def depends_on_chip(self) -> bool:
         return any(_CHIP_MACROS.search(source.text) for source in self.sources)
 

@@ -6,7 +6,7 @@ from typing import Any
 from ascend_sim.cpp.line_table import Position
 from ascend_sim.cpp.names import Names
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.diagnostics.phrases import KILLED
+from ascend_sim.diagnostics.phrases import HOST_MEMORY_FAULTS, KILLED, NO_COMPILE
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.actor import Words
 
@@ -56,7 +56,7 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
         (),
         (
             N_("a kernel uses an address that is in none of its arrays in GM."),
-            N_("a kernel cannot reach the host's memory, and stops with an AI Core exception."),
+            HOST_MEMORY_FAULTS,
             N_(
                 "give it only addresses from its own parameters. A program must get those from "
                 "aclrtMalloc."
@@ -95,7 +95,7 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
         (),
         (
             N_("a kernel makes a call or a launch that only the host can make."),
-            N_("it does not compile."),
+            NO_COMPILE,
             N_("move it to the host's code, and pass what the kernel needs as an argument."),
         ),
     ),

@@ -15,11 +15,12 @@ from ascend_sim.cpp.services import worded
 from ascend_sim.cpp.spelling import ASCEND_C
 from ascend_sim.cpp.windows import Memory, Window
 from ascend_sim.diagnostics.findings import Finding, KernelError, Kind, Lines, WarningKind
-from ascend_sim.diagnostics.phrases import CALLED_FROM, LOOP_MUST_END
+from ascend_sim.diagnostics.phrases import CALLED_FROM, LOOP_MUST_END, NO_COMPILE
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.actor import Words
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.settings import current_settings
+from ascend_sim.trace.sites import Site
 
 _CALLERS_SHOWN = 4
 # g++ calls no hook for a struct that is passed by value, so a small array is put in its window.
@@ -42,6 +43,10 @@ class Host:
         self.running = self._stacks[""]
         self.steps = 0
         self._is_ready = False
+
+    @property
+    def site(self) -> Site:
+        return self.running.sites[0]
 
     def request(self, service: str, payload: bytes = b"") -> None:
         """Have the `Service` of that name run to its end."""
@@ -142,7 +147,7 @@ class Host:
                 Kind.UNSUPPORTED,
                 (
                     N_("a call that works only inside a kernel is made outside one."),
-                    N_("it does not compile."),
+                    NO_COMPILE,
                     N_("launch the kernel, as in kernel<<<blocks, 0, stream>>>(...)."),
                 ),
             )

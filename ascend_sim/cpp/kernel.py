@@ -25,6 +25,11 @@ from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import current_settings
 
 
+def python_name(name: str) -> str:
+    """A name from C++ may be a keyword of Python, as `in` is."""
+    return name + "_" * keyword.iskeyword(name)
+
+
 class Builds:
     """Of one recipe: one for each set of template arguments, and for each chip if that matters."""
 
@@ -60,7 +65,7 @@ class CppKernel(Kernel):
         self._types: dict[object, tuple[int, list[Type]]] = {}  # with its number, by program
         self.__name__ = declaration.name
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-        names = (name + "_" * keyword.iskeyword(name) for name in declaration.parameters)
+        names = map(python_name, declaration.parameters)
         self.__signature__ = inspect.Signature([inspect.Parameter(name, kind) for name in names])
 
     def of(self, *arguments: object) -> "CppKernel":

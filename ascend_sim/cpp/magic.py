@@ -1,6 +1,5 @@
 """`%%ascendc`: a cell of C++, whose kernels become variables of the notebook."""
 
-import keyword
 import re
 import shlex
 import sys
@@ -12,8 +11,8 @@ from IPython.core.error import UsageError
 
 from ascend_sim.cpp import declarations
 from ascend_sim.cpp.builds import Recipe
-from ascend_sim.cpp.kernel import Builds, CppKernel
-from ascend_sim.cpp.module import recipe_for
+from ascend_sim.cpp.kernel import Builds, CppKernel, python_name
+from ascend_sim.cpp.module import macro_from, recipe_for
 from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.unbuilt import UnbuiltKernel
 from ascend_sim.frontend.python.frames import running_cell
@@ -65,7 +64,7 @@ class AscendCMagic:
         except BaseException as error:
             self._define(self._withdrawn(source, error), whole)
             raise
-        kernels = {_variable(each.name): CppKernel(builds, each) for each in builds.first.kernels}
+        kernels = {python_name(each.name): CppKernel(builds, each) for each in builds.first.kernels}
         if builds.first.has_main:
             print(_HAS_MAIN)
         elif not kernels:
@@ -95,8 +94,8 @@ class AscendCMagic:
         folders = []
         for option, value in _options(line):
             if option == "-D":
-                name, equals, text = value.partition("=")
-                defines[name] = text if equals else None
+                name, text = macro_from(value)
+                defines[name] = text
             elif Path(value).expanduser().is_dir():
                 folders.append(Path(value))
             else:
@@ -113,7 +112,7 @@ class AscendCMagic:
         """Without these, a launch or a check would go on using the cell's earlier code."""
         code, variables = _COMMENT.sub(" ", source.text), self._shell.user_ns
         declared = declarations.kernels_in(code.replace("__global__", "__ascend_sim_kernel__"))
-        names = {_variable(each.name) for each in declared} if error else set()
+        names = {python_name(each.name) for each in declared} if error else set()
         before = self._defined.get(self._cell_id, {})
         names |= {name for name, kernel in before.items() if variables.get(name) is kernel}
         for name in re.findall(r"\w+", code):
@@ -142,7 +141,3 @@ def _options(line: str) -> Iterator[tuple[str, str]]:
 def _misuse(problem: Message) -> UsageError:
     """IPython shows it with no traceback."""
     return UsageError(str(problem))
-
-
-def _variable(kernel: str) -> str:
-    return kernel + "_" * keyword.iskeyword(kernel)

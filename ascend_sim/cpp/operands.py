@@ -10,10 +10,10 @@ from ascend_sim.cpp import crashes, unsimulated
 from ascend_sim.cpp.front_end import CppFrontEnd
 from ascend_sim.cpp.windows import Memory
 from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import ONLY_SIMULATOR_LACKS_IT
 from ascend_sim.i18n import N_, Message
 from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor, view_at
-from ascend_sim.machine import dtypes
-from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.dtypes import element_type
 from ascend_sim.machine.scalars import Scalar
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block
@@ -28,11 +28,6 @@ def public(name: str) -> Any:
     for part in name.split("."):
         found = getattr(found, part)
     return found
-
-
-@cache
-def element_type(name: str) -> DataType:
-    return vars(dtypes)[name]  # type: ignore[no-any-return]
 
 
 def plain(argument: Any) -> Any:
@@ -135,7 +130,7 @@ class Operands:
         self.block.fail(
             Kind.UNSUPPORTED,
             unsimulated.for_code(code),
-            N_("it may be right there; only the simulator lacks it."),
+            ONLY_SIMULATOR_LACKS_IT,
             cure or N_("write it with the forms that docs/ascend-c.md lists."),
         )
 

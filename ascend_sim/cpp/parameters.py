@@ -7,10 +7,9 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.cpp.operands import element_type
 from ascend_sim.cpp.spelling import cpp_name
 from ascend_sim.i18n import N_, Message
-from ascend_sim.machine.dtypes import DataType, as_dtype, kind_of, uint8, uint64
+from ascend_sim.machine.dtypes import DataType, as_dtype, element_type, kind_of, uint8, uint64
 from ascend_sim.machine.scalars import unwrap
 from ascend_sim.runtime.launch import checked_array
 

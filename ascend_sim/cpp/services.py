@@ -3,13 +3,13 @@
 import contextlib
 import io
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NoReturn
 
 import numpy as np
 
 from ascend_sim.cpp import cpp_only, printing
-from ascend_sim.cpp.operands import Operands, element_type
+from ascend_sim.cpp.operands import Operands
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.diagnostics.phrases import READS_JUNK
 from ascend_sim.i18n import N_
@@ -22,7 +22,7 @@ from ascend_sim.lang.memory.tensors import (
     view_at,
 )
 from ascend_sim.machine.chips import CACHE_LINE_BYTES
-from ascend_sim.machine.dtypes import DataType
+from ascend_sim.machine.dtypes import DataType, element_type
 from ascend_sim.runtime.block import Block
 
 SERVICES: dict[str, Callable[..., Any]] = {
@@ -134,17 +134,12 @@ def element(
 
 
 @service
-def peek(operands: Operands, pointer: int, size: int) -> bytes:
-    """Bytes of GM, as far as their array goes, with no record and no check of who wrote them."""
-    address = operands.address(pointer, "uint8")
-    return bytes(address.data[max(address.offset, 0) : address.region.stop][:size])
-
-
-@service
 def read_tiling(operands: Operands, pointer: int, size: int) -> bytes:
     """GET_TILING_DATA. Each KiB is charged as one scalar load, which misses the cache."""
-    if data := peek(operands, pointer, size):
-        tiling = tensor_at(operands.block, operands.address(pointer, "uint8"), "p[i]")
+    address = operands.address(pointer, "uint8")
+    # As far as the array goes, with no record and no check of who wrote the bytes.
+    if data := bytes(address.data[max(address.offset, 0) : address.region.stop][:size]):
+        tiling = tensor_at(operands.block, address, "p[i]")
         for start in range(0, len(data), 1024):  # or a huge struct would load any array for free
             tiling.get_value(start)
     elif size > 1:  # an empty struct has one byte
@@ -157,7 +152,7 @@ def read_tiling(operands: Operands, pointer: int, size: int) -> bytes:
                 "or fill the struct that GetTilingData returns."
             ),
         )
-    return data  # type: ignore[no-any-return]
+    return data
 
 
 @service
@@ -174,6 +169,7 @@ def set_workspace(operands: Operands, pointer: int) -> None:
     operands.workspace = pointer
 
 
+@cache
 def _bits_type(size: int) -> DataType:
     return element_type(f"uint{8 * size}")
 
@@ -201,10 +197,10 @@ def _pointed_at(
         index, skew = divmod(pointer - first, size)
         if not skew and tensor.floor <= tensor.start + index * size <= tensor.stop - size:
             return tensor, index
-    block, ub, name = operands.block, operands.memory.ub, f"uint{8 * size}"
+    block, ub, dtype = operands.block, operands.memory.ub, _bits_type(size)
     if ub.is_near(pointer, _UB_WINDOW_BYTES):
-        return _in_ub(operands, pointer - ub.start, element_type(name)), 0
-    address = operands.address(pointer, name)
+        return _in_ub(operands, pointer - ub.start, dtype), 0
+    address = operands.address(pointer, dtype.name)
     if not address.region.start <= address.offset < address.region.stop:
         own = operands.memory.type_of(address.region)  # so that the finding counts its elements
         address = address.reinterpret_cast(own) if own.size == size else address

@@ -19,6 +19,10 @@ LOOP_MUST_END = N_(
     "it inside `with asc.simulate(max_steps=None):`."
 )
 READS_JUNK = N_("there is no error. The result depends on whatever the memory held before.")
+ONLY_SIMULATOR_LACKS_IT = N_("it may be right there; only the simulator lacks it.")
+HOST_MEMORY_FAULTS = N_(
+    "a kernel cannot reach the host's memory, and stops with an AI Core exception."
+)
 CALLED_FROM = N_("called from")
 SPINS_HERE = N_("spins here")
 WAITS_HERE = N_("waits here")

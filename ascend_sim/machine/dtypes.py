@@ -10,6 +10,7 @@ import numpy as np
 
 from ascend_sim.machine.bfloat16 import Bfloat16Layout
 
+_BY_NAME: dict[str, DataType] = {}
 _BY_NUMPY: dict[np.dtype[Any], DataType] = {}
 
 
@@ -37,6 +38,7 @@ class DataType:
         # The whole numbers that `wrap` would leave as they are, so that hot paths can skip it.
         self.low = -self._half_range
         self.high = -1 if self.is_float else self._ones - self._half_range
+        _BY_NAME[name] = self
         if name != "bfloat16":
             self.numpy = np.dtype(name)
             _BY_NUMPY[self.numpy] = self
@@ -88,6 +90,11 @@ bfloat16 = DataType("bfloat16", Bfloat16Layout())
 float32 = DataType("float32", "f")
 float64 = DataType("float64", "d")
 _BY_NUMPY[np.dtype(bool)] = uint8
+
+
+def element_type(name: str) -> DataType:
+    """By its own name. NumPy knows "bfloat16" only after that type's library has been imported."""
+    return _BY_NAME[name]
 
 
 def as_dtype(dtype: Any) -> DataType:

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import ascend_sim as asc
+from ascend_sim.ops.hashing import C1, C2
 
 SOURCE = Path(__file__).with_suffix(".cpp")
-C1, C2, BUCKETS = 0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53, 1024
+BUCKETS = 1024
 
 
 def tensor(address: asc.GlobalAddress, n: int) -> asc.GlobalTensor:

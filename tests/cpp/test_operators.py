@@ -9,7 +9,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import cpp, viz
-from tests.support.pictures import assert_nothing_is_clipped
+from tests.support.pictures import assert_nothing_is_clipped, failure
 
 PROJECTS = Path(__file__).with_name("operator_projects")
 BYTES = np.array([5, 6], np.int8)
@@ -22,12 +22,6 @@ def operator(name):
 
 def values(shape, dtype=np.float32):
     return np.random.default_rng(0).integers(-99, 99, shape).astype(dtype)
-
-
-def fault_of(op, *inputs, **attributes):
-    with pytest.raises(asc.KernelError) as caught:
-        op(*inputs, **attributes)
-    return caught.value
 
 
 def warning_of(op):
@@ -77,7 +71,7 @@ def test_last_tiling_has_arrays_and_nested_structs():
 
 def test_going_past_the_padding_is_out_of_bounds():
     op = operator("ScaleAdd")
-    error = fault_of(op, values(13), extra_units=1)
+    error = failure(op, values(13), extra_units=1)
     assert error.kind == "bounds"
     assert "scale_add.cpp, line 23" in str(error)
     assert "13 float" in str(error)
@@ -91,7 +85,7 @@ def test_unwritten_elements_get_a_warning_and_stay_junk():
     y = op(values(21), extra_units=-1)
     assert warning_of(op).kind == "unwritten"
     assert "5 of the 21 elements of y, from element 16" in warning_of(op).problem
-    assert fault_of(op, y).kind == "uninitialised"
+    assert failure(op, y).kind == "uninitialised"
 
 
 def test_a_call_prints_its_warnings(capsys):
@@ -133,11 +127,11 @@ def test_an_init_value_must_be_switched_on():
 
 
 def test_memcpy_s_refuses_too_many_bytes():
-    assert "GRAPH_SUCCESS" in str(fault_of(operator("SumParts"), values(9, np.int32), range(6)))
+    assert "GRAPH_SUCCESS" in str(failure(operator("SumParts"), values(9, np.int32), range(6)))
 
 
 def test_the_workspace_has_the_size_asked_for():
-    error = fault_of(operator("SumParts"), values(50, np.int32), [0, 1, 2, 3])
+    error = failure(operator("SumParts"), values(50, np.int32), [0, 1, 2, 3])
     assert error.kind == "bounds"
     assert "`workspace`" in str(error)
 
@@ -150,13 +144,13 @@ def test_template_keys_and_a_shape_that_the_kernel_gives(dtype, limit):
 
 
 def test_template_arguments_must_be_listed():
-    error = fault_of(operator("KeepAbove"), values(4), limit=50)
+    error = failure(operator("KeepAbove"), values(4), limit=50)
     assert "(0, 50, 1)" in str(error)
     assert "ASCENDC_TPL_SEL_PARAM" in str(error)
 
 
 def test_a_kernel_must_give_the_shape_that_it_owes():
-    error = fault_of(operator("KeepAbove"), values(4), limit=2, tells_shape=False)
+    error = failure(operator("KeepAbove"), values(4), limit=2, tells_shape=False)
     assert "writes no shape for y" in str(error)
 
 
@@ -214,7 +208,7 @@ def test_the_platform_is_the_simulated_chip(chip):
 )
 def test_a_faulty_tiling_function(fault, kind, words):
     with asc.simulate(max_steps=100_000):
-        error = fault_of(operator("Echo"), BYTES, fault=fault)
+        error = failure(operator("Echo"), BYTES, fault=fault)
     assert error.kind == kind
     assert words in str(error)
 
@@ -314,9 +308,7 @@ def test_parameters_in_another_order_get_a_warning(project):
 
 def test_the_tiling_class_must_be_registered_for_the_operator(project):
     edit(project / "op_host/scale_add_tiling.h", "CLASS(ScaleAdd,", "CLASS(Other,")
-    assert "REGISTER_TILING_DATA_CLASS(ScaleAdd, " in str(
-        fault_of(cpp.Operator(project), values(9))
-    )
+    assert "REGISTER_TILING_DATA_CLASS(ScaleAdd, " in str(failure(cpp.Operator(project), values(9)))
 
 
 def test_a_kernel_may_have_the_name_of_a_c_function(project):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import ascend_sim as asc
 from ascend_sim import cpp
+from tests.support.pictures import failure
 
 SOURCE = """
 #include <cstring>
@@ -65,12 +66,6 @@ def module():
     return cpp.compile(SOURCE)
 
 
-def fault(launch, *args):
-    with pytest.raises(asc.KernelError) as caught:
-        launch(*args)
-    return caught.value
-
-
 PLACES = st.integers(0, 191)
 
 
@@ -91,7 +86,7 @@ def test_accesses_of_any_width_see_one_another(module, steps):
 def test_leaving_an_array_names_it_and_the_line(module, index, side, name):
     x, around = np.arange(5, dtype=np.int32), np.full(15, -1, np.int32)
     indices = (index, 0) if side == "load" else (0, index)
-    error = fault(module.move[1], x, around[5:10], *indices)
+    error = failure(module.move[1], x, around[5:10], *indices)
     assert error.kind == "bounds" and name in error.finding.problem
     assert "5 int32_t elements" in error.finding.problem
     assert error.finding.lines[0][1].text.endswith(f"// the {side}")
@@ -113,9 +108,9 @@ def test_halves_are_loaded_and_stored(module):
 
 def test_the_sanitizer_sees_them(module):
     y = np.zeros(16, np.int32)
-    assert fault(module.neighbours[2], y).kind == "coherence"
-    assert fault(module.move[1], asc.empty(4, asc.int32), y, 0, 0).kind == "uninitialised"
-    assert fault(module.misaligned[1], y.copy(), y).kind == "alignment"
+    assert failure(module.neighbours[2], y).kind == "coherence"
+    assert failure(module.move[1], asc.empty(4, asc.int32), y, 0, 0).kind == "uninitialised"
+    assert failure(module.misaligned[1], y.copy(), y).kind == "alignment"
 
 
 def test_a_load_sees_what_a_vector_call_has_just_written(module):

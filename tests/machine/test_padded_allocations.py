@@ -5,25 +5,20 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim.machine.memory import copy_into, padded_copy, padded_empty, unwritten_ranges
+from tests.support.kernel_parts import gm
 
 N, ROUNDED = 13, 16
-
-
-def tensor(address, size=None):
-    view = asc.GlobalTensor()
-    view.set_global_buffer(address, size)
-    return view
 
 
 @asc.jit
 def move(x, y, loaded, stored, size=None, summed=0):
     local = asc.LocalTensor(asc.float32, asc.TPosition.VECCALC, 0, 64)
-    asc.data_copy(local, tensor(x, size), loaded)
+    asc.data_copy(local, gm(x, size), loaded)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     if summed:
         asc.reduce_sum(local, local, local[32:], summed)
         asc.pipe_barrier(asc.PipeID.PIPE_ALL)
-    asc.data_copy(tensor(y, size), local, stored)
+    asc.data_copy(gm(y, size), local, stored)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import numpy as np
 
 import ascend_sim as asc
 from ascend_sim import cpp
-from ascend_sim.cpp.parameters import cpp_name
+from ascend_sim.cpp.spelling import cpp_name
 
 BYTES = 2048  # of each of the tensors a, b and d, and of the array behind g
 

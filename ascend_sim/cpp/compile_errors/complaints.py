@@ -23,9 +23,6 @@ _UNDEFINED = re.compile(
 )
 # The learner knows our types by other names, and the rest is noise.
 _TIDYING = {
-    r"(?:class )?(?:ascend_sim::)?Float16<10>": "half",
-    r"(?:class )?(?:ascend_sim::)?Float16<7>": "bfloat16_t",
-    r"(?:ascend_sim::)?Given<(\w+)>": r"\1",
     r"ascend_sim::Amount": "int32_t",
     r"ascend_sim::Mask": "uint64_t",
     r"ascend_sim::|(?<!mean ')AscendC::| \[with .*?\](?=')| \{aka '.*?'\}| \(aka '.*?'\)": "",

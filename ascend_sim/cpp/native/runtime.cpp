@@ -1,6 +1,5 @@
 // The part of a kernel's process that is not the learner's. It is compiled once, with no hooks.
 // It uses the C library only, because some compilers take minutes over their first link with C++'s.
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

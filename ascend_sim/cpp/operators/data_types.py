@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ascend_sim.cpp.spelling import cpp_name
-from ascend_sim.machine import dtypes
+from ascend_sim.machine.dtypes import element_type
 
 UNDEFINED = 28
 FORMAT_ND = 2
@@ -17,11 +17,11 @@ class TensorType(NamedTuple):
 
     @property
     def numpy(self) -> np.dtype[Any]:
-        return np.dtype(bool) if self.name == "bool" else vars(dtypes)[self.name].numpy
+        return np.dtype(bool) if self.name == "bool" else element_type(self.name).numpy
 
     @property
     def in_cpp(self) -> str:
-        return "bool" if self.name == "bool" else cpp_name(vars(dtypes)[self.name])
+        return "bool" if self.name == "bool" else cpp_name(element_type(self.name))
 
 
 TYPES = {

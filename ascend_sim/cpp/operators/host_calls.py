@@ -132,11 +132,11 @@ class OperatorHost(Host):
         declared = getattr(self.prototype, group)
         if name not in declared:
             is_attribute = declared is self.prototype.attributes
-            declared[name] = Attribute(name) if is_attribute else Parameter(name, self._site)
+            declared[name] = Attribute(name) if is_attribute else Parameter(name, self.site)
         setattr(declared[name], field, value)
 
     def on_chip(self, name: str) -> None:
-        self.prototype.chips[name] = self._site
+        self.prototype.chips[name] = self.site
 
     def on_setting(self, key: str, value: str) -> None:
         self.prototype.settings[key] = value
@@ -207,10 +207,6 @@ class OperatorHost(Host):
                 ),
             )
         return key
-
-    @property
-    def _site(self) -> Site:
-        return self.running.sites[0]
 
     def _refuse_tiling(self, problem: Message, cure: Message) -> NoReturn:
         self.fail(Kind.OPERAND, (problem, NOT_LAUNCHED, cure))

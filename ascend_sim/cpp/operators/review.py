@@ -5,6 +5,7 @@ from contextlib import suppress
 from ascend_sim.cpp.operators.host_calls import DOES_NOT_BUILD, NOT_LAUNCHED, OperatorHost
 from ascend_sim.cpp.operators.prototype import Parameter
 from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.phrases import ONLY_SIMULATOR_LACKS_IT
 from ascend_sim.i18n import N_
 from ascend_sim.machine.chips import as_chip
 from ascend_sim.runtime.settings import current_settings
@@ -24,7 +25,7 @@ def _review_parameter(host: OperatorHost, parameter: Parameter) -> None:
     if parameter.is_list:
         words = (
             N_("{name} is a DYNAMIC list of tensors, which is not simulated."),
-            N_("it may be right there; only the simulator lacks it."),
+            ONLY_SIMULATOR_LACKS_IT,
             N_("declare each tensor by itself."),
         )
         host.fail(Kind.UNSUPPORTED, words, name=name)

@@ -23,7 +23,6 @@ from ascend_sim.machine.memory import Bytes, copy_into, unwritten_ranges
 from ascend_sim.runtime.actor import Words
 from ascend_sim.runtime.launch import addresses_of, launch_size
 from ascend_sim.runtime.settings import current_settings
-from ascend_sim.trace.sites import Site
 
 # Making inputs and checking results may take longer than a kernel may.
 _HOST_BUDGETS = 10
@@ -157,7 +156,7 @@ class Program(Host):
         self._memory.offer(self.windows[-1], size)
 
     def on_malloc(self, size: int) -> int:
-        variable = _TAKES_ADDRESS.search(self._site.text)
+        variable = _TAKES_ADDRESS.search(self.site.text)
         name = variable[1] if variable else "aclrtMalloc"
         return self._memory.allocate(name, size).window.start
 
@@ -165,7 +164,7 @@ class Program(Host):
         buffer = self._live(pointer)
         if buffer and pointer == buffer.window.start:
             self._do(HOST_ITSELF, [Use(buffer, 0, buffer.data.size, writes=True)])
-            self._memory.free(buffer, self._site)
+            self._memory.free(buffer, self.site)
         elif pointer:  # clean-up code often frees what it never took
             self._refuse(mistakes.NOT_TAKEN, free="aclrtFree", take="aclrtMalloc")
 
@@ -206,10 +205,6 @@ class Program(Host):
         assert buffer
         return buffer.bytes_at(pointer, count).tobytes()
 
-    @property
-    def _site(self) -> Site:
-        return self.running.sites[0]
-
     def _named_buffers(self, kernel: str, args: Iterable[int]) -> dict[str, Buffer]:
         """All that a kernel could reach. Those that it is given come first, by its own names."""
         declared = next((k.parameters for k in self.build.kernels if k.name == kernel), {})
@@ -249,7 +244,7 @@ class Program(Host):
         return buffers
 
     def _do(self, stream: int, uses: Iterable[Use], duration_us: float = 0) -> None:
-        if race := self._streams.do(stream, self._site, uses, duration_us):
+        if race := self._streams.do(stream, self.site, uses, duration_us):
             use, site = race
             mistake = mistakes.NOT_WAITED_FOR if stream == HOST_ITSELF else mistakes.TWO_STREAMS
             lines = [(N_("may still be running"), site)]
@@ -259,7 +254,7 @@ class Program(Host):
         gaps = [range(*gap) for gap in unwritten_ranges(copied)]
         if gaps := [gap for gap in gaps if len(gap) >= _SHORTEST_GAP]:
             facts = {"missing": sum(map(len, gaps)), "count": copied.size, "first": gaps[0].start}
-            self._warn_once(self._site, self.finding(*mistakes.NOT_WRITTEN, name=name, **facts))
+            self._warn_once(self.site, self.finding(*mistakes.NOT_WRITTEN, name=name, **facts))
 
     def _live(self, pointer: int) -> Buffer | None:
         buffer = self._memory.near(pointer)

@@ -1,6 +1,7 @@
 """What the host's half of a program can get wrong, each with its kind and its words."""
 
 from ascend_sim.diagnostics.findings import Kind, WarningKind
+from ascend_sim.diagnostics.phrases import HOST_MEMORY_FAULTS, NO_COMPILE
 from ascend_sim.i18n import N_
 from ascend_sim.runtime.actor import Words
 
@@ -64,7 +65,7 @@ HOST_POINTER: Mistake = (
     Kind.CRASH,
     (
         N_("`{parameter}` of {kernel} gets an address that is not in the device's memory."),
-        N_("a kernel cannot reach the host's memory, and stops with an AI Core exception."),
+        HOST_MEMORY_FAULTS,
         N_("take the memory with aclrtMalloc, and copy the data there with aclrtMemcpy."),
     ),
 )
@@ -72,7 +73,7 @@ NOT_LAUNCHED: Mistake = (
     Kind.OPERAND,
     (
         N_("{kernel} is a kernel, but is called as an ordinary function."),
-        N_("it does not compile."),
+        NO_COMPILE,
         N_("launch it, as in {kernel}<<<blocks, 0, stream>>>(...)."),
     ),
 )

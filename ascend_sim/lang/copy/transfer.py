@@ -103,13 +103,14 @@ def store(
     _issue(block, copy)
 
     allocation = dst.address.allocation
+    results_end = allocation.results_end
     for row, write in enumerate(writes):
         start = reads[row].start
         stop = start + write.stop - write.start
         data = block.ub_bytes[start:stop]
         result = write
-        if write.stop > allocation.results_end:
-            result = Span(write.region, write.start, max(write.start, allocation.results_end))
+        if write.stop > results_end:
+            result = Span(write.region, write.start, max(write.start, results_end))
         spare = start + result.stop - result.start
         if start < spare and block.undefined.may_hold_junk(start, spare):
             _require_defined(block, copy, Span(src.region, start, spare), dtype, rows)

@@ -208,9 +208,7 @@ public:
         if (sizeof(T) > data_.GetCapacity()) return nullptr;
         if (!data_.GetDataSize()) memset(data_.GetData(), 0, sizeof(T));
         data_.SetDataSize(sizeof(T));
-        ascend_sim::Writer call("tiling_struct");
-        ascend_sim::describe<T>(call);
-        call.send();
+        ascend_sim::tell("tiling_struct", ascend_sim::Layout<T>{});
         return static_cast<T *>(data_.GetData());
     }
 
