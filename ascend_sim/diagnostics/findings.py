@@ -117,7 +117,7 @@ class Finding:
             for part, site in self.lines
         ]
         on_chip = N_("On the chip: {text}", text=self.on_chip)
-        cure = [str(N_("Cure: {text}", text=self.cure))] if self._cure else []
+        cure = [str(N_("Fix: {text}", text=self.cure))] if self._cure else []
         return "\n".join([self.headline, *lines, str(on_chip), *cure])
 
     def values(self) -> Iterator[object]:

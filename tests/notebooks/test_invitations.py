@@ -96,7 +96,7 @@ def test_a_mistake_in_unique_is_marked_where_it_shows(choose, stage, mistake, id
 def test_dynamic_memory_past_the_limit_is_drawn(choose):
     cell = Lesson("11").run_until("viz.ub_explorer")
     assert "Data Cache 32 KiB" in choose(cell, dynamic="216") and not cell.message
-    assert "under the 32 KiB" in choose(cell, dynamic="217") and "Cure:" in cell.message
+    assert "under the 32 KiB" in choose(cell, dynamic="217") and "Fix:" in cell.message
 
 
 @thorough

@@ -19,7 +19,7 @@ def test_a_warning_prints_as_a_finding_does_and_once_for_its_line():
     assert (run.findings, run.error) == ([], None)
     headline, line, on_chip, cure = repr(warning).splitlines()
     assert headline.startswith("[lost-fraction] block 0: 0.5 ") and line.endswith(HALVES)
-    assert on_chip.startswith("On the chip: ") and cure.startswith("Cure: ")
+    assert on_chip.startswith("On the chip: ") and cure.startswith("Fix: ")
 
 
 def test_it_shows_under_the_profile():

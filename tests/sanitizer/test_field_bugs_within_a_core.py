@@ -242,7 +242,7 @@ def test_dependent_vector_calls_need_a_barrier_only_on_the_a2_without_auto_sync(
     with asc.simulate(auto_sync=False):
         assert not kernel[1](chip.name == "A2").findings
         if chip.name == "A2":
-            diagnosis(lambda: kernel[1](False), "race", "cast use", "`real`", "Cure: put", "PIPE_V")
+            diagnosis(lambda: kernel[1](False), "race", "cast use", "`real`", "Fix: put", "PIPE_V")
 
 
 def test_working_in_place_does_not_hide_an_earlier_reader():
@@ -373,7 +373,7 @@ def test_reset_takes_back_the_buffers_and_orders_the_pipes():
         asc.data_copy(gm(x), new, 8)
 
     x = np.zeros(8, np.int32)
-    diagnosis(lambda: kernel[1](x, True), "queue", "use reset", "Cure: reset")
+    diagnosis(lambda: kernel[1](x, True), "queue", "use reset", "Fix: reset")
     kernel[1](x, False)
     assert x.tolist() == [5] * 8
 

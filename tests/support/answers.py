@@ -39,6 +39,19 @@ def edited(exercise_id, *replacements):
     for old, new in zip(replacements[::2], replacements[1::2], strict=True):
         assert old in source
         source = source.replace(old, new)
+    return written(exercise_id, source)
+
+
+def attempted(exercise_id, attempt):
+    """From a whole cell, or from a list of replacements in the solution."""
+    if isinstance(attempt, str):
+        return written(exercise_id, attempt)
+    return edited(exercise_id, *attempt)
+
+
+def written(exercise_id, source):
+    """The answer that a cell defines, in the solution's notebook."""
+    notebook, name = WHERE[exercise_id]
     namespace = dict(solved(notebook))
     run_source(source, namespace, f"<edited {exercise_id} {abs(hash(source))}>")
     return namespace[name]

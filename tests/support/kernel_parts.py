@@ -60,7 +60,7 @@ def diagnosis(launch, kind, lines, *phrases):
     message = str(error)
     assert error.kind == kind, message
     assert set(lines.split()) <= marks(error.finding), message
-    for phrase in ("block ", "On the chip: ", "Cure: ", *phrases):
+    for phrase in ("block ", "On the chip: ", "Fix: ", *phrases):
         assert phrase in message, message
     assert error.run.findings == [error.finding]
     assert error.run.duration_us > 0  # the trace so far can be replayed

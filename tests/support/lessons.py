@@ -1,15 +1,13 @@
 """A lesson run in this process, with what each of its cells shows."""
 
-import ast
 import contextlib
 import io
 import json
-import linecache
 from unittest import mock
 
 from ascend_sim.viz.widgets import panel
 from tests.support.notebook_cell import WIDGET_VIEW, CellOutputs
-from tests.support.solutions import ROOT
+from tests.support.solutions import ROOT, run_source
 from tests.support.thorough import quick_and_thorough
 
 PATHS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -45,17 +43,14 @@ class Lesson:
     def run(self, number, source=None):
         """As Jupyter runs a cell. The first output is what it printed."""
         source, filename = source or self.sources[number], f"<{self.stem} cell {number}>"
-        linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-        tree, outputs, printed = ast.parse(source), CellOutputs(), io.StringIO()
-        last = tree.body.pop().value if isinstance(tree.body[-1], ast.Expr) else None
+        outputs, printed = CellOutputs(), io.StringIO()
         outputs.display("")
         with (
             mock.patch.object(panel, "display", outputs.display),
             mock.patch("IPython.display.display", outputs.display),
             contextlib.redirect_stdout(printed),
         ):
-            exec(compile(tree, filename, "exec"), self.names)
-            value = last and eval(compile(ast.Expression(last), filename, "eval"), self.names)
+            value = run_source(source, self.names, filename)
         outputs[0].update(printed.getvalue())
         if value is not None:
             outputs.display(value)

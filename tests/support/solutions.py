@@ -1,5 +1,6 @@
 """Run the code of a solution or exercise notebook, so that tests can check what it defines."""
 
+import ast
 import json
 import linecache
 from pathlib import Path
@@ -21,13 +22,16 @@ def exercise(name):
 
 
 def run_source(source, namespace, filename):
-    """Execute `source` as a cell would be: tracebacks and `inspect` can find its lines."""
+    """Execute `source` as a cell would be, and return the value that Jupyter would show."""
     if cpp_cells.is_compiled(source):
         return _run_cpp(source, namespace)
     source = source.replace("%load_ext ascend_sim.cpp", "")
     # With no modification time, `linecache.checkcache` leaves the entry alone.
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-    exec(compile(source, filename, "exec"), namespace)
+    tree = ast.parse(source, filename)
+    last = tree.body.pop().value if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+    exec(compile(tree, filename, "exec"), namespace)
+    return last and eval(compile(ast.Expression(last), filename, "eval"), namespace)
 
 
 def _run_cpp(source, namespace):

@@ -48,6 +48,15 @@ class Cause(Label):
     CRASH = "crash"
 
 
+class Level(Label):
+    """Only the core exercises make the mark."""
+
+    DRILL = "drill"
+    CORE = "core"
+    EXTRA = "extra"
+    PROJECT = "project"
+
+
 class CheckFailed(AssertionError):
     """An answer did not pass. A notebook shows the message alone, with no traceback.
 
@@ -102,15 +111,19 @@ class Exercise:
     budget: CycleBudget | None = None
     id: str = ""
     title: str = ""
-    core: bool = True
+    level: Level = Level.CORE
     minutes: int = 0
     cpp: bool = False  # it is answered in Ascend C
 
+    @property
+    def core(self) -> bool:
+        return self.level is Level.CORE
+
 
 def exercise(
-    id: str, title: str, *, core: bool = True, minutes: int, cpp: bool = False
+    id: str, title: str, *, level: Level = Level.CORE, minutes: int, cpp: bool = False
 ) -> Callable[[Exercise], Exercise]:
-    return partial(replace, id=id, title=title, core=core, minutes=minutes, cpp=cpp)
+    return partial(replace, id=id, title=title, level=level, minutes=minutes, cpp=cpp)
 
 
 def medals(

@@ -85,7 +85,7 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
         raised = type(error).__name__
         lines = [heading, f"Your kernel raised {raised}: {error}", *places_of(error)[:4]]
         if cure := error_hints.advice(error):
-            lines.append(f"Cure: {cure}")
+            lines.append(f"Fix: {cure}")
         raise CheckFailed("\n".join(lines), cause=Cause.EXCEPTION, raised=raised) from None
 
 

@@ -69,12 +69,12 @@ def run() -> None:
         try:
             print(f"ok    {name:<10} {examine()}", flush=True)
         except _Absent as absent:
-            print(f"note  {name:<10} {absent.args[0]}\n{'':<17}Cure: {absent.args[1]}", flush=True)
+            print(f"note  {name:<10} {absent.args[0]}\n{'':<17}Fix: {absent.args[1]}", flush=True)
         except Exception as error:  # a broken install can raise anything
             problem, cure = f"{type(error).__name__}: {error}", _START_AGAIN
             if isinstance(error, _Unwell):
                 problem, cure = error.args
-            print(f"FAIL  {name:<10} {problem}\n{'':<17}Cure: {cure}", flush=True)
+            print(f"FAIL  {name:<10} {problem}\n{'':<17}Fix: {cure}", flush=True)
             failed.append(name)
     if failed:
         raise CommandError(f"{', '.join(failed)} failed. Start with the first cure above.")

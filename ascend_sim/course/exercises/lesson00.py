@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.course.checks.exercise import Array, exercise, hints
+from ascend_sim.course.checks.exercise import Array, Level, exercise, hints
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_operations
 
@@ -53,7 +53,7 @@ def _explain_latest(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise("00.3", "The latest click", core=False, minutes=10)
+@exercise("00.3", "The latest click", level=Level.EXTRA, minutes=10)
 @hints(
     "You need three GlobalTensors, of total, n + 1 and n elements.",
     "User u's history ends just before offsets[u + 1]. A value from get_value can itself be the "

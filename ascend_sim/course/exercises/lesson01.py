@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, hints
+from ascend_sim.course.checks.exercise import Answer, Array, Level, Passed, exercise, hints
 from ascend_sim.course.checks.functions import check_function
 
 _WORD = 2**64
@@ -151,7 +151,7 @@ def _judge_collided(answer: Answer, seed: int) -> Passed:
     return Passed(f"Batches of 0 to {_MANY:,} IDs with repeats, in 1 to 2**20 rows.")
 
 
-@exercise("01.4", "Run the hash backwards", core=False, minutes=20)
+@exercise("01.4", "Run the hash backwards", level=Level.EXTRA, minutes=20)
 @hints(
     "Undo the six steps one by one, the last first. Which bits does `h ^= h >> 33` leave "
     "unchanged, and what happens if you apply it twice?",

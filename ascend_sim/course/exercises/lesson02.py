@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_operations
 
@@ -81,7 +81,7 @@ def _two_rows(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"low": low.astype(np.int32), "high": high.astype(np.int32)})
 
 
-@exercise("02.4", "Count the keys in each bucket", core=False, minutes=10)
+@exercise("02.4", "Count the keys in each bucket", level=Level.EXTRA, minutes=10)
 @hints(
     "A bucket is a typed scalar, and a typed scalar can be an index.",
     "`counts` is fresh device memory. What does it hold before you write to it?",

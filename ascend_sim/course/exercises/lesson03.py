@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import vector_unit
 
@@ -86,7 +86,7 @@ def _cross(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": crossed.astype(np.int32)})
 
 
-@exercise("03.4", "A remainder without a loop", core=False, minutes=10)
+@exercise("03.4", "A remainder without a loop", level=Level.EXTRA, minutes=10)
 @medals(17_620, bronze=1.8, silver=1.25)
 @hints(
     "For whole numbers, h % b equals h - (h // b) * b, and asc.div divides whole numbers.",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Answer, Array, Level, Passed, exercise, hints, medals
 from ascend_sim.course.checks.functions import check_function
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import flags_only, overlapping_tiles, vector_unit
@@ -78,7 +78,7 @@ def _pairs(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": expected})
 
 
-@exercise("04.4", "One buffer, three pipes", core=False, minutes=20)
+@exercise("04.4", "One buffer, three pipes", level=Level.EXTRA, minutes=20)
 @hints(
     "Each buffer goes round from MTE2 to V to MTE3 and back to MTE2. Each of the three steps needs "
     "a flag, with the buffer's number as its id.",

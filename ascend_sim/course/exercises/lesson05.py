@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps, one_atomic_per_block, vector_unit
 
@@ -65,7 +65,7 @@ def _on_total(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise("05.4", "A checksum from many cores", core=False, minutes=20)
+@exercise("05.4", "A checksum from many cores", level=Level.EXTRA, minutes=20)
 @hints(
     "Each block adds up its own share, and makes one asc.atomic_add at the very end.",
     "Keep a tile of running sums in a TBuf: zero it with asc.duplicate, and asc.add each loaded "

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascend_sim import hashing
-from ascend_sim.course.checks.exercise import exercise, hints, medals
+from ascend_sim.course.checks.exercise import Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 
 
@@ -56,7 +56,7 @@ def _scaling(rng: np.random.Generator) -> Trials:
         yield Trial({"keys": keys, "out": OUTPUT, "n": n}, expected, blocks)
 
 
-@exercise("06.4", "The one that copies too much", core=False, minutes=10)
+@exercise("06.4", "The one that copies too much", level=Level.EXTRA, minutes=10)
 @medals(12_899, bronze=1.55, silver=1.4, gold=1.02)
 @hints(
     "Compare the bytes that the kernel asks for with the time that they take at 1.6 TB/s, and read "

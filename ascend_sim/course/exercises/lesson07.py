@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import vector_unit
 from ascend_sim.trace.records import VectorCall
@@ -109,7 +109,7 @@ def _sort_rows(rng: np.random.Generator) -> Trials:
         yield Trial({**arguments, "width": width}, expected)
 
 
-@exercise("07.4", "Merge, do not sort", core=False, minutes=15)
+@exercise("07.4", "Merge, do not sort", level=Level.EXTRA, minutes=15)
 @medals(31_744, bronze=2.4, silver=1.4, gold=1.05)
 @hints(
     "What does the tile look like just before the network's last mirror stage?",

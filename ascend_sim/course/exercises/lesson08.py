@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ascend_sim.course.checks.exercise import Array, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps, vector_unit
 
@@ -89,7 +89,7 @@ def _still_to_come(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, expected, blocks, workspaces=("totals",))
 
 
-@exercise("08.4", "Eight scans at once", core=False, minutes=20)
+@exercise("08.4", "Eight scans at once", level=Level.EXTRA, minutes=20)
 @medals(8_322, bronze=2.2, silver=1.3, gold=1.08)
 @hints(
     "Each call uses 8 of the 64 lanes, and takes as long to issue as a full one. Treat the table "

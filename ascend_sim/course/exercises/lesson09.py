@@ -3,7 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ascend_sim.course.checks.exercise import Answer, Array, Cause, Passed, exercise, hints, medals
+from ascend_sim.course.checks.exercise import (
+    Answer,
+    Array,
+    Cause,
+    Level,
+    Passed,
+    exercise,
+    hints,
+    medals,
+)
 from ascend_sim.course.checks.forbidden import integers_in
 from ascend_sim.course.checks.kernels import (
     OUTPUT,
@@ -142,7 +151,7 @@ def _why_out_of_order(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise("09.4", "First sightings", core=False, minutes=20)
+@exercise("09.4", "First sightings", level=Level.EXTRA, minutes=20)
 @hints(
     "After a stable sort, which occurrence of an ID is the head of its run?",
     "Cast the IDs into an int64 tensor, so that the batch itself stays as it is. Sort that, and "

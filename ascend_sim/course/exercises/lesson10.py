@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Cause, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Cause, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps, scalar_accesses
 from ascend_sim.trace.accesses import AccessKind
@@ -105,7 +105,7 @@ def _one_hot_row(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"table": expected}, blocks)
 
 
-@exercise("10.4", "A clipped step", core=False, minutes=20)
+@exercise("10.4", "A clipped step", level=Level.EXTRA, minutes=20)
 @hints(
     "Take one distinct ID at a time: for r in range(*my_share(n)). Its run may need several tiles.",
     "Zero a scratch_row, and go through tiles(first, last) with starts[r] and starts[r + 1], "

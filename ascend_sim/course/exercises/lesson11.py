@@ -3,7 +3,7 @@
 import numpy as np
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Cause, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Cause, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
 from ascend_sim.trace.records import VectorCall
@@ -89,7 +89,7 @@ def _is_hybrid(run: asc.Run, trial: Trial) -> str | None:
     return threads_share("weights")(run, trial)
 
 
-@exercise("11.4", "A hybrid lookup", core=False, minutes=15)
+@exercise("11.4", "A hybrid lookup", level=Level.EXTRA, minutes=15)
 @hints(
     "Declare two static arrays of TILE elements, one int32 and one float32. For each tile: copy "
     "in, vf_call, asc.maxs, copy out.",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Array, Cause, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Array, Cause, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
 
@@ -178,7 +178,7 @@ def _booking_trial(items: Any, costs: Any, stock: Any, blocks: int, threads: int
     return Trial(arguments, {}, blocks, ("budgets", "shown"), threads, invariant, len(items) < 4)
 
 
-@exercise("12.4", "Never overspend", core=False, minutes=15)
+@exercise("12.4", "Never overspend", level=Level.EXTRA, minutes=15)
 @hints(
     "No atomic subtracts only if there is enough. Subtracting and then putting it back lets others "
     "see too little meanwhile.",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import exercise, hints, medals
+from ascend_sim.course.checks.exercise import Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Technique, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
@@ -137,7 +137,7 @@ def _made_once(run: asc.Run, trial: Trial) -> str | None:
     return None
 
 
-@exercise("13.4", "Rows on demand", core=False, minutes=20)
+@exercise("13.4", "Rows on demand", level=Level.EXTRA, minutes=20)
 @hints(
     "Lock, write, fence, publish, with states[slot] in the place of the key.",
     "Loop until atomic_cas(states + slot, BLANK, BUSY) returns READY. Whoever gets BLANK makes the "

@@ -67,7 +67,7 @@ class Explanation:
             parts += [f"  {site} ({part}):  {site.text}" for part, site in others]
         parts += [f"    {each}" if isinstance(each, str) else str(each) for each in self.details]
         if self.cure:
-            parts.append(str(N_("Cure: {text}", text=self.cure)))
+            parts.append(str(N_("Fix: {text}", text=self.cure)))
         return "\n".join(parts)
 
 

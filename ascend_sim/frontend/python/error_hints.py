@@ -53,7 +53,7 @@ def annotate(error: Exception, where: Message) -> None:
             # Its own message speaks only of ufuncs.
             error.args = (str(_NOT_FOR_NUMPY),)
         if cure:
-            error.add_note(str(N_("Cure: {text}", text=cure)))
+            error.add_note(str(N_("Fix: {text}", text=cure)))
 
 
 def advice(error: Exception) -> Message | None:

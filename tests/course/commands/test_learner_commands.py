@@ -220,7 +220,7 @@ def test_doctor_goes_on_after_a_failure_and_gives_each_a_cure(run, monkeypatch):
     monkeypatch.setattr("jupyter_core.paths.jupyter_path", lambda *_: [])
     monkeypatch.setattr(kernel, "start_new_kernel", no_kernel)
     said = run("doctor", status=1)
-    assert re.findall(r"FAIL +(\w+).*\n +Cure: .*pip install", said) == [
+    assert re.findall(r"FAIL +(\w+).*\n +Fix: .*pip install", said) == [
         "Packages",
         "Widgets",
         "Notebook",
@@ -236,4 +236,4 @@ def test_doctor_reports_on_an_install_that_lacks_its_libraries():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert re.findall(r"(?m)^ok +(\w+)", done.stdout) == ["Python", "Simulator"]
-    assert done.stdout.count("Cure: ") == 5
+    assert done.stdout.count("Fix: ") == 5

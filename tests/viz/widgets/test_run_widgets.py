@@ -110,7 +110,7 @@ def test_a_finished_run_opens_on_the_block_at_fault(cell, explorer, name):
     error = run_of(name).error
     assert cell.png.startswith(b"\x89PNG")
     assert cell.control("block").value == (error.block if error else 0)
-    assert ("Cure:" in cell.message) == bool(error)
+    assert ("Fix:" in cell.message) == bool(error)
 
 
 def test_a_finished_run_takes_no_controls(cell):
