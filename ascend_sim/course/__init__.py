@@ -5,10 +5,12 @@ from ascend_sim.course.checks.exercise import CheckFailed
 from ascend_sim.course.checks.judging import last_run, last_schedule
 from ascend_sim.course.expected_errors import expect_error
 from ascend_sim.course.notebook_progress import progress
+from ascend_sim.course.operator_projects import OperatorProject
 from ascend_sim.course.quizzes import quiz
 
 __all__ = [
     "CheckFailed",
+    "OperatorProject",
     "check",
     "expect_error",
     "hint",

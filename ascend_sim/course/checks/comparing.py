@@ -1,12 +1,20 @@
 """Comparing a result with the expected one."""
 
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
 from ascend_sim.course.checks.exercise import Array
+from ascend_sim.i18n import N_
 from ascend_sim.machine.dtypes import kind_of
+
+_OUTSIDE = N_(
+    "Its error is {error:.3g}, and the limit is {absolute:g} + {relative:g} × |expected| = "
+    "{limit:.3g}."
+)
+_INPUTS = N_("It was computed from {inputs}.")
 
 
 class Aspect(Enum):
@@ -21,18 +29,36 @@ class Difference(NamedTuple):
     text: str
 
 
+class Tolerance(NamedTuple):
+    """An element passes if its error is at most `absolute + relative * abs(expected)`."""
+
+    absolute: float
+    relative: float
+
+    def limit(self, expected: Array) -> Array:
+        return self.absolute + self.relative * np.abs(expected.astype(np.float64))
+
+    def misses(self, got: Array, expected: Array) -> Array:
+        """True for each element that does not pass."""
+        wide = got.astype(np.float64), expected.astype(np.float64)
+        return ~np.isclose(*wide, rtol=self.relative, atol=self.absolute, equal_nan=True)
+
+
 def compare(
     name: str,
     got: Array,
     expected: Array,
     *,
-    tolerance: float = 0,
+    tolerance: float | Tolerance = 0,
+    inputs: Mapping[str, Array] | None = None,
     any_dtype: bool = False,
     before: Array | None = None,
     before_was_junk: bool = False,
 ) -> Difference | None:
-    """The first difference. Floats may differ by a relative `tolerance`.
+    """The first difference. Floats may differ by `tolerance`, which is relative if it is a number.
 
+    A `Tolerance` is one that the learner was told. Its failure gives the error, the limit, and the
+    same element of each of the `inputs` that has the result's shape.
     For an array that was written in place, `before` is what it held at first.
     """
     if got.shape != expected.shape:
@@ -45,8 +71,8 @@ def compare(
         return Difference(Aspect.DTYPE, text)
     wrong = got != expected
     if tolerance and kind_of(expected.dtype) == "f":
-        wide = got.astype(np.float64), expected.astype(np.float64)
-        wrong = ~np.isclose(*wide, rtol=tolerance, atol=0, equal_nan=True)
+        allowed = tolerance if isinstance(tolerance, Tolerance) else Tolerance(0, tolerance)
+        wrong = allowed.misses(got, expected)
     if not wrong.any():
         return None
 
@@ -58,6 +84,8 @@ def compare(
         text = f"{element} was never written; expected {wanted}."
     else:
         text = f"{element} is still {found}; expected {wanted}."
+    if isinstance(tolerance, Tolerance):
+        text = " ".join([text, *_how_far(got, expected, at, tolerance, inputs or {})])
     if expected.size > 1:
         text += f" Wrong elements: {np.count_nonzero(wrong):,} of {expected.size:,}."
     return Difference(Aspect.VALUES, text)
@@ -69,6 +97,20 @@ def unchanged(before: object, after: object) -> bool:
     if isinstance(before, list | tuple) and isinstance(after, list | tuple):
         return len(before) == len(after) and all(map(unchanged, before, after))
     return before is after or bool(before == after)
+
+
+def _how_far(
+    got: Array,
+    expected: Array,
+    at: tuple[int, ...],
+    tolerance: Tolerance,
+    inputs: Mapping[str, Array],
+) -> list[str]:
+    alike = {name: array[at] for name, array in inputs.items() if array.shape == expected.shape}
+    shown = ", ".join(f"{name}{list(at) or ''} = {_value(v)}" for name, v in alike.items())
+    error, limit = abs(float(got[at]) - float(expected[at])), float(tolerance.limit(expected[at]))
+    outside = _OUTSIDE.text({"error": error, "limit": limit, **tolerance._asdict()})
+    return [_INPUTS.text({"inputs": shown})] * bool(shown) + [outside]
 
 
 def _value(value: object) -> str:

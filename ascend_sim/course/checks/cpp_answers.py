@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ascend_sim.course.checks.exercise import Cause, CheckFailed
+from ascend_sim.course.operator_projects import OperatorProject
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.accesses import AccessKind
@@ -26,8 +27,14 @@ _ELEMENTS_PER_ACCESS = 32
 
 
 def is_cpp(thing: object) -> bool:
-    """An answer or an error that comes from `ascend_sim.cpp`."""
-    return type(thing).__module__.startswith("ascend_sim.cpp.")
+    """An answer or an error that comes from `ascend_sim.cpp`, or an operator project."""
+    from_cpp = type(thing).__module__.startswith("ascend_sim.cpp.")
+    return from_cpp or isinstance(thing, OperatorProject)
+
+
+def cells_of(answer: object) -> list[str]:
+    """The text of the cells that hold its C++."""
+    return answer.cells() if isinstance(answer, OperatorProject) else [getattr(answer, "cell", "")]
 
 
 def is_setup_error(error: BaseException) -> bool:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim.course.checks import judging
-from ascend_sim.course.checks.comparing import compare, unchanged
+from ascend_sim.course.checks.comparing import Difference, Tolerance, compare, unchanged
 from ascend_sim.course.checks.cpp_answers import is_cpp
 from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Judge, Passed
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden
@@ -44,6 +44,8 @@ class Trial:
     invariant: Callable[[Mapping[str, Any]], str | None] | None = None
     explored: bool = False  # under every schedule, and not just the seed's
     chip: str = "950"
+    tolerance: float | Tolerance = 0  # for outputs that are floats
+    name: str = ""  # for `check_launches`, where the arguments alone do not describe the case
 
     @property
     def arrays(self) -> dict[str, Array]:
@@ -61,6 +63,11 @@ class Trial:
         """Of its largest input or output."""
         arrays = {**self.arrays, **self.expected}
         return max((v.size for k, v in arrays.items() if k not in self.workspaces), default=0)
+
+    def compare(self, name: str, got: Array, **history: Any) -> Difference | None:
+        """The first difference of the output `name` from what is expected."""
+        expected, inputs = self.expected[name], self.arrays
+        return compare(name, got, expected, tolerance=self.tolerance, inputs=inputs, **history)
 
     def size(self) -> tuple[float, int]:
         """Elements, then blocks. With no elements it goes last, as it would teach the least."""
@@ -211,7 +218,7 @@ def _wrong_arrays(
             if not unchanged(initial, got):
                 message = f"Your kernel changed its input `{name}`."
                 return CheckFailed(message, cause=Cause.CHANGED_INPUT, run=run)
-        elif wrong := compare(name, got, expected, before=initial, before_was_junk=junk):
+        elif wrong := trial.compare(name, got, before=initial, before_was_junk=junk):
             lines = [wrong.text, *_side_by_side(name, got, trial)]
             advice = explain(got, trial) if explain else None
             if not any(record.writes or isinstance(record, SimtCall) for record in run.trace):

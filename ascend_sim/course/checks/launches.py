@@ -8,14 +8,16 @@ import numpy as np
 import ascend_sim as asc
 from ascend_sim.aicpu.run import CpuRun
 from ascend_sim.course.checks import judging
-from ascend_sim.course.checks.comparing import compare, unchanged
+from ascend_sim.course.checks.comparing import unchanged
 from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Passed
 from ascend_sim.course.checks.forbidden import AnswerKind, DeviceArray, refuse_forbidden
 from ascend_sim.course.checks.kernels import Technique, Trial
+from ascend_sim.i18n import N_
 from ascend_sim.runtime.settings import Settings, Simulation, using
 
 _RIGHT = "Right on {count} inputs, with no fault found."
 _EXPLORED = "Right on {count} inputs and under {schedules:,} schedules, with no fault found."
+_BREAKS_A_RULE = N_("Its results are right, but it breaks a rule of the exercise. {complaint}")
 
 
 def check_launches(
@@ -25,13 +27,14 @@ def check_launches(
     seed: int,
     *,
     techniques: Sequence[Technique[Simulation]] = (),
+    rules: Sequence[Technique[Simulation]] = (),
     timed: bool = False,
 ) -> Passed:
     """Call `answer` on each trial, from the smallest up. It returns the trial's `expected`.
 
     Arrays go by position, and numbers by keyword. Only the trial's `workspaces` may be changed.
     Techniques and time are judged on the last trial. If that is `timed` it always has seed 0, so
-    that a medal does not depend on luck.
+    that a medal does not depend on luck. `rules` are judged on every trial.
     """
     refuse_forbidden(answer, kind)
     schedules = 0
@@ -43,7 +46,7 @@ def check_launches(
         with (
             judging.trying(_describe(trial)),
             using(Settings()),
-            asc.simulate(seed=launch_seed) as launches,
+            asc.simulate(trial.chip, launch_seed) as launches,
         ):
             try:
                 call()
@@ -52,6 +55,10 @@ def check_launches(
                 raise
         for run in launches.runs:
             judging.refuse_uncharged(run)
+        if complaint := next(filter(None, (rule(launches, trial) for rule in rules)), None):
+            with judging.trying(_describe(trial)):
+                message = _BREAKS_A_RULE.text({"complaint": complaint})
+                raise CheckFailed(message, cause=Cause.TECHNIQUE, run=_subject(launches))
     subject = judging.latest.run = _subject(launches)
     judging.refuse_complaints((technique(launches, trial) for technique in techniques), subject)
     summary = _EXPLORED if schedules > 1 else _RIGHT
@@ -67,7 +74,7 @@ def _subject(launches: Simulation) -> CpuRun | Simulation:
 
 
 def _describe(trial: Trial) -> str:
-    return ", ".join(
+    return trial.name or ", ".join(
         f"{name} of shape {value.shape}"
         if np.size(value) > 12
         else f"{name} = {np.asarray(value).tolist()}"
@@ -87,7 +94,7 @@ def _call(answer: Answer, trial: Trial, array_type: type[Array]) -> None:
         if name not in trial.workspaces and not unchanged(trial.arguments[name], array):
             raise CheckFailed(f"It changed its input `{name}`.", cause=Cause.CHANGED_INPUT)
     for (name, expected), got in zip(trial.expected.items(), map(np.asarray, results), strict=True):
-        if wrong := compare(name, got, expected):
+        if wrong := trial.compare(name, got):
             if got.ndim == 1 and unchanged(np.sort(expected), np.sort(got)):
                 raise CheckFailed(f"{wrong.text} It has the right values, in the wrong order.")
             raise CheckFailed(wrong.text)

@@ -8,6 +8,7 @@ from functools import cache
 from traceback import FrameSummary
 
 from ascend_sim.course import cpp_cells
+from ascend_sim.course.checks.cpp_answers import cells_of
 from ascend_sim.course.checks.exercise import Cause, CheckFailed
 from ascend_sim.course.originals import course_root
 from ascend_sim.course.origins import code_digest, releases
@@ -34,9 +35,10 @@ def failure_of_a_stub(exercise_id: str, error: NotImplementedError) -> CheckFail
 
 
 def is_cpp_stub(answer: object) -> bool:
-    """In C++ the stub is a comment, so only a cell that is as it was given is not started."""
-    cell = getattr(answer, "cell", "")
-    return cpp_cells.STUB in cell and code_digest(cell) in _given_cells()
+    """In C++ the stub is a comment, so only cells that are as they were given are not started."""
+    cells = cells_of(answer)
+    has_a_stub = any(cpp_cells.STUB in cell for cell in cells)
+    return has_a_stub and all(code_digest(cell) in _given_cells() for cell in cells)
 
 
 def _cell_of(place: FrameSummary) -> str:
