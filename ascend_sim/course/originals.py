@@ -7,6 +7,7 @@ from pathlib import Path
 from ascend_sim.course.errors import WorkFolderError
 
 PARTS = ("notebooks", "exercises", "solutions", "docs")
+PROJECTS = "projects"  # beside a notebook, the folder of the operator projects that its cells write
 
 # Most lessons give the link in brackets, which go with it.
 _SOLUTION_LINK = re.compile(
@@ -25,7 +26,8 @@ def course_files(source: Path, with_solutions: bool = True) -> list[str]:
     parts = (part for part in PARTS if with_solutions or part != "solutions")
     found = (path for part in parts for path in (source / part).rglob("*") if path.is_file())
     names = (path.relative_to(source).as_posix() for path in found)
-    return sorted(name for name in names if "/." not in name and "/__pycache__/" not in name)
+    generated = ("/.", "/__pycache__/", f"/{PROJECTS}/")
+    return sorted(name for name in names if not any(each in name for each in generated))
 
 
 def fresh_copy(path: Path, with_solutions: bool) -> bytes:
