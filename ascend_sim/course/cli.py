@@ -166,7 +166,7 @@ def _grade_arguments(command: argparse.ArgumentParser) -> None:
         metavar="WHAT",
         action="append",
         default=[],
-        help="core, lessons or exercises, with commas: core,00-05,07 or 03.2 (default: all)",
+        help="levels, lessons or exercises, with commas: core,00-05,07 or 03.2 (default: all)",
     )
     add("--roster", metavar="FILE", type=_path, help="the class list: a name a line, or CSV")
     add("--roster-encoding", metavar="NAME", help="such as cp1252 (default: UTF-8, UTF-16 or GBK)")

@@ -30,6 +30,7 @@ class Prepared(Changes):
 
     folder: Path
     first_lesson: str
+    added: list[str]  # notebooks of new exercises, beside those that the learner has changed
 
     def summary(self) -> str:
         """What became of the files, for the learner."""
@@ -58,6 +59,12 @@ class Prepared(Changes):
                 "Kept {count} file that you already had.",
                 "Kept {count} files that you already had.",
                 len(self.kept),
+            )
+        if self.added:
+            yield N_(
+                "The course has new exercises. They are in these notebooks, beside the ones that "
+                "hold your answers: {names}",
+                names=", ".join(self.added),
             )
         for name, reason in self.stuck.items():
             yield N_(
@@ -108,6 +115,9 @@ def prepare(folder: Path, source: Path | None = None, *, solutions: bool = True)
 
     A folder that was once prepared without `solutions` stays so.
     """
+    # Here, as `doctor` imports this module and must start with no library installed.
+    from ascend_sim.course.new_exercises import add_new_exercises
+
     source = (source or course_root()).resolve()
     lessons = sorted(path.name for path in source.glob("notebooks/[!.]*.ipynb"))
     if not lessons:
@@ -128,7 +138,13 @@ def prepare(folder: Path, source: Path | None = None, *, solutions: bool = True)
             f"cannot write to {folder}: {error.strerror or error}. "
             "Name a folder that you can write to: ascend-sim lab DIR"
         ) from error
-    return Prepared(folder=folder, first_lesson=f"notebooks/{lessons[0]}", **vars(changes))
+    added = (add_new_exercises(folder, source, name, solutions) for name in changes.outdated)
+    return Prepared(
+        folder=folder,
+        first_lesson=f"notebooks/{lessons[0]}",
+        added=list(filter(None, added)),
+        **vars(changes),
+    )
 
 
 def _is_checkout(folder: Path) -> bool:

@@ -35,7 +35,7 @@ class Progress:
     _newer_versions: list[str]
 
     def __repr__(self) -> str:
-        rows = [("Lesson", "Core", "Extra", "Medals", "To fix")]
+        rows = [("Lesson", "Core", "Extra", "Drills", "Projects", "Medals", "To fix")]
         for lesson in lessons():
             failing = (t.id for t in lesson.tasks if self._marked.outcomes[t].needs_fixing)
             rows.append((lesson.label, *self._marked.score(lesson), " ".join(failing)))

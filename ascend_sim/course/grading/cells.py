@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,7 @@ _CHECK = re.compile(
     re.MULTILINE,
 )
 _HEADING = re.compile(r"^#{1,4} +(\d\d\.\d+)\b", re.MULTILINE)
+_SECTION = re.compile(r"^## ", re.MULTILINE)
 _FUNCTION = re.compile(r"^def (\w+)\(", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:[ \t]*(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 
@@ -92,6 +94,21 @@ def read_cells(content: bytes) -> tuple[NotebookCell, ...]:
     if sum(len(cell.source) for cell in cells if cell.number) > limits.CODE_CHARACTERS:
         raise Unusable(Defect.TOO_MUCH_CODE, limit=limits.CODE_CHARACTERS)
     return tuple(cells)
+
+
+def exercises_in(cells: tuple[NotebookCell, ...]) -> set[str]:
+    """The ids of those that have a statement or a check."""
+    return {name for cell in cells for name in (*cell.headings, *dict(cell.checks))}
+
+
+def excerpt(cells: tuple[NotebookCell, ...], ids: Container[str]) -> list[int]:
+    """The indexes of the cells that stay if all other exercises are taken out."""
+    kept, is_wanted = [], True
+    for index, cell in enumerate(cells):
+        if not cell.number and _SECTION.search(cell.source):
+            is_wanted = all(name in ids for name in cell.headings)
+        kept += [index] * is_wanted
+    return kept
 
 
 def code_of(cells: tuple[NotebookCell, ...]) -> tuple[str, ...]:

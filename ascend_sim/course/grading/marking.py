@@ -107,10 +107,14 @@ def _marked(submission: Submission, lessons: Sequence[Lesson], known: Known) -> 
     outcomes: dict[GradedTask, Outcome] = {}
     for lesson in lessons:
         copies = submission.notebooks.get(lesson.stem, [])
-        graded = [(copy.path, known[fingerprint(copy, lesson)]) for copy in copies]
-        missing = Outcome(GradeStatus.MISSING, submission.why_missing(lesson))
+        graded = [(copy, known[fingerprint(copy, lesson)]) for copy in copies]
         for task in lesson.tasks:
-            found = [replace(by_id[task.id], notebook=path) for path, by_id in graded]
+            missing = Outcome(GradeStatus.MISSING, submission.why_missing(lesson, task))
+            found = [
+                replace(by_id[task.id], notebook=copy.path)
+                for copy, by_id in graded
+                if by_id[task.id].passed or not copy.lacks(task)
+            ]
             if lesson.stem in submission.unusable:  # the work may be in the copy that is damaged
                 found = [outcome for outcome in found if outcome.begun]
             outcomes[task] = best(found or [missing])

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
+from ascend_sim.course.checks.exercise import Level
 from ascend_sim.course.grading.outcomes import MEDALS, Outcome
 from ascend_sim.course.grading.submissions import Submission
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 
 
 class Score(NamedTuple):
-    """Such as "2 of 3", "0 of 1" and "1 gold". Each is empty if there is nothing to count."""
+    """Such as "2 of 3" for each level, and "1 gold". Each is empty if there is nothing to count."""
 
     core: str
     extra: str
+    drill: str
+    project: str
     medals: str
 
 
@@ -25,9 +28,9 @@ class Marked:
     submission: Submission
     outcomes: dict[GradedTask, Outcome]
 
-    def count(self, core: bool, lesson: Lesson | None = None) -> tuple[int, int]:
-        """How many of the core or the extra exercises passed, and of how many."""
-        tasks = [task for task in (lesson.tasks if lesson else self.outcomes) if task.core == core]
+    def count(self, level: Level, lesson: Lesson | None = None) -> tuple[int, int]:
+        """How many exercises of a level passed, and of how many."""
+        tasks = [t for t in (lesson.tasks if lesson else self.outcomes) if t.level is level]
         return sum(self.outcomes[task].passed for task in tasks), len(tasks)
 
     def medals(self, lesson: Lesson | None = None) -> dict[str, int]:
@@ -35,17 +38,15 @@ class Marked:
         return {medal: won.count(medal) for medal in MEDALS}
 
     def score(self, lesson: Lesson | None = None) -> Score:
-        core, extra = (
-            f"{passed} of {total}" if total else ""
-            for passed, total in (self.count(True, lesson), self.count(False, lesson))
-        )
+        counts = {level.value: self.count(level, lesson) for level in Level}
+        texts = {name: f"{passed} of {of}" if of else "" for name, (passed, of) in counts.items()}
         won = (f"{count} {medal}" for medal, count in self.medals(lesson).items() if count)
-        return Score(core, extra, ", ".join(won))
+        return Score(**texts, medals=", ".join(won))
 
     @property
     def mark(self) -> float:
-        passed, total = self.count(core=any(task.core for task in self.outcomes))
-        return round(100 * passed / total, 1)
+        counted = [task for task in self.outcomes if task.core] or list(self.outcomes)
+        return round(100 * sum(self.outcomes[task].passed for task in counted) / len(counted), 1)
 
     @property
     def kinds(self) -> list[str]:

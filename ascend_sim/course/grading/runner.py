@@ -66,7 +66,8 @@ def grade_notebook(
     else:
         was_used = kernel.is_running
         outcomes = NotebookRun(notebook, lesson, seed, limits).run(kernel)
-        if was_used and any(map(_may_be_inherited, outcomes.values())):
+        held = (outcomes[task.id] for task in lesson.tasks if not notebook.lacks(task))
+        if was_used and any(map(_may_be_inherited, held)):
             kernel.stop()
             outcomes = NotebookRun(notebook, lesson, seed, limits).run(kernel)
     inert = {name for cell in notebook.cells for name in cell.inert_functions}

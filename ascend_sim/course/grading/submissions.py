@@ -12,10 +12,17 @@ from ascend_sim.course.errors import CommandError
 from ascend_sim.course.file_names import printable
 from ascend_sim.course.grading import limits
 from ascend_sim.course.grading.attachments import attachments
-from ascend_sim.course.grading.cells import NotebookCell, code_of, code_text, read_cells
+from ascend_sim.course.grading.cells import (
+    NotebookCell,
+    code_of,
+    code_text,
+    excerpt,
+    exercises_in,
+    read_cells,
+)
 from ascend_sim.course.grading.defects import Defect, Unusable
 from ascend_sim.course.grading.files import MANIFEST, File, files_in
-from ascend_sim.course.grading.syllabus import Lesson, lesson_named, lessons, lessons_in
+from ascend_sim.course.grading.syllabus import GradedTask, Lesson, lesson_named, lessons, lessons_in
 from ascend_sim.i18n import N_, Message
 
 _NOTHING = N_("Nothing was handed in.")
@@ -31,7 +38,21 @@ class Notebook:
     attachments: tuple[tuple[str, bytes], ...] = ()
 
     def is_untouched(self, lesson: Lesson) -> bool:
-        return code_of(self.cells) in lesson.given_code
+        """As it was given: whole, or with only the new exercises."""
+        code = code_of(self.cells)
+        if code in lesson.given_code:
+            return True
+        ids = exercises_in(self.cells)
+        return bool(ids) and code == code_of(
+            tuple(lesson.cells[i] for i in excerpt(lesson.cells, ids))
+        )
+
+    def lacks(self, task: GradedTask) -> bool:
+        """It has other exercises, but no sign of this one. It may be of an earlier release."""
+        ids = exercises_in(self.cells)
+        return (
+            bool(ids) and task.id not in ids and not any(task.answer in c.names for c in self.cells)
+        )
 
 
 @dataclass
@@ -68,8 +89,14 @@ class Submission:
             (each, lesson) for lesson in lessons for each in self.notebooks.get(lesson.stem, ())
         ]
 
-    def why_missing(self, lesson: Lesson) -> str:
+    def why_missing(self, lesson: Lesson, task: GradedTask | None = None) -> str:
         absent = N_("There is no notebook for lesson {lesson}.", lesson=lesson.number)
+        if task and lesson.stem in self.notebooks:
+            absent = N_(
+                "Exercise {id} is not in the notebook, and `{answer}` is not defined.",
+                id=task.id,
+                answer=task.answer,
+            )
         reason = self.unusable.get(lesson.stem) or self.unusable.get("") or absent
         return self.refusal or str(reason if self.handed_in else _NOTHING)
 
@@ -187,8 +214,8 @@ class _Sorter:
         for copy in copies:
             distinct.setdefault((code_of(copy.cells), copy.attachments), copy)
         worked = [copy for copy in distinct.values() if not copy.is_untouched(lesson)]
-        kept = worked[: limits.COPIES] or copies[:1]
-        if len(worked) > 1:
+        kept = worked[: limits.COPIES]
+        if any(sum(not copy.lacks(task) for copy in worked) > 1 for task in lesson.tasks):
             self._submission.note(
                 N_(
                     "Lesson {lesson} has {count} different notebooks. Each exercise counts at its "
@@ -198,4 +225,8 @@ class _Sorter:
                     paths=", ".join(copy.path for copy in kept),
                 )
             )
-        return kept
+        # An untouched copy is never run. It only shows where an exercise can be found.
+        for task in lesson.tasks:
+            if all(copy.lacks(task) for copy in kept):
+                kept += [c for c in copies if c.is_untouched(lesson) and not c.lacks(task)][:1]
+        return kept or copies[:1]

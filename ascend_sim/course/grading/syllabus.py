@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from ascend_sim.course.checks.exercise import Level
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading.cells import NotebookCell, code_of, read_cells
 from ascend_sim.course.grading.defects import Unusable
 from ascend_sim.course.originals import course_root, damaged_course
 from ascend_sim.course.origins import releases
+from ascend_sim.i18n import N_
 
 _TITLE = re.compile(r"# (\d\d) · ")
 
@@ -22,9 +24,13 @@ class GradedTask:
 
     id: str
     title: str
-    core: bool
+    level: Level
     timed: bool
     answer: str
+
+    @property
+    def core(self) -> bool:
+        return self.level is Level.CORE
 
     @property
     def label(self) -> str:
@@ -76,8 +82,8 @@ def lessons() -> tuple[Lesson, ...]:
         cells = _course_cells(path)
         calls = dict(call for cell in cells if "check" in cell.tags for call in cell.checks)
         tasks = tuple(
-            GradedTask(name, known[name].title, known[name].core, bool(known[name].budget), answer)
-            for name, answer in calls.items()
+            GradedTask(name, known[name].title, known[name].level, bool(known[name].budget), answer)
+            for name, answer in sorted(calls.items())
             if name in known
         )
         taught = root / "notebooks" / path.name
@@ -92,17 +98,19 @@ def lessons() -> tuple[Lesson, ...]:
 
 
 def select(only: Sequence[str]) -> list[Lesson]:
-    """The lessons, cut down to what `--only` names: core, 03, 00-05 or 03.2, with commas."""
+    """The lessons, cut down to what `--only` names: a level, 03, 00-05 or 03.2, with commas."""
     words = [word for given in only for word in re.split(r"[,，\s]+", given.lower()) if word]
-    wanted = {name for word in words if word != "core" for name in _named_by(word)}
+    levels = [level for level in Level if level in words]
+    wanted = {name for word in words if word not in levels for name in _named_by(word)}
 
     def is_wanted(task: GradedTask) -> bool:
-        return (task.core or "core" not in words) and (task.id in wanted or not wanted)
+        return (task.level in levels or not levels) and (task.id in wanted or not wanted)
 
     cut = (replace(each, tasks=tuple(filter(is_wanted, each.tasks))) for each in lessons())
     if chosen := [lesson for lesson in cut if lesson.tasks]:
         return chosen
-    raise CommandError(f"--only {','.join(words)} picks no core exercise; leave out `core`")
+    problem = N_("--only {given} picks no {levels} exercise; leave out `{levels}`")
+    raise CommandError(problem.text({"given": ",".join(words), "levels": ",".join(levels)}))
 
 
 def lessons_in(cells: tuple[NotebookCell, ...], file_name: str) -> list[Lesson]:
@@ -144,10 +152,12 @@ def _named_by(word: str) -> list[str]:
     elif re.fullmatch(r"\d\d?\.\d+", word):
         found = [name for name in ids if name in (word, f"0{word}")]
     if not found:
-        raise CommandError(
-            f"--only {word} names nothing in the course. Give `core`, lessons from {ids[0][:2]} "
-            f"to {ids[-1][:2]}, or exercises, with commas: --only core,00-05,07 or --only 03.2"
+        problem = N_(
+            "--only {word} names nothing in the course. Give levels ({levels}), lessons from "
+            "{first} to {last}, or exercises, with commas: --only core,00-05,07 or --only 03.2"
         )
+        facts = {"levels": ", ".join(Level), "first": ids[0][:2], "last": ids[-1][:2]}
+        raise CommandError(problem.text({"word": word, **facts}))
     return found
 
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from ascend_sim.course.checks.exercise import Level
 from ascend_sim.course.grading.marks import Marked
 from ascend_sim.course.grading.outcomes import MEDALS
 
@@ -25,21 +26,25 @@ def grades_csv(marked: Sequence[Marked]) -> str:
 def summary_csv(marked: Sequence[Marked], feedback: Mapping[str, str]) -> str:
     counts = ("core_passed", "core_total", "extra_passed", "extra_total")
     whose = ("name", "id", "source")
+    # Last, so that the columns of earlier tables keep their places.
+    practice = ("drill_passed", "drill_total", "project_passed", "project_total")
     return _table(
-        ("learner", "mark", "submitted", *counts, *MEDALS, "feedback", "notes", *whose),
+        ("learner", "mark", "submitted", *counts, *MEDALS, "feedback", "notes", *whose, *practice),
         (
             (
                 each.submission.learner,
                 each.mark,
                 int(each.submission.handed_in),
-                *each.count(core=True),
-                *each.count(core=False),
+                *each.count(Level.CORE),
+                *each.count(Level.EXTRA),
                 *each.medals().values(),
                 feedback[each.submission.learner],
                 " ".join(each.submission.notes),
                 each.submission.name,
                 each.submission.listed_id,
                 each.submission.source,
+                *each.count(Level.DRILL),
+                *each.count(Level.PROJECT),
             )
             for each in marked
         ),

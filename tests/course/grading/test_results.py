@@ -16,7 +16,7 @@ def test_the_best_medal_counts_and_only_core_exercises_make_the_mark():
     assert best([failed, bronze, silver, bronze]) is silver
     first, second, extra = syllabus.lessons()[0].tasks
     marked = Marked(Submission("a"), {first: silver, second: failed, extra: bronze})
-    assert (marked.mark, marked.score()) == (50, ("1 of 2", "1 of 1", "1 silver, 1 bronze"))
+    assert (marked.mark, marked.score()) == (50, ("1 of 2", "1 of 1", "", "", "1 silver, 1 bronze"))
     assert Marked(Submission("a"), {extra: bronze}).mark == 100
 
 
