@@ -87,7 +87,7 @@ class CpuOperator:
         if not isinstance(status, int) or isinstance(status, bool) or status not in list(Status):
             worker.fail(
                 Kind.OPERAND,
-                N_("{kernel} returns {given}, which is no status.", given=repr(status)),
+                N_("{kernel} returns {given}, which is not a status.", given=repr(status)),
                 N_("it does not compile: Compute returns a uint32_t."),
                 N_("end with `return aicpu.Status.OK`. Results go into ctx.output(0)."),
                 kernel=self.__name__,

@@ -141,7 +141,7 @@ def array_of(worker: Worker, op: str, pointer: object) -> Array:
 
 def _number(worker: Worker, op: AccessKind, array: Array, value: Any) -> Any:
     if not isinstance(unwrap(value), int | float):
-        problem = N_("{given} is stored in {region}, but is no number.", given=repr(value))
+        problem = N_("{given} is stored in {region}, but is not a number.", given=repr(value))
         cure = N_("store one number at a time; from a pointer, read it first, as in p[i].")
         worker.reject(problem, cure, region=array.region)
     if array.is_mask:

@@ -110,7 +110,7 @@ class Pool:
                 error.add_note("The chip would only log this, and parallel_for would return OK.")
             raise
         if isinstance(result, Status):
-            cure = N_("note the trouble in a vector, and let the kernel return the status later.")
+            cure = N_("record the error in a vector, and let the kernel return the status later.")
             problem = N_("a shard returns a status.")
             worker.fail(Kind.OPERAND, problem, N_("nobody receives it."), cure)
         self._free[core], self._end = stretch.end, max(self._end, stretch.end)

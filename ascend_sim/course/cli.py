@@ -84,18 +84,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     _folder_argument(restore)
 
-    more = (
-        "Each launch's profile follows. This runs native code with your rights: it is no sandbox."
-    )
+    more = "Each launch's profile follows. This runs native code as you. It is not a sandbox."
     _run_arguments(command("run", "build and run an Ascend C program that has a main()", more))
 
-    command("doctor", "check the installation", "Each failure comes with its cure.")
+    command("doctor", "check the installation", "Each failure comes with its fix.")
 
     more = "Learners open it with `ascend-sim lab DIR`, which then adds no solutions either."
     handout = command("handout", "copy the course without its solutions", more)
     handout.add_argument("target", metavar="DIR", type=_path, help="a new folder, or NAME.zip")
 
-    more = "This runs the learners' code with your rights. It is not a sandbox."
+    more = "This runs the learners' code with your permissions. It is not a sandbox."
     _grade_arguments(command("grade", "grade a class", more))
     return parser
 

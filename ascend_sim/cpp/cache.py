@@ -110,7 +110,7 @@ def scratch() -> Iterator[Path]:
 def unusable(cause: Message | str) -> SetupError:
     problem = N_("C++ is built in the folder {folder}, which cannot be used: {cause}.")
     cure = N_(
-        "Mend that, or set the environment variable {variable} to a folder that has free space, "
+        "Fix that, or set the environment variable {variable} to a folder that has free space, "
         "and in which you may write files and run programs."
     )
     return SetupError(problem.given(folder=root(), cause=cause), cure.given(variable=VARIABLE))

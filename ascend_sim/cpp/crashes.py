@@ -13,7 +13,7 @@ from ascend_sim.runtime.actor import Words
 _ADDRESSED = ("pointer", "host-pointer")  # the causes that come with an address
 _UNSET_HALVES = (0xFEFEFEFE, 0xAAAAAAAA)  # what g++ and clang fill a new variable with
 NULL_PAGE = 1 << 16
-_FAULTS = N_("the kernel stops with an AI Core exception, or reaches other data in silence.")
+_FAULTS = N_("the kernel stops with an AI Core exception, or reaches other data silently.")
 _UNDEFINED = N_("the result is undefined.")
 
 # Each cause with its kind, the names of the facts that come with it, and its words.
@@ -178,7 +178,7 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
             N_("the process has ended at some point after this line, and has given no cause."),
             _FAULTS,
             N_(
-                "look for a store through a wild pointer. Or the computer may have run out of "
+                "look for a store through an invalid pointer. Or the computer may have run out of "
                 "memory."
             ),
         ),

@@ -130,7 +130,7 @@ def _fault_of(toolchain: Toolchain) -> Message:
 
 def _try_out(toolchain: Toolchain, folder: Path) -> None:
     if not toolchain.version.strip():
-        raise CannotStart(N_("{program} is no C++ compiler.", program=toolchain.command[0]))
+        raise CannotStart(N_("{program} is not a C++ compiler.", program=toolchain.command[0]))
     with scratch() as spare:
         (spare / "trial.cpp").write_text(_TRIAL, "ascii")
         text = toolchain.preprocess(spare / "trial.cpp", ["-D__NPU_ARCH__=2201"], False)

@@ -71,7 +71,7 @@ class CppKernel(Kernel):
     def of(self, *arguments: object) -> "CppKernel":
         """The template with these arguments: C++ text, numbers, or types such as asc.float16."""
         if self._declaration.template_parameters is None:
-            raise TypeError(str(N_("{kernel} is no template.", kernel=self.__name__)))
+            raise TypeError(str(N_("{kernel} is not a template.", kernel=self.__name__)))
         return CppKernel(self._builds, self._declaration, ", ".join(map(spelled, arguments)))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:

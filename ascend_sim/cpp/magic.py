@@ -99,7 +99,7 @@ class AscendCMagic:
             elif Path(value).expanduser().is_dir():
                 folders.append(Path(value))
             else:
-                raise _misuse(N_("-I names {folder}, which is no folder.", folder=value))
+                raise _misuse(N_("-I names {folder}, which is not a folder.", folder=value))
         # After %cd, the notebook's own folder is no longer the current one.
         if (first := Path(self._shell.starting_dir)) != source.folder and first.is_dir():
             folders.append(first)
@@ -132,7 +132,7 @@ def _options(line: str) -> Iterator[tuple[str, str]]:
         raise _misuse(N_("A quotation mark is not closed.") + _OPTIONS) from None
     for word in words:
         if word[:2] not in ("-D", "-I"):
-            raise _misuse(N_("{word!r} is no option.", word=word) + _OPTIONS)
+            raise _misuse(N_("{word!r} is not an option.", word=word) + _OPTIONS)
         if not (value := word[2:] or next(words, "")):
             raise _misuse(N_("{option} has no value.", option=word) + _OPTIONS)
         yield word[:2], value

@@ -35,7 +35,8 @@ class Module:
 def compile(source: str, defines: _Defines = None, include_dirs: _Folders = None) -> Module:
     """Compile Ascend C. `defines` are macros, such as {"DTYPE_X": "half"}.
 
-    A source that does not compile raises `CompileError`. The code runs natively, with your rights.
+    A source that does not compile raises `CompileError`. The code runs natively, with your
+    permissions.
     """
     if not isinstance(source, str):
         problem = N_(
@@ -70,6 +71,6 @@ def recipe_for(source: Source, defines: _Defines = None, include_dirs: _Folders 
     folders = [Path(folder).expanduser().resolve() for folder in given]
     for folder in folders:
         if not folder.is_dir():
-            problem = N_("include_dirs names {folder}, which is no folder.", folder=folder)
+            problem = N_("include_dirs names {folder}, which is not a folder.", folder=folder)
             raise FileNotFoundError(str(problem))
     return Recipe(source, macros, folders)

@@ -179,7 +179,7 @@ def _gather(rows: Iterable[Row], header: Row, position: int, doubts: list[Messag
         else:
             doubts.append(
                 column.at(title)
-                + N_("It repeats the header, but was read as an ID. If it is none, delete it.")
+                + N_("It repeats the header, but was read as an ID. If it is not an ID, delete it.")
             )
     if column.cells:
         doubts += judge_totals(totals, [row for row in (above, last) if row is not header], column)
@@ -270,10 +270,10 @@ def _even_rows(rows: Iterable[Row], header: Row) -> Iterator[Row]:
 
 
 def _ragged(row: Row, header: Row) -> ValueError:
-    cure = "Put quotes round any cell that holds the separator, and name every column."
+    cure = "Put quotes around any cell that holds the separator, and name every column."
     if len(row.cells) < len(header.cells):
         cure = "Complete the line or delete it; if it is the last, the file may be cut short."
-    problem = f"the rows are ragged: {len(header.cells)} wide on line {header.line}"
+    problem = f"the rows differ in width: {len(header.cells)} wide on line {header.line}"
     return _refusal(f"{problem}, {len(row.cells)} on line {row.line}", row, cure)
 
 

@@ -15,7 +15,9 @@ from ascend_sim.datasets.integers import (
 from ascend_sim.datasets.tables import has_digit
 from ascend_sim.i18n import N_, Message, Nn_
 
-UNLIKE_THE_OTHERS = N_("It was read as an ID, but is unlike the others. If it is none, delete it.")
+UNLIKE_THE_OTHERS = N_(
+    "It was read as an ID, but is unlike the others. If it is not an ID, delete it."
+)
 
 _FLAWS = {
     "\ufffd": N_("It was garbled by an earlier conversion. Export the IDs again."),

@@ -29,7 +29,7 @@ _STEPS_PER_LAUNCH = 100_000
 # After a finding, how many more schedules to try for one in which it does visible harm.
 _SEARCH_FOR_HARM = 400
 _NOT_REPEATABLE = (
-    "the scenario does not do the same thing twice under one schedule: make all its arrays afresh "
+    "the scenario does not do the same thing twice under one schedule: make all its arrays again "
     "inside it, and seed any random numbers"
 )
 

@@ -59,7 +59,10 @@ def _no_mode_left_on(block: Block) -> None:
             Kind.FLAG,
             block.index,
             N_("the atomic copy mode is still on when the kernel ends."),
-            N_("the mode outlives the kernel, and the next one's stores turn into atomic updates."),
+            N_(
+                "the mode stays on after the kernel, and the next one's stores turn into atomic "
+                "updates."
+            ),
             N_("call asc.set_atomic_none() after the last atomic copy."),
             [(N_("switched on"), block.atomic_mode.site)],
         )

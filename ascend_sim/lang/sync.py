@@ -71,7 +71,7 @@ def wait_flag(event: HardEvent, event_id: Any = 0) -> None:
 
 
 def pipe_barrier(pipe: PipeID) -> None:
-    """Make later work on a pipe wait for its earlier work; PIPE_ALL drains all (PipeBarrier)."""
+    """Make later work on a pipe, or on all (PIPE_ALL), wait for the earlier work (PipeBarrier)."""
     block = current_block()
     site = block.site()
     if require_enum(PipeID, pipe, "pipe") is PipeID.PIPE_S:
@@ -84,7 +84,7 @@ def pipe_barrier(pipe: PipeID) -> None:
 
 
 def sync_all(gm_workspace: Any = None, ub_workspace: Any = None, used_cores: Any = 0) -> None:
-    """Drain this core's pipes, then wait until every block has come here (SyncAll).
+    """Wait for this core's pipes, and then until every block has come here (SyncAll).
 
     It does not flush the scalar cache. The form with workspaces takes 32 B per block of zeroed GM
     and of UB, and can be limited to the first `used_cores` blocks.
@@ -110,7 +110,7 @@ def sync_all(gm_workspace: Any = None, ub_workspace: Any = None, used_cores: Any
 def data_cache_clean_and_invalid(
     entire_type: CacheLine, dst: Any = None, dcci_dst: DcciDst | None = None
 ) -> None:
-    """Write back and drop the scalar cache's line at `dst`, or all (DataCacheCleanAndInvalid)."""
+    """Write back and drop the scalar cache line at `dst`, or all (DataCacheCleanAndInvalid)."""
     block, op = current_block(), "data_cache_clean_and_invalid"
     if dcci_dst is not None:
         require_enum(DcciDst, dcci_dst, "dcci_dst")
@@ -150,7 +150,7 @@ def _no_flag_left_up(block: Block) -> None:
             Kind.FLAG,
             block.index,
             N_("{event} with id {id} is still set when the kernel ends.", event=event, id=number),
-            N_("the flag stays up, and lets a wait in the next kernel through too early."),
+            N_("the flag stays set, and lets a wait in the next kernel through too early."),
             N_(
                 "pair it with a wait_flag. A flag that each round of a loop sets for the next one "
                 "needs one more wait after the loop."

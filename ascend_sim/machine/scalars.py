@@ -254,7 +254,7 @@ class Scalar:
 
     def __index__(self) -> int:
         if self.dtype.is_float:
-            raise TypeError(f"a {self.dtype} value is no index; use .cast(asc.int32) first")
+            raise TypeError(f"a {self.dtype} value is not an index; use .cast(asc.int32) first")
         # The kernel language never comes this way: it reads its indices and counts with `unwrap`.
         return int(self._leave_the_chip(as_index=True))
 

@@ -75,7 +75,7 @@ class DynamicEmbedding:
         return embedding_lookup(self._rows, numbers, self._cores)
 
     def erase(self, ids: Any) -> None:
-        """Forget these IDs and their rows. One that is seen again starts afresh."""
+        """Forget these IDs and their rows. One that is seen again gets a new row."""
         ids = host.as_keys(ids, "ids")
         slots, filled = self._slots.find(ids), self._filled.copy()
         blocks, threads = choose_threads(ids.size, self._cores)

@@ -37,7 +37,7 @@ def as_keys(keys: Any, name: str = "keys") -> NDArray[np.int64]:
     try:
         array = np.asarray(keys)
     except ValueError:
-        raise ValueError(f"{name} must be 1-D, not a ragged list: concatenate its rows") from None
+        raise ValueError(f"{name} must be 1-D, not a list of lists: concatenate its rows") from None
     if array.dtype.kind not in "iu":
         cure = "map text to integers with datasets.text_ids"
         if array.dtype.kind not in "USO":
@@ -213,7 +213,9 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
     try:
         return np.asarray(values)
     except ValueError:
-        raise ValueError(f"{name} is a ragged list: give all its rows one length") from None
+        raise ValueError(
+            f"{name} has rows of different lengths: give all its rows one length"
+        ) from None
 
 
 def _is_integer(value: object) -> bool:

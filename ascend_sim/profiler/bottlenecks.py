@@ -51,7 +51,7 @@ def _launch(profile: Measurements) -> Verdict | None:
     blocks, cores = len(profile.timeline.blocks), profile.chip.cores
     if share < (0.5 if blocks <= cores else 0.25):
         return None
-    reason = N_("{share:.0%} of the time goes on starting the kernel and its blocks.")
+    reason = N_("{share:.0%} of the time is spent on starting the kernel and its blocks.")
     advice = N_("give each launch more work, or fuse this kernel with its neighbour.")
     if blocks > cores:
         advice = N_("launch at most {cores} blocks, and let each loop over more of the work.")
@@ -63,7 +63,7 @@ def _atomics(profile: Measurements) -> Verdict | None:
     if share < 0.3:
         return None
     site = next(instruction.site for instruction in profile.trace if instruction.atomic)
-    reason = N_("The cores spend {share:.0%} of their time in line for one address ({site}).")
+    reason = N_("The cores spend {share:.0%} of their time in contention for one address ({site}).")
     advice = N_("add up in each core first, and update GM once per block.")
     return Verdict(Bottleneck.ATOMICS, reason, advice, share=min(share, 1), site=site)
 
@@ -110,9 +110,9 @@ def _imbalance(profile: Measurements) -> Verdict | None:
     if longest < 1.3 * mean or profile.hbm_share >= SATURATED:
         return None
     reason = N_("Core {core} works {ratio:.1f} times as long as the average.")
-    advice = N_("share the work out evenly: no block should get more than one tile above another.")
+    advice = N_("share the work evenly: no block should get more than one tile above another.")
     if blocks > cores:
-        advice = N_("{blocks} blocks do not share out evenly over {cores} cores; launch {cores}.")
+        advice = N_("{blocks} blocks do not divide evenly among {cores} cores; launch {cores}.")
     facts = {"core": times.index(longest), "ratio": longest / mean}
     return Verdict(Bottleneck.IMBALANCE, reason, advice, blocks=blocks, cores=cores, **facts)
 
@@ -124,7 +124,7 @@ def _barrier(profile: Measurements) -> Verdict | None:
     if share < 0.4:
         return None
     reason = N_("The cores spend {share:.0%} of their time in sync_all.")
-    advice = N_("meet less often, and give the blocks equal work between two meetings.")
+    advice = N_("call it less often, and give the blocks equal work between two calls.")
     return Verdict(Bottleneck.BARRIER, reason, advice, share=share)
 
 
@@ -134,7 +134,7 @@ def _misalignment(profile: Measurements) -> Verdict | None:
     if waste < 0.15 or max(ratios["mte2"], ratios["mte3"]) < ratios["vec"]:
         return None
     reason = N_(
-        "Copies start inside {size} B granules of GM, and so move {waste:.0%} more than asked."
+        "Copies start inside {size} B sectors of GM, and so move {waste:.0%} more than asked."
     )
     advice = N_("start every row and tile at a multiple of {size} B, padding the rows if need be.")
     return Verdict(Bottleneck.MISALIGNMENT, reason, advice, size=size, waste=waste)
@@ -143,7 +143,7 @@ def _misalignment(profile: Measurements) -> Verdict | None:
 def _memory(profile: Measurements) -> Verdict | None:
     if profile.hbm_share < SATURATED:
         return None
-    reason = N_("HBM, which all cores share, is busy {share:.0%} of the time.")
+    reason = N_("It is memory-bound: HBM, which all cores share, is busy {share:.0%} of the time.")
     advice = N_("move fewer bytes: use narrower types, or fuse kernels. More cores will not help.")
     if profile.timeline.traffic.written_back_bytes:
         advice += N_("Let data that is read only once bypass L2, with set_l2_cache_hint.")
@@ -165,7 +165,9 @@ def _vector(profile: Measurements) -> Verdict | None:
     for loss, (reason, advice) in _VECTOR_LOSSES.items():
         if parts[loss] > 0.35 * total:
             return Verdict(loss, reason, advice, busy=busy, part=parts[loss] / total)
-    reason = N_("The vector unit is busy {busy:.0%} of the time, most on {site}.")
+    reason = N_(
+        "It is compute-bound: the vector unit is busy {busy:.0%} of the time, most on {site}."
+    )
     advice = N_("do less arithmetic, or use narrower types.") + or_more_blocks(profile)
     return Verdict(Bottleneck.VECTOR, reason, advice, busy=busy, site=profile.busiest_vector_site)
 
@@ -188,7 +190,7 @@ def _copies(profile: Measurements) -> Verdict | None:
         "{pipe} is busy {busy:.0%} of the time, at {rate:.0f} GB/s per core of a possible "
         "{peak:.0f}: copies of {size:,.0f} B are mostly latency."
     )
-    advice = N_("use larger tiles, or more buffers so that several copies are under way at once.")
+    advice = N_("use larger tiles, or more buffers so that several copies are in progress at once.")
     if copies * chip.copy_gap_ns > 0.5 * busy_ns:
         reason = N_(
             "{pipe} is busy {busy:.0%} of the time, at {rate:.0f} GB/s per core of a possible "

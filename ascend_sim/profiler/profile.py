@@ -58,7 +58,7 @@ class Profile(Measurements):
     def __repr__(self) -> str:
         lines = [f"  {line}" for line in self.lines[:_SHOWN]]
         waits = [f"  {wait}" for wait in self.waits[:_SHOWN]] or ["  none"]
-        headings = ("Dearest lines, in modelled cycles over all blocks:", "Longest waits:")
+        headings = ("Most expensive lines, in modelled cycles over all blocks:", "Longest waits:")
         parts = [repr(self.verdict), headings[0], *lines, headings[1], *waits]
         if not self._charges_arithmetic:
             parts.append(str(UNCHARGED))

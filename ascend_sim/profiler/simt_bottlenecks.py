@@ -13,7 +13,7 @@ _USE_VECTORS = N_("leave regular work to vector calls.")
 _LIMITS = {
     Delay.ATOMICS: (
         Bottleneck.ATOMICS,
-        N_("They are mostly in line for atomics."),
+        N_("They mostly wait for atomics, because of contention."),
         N_("add up in UB first, read before you CAS, and keep busy counters 128 B apart."),
     ),
     Delay.UB_ATOMICS: (
@@ -28,7 +28,7 @@ _LIMITS = {
     ),
     Delay.SCATTERED_LINES: (
         Bottleneck.SCATTERED_ACCESS,
-        N_("They are mostly moving 128 B lines of GM."),
+        N_("They are mostly moving 128 B sectors of GM."),
         N_(
             "let neighbouring threads touch neighbouring elements, and keep what is used often "
             "close together or in UB."

@@ -116,7 +116,7 @@ class Actor:
         else:
             self.report_fault(
                 Kind.OPERAND,
-                N_("{op} works on {dtype}, but gets {given}, which is no whole number."),
+                N_("{op} works on {dtype}, but gets {given}, which is not a whole number."),
                 N_("it does not compile, or it drops the fraction and uses {whole}."),
                 N_(
                     "give it a whole number, or convert the data to float32 first. To halve "

@@ -114,7 +114,7 @@ def whole_offset(elements: Any, region: Region) -> int:
     number = unwrap(elements)
     if not isinstance(number, int):
         current_actor().reject(
-            N_("{given} is added to the address {region}, but is no whole number."),
+            N_("{given} is added to the address {region}, but is not a whole number."),
             N_("an offset counts elements; divide with // rather than /."),
             given=repr(elements),
             region=region,

@@ -85,7 +85,7 @@ def _refuse_outside(
         problem = N_("thread {thread} reads element {index} of {region}, which holds {length}.")
     on_chip = N_("it silently reaches other data, or faults.")
     if region.memory == UB:
-        on_chip = N_("it faults (error 341), or reaches a neighbouring array in silence.")
+        on_chip = N_("it faults (error 341), or reaches a neighbouring array silently.")
     cure = N_("test the index before the access. If the index is right, make the array longer.")
     if start < region.start:
         cure = N_(

@@ -90,7 +90,7 @@ class DeadlockDetector:
         cure = N_("have some thread write the value that the loop waits for, or bound the loop.")
         if slots > 1:
             problem = N_(
-                "a spin can never end: {op} goes round and round {slots:,} elements of {region}, "
+                "a spin can never end: {op} keeps looping over {slots:,} elements of {region}, "
                 "unchanged."
             )
             cure = N_(

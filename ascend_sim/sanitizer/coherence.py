@@ -137,19 +137,19 @@ def _lost_write(
 ) -> Finding:
     problem = N_(
         "a write can be lost. Block {storer} uses set_value on the 64 B cache line at bytes {low} "
-        "to {high} of {region}, and block {other} writes to the same line with {op}."
+        "to {high} of {region}, and block {other} writes to the same cache line with {op}."
     )
     cure = N_(
-        "give each block whole 64 B lines of its own, or store through UB with data_copy_pad, "
-        "which writes only the bytes that it is given. Flushing alone does not help."
+        "give each block whole 64 B cache lines of its own, or store through UB with "
+        "data_copy_pad, which writes only the bytes that it is given. Flushing alone does not help."
     )
     if store.block == victim.block:
         problem = N_(
             "a write can be lost. Block {storer} uses set_value on the 64 B cache line at bytes "
-            "{low} to {high} of {region}, and also writes to the same line with {op}."
+            "{low} to {high} of {region}, and also writes to the same cache line with {op}."
         )
         cure = N_(
-            "write the whole line one way: put the scalar results in UB and store them with "
+            "write the whole cache line one way: put the scalar results in UB and store them with "
             "data_copy_pad. Or, between the two, call asc.data_cache_clean_and_invalid and then "
             "asc.pipe_barrier(asc.PipeID.PIPE_ALL)."
         )
@@ -164,8 +164,8 @@ def _lost_write(
         now.block,
         problem,
         N_(
-            "set_value changes this core's cached copy, and the whole line is written back later, "
-            "undoing whatever else was written to it in between."
+            "set_value changes this core's cached copy, and the whole cache line is written back "
+            "later, undoing whatever else was written to it in between."
         ),
         cure,
         [(part_in_race(N_("block {block}", block=w.block), True), w.site) for w in writes],
@@ -196,7 +196,7 @@ def _stale_read(write: Instruction, read: Instruction, span: Span) -> Finding:
             "wrote with {write}."
         ),
         N_(
-            "each core's scalar unit keeps 64 B lines of GM in a cache of its own, which no flag "
+            "each core's scalar unit keeps 64 B cache lines in a cache of its own, which no flag "
             "or barrier flushes or refreshes, so the read returns the old value."
         ),
         cure,

@@ -7,6 +7,7 @@ from typing import Protocol
 from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.i18n import N_, Message, Nn_
 from ascend_sim.machine.dtypes import DataType
+from ascend_sim.sanitizer import lost_updates
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_LABELS, QUEUE_PIPES, S, V
 from ascend_sim.trace.records import Copy, Instruction, ScalarOps, Signal, Wait
@@ -97,6 +98,7 @@ def describe(
         cure += compiler.remark(hazard)
         if blocks > 1 and region.memory != UB and hazard.earlier_writes:
             cure += N_("If it also needs other blocks' data, wait with asc.sync_all() instead.")
+    cure = lost_updates.advice(earlier, later, hazard.span, _before(earlier, trace)) or cure
     low, high = hazard.span.start - region.start, hazard.span.stop - region.start - 1
     place = Nn_("{region}, byte {low}", "{region}, bytes {low} to {high}", high - low + 1)
     one, other = compiler.name_of(earlier), compiler.name_of(later)
@@ -209,7 +211,7 @@ def _between_pipes(hazard: Hazard, trace: Sequence[Instruction]) -> Message:
     if S not in (earlier.pipe, later.pipe):
         return cure
     if hazard.span.region.memory == UB:
-        return cure + N_("No queue and no barrier on another pipe holds back S.")
+        return cure + N_("No queue and no barrier on another pipe makes S wait.")
     since = (record for record in trace[earlier.serial :] if record.block == earlier.block)
     unflushed = isinstance(earlier, ScalarOps) and all(record.op != _FLUSH for record in since)
     if unflushed and hazard.earlier_writes:

@@ -223,7 +223,7 @@ def _finding(
         )
     lines = [(Message(), use.site)]
     if origin.site and origin.site is not use.site:
-        lines = [(N_("takes up the junk"), origin.site), (N_("lets it reach {goal}"), use.site)]
+        lines = [(N_("reads the junk"), origin.site), (N_("lets it reach {goal}"), use.site)]
     finding = Finding(
         Kind.UNINITIALISED,
         use.block,

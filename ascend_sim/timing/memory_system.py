@@ -23,7 +23,7 @@ class Traffic:
     copies: int = 0
     loaded_bytes: int = 0
     stored_bytes: int = 0
-    straddled_bytes: int = 0  # extra granules that misaligned rows were charged
+    straddled_bytes: int = 0  # extra sectors that misaligned rows were charged
     l2_hit_bytes: int = 0
     written_back_bytes: int = 0
     hbm_busy_ns: float = 0.0
@@ -177,7 +177,7 @@ class MemorySystem:
 
 
 def _straddled_bytes(work: CopyWork, granule: int) -> int:
-    """A row pays for each granule that it touches only because it starts inside one."""
+    """A row pays for each sector that it touches only because it starts inside one."""
     slack = -work.length % granule
     if work.pitch % granule == 0 or work.rows == 1:
         return work.rows * granule * (work.start % granule > slack)

@@ -85,8 +85,8 @@ def test_macros_and_headers(run, folder):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("-O2", "'-O2' is no option. %%ascendc takes only -D NAME=VALUE and -I FOLDER"),
-        ("add.cpp", "'add.cpp' is no option"),
+        ("-O2", "'-O2' is not an option. %%ascendc takes only -D NAME=VALUE and -I FOLDER"),
+        ("add.cpp", "'add.cpp' is not an option"),
         ("-D", "-D has no value"),
         ("-D 2X=1", "'2X' cannot be defined"),
         ('-I "open', "A quotation mark is not closed"),

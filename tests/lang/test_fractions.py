@@ -50,7 +50,7 @@ def run(start, snippet, value):
 @fractions
 @pytest.mark.parametrize(("start", "snippet"), CALLS)
 def test_a_call_refuses_one(start, snippet, value):
-    with pytest.raises(asc.KernelError, match="gets 2.5, which is no whole number") as caught:
+    with pytest.raises(asc.KernelError, match="gets 2.5, which is not a whole number") as caught:
         run(start, snippet, value)
     assert caught.value.kind == "operand"
 

@@ -77,8 +77,8 @@ def run() -> None:
             print(f"FAIL  {name:<10} {problem}\n{'':<17}Fix: {cure}", flush=True)
             failed.append(name)
     if failed:
-        raise CommandError(f"{', '.join(failed)} failed. Start with the first cure above.")
-    print("All is well. Open the course with: ascend-sim lab")
+        raise CommandError(f"{', '.join(failed)} failed. Start with the first fix above.")
+    print("Everything works. Open the course with: ascend-sim lab")
 
 
 def _python() -> str:

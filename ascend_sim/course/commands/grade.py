@@ -39,7 +39,9 @@ def run(
     try:
         found = find_learners(folder, people)
     except OSError as error:
-        raise CommandError(f"cannot read {folder}: {error.strerror}. Check its rights.") from error
+        raise CommandError(
+            f"cannot read {folder}: {error.strerror}. Check its permissions."
+        ) from error
     results.make_folder(out, folder)
     strays = [path for path in found.strays if not (roster and path.name == roster.name)]
     submissions = found.submissions + (
@@ -91,7 +93,7 @@ def _sum_up(marked: Sequence[Marked]) -> None:
     median = median_mark(marked)
     _say(f"Marks out of 100: lowest {min(marks):g}, median {median:g}, top {max(marks):g}.")
     if noted := [each.submission.learner for each in marked if each.submission.notes]:
-        _say(f"The report has notes to look into on: {', '.join(noted)}")
+        _say(f"The report has notes to check on: {', '.join(noted)}")
 
 
 def _say(line: str) -> None:

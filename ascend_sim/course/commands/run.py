@@ -65,7 +65,7 @@ def _built(file: Path, chip: str, defines: Sequence[str], include_dirs: Sequence
         raise CommandError(str(error)) from None
     if not made.has_main:
         problem = N_(
-            "{file} has no main(), so it is no whole program. Add one, or launch its kernels "
+            "{file} has no main(), so it is not a whole program. Add one, or launch its kernels "
             "from Python with cpp.load."
         )
         raise CommandError(str(problem.given(file=file)))

@@ -43,7 +43,7 @@ def run(folder: str | None, name: str, out: Path) -> None:
     notebooks = {each.path: each for copies in work.notebooks.values() for each in copies}
     target = out if out.suffix.lower() == ".zip" else out / on_disk(f"{safe_stem(name)}.zip")
     if target.is_dir():
-        raise CommandError(f"{target} is in the way. Move it, or give --out another folder.")
+        raise CommandError(f"{target} is a folder. Move it, or give --out another folder.")
     wanted = set(notebooks)
     wanted |= {
         posixpath.normpath(posixpath.join(posixpath.dirname(path), attached))

@@ -21,7 +21,7 @@ def make_folder(out: Path, submissions: Path) -> None:
             "beside them."
         )
     if any(submissions.resolve().is_relative_to(out.resolve() / name) for name in _OURS):
-        raise CommandError(f"the results would displace {submissions}. Give --out another folder.")
+        raise CommandError(f"the results would replace {submissions}. Give --out another folder.")
     try:
         out.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out).close()

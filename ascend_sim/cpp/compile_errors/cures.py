@@ -7,7 +7,7 @@ from ascend_sim.cpp.compile_errors.complaints import Complaint
 from ascend_sim.i18n import N_, Message
 
 _ELEMENT_OR_VIEW = N_(
-    "t[i] is a tensor from element i on, and no number. For one element use "
+    "t[i] is a tensor from element i on, and not a number. For one element use "
     "t.GetValue(i) and t.SetValue(i, value). For many, use a vector call such as Add."
 )
 _HALF_OR_NUMBER = re.compile(r"(?:\?:|conditional expression).*\b(?:half|bfloat16_t)'")

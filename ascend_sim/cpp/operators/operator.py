@@ -39,7 +39,7 @@ class Operator:
     `op(x, ..., attr=value)` runs its inference, its tiling function and its kernel, and returns
     the output, or a tuple of several. `out=` supplies the outputs, in place of the inference.
     An operator with no outputs changes its inputs in place, and returns None.
-    Each call uses the files as they are then. The code runs natively, with your rights.
+    Each call uses the files as they are then. The code runs natively, with your permissions.
 
     last_run      the `Run` of the last call, also after a fault in the kernel
     last_tiling   the fields of that call's tiling data, as a dict

@@ -122,7 +122,7 @@ def _in_utf8(folder: Path, spare: Callable[[], Path]) -> Path:
 
 def _require_layout(folder: Path) -> None:
     if not folder.is_dir():
-        problem = N_("{folder} is no folder. Give the one that holds op_host and op_kernel.")
+        problem = N_("{folder} is not a folder. Give the one that holds op_host and op_kernel.")
         raise FileNotFoundError(str(problem.given(folder=folder)))
     for part in (_HOST, _KERNEL):
         if not (folder / part).is_dir():

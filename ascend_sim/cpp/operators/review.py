@@ -32,7 +32,7 @@ def _review_parameter(host: OperatorHost, parameter: Parameter) -> None:
     before = prototype.parameters[: prototype.parameters.index(parameter)]
     for other in filter(None, (parameter.type_follows, parameter.shape_follows)):
         if prototype.inputs.get(other) not in before:
-            problem = N_("{name} follows {other}, which is no earlier input.", other=other)
+            problem = N_("{name} follows {other}, which is not an earlier input.", other=other)
             cure = N_("give Follow the name of an input that is declared before it.")
             host.fail(Kind.OPERAND, (problem, DOES_NOT_BUILD, cure), name=name)
     if not (count or parameter.type_follows):

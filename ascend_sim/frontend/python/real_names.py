@@ -194,7 +194,7 @@ WAYS_ROUND: dict[str, Message] = {
     "DumpTensor Print": N_("Print the elements with print and get_value."),
     "GetSystemCycle": N_("The run's profile gives the times."),
     "LocalMemAllocator Alloc": N_("Use a TPipe's buffers, or place an asc.LocalTensor yourself."),
-    "GetDataBlockSizeInBytes ONE_BLK_SIZE": N_("A block has 32 bytes."),
+    "GetDataBlockSizeInBytes ONE_BLK_SIZE": N_("A data block has 32 bytes."),
     "GetPhyAddr": N_("For a view from element n on, write tensor[n:]."),
     "GetLength": N_("Multiply get_size() by dtype.sizeof()."),
 }

@@ -87,7 +87,7 @@ def _check_shapes(block: Block, large: _Shape, small: _Shape, dim: Any, axis: An
 def _check_repeated_row(block: Block, size: int) -> None:
     if size % BLOCK_BYTES:
         problem = N_(
-            "{op} repeats a row of {size} B, which is no multiple of 32 B.",
+            "{op} repeats a row of {size} B, which is not a multiple of 32 B.",
             op="broadcast",
             size=size,
         )

@@ -26,7 +26,7 @@ _ERF_BELOW = (3.8091742e-5, 1.16253911e-3, 1.49692437e-2, 0.114109236, 0.5020763
 _SCRATCH = """
 
     With no `count` it covers all of `src`. Any scratch space comes from `temp_buffer`, which then
-    holds junk, or else from the UB that the TPipe's buffers leave over. The 950 needs none.
+    holds junk, or else from the UB that the TPipe's buffers leave free. The 950 needs none.
     """
 
 

@@ -113,7 +113,7 @@ class Routine:
             block.fail(
                 Kind.UB_OVERFLOW,
                 N_(
-                    "{op} takes its scratch space from the UB that the buffers leave over. It "
+                    "{op} takes its scratch space from the UB that the buffers leave free. It "
                     "needs at least {least:,} B, but {left:,} B are left."
                 ),
                 ONLY_DEBUG,

@@ -73,7 +73,7 @@ def data_copy_pad(
     if length % dst.dtype.size:
         block.fail(
             Kind.OPERAND,
-            N_("block_len is {length} B, which is no whole number of {dtype} elements."),
+            N_("block_len is {length} B, which is not a whole number of {dtype} elements."),
             N_("the last element is cut in two."),
             N_("block_len counts bytes: multiply the number of elements by {dtype.size}."),
             length=length,

@@ -263,7 +263,7 @@ def _warn_of_bad_part(block: Block, op: str, region: Region, start: int, stop: i
     problem = N_("{op} asks for the bytes up to {stop:,} of {region}, which has {region.size:,} B.")
     cure = N_("ask for fewer elements, or give init_buffer {stop:,} B.")
     if stop <= region.size:
-        problem = N_("{op} starts at byte {start:,} of {region}, which is no multiple of 32.")
+        problem = N_("{op} starts at byte {start:,} of {region}, which is not a multiple of 32.")
         cure = N_("buf_offset counts bytes: round it up to a multiple of 32.")
     facts = {"op": op, "region": region, "start": start, "stop": stop}
     block.warn(WarningKind.UNDOCUMENTED, problem, _ONLY_DEBUG_CHECKS, cure, **facts)

@@ -71,7 +71,7 @@ def report_in_ub(
     if hit := [b for b in block.buffers if b is not region and b.start < stop and start < b.stop]:
         outside = (b for b in hit if b.start < region.start or region.stop < b.stop)
         if (first < 0 or stop > region.stop) and (neighbour := next(outside, None)):
-            problem += N_("The rest spills into {neighbour}.", neighbour=neighbour)
+            problem += N_("The rest extends into {neighbour}.", neighbour=neighbour)
     if not advice or first < 0:
         advice = Advice(Message(), _cure_in_ub(block, op, tensor, first, last))
     floor = block.device.run.partition.static_base if region.role is Role.STATIC else 0

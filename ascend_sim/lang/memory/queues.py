@@ -79,7 +79,7 @@ class TQue(BufferOwner):
                     "alloc_tensor finds no free buffer in `{queue}`: all {count} are still held.",
                     len(buffers),
                 ),
-                N_("alloc_tensor searches for ever, and the kernel hangs."),
+                N_("alloc_tensor never returns, and the kernel hangs."),
                 N_(
                     "call {queue}.free_tensor once a tensor has been used. To get the tensor that "
                     "was filled and enqueued, call {queue}.deque, not alloc_tensor."
@@ -185,8 +185,8 @@ class TQue(BufferOwner):
                 len(holders),
             )
             on_chip = N_(
-                "a longer input would run out of buffers and hang, and a flag left up by enque can "
-                "break the next kernel."
+                "a longer input would run out of buffers and hang, and a flag left set by enque "
+                "can break the next kernel."
             )
             lines = [*holders, *self._enqueuers()]
             finding = Finding(
@@ -257,7 +257,7 @@ class TQue(BufferOwner):
             also = self._enqueuers()
         else:
             return buffer
-        on_chip = N_("nothing checks. The queue's flags go out of step, and the kernel may hang.")
+        on_chip = N_("nothing checks. The queue's flags no longer match, and the kernel may hang.")
         facts = {"op": op, "queue": self.name, "region": tensor.region}
         block.fail(Kind.QUEUE, problem, on_chip, cure, also, **facts)
 

@@ -277,7 +277,7 @@ class GlobalTensor(_Tensor):
         return scalar_unit.load_gm(block, block.site(), span, self.dtype)
 
     def set_value(self, offset: Any, value: Any) -> None:
-        """Write one element into the scalar cache, whence its whole line goes to GM (SetValue)."""
+        """Write one element to the scalar cache. Its whole cache line goes to GM (SetValue)."""
         block = current_block()
         require_address(block, self.address, "set_value")
         start = self._byte(block, offset, "offset")

@@ -66,7 +66,7 @@ def volatile(address: _A) -> _A:
 
 
 def dcci(address: GlobalAddress | None = None) -> None:
-    """Drop the Data Cache's line at `address` (asc_dcci_single), or all lines (asc_dcci_entire)."""
+    """Drop the Data Cache's cache line at `address` (asc_dcci_single), or all (asc_dcci_entire)."""
     thread = _thread("dcci")
     if not isinstance(address, GlobalAddress | None):
         thread.reject(

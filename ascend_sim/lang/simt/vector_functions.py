@@ -42,7 +42,7 @@ class VectorFunction:
 
     def __getitem__(self, _: object) -> None:
         raise TypeError(
-            f"{self.__name__} is no kernel: launch a function marked @asc.jit, and let that use "
+            f"{self.__name__} is not a kernel: launch a function marked @asc.jit, and let that use "
             f"asc.vf_call({self.__name__}, ...)"
         )
 

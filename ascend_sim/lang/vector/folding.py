@@ -95,7 +95,7 @@ def warn_of_nothing_to_do(block: Block, op: str) -> None:
         block.warn(
             WarningKind.UNDOCUMENTED,
             N_("{op} gets no elements to work on.", op=op),
-            N_("the {chip} may write to the destination all the same.", chip=block.chip.name),
+            N_("the {chip} may still write to the destination.", chip=block.chip.name),
             SKIP_THE_CALL,
         )
 

@@ -192,7 +192,7 @@ def reduce_pair_elem(
 ) -> None:
     """`pair_reduce_sum` by its newer name, mask first (ReducePairElem)."""
     if require_enum(ReduceType, reduce_type, "reduce_type") is not ReduceType.SUM:
-        cure = N_("part the neighbours with asc.gather_mask, and use asc.max or asc.min.")
+        cure = N_("separate the neighbours with asc.gather_mask, and use asc.max or asc.min.")
         current_block().reject(N_("reduce_pair_elem can only add."), cure)
     strides = (dst_rep_stride, src_blk_stride, src_rep_stride)
     reduction = Reduction(Group.PAIR, ReduceType.SUM)

@@ -153,12 +153,13 @@ def stale_load(
             "core's Data Cache, but GM holds {fresh}, written by {writer}."
         ),
         N_(
-            "an earlier load left that 128 B line in the cache, and nothing refreshes it: no flag, "
-            "barrier or fence, nor an atomic. The load returns the old value, with no error."
+            "an earlier load left that cache line (128 B) in the cache, and nothing refreshes it: "
+            "no flag, barrier or fence, nor an atomic. The load returns the old value, with no "
+            "error."
         ),
         N_(
             "read through asc.simt.volatile(p), which goes past the cache. Or, once the write is "
-            "known to be done, drop the old line with asc.simt.dcci(p) and then read."
+            "known to be done, drop the old cache line with asc.simt.dcci(p) and then read."
         ),
         [(N_("writes"), site), (N_("thread {thread} reads"), load.site)],
         (load.as_instruction(),),

@@ -39,7 +39,9 @@ def _draw_device(diagram: Diagram, chip: Chip) -> None:
     l2 = f"{chip.l2_bytes / MIB:g} MiB,\nshared by\nall cores"
     diagram.memory((3.5, 0.5), (0.95, 1.95), "L2 cache", l2)
     diagram.arrow((4.45, 0.73), (4.85, 0.73), both=True)
-    diagram.box((4.85, 0.5), (3.88, 0.46), FAINT, "AI CPU", "ordinary cores, for branchy work")
+    diagram.box(
+        (4.85, 0.5), (3.88, 0.46), FAINT, "AI CPU", "ordinary cores, for work with many branches"
+    )
     diagram.arrow((4.45, 1.85), (6.97 if lone else 4.85, 1.85), both=True)
     count = f"{(chip.cores + 1) // 2} AI Cores, with {chip.cores} vector cores in all"
     diagram.text(6.79, 1.13, "1 AI Core, with 1 vector core" if lone else count)

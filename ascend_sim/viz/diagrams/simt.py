@@ -1,4 +1,4 @@
-"""The paths by which data reaches a thread, and the lines of GM that one warp touches."""
+"""The paths by which data reaches a thread, and the sectors of GM that one warp touches."""
 
 from matplotlib.collections import LineCollection
 
@@ -33,14 +33,18 @@ def paths_diagram() -> Picture:
     threads = f"up to {chip.max_threads:,} threads, on pipe V;\neach has registers of its own"
     diagram.box((5.5, 0.5), (3.2, 0.85), COLOURS[V], "SIMT function", threads)
 
-    diagram.memory((0.3, 1.95), (1.35, 0.85), "scalar cache", "64 B lines,\nwrite-back")
+    diagram.memory((0.3, 1.95), (1.35, 0.85), "scalar cache", "64 B cache lines,\nwrite-back")
     total = (chip.ub_bytes + chip.ub_reserved_bytes) // KIB
     diagram.box((1.9, 1.85), (6.15, 1.05), "none", edge=MUTED)
     diagram.memory(
         (2.0, 1.95), (4.1, 0.85), "UB", "static and dynamic arrays, and a TPipe's buffers"
     )
     diagram.box(
-        (6.2, 1.95), (1.75, 0.85), DATA_CACHE_COLOUR, "Data Cache", "128 B lines,\nwrite-through"
+        (6.2, 1.95),
+        (1.75, 0.85),
+        DATA_CACHE_COLOUR,
+        "Data Cache",
+        "128 B cache lines,\nwrite-through",
     )
     diagram.text(5.55, 3.03, f"one memory of {total} KiB", color=MUTED)
 
@@ -64,10 +68,10 @@ def warp_lines(runs: RunsLike, array: str) -> Picture:
         starts, down = _first_access(run, array), 1.35 * place + 0.2
         lines = [start // SIMT_LINE_BYTES for start in starts]
         first, span = min(lines), max(max(lines) - min(lines) + 1, WARP_THREADS)
-        text = f"{name}: {many(len(starts), 'thread')} touch {many(len(set(lines)), 'line')}"
+        text = f"{name}: {many(len(starts), 'thread')} touch {many(len(set(lines)), 'sector')}"
         picture.headline(down, text, room=8.5)
         picture.write(MARGIN, down + 0.27, "threads", color=MUTED)
-        picture.write(MARGIN, down + 0.87, f"{span:,} lines", color=MUTED)
+        picture.write(MARGIN, down + 0.87, f"{span:,} sectors", color=MUTED)
         axes = picture.panel_at(1.0, down + 0.17, 7.85, 0.8)
         style.blank(axes, (0, 1), (1, 0))
         lanes = [(lane + 0.5) / WARP_THREADS for lane in range(len(starts))]

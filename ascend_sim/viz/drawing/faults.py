@@ -20,7 +20,7 @@ def fault_lines(run: Run) -> list[str]:
     others = "" if run.error or len(run.findings) < 2 else f" (first of {len(run.findings)})"
     place = f", {fault.lines[0][1]}" if fault.lines else ""
     who = fault.who or f"block {fault.block}"
-    verb = "Stopped by" if run.error else "Went on after"
+    verb = "Stopped by" if run.error else "Continued after"
     text = f"✖ {verb} [{fault.kind}]{others} in {who}{place}: {fault.problem}"
     return wrap(text, ROOM, FONT_POINTS, 3)
 

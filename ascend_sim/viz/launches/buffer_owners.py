@@ -22,7 +22,7 @@ AT_WORK = {
     MTE2: BufferState("being filled by MTE2", "filled by MTE2", COLOURS[MTE2]),
     V: BufferState("in use by V", "in use by V", COLOURS[V]),
     S: BufferState("in use by S", "in use by S", COLOURS[S]),
-    MTE3: BufferState("being drained by MTE3", "drained by MTE3", COLOURS[MTE3]),
+    MTE3: BufferState("being read by MTE3", "read by MTE3", COLOURS[MTE3]),
 }
 QUEUED = BufferState("waiting in the queue", "waiting", YELLOW)
 FREE, IDLE = BufferState("free", "free", FAINT), BufferState("idle", "idle", FAINT)

@@ -45,7 +45,7 @@ def dashboard(run: RunLike) -> Picture:
     draw_blocks(picture.panel_at(5.1, down + 0.18, 3.75, 1.3), run)
 
     down += 2.1
-    picture.headline(down, "Dearest lines")
+    picture.headline(down, "Most expensive lines")
     used = draw_lines(picture, down + 0.16, run, lines, 1, "cycles")
     picture.key(1.6, down, [("■", colour, title) for title, colour in used])
 
@@ -57,7 +57,7 @@ def dashboard(run: RunLike) -> Picture:
 
 def _verdict_lines(run: Run) -> list[str]:
     if run.error:
-        return ["No verdict: mend the fault first. The figures cover the launch up to the fault."]
+        return ["No verdict: fix the error first. The figures cover the launch up to the fault."]
     verdict = run.profile.verdict
     return [
         f"Bottleneck: {verdict.bottleneck}",

@@ -87,7 +87,7 @@ def _write_key(picture: Picture, down: float, aggregated: bool, faulty: bool) ->
     entries = [
         ("■", COLOURS[V], ""),
         ("■", style.tint(COLOURS[V], 0.55), "even and odd tiles"),
-        ("━", COLOURS[MTE2], "a wait, coloured as the pipe awaited"),
+        ("━", COLOURS[MTE2], "a wait, coloured as the pipe waited for"),
         ("↓", INK, "what ended it"),
         ("■", FAINT, "launch"),
     ]

@@ -90,9 +90,9 @@ def _draw_roofs(axes: Axes, points: list[RooflinePoint | None]) -> None:
         return
     highest = max(drawn, key=lambda point: point.vector_roof)
     look = {"color": MUTED, "va": "bottom", "fontsize": SMALL_POINTS + 0.5}
-    flat = "flat: limited by the vector unit "
+    flat = "flat: compute-bound "
     style.label(axes, right, 1.06 * highest.vector_roof, flat, ha="right", **look)
     (x0, y0), (x1, y1) = axes.transData.transform([(1, 1), (2, 2)])
     look |= {"rotation": np.degrees(np.arctan2(y1 - y0, x1 - x0)), "rotation_mode": "anchor"}
     where = (0.9 * highest.ridge, 0.95 * highest.vector_roof)
-    style.label(axes, *where, "slope: limited by memory", ha="right", **look)
+    style.label(axes, *where, "slope: memory-bound", ha="right", **look)

@@ -124,7 +124,7 @@ def test_a_fault_is_marked_in_its_own_block():
     assert len(marks) == 2
     assert marks[:, :2] == pytest.approx(spans(error.run, error.finding.instructions))
     assert not len(rectangles(viz.pipeline(error, block=0).axes[0], "fault"))
-    assert "Went on after [race]" in words(viz.pipeline(run_of("lenient")))
+    assert "Continued after [race]" in words(viz.pipeline(run_of("lenient")))
 
     failed = CheckFailed("wrong")
     failed.run = error.run
@@ -170,7 +170,7 @@ def test_a_buffer_has_the_colour_of_whoever_holds_it():
         ("muls", V, 1, "in use by V, tile 3"),
         ("muls", V, 3, "in use by V, tile 3"),
         ("shift_right", V, 4, "in use by V, tile 3"),
-        ("data_copy", MTE3, 3, "being drained by MTE3, tile 3"),
+        ("data_copy", MTE3, 3, "being read by MTE3, tile 3"),
     ]:
         colour, text = holder(during(op, pipe, 3), index)
         assert colour == style.COLOURS[pipe] and state in text
