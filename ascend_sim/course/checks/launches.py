@@ -11,7 +11,7 @@ from ascend_sim.course.checks import judging
 from ascend_sim.course.checks.comparing import unchanged
 from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Passed
 from ascend_sim.course.checks.forbidden import AnswerKind, DeviceArray, refuse_forbidden
-from ascend_sim.course.checks.kernels import Technique, Trial
+from ascend_sim.course.checks.kernels import Explanation, Technique, Trial
 from ascend_sim.i18n import N_
 from ascend_sim.runtime.settings import Settings, Simulation, using
 
@@ -28,6 +28,7 @@ def check_launches(
     *,
     techniques: Sequence[Technique[Simulation]] = (),
     rules: Sequence[Technique[Simulation]] = (),
+    explain: Explanation | None = None,
     timed: bool = False,
 ) -> Passed:
     """Call `answer` on each trial, from the smallest up. It returns the trial's `expected`.
@@ -39,7 +40,8 @@ def check_launches(
     refuse_forbidden(answer, kind)
     schedules = 0
     for number, trial in enumerate(trials):
-        call = partial(_call, answer, trial, DeviceArray if kind is AnswerKind.HOST else np.ndarray)
+        array_type = DeviceArray if kind is AnswerKind.HOST else np.ndarray
+        call = partial(_call, answer, trial, array_type, explain)
         if trial.explored:
             schedules += judging.try_schedules(call, trial.in_full())
         launch_seed = 0 if timed and trial is trials[-1] else seed + number
@@ -82,7 +84,9 @@ def _describe(trial: Trial) -> str:
     )
 
 
-def _call(answer: Answer, trial: Trial, array_type: type[Array]) -> None:
+def _call(
+    answer: Answer, trial: Trial, array_type: type[Array], explain: Explanation | None
+) -> None:
     arrays = {name: array.copy() for name, array in trial.arrays.items()}
     numbers = {name: value for name, value in trial.arguments.items() if name not in arrays}
     returned = answer(*(array.view(array_type) for array in arrays.values()), **numbers)
@@ -95,6 +99,8 @@ def _call(answer: Answer, trial: Trial, array_type: type[Array]) -> None:
             raise CheckFailed(f"It changed its input `{name}`.", cause=Cause.CHANGED_INPUT)
     for (name, expected), got in zip(trial.expected.items(), map(np.asarray, results), strict=True):
         if wrong := trial.compare(name, got):
+            if advice := explain and explain(got, trial):
+                raise CheckFailed(f"{wrong.text}\nLikely cause: {advice}")
             if got.ndim == 1 and unchanged(np.sort(expected), np.sort(got)):
                 raise CheckFailed(f"{wrong.text} It has the right values, in the wrong order.")
             raise CheckFailed(wrong.text)
