@@ -7,8 +7,12 @@ from pathlib import Path
 import pytest
 
 from ascend_sim.course.cli import main
+from ascend_sim.course.commands.progress import measure
+from ascend_sim.course.grading.cells import exercises_in, read_cells
 from ascend_sim.course.workfolder import prepare
+from ascend_sim.display.progress_bar import command_bar
 from tests.support.classroom import NAME, code, load, put_all, table
+from tests.support.thorough import thorough
 
 RELEASES = [path.parent for path in sorted(Path(__file__).parent.glob("*/submission.zip"))]
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -80,3 +84,15 @@ def test_its_untouched_exercises_are_recognised(release, tmp_path, capsys):
     assert main(["submit", str(tmp_path), "--name=a", "--out", str(tmp_path)]) == 0
     assert f"{name}  (untouched)" in capsys.readouterr().out
     assert name not in prepare(tmp_path).outdated
+
+
+@thorough
+def test_all_its_solutions_still_pass_and_nothing_newer_is_held_against_them(release, tmp_path):
+    with zipfile.ZipFile(release / "solved-exercises.zip") as archive:
+        archive.extractall(tmp_path)
+    notebooks = (read_cells(path.read_bytes()) for path in tmp_path.glob("exercises/*"))
+    released = set().union(*map(exercises_in, notebooks))
+    outcomes = measure(tmp_path, command_bar)._marked.outcomes
+    assert {task.id for task, outcome in outcomes.items() if outcome.passed} == released
+    assert {task.id for task, outcome in outcomes.items() if outcome.begun} == released
+    assert {task.id for task in outcomes if task.core} <= released

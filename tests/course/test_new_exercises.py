@@ -18,14 +18,14 @@ from tests.support.classroom import load, put_all, table
 NAME = "05_tails_and_cores.ipynb"
 OWN, ADDED = f"exercises/{NAME}", "exercises/05_tails_and_cores.new-1.ipynb"
 OLD, NEW = {"05.1", "05.2", "05.3", "05.4"}, {"05.5", "05.6", "05.7", "05.8"}
-ANSWERED = Path(__file__).parents[1] / "compatibility/840fc75/answered-exercise.zip"
+ANSWERED = Path(__file__).parents[1] / "compatibility/840fc75/solved-exercises.zip"
 
 
 @pytest.fixture
 def work(tmp_path):
     """With that release's notebook for lesson 05, in which all four exercises are solved."""
     with zipfile.ZipFile(ANSWERED) as archive:
-        archive.extractall(tmp_path / "work")
+        archive.extract(OWN, tmp_path / "work")
     return tmp_path / "work"
 
 

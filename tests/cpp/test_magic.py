@@ -153,3 +153,13 @@ def test_the_example_of_the_manual(run):
     assert "Error" not in run(launch).text
     assert run("print(run.name, run.chip.name, run.warnings)").text == "twice A2 []\n"
     run(SETUP)
+
+
+def test_the_example_of_the_readme(run):
+    page = (ROOT / "README.md").read_text("utf-8")
+    kernel, shown = (re.search(rf"(?s)```{kind}\n(.*?)```", page)[1] for kind in ("cpp", "text"))
+    launch, message = shown.removeprefix(">>> ").split("\n", 1)
+    assert not run(kernel).text
+    said = " ".join(re.sub(r"cell \d+", "cell 2", run(launch).text).split())
+    assert [part for part in message.split("...") if " ".join(part.split()) not in said] == []
+    run(SETUP)
