@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from ascend_sim.course.checks.cpp_answers import is_compile_error
 from ascend_sim.course.checks.exercise import CheckFailed
 from ascend_sim.diagnostics.findings import KernelError
 from ascend_sim.display.html import templates
@@ -28,21 +29,28 @@ class Caught:
 def expect_error(kind: str) -> Iterator[Caught]:
     """Show the `KernelError` of this kind that the block raises; "check" expects a failed check.
 
-    Any other error is raised as usual, and so is an `AssertionError` if there is none.
+    "compile-error" expects a `cpp.CompileError`. Any other error is raised as usual, and so is an
+    `AssertionError` if there is none.
     """
     from IPython.display import display
 
     caught = Caught()
     try:
         yield caught
-    except (KernelError, CheckFailed) as error:
-        if getattr(error, "kind", "check") != kind:
+    except Exception as error:
+        if _kind_of(error) != kind:
             raise
         caught.message = f"{type(error).__name__}: {error}"
-        caught.run = error.run
+        caught.run = getattr(error, "run", None)
         display(caught)
     else:
         raise AssertionError(
             f"expected an error of kind {kind!r}, but there was none. If you have fixed the "
             "kernel, well done: launch it without `with expect_error(...)`."
         )
+
+
+def _kind_of(error: Exception) -> str | None:
+    if isinstance(error, KernelError | CheckFailed):
+        return getattr(error, "kind", "check")
+    return "compile-error" if is_compile_error(error) else None

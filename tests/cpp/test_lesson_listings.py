@@ -9,7 +9,7 @@ import pytest
 import ascend_sim as asc
 from ascend_sim import cpp, datasets, hashing
 from ascend_sim.course.cli import main
-from tests.support.lessons import PATHS
+from tests.support.lessons import PATHS, Lesson
 
 NOT_FOR_THE_VECTOR_OR_SCALAR_UNIT = {"12": 1, "15": 2}
 
@@ -149,7 +149,7 @@ def whole(lesson):
 
 
 def test_no_listing_is_left_out():
-    tested = dict.fromkeys(["00", "01", "02", "03", "04", "05", "07", "09"], 1) | {"08": 2}
+    tested = dict.fromkeys(["00", "01", "02", "03", "04", "05", "07", "09", "17"], 1) | {"08": 2}
     counts = {lesson: len(found) for lesson, found in LISTINGS.items()}
     assert counts == tested | NOT_FOR_THE_VECTOR_OR_SCALAR_UNIT
 
@@ -228,3 +228,12 @@ def test_09_is_numpys_unique(unique, n, kinds):
     got = values[: total[0]], inverse, counts[: total[0]]
     expected = np.unique(ids, return_inverse=True, return_counts=True)
     assert [each.tolist() for each in got] == [each.tolist() for each in expected]
+
+
+def test_17_launches_the_lessons_hash_from_main(tmp_path, capfd):
+    lesson = Lesson("17")
+    kernel = lesson.sources[lesson.find("class KernelHash")].partition("\n")[2]
+    (file := tmp_path / "hash.asc").write_text(f"{kernel}\n{LISTINGS['17'][0]}", "utf-8")
+    assert main(["run", str(file)]) == 0
+    out, err = capfd.readouterr()
+    assert out.startswith(f"key 999 is in bucket {hashing.fmix64([999])[0] % 1024}\n") and not err

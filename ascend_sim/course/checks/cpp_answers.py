@@ -46,6 +46,14 @@ def is_setup_error(error: BaseException) -> bool:
     return isinstance(error, SetupError)
 
 
+def is_compile_error(error: BaseException) -> bool:
+    if not is_cpp(error):
+        return False
+    from ascend_sim.cpp import CompileError
+
+    return isinstance(error, CompileError)
+
+
 def wrong_language(problem: Message) -> CheckFailed:
     return CheckFailed(str(problem), cause=Cause.WRONG_LANGUAGE)
 
@@ -69,11 +77,8 @@ def failing_if_uncompiled() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if is_cpp(error):
-            from ascend_sim.cpp import CompileError
-
-            if isinstance(error, CompileError):
-                raise CheckFailed(str(error), cause=Cause.COMPILE_ERROR) from None
+        if is_compile_error(error):
+            raise CheckFailed(str(error), cause=Cause.COMPILE_ERROR) from None
         raise
 
 

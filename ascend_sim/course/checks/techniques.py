@@ -59,6 +59,7 @@ def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
             and times.start[call] < times.end[load.serial]
             for load in loads[:16]
             for call in computing[:256]
+            if run.trace[call].block == load.block
         )
 
     overlap = overlap_in(run.timeline) or overlap_in(as_first_timed(run))

@@ -195,7 +195,7 @@ def test_the_specification_says_what_the_check_expects(exercise_id, monkeypatch)
     catalogue()[exercise_id].judge(answer(solved, exercise_id), 3)
     assert len(seen) >= 2
     for trial in seen:
-        arguments = {"threads": trial.threads, **trial.arguments}
+        arguments = {"threads": trial.threads, **trial.numbers, **trial.arguments}
         results = results_of(specification, arguments)
         if trial.invariant:  # the specification gives one of the right outcomes
             outputs = dict(zip([*trial.expected, *trial.workspaces], results, strict=False))
