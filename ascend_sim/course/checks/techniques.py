@@ -1,6 +1,7 @@
 """What a check looks for in the trace, where a technique is the point of an exercise."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import ascend_sim as asc
 from ascend_sim.course.checks.first_timing import as_first_timed
@@ -9,7 +10,8 @@ from ascend_sim.i18n import N_
 from ascend_sim.timing.replay import Timeline
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import MTE2
-from ascend_sim.trace.records import Copy, ScalarOps, VectorCall
+from ascend_sim.trace.records import Copy, Instruction, ScalarOps, VectorCall
+from ascend_sim.trace.regions import UB
 from ascend_sim.trace.threads import Access, threads_in
 
 
@@ -47,36 +49,92 @@ def vector_unit(run: asc.Run, trial: Trial) -> str | None:
     return complaint.text(facts, run.spelling)
 
 
-def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
-    """Some loads must run while the vector unit works on another tile."""
-    computing = [i.serial for i in run.trace if isinstance(i, VectorCall)]
+def no_scalar_elements(run: asc.Run, trial: Trial) -> str | None:
+    """Not even the tail may go through the scalar unit."""
+    reads, writes = (
+        scalar_accesses(run, op) for op in (AccessKind.GET_VALUE, AccessKind.SET_VALUE)
+    )
+    if not reads + writes:
+        return None
+    complaint = N_(
+        "It must use vector calls for all elements, also for the tail. It reads {reads:,} with "
+        "get_value, and writes {writes:,} with set_value."
+    )
+    return complaint.text({"reads": reads, "writes": writes}, run.spelling)
+
+
+def stores_through_ub(run: asc.Run, trial: Trial) -> str | None:
+    for record in run.trace:
+        in_gm = [span.region for span in record.writes if span.region.memory != UB]
+        if in_gm and isinstance(record, ScalarOps):
+            complaint = N_(
+                "Block {block} writes to {array} with set_value, at {site}. That is slow, and it "
+                "is safe only if no other block writes to the same cache line. Store the end of "
+                "each share from UB too."
+            )
+            facts = {"block": record.block, "array": in_gm[0], "site": record.site}
+            return complaint.text(facts, run.spelling)
+    return None
+
+
+def _later_loads(run: asc.Run) -> list[Copy]:
+    """Each block's loads, except its first from each array, which no earlier tile can overlap."""
     loads = [i for i in run.trace if isinstance(i, Copy) and i.pipe == MTE2]
-    places = {span.start for load in loads for span in load.writes}
+    firsts = {(load.block, load.work.memory): load for load in reversed(loads)}
+    return [load for load in loads if load is not firsts[load.block, load.work.memory]]
+
+
+def _a_load_overlaps(run: asc.Run, work: Sequence[Instruction]) -> bool:
+    """In the block with the most loads, with today's costs or with the first release's."""
+    if not (loads := _later_loads(run)):
+        return False
+    ((block, _),) = Counter(load.block for load in loads).most_common(1)
+    copies = [load.serial for load in loads if load.block == block][:16]
+    others = [each.serial for each in work if each.block == block][:256]
 
     def overlap_in(times: Timeline) -> bool:
-        return any(
-            times.start[load.serial] < times.end[call]
-            and times.start[call] < times.end[load.serial]
-            for load in loads[:16]
-            for call in computing[:256]
-            if run.trace[call].block == load.block
-        )
+        start, end = times.start, times.end
+        return any(start[a] < end[b] and start[b] < end[a] for a in copies for b in others)
 
-    overlap = overlap_in(run.timeline) or overlap_in(as_first_timed(run))
-    if overlap and len(places) >= 2 * len({load.work.memory for load in loads}):
+    return overlap_in(run.timeline) or overlap_in(as_first_timed(run))
+
+
+def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
+    """Some loads must run while the vector unit works on another tile."""
+    loads = [i for i in run.trace if isinstance(i, Copy) and i.pipe == MTE2]
+    places = {span.start for load in loads for span in load.writes}
+    two_buffers = len(places) >= 2 * len({load.work.memory for load in loads})
+    if two_buffers and _a_load_overlaps(run, [i for i in run.trace if isinstance(i, VectorCall)]):
         return None
     return (
         "No tile is loaded into a second buffer while another is computed. Give each input two "
-        "buffers, keep barriers out of the loop, and give each buffer its own id if you use flags. "
-        "viz.pipeline(last_run()) shows the pipes."
+        "buffers, and keep barriers out of the loop. If you use flags, give each buffer its own "
+        "id. viz.pipeline(last_run()) shows the pipes."
     )
+
+
+def no_stop_between_tiles(run: asc.Run, trial: Trial) -> str | None:
+    """Less than `overlapping_tiles` asks: with one buffer, a load can still overlap a store."""
+    stores = [i for i in run.trace if isinstance(i, Copy) and i.pipe != MTE2]
+    if _a_load_overlaps(run, stores) or not overlapping_tiles(run, trial):
+        return None
+    return (
+        "It still works on one tile at a time: no load starts until the tile before it has been "
+        "stored. Look for a line that makes all the pipes wait. viz.pipeline(last_run()) shows "
+        "the pipes."
+    )
+
+
+def once_faster_than(cycles: int, technique: Technique[asc.Run]) -> Technique[asc.Run]:
+    """An answer that is far too slow for bronze hears about its time, and not the technique."""
+    return lambda run, trial: technique(run, trial) if run.cycles < cycles else None
 
 
 def flags_only(run: asc.Run, trial: Trial) -> str | None:
     ops = Counter(instruction.op for instruction in run.trace)
     for banned in ("alloc_tensor", "pipe_barrier", "sync_all", "reset", "auto_sync"):
         if ops[banned]:
-            complaint = N_("It relies on {op}. Here the pipes must be ordered by flags alone.")
+            complaint = N_("It uses {op}. Here only flags may put the pipes in order.")
             return complaint.text({"op": banned}, run.spelling)
     return None
 
@@ -85,7 +143,10 @@ def every_block_helps(run: asc.Run, trial: Trial) -> str | None:
     loading = {i.block for i in run.trace if isinstance(i, Copy) and i.pipe == MTE2}
     if 2 * len(loading) > trial.blocks:
         return None
-    return f"Only {len(loading)} of the {trial.blocks} blocks load any data. Share the work out."
+    complaint = N_(
+        "Only {loading} of the {blocks} blocks load any data. Share the work among the blocks."
+    )
+    return complaint.text({"loading": len(loading), "blocks": trial.blocks})
 
 
 def thread_accesses(run: asc.Run, array: str) -> list[Access]:
@@ -101,10 +162,12 @@ def threads_share(array: str) -> Technique[asc.Run]:
         blocks = {thread.call.block for thread in threads}
         if len(threads) >= 32 * len(blocks) and 2 * len(blocks) > trial.blocks:
             return None
-        return (
-            f"`{array}` is touched by {len(threads)} threads, in {len(blocks)} of {trial.blocks} "
-            "blocks. Share the work out, among at least a warp of threads in each block."
+        complaint = N_(
+            "`{array}` is used by {threads} threads, in {using} of {blocks} blocks. Share the work "
+            "among the blocks, and among at least a warp of threads in each block."
         )
+        facts = {"threads": len(threads), "using": len(blocks), "blocks": trial.blocks}
+        return complaint.text({"array": array, **facts})
 
     return technique
 
@@ -114,4 +177,7 @@ def one_atomic_per_block(run: asc.Run, trial: Trial) -> str | None:
     if max(updates.values(), default=0) <= 1:
         return None
     block, count = updates.most_common(1)[0]
-    return f"Block {block} makes {count} atomic updates. Add up in UB first, and make only one."
+    complaint = N_(
+        "Block {block} makes {count} atomic updates. Add up its share first, and make only one."
+    )
+    return complaint.text({"block": block, "count": count})

@@ -6,7 +6,15 @@ from ascend_sim import hashing
 from ascend_sim.course.checks.exercise import Answer, Array, Level, Passed, exercise, hints, medals
 from ascend_sim.course.checks.functions import check_function
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
-from ascend_sim.course.checks.techniques import flags_only, overlapping_tiles, vector_unit
+from ascend_sim.course.checks.techniques import (
+    flags_only,
+    no_stop_between_tiles,
+    once_faster_than,
+    overlapping_tiles,
+    vector_unit,
+)
+
+_PAIRS_CYCLES = 88_579
 
 
 def _search_for_tile(ub_bytes: int, queued: list[int], scratch: list[int], buffers: int) -> int:
@@ -17,9 +25,9 @@ def _search_for_tile(ub_bytes: int, queued: list[int], scratch: list[int], buffe
 
 @exercise("04.1", "The largest tile", minutes=5)
 @hints(
-    "First find how many bytes of UB one element of the tile needs, over all buffers.",
-    "Queued tensors count `buffers` times, and scratch tensors once. The narrowest type is the "
-    "last to fill a 32 B block.",
+    "First find how many bytes of UB one element of the tile needs, in all buffers together.",
+    "Queued tensors count `buffers` times, and scratch tensors once. The narrowest type needs "
+    "the most elements to fill a 32 B block.",
     "Divide ub_bytes by the bytes per element, and round down to a multiple of 32 // (the smallest "
     "size).",
 )
@@ -41,17 +49,17 @@ def _on_offsets(got: Array, trial: Trial) -> str | None:
     return None
 
 
-@exercise("04.2", "Three faults in a loop", minutes=10)
+@exercise("04.2", "Three bugs in a loop", minutes=10)
 @hints(
     "Follow each of the two tensors through alloc_tensor, enque, deque and free_tensor. Is each "
-    "call there, and in its place?",
+    "call there, and in the right place?",
     "free_tensor tells MTE2 that V has finished with a buffer. And what tells MTE3 that V has "
     "filled one?",
     "Free `h` after the cast, pass `result` through outq.enque and outq.deque before the store, "
     "and load from element i * tile.",
 )
 @kernel_trials(vector_unit, overlapping_tiles, explain=_on_offsets)
-def _mend_the_loop(rng: np.random.Generator) -> Trials:
+def _fix_the_loop(rng: np.random.Generator) -> Trials:
     for n, tile in ((8, 8), (16, 8), (40, 8), (8192, 1024)):
         keys = awkward_keys(rng, n)
         fields = (keys.view(np.uint64) >> 48).astype(np.int32)
@@ -60,16 +68,16 @@ def _mend_the_loop(rng: np.random.Generator) -> Trials:
 
 
 @exercise("04.3", "Keep the vector unit busy", minutes=15)
-@medals(88_579, bronze=2, silver=1.12)
+@medals(_PAIRS_CYCLES, bronze=2, silver=1.12)
 @hints(
-    "After the check, viz.pipeline(last_run()) shows who waits. Three separate things hold this "
-    "kernel back.",
-    "The tile is too small to repay a copy's latency, and there is one buffer. And one line makes "
-    "all the pipes wait for each other, whatever the queues allow.",
-    "Remove the barrier, use two buffers, and take the largest power of two that fits: work out "
-    "the bytes per pair first.",
+    "After the check, viz.pipeline(last_run()) shows who waits. Three separate things make this "
+    "kernel slow.",
+    "The tile is so small that a copy is mostly latency, and each queue has one buffer. One line "
+    "also makes all the pipes wait for each other after every tile.",
+    "Remove the barrier, and use two buffers. Count the bytes of UB that one pair needs, and "
+    "choose the largest power of two that fits.",
 )
-@kernel_trials(vector_unit)
+@kernel_trials(vector_unit, once_faster_than(3 * _PAIRS_CYCLES, no_stop_between_tiles))
 def _pairs(rng: np.random.Generator) -> Trials:
     for n in (8192, 65536):
         users, items = awkward_keys(rng, n), awkward_keys(rng, n)[::-1].copy()
@@ -80,8 +88,8 @@ def _pairs(rng: np.random.Generator) -> Trials:
 
 @exercise("04.4", "One buffer, three pipes", level=Level.EXTRA, minutes=20)
 @hints(
-    "Each buffer goes round from MTE2 to V to MTE3 and back to MTE2. Each of the three steps needs "
-    "a flag, with the buffer's number as its id.",
+    "Each buffer goes from MTE2 to V, then to MTE3, and back to MTE2. Each of the three steps "
+    "needs a flag, with the buffer's number as its id.",
     "The events are MTE2_V, V_MTE3 and MTE3_MTE2. The first load into a buffer has no earlier "
     "store to wait for.",
     "Set MTE3_MTE2 for both ids before the loop, wait for it before each load, set it after each "

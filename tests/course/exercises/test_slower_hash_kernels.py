@@ -10,10 +10,7 @@ from ascend_sim.course.exercises import catalogue
 from tests.support.answers import answer, edited, failed_check, given
 
 ONE_BUFFER = [", 2, tile", ", 1, tile"]
-BARRIER = [
-    "outq.free_tensor(result)",
-    "outq.free_tensor(result); asc.pipe_barrier(asc.PipeID.PIPE_ALL)",
-]
+BARRIER = ["result, tile)", "result, tile); asc.pipe_barrier(asc.PipeID.PIPE_ALL)"]
 ONE_REPEAT_AT_A_TIME = [
     "asc.div(tmp, h, tmp, n)",
     "for i in range(0, n, 32): asc.div(tmp[i:], h[i:], tmp[i:], min(32, n - i))",
@@ -55,7 +52,6 @@ SLOWER = {
     "02.3 divides": (["h & 1023", "h % 1024", "(h >> 10) & 1023", "h // 1024 % 1024"], "bronze"),
     "03.4 short calls": (ONE_REPEAT_AT_A_TIME, "bronze"),
     "04.3 one small buffer": ([*ONE_BUFFER, "tile = 4096", "tile = 1024"], "bronze"),
-    "04.3 barrier": ([*BARRIER, "tile = 4096", "tile = 2048"], "bronze"),
     "05.3 uneven shares": (LAST_BLOCK_TAKES_THE_REST, "bronze"),
     "05.3 one small buffer": ([*ONE_BUFFER, "tile = 1024", "tile = 256"], "bronze"),
     "06.1 barrier": (BARRIER, "bronze"),
