@@ -120,6 +120,12 @@ def test_a_mistake(mistake):
     assert mistake == "two types" or message.count("\nsource.cpp, line") == 0, message
 
 
+def test_a_form_that_is_not_simulated_is_not_taken_for_the_closest():
+    message = str(refusal(GOOD.replace(ADD, "Exp(xLocal, xLocal);")))
+    assert "Exp(LocalTensor<T> dst, LocalTensor<T> src, int32_t count)" in message
+    assert "taylorExpandLevel" not in message and "angle brackets" not in message
+
+
 def test_a_macro_from_outside_that_breaks_a_header_is_named():
     assert "the macro T replaces" in str(refusal(GOOD, defines={"TILE": 8, "T": "float"}))
 

@@ -1,7 +1,7 @@
 """From a compiler's error to the learner's line, and to a cure if the mistake is a common one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,7 +10,7 @@ from ascend_sim.cpp import unsimulated
 from ascend_sim.cpp.compile_errors import cures
 from ascend_sim.cpp.compile_errors.braces import lone_brace
 from ascend_sim.cpp.compile_errors.characters import look_alikes, meant_by
-from ascend_sim.cpp.compile_errors.complaints import Complaint, Place, missing_header
+from ascend_sim.cpp.compile_errors.complaints import Complaint, Note, Place, missing_header
 from ascend_sim.cpp.compile_errors.headers import Headers
 from ascend_sim.cpp.preprocessed import Preprocessed, alias_of, number_of
 from ascend_sim.cpp.sources import Source
@@ -337,13 +337,23 @@ def _no_entry() -> Explanation:
 
 def _closest_miss(complaint: Complaint) -> str | None:
     """Why a form with the right number of arguments does not fit."""
-    texts = (re.sub(r"^candidate [\w ]+: ", "", note.text) for note in complaint.notes)
+    texts = (re.sub(r"^candidate [\w ]+: ", "", note.text) for note in _on_our_forms(complaint))
     reasons = [text for text in texts if not _NO_REASON.search(text)]
     # These come only once the kinds of tensor are right.
     if "DataCopy" in complaint.text:  # its forms differ in their kinds of tensor
         reasons = [text for text in reasons if not re.search("derived from|not match", text)]
     nearly = [text for text in reasons if re.search("conflicting types|no known conversion", text)]
     return next(map(_short, nearly or reasons), None)
+
+
+def _on_our_forms(complaint: Complaint) -> Iterator[Note]:
+    """The notes, without those about a form that is not simulated."""
+    is_simulated = True
+    for note in complaint.notes:
+        if re.match(r"candidate(?! exp)", note.text):
+            is_simulated = Path(note.place.file).name != "unsimulated_forms.h"
+        if is_simulated:
+            yield note
 
 
 def _first_group(pattern: re.Pattern[str], text: str) -> str | None:
