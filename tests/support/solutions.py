@@ -3,12 +3,16 @@
 import ast
 import json
 import linecache
+from contextlib import chdir, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 from ascend_sim.course import cpp_cells
+from ascend_sim.course.originals import PROJECTS
 
 ROOT = Path(__file__).resolve().parents[2]
+OWN_FOLDER = "__folder__"  # in a namespace: where its cells keep their operator projects
 
 
 def solution(name):
@@ -23,8 +27,24 @@ def exercise(name):
 
 def run_source(source, namespace, filename):
     """Execute `source` as a cell would be, and return the value that Jupyter would show."""
+    with chdir(_own_folder(namespace)) if f"{PROJECTS}/" in source else nullcontext():
+        return _run_cell(source, namespace, filename)
+
+
+def _own_folder(namespace):
+    """So that tests share no files, and leave none behind."""
+    if OWN_FOLDER not in namespace:
+        namespace[OWN_FOLDER] = TemporaryDirectory(prefix="ascend-sim-test-")
+    return namespace[OWN_FOLDER].name
+
+
+def _run_cell(source, namespace, filename):
     if cpp_cells.is_compiled(source):
         return _run_cpp(source, namespace)
+    if source.startswith(f"%%writefile {PROJECTS}/"):
+        head, _, text = source.partition("\n")
+        Path(head.split()[1]).write_text(f"{text}\n", encoding="utf-8")
+        return None
     source = source.replace("%load_ext ascend_sim.cpp", "")
     # With no modification time, `linecache.checkcache` leaves the entry alone.
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)

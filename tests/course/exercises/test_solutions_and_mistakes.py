@@ -170,7 +170,9 @@ def test_an_endless_kernel_fails_without_advice_to_lift_the_limit(
 
 
 def results_of(specification, arguments):
-    results = specification(*(arguments[name] for name in signature(specification).parameters))
+    parameters = signature(specification).parameters.values()
+    given = [p.name for p in parameters if p.name in arguments or p.default is p.empty]
+    results = specification(**{name: arguments[name] for name in given})
     return results if isinstance(results, tuple) else (results,)
 
 
