@@ -12,6 +12,7 @@ from ascend_sim.course.cli import main
 from tests.support.lessons import PATHS, Lesson
 
 NOT_FOR_THE_VECTOR_OR_SCALAR_UNIT = {"12": 1, "15": 2}
+FOR_CANNS_OWN_LIBRARIES = {"18": 2}  # aclnn and PyTorch, which the lesson marks as not run
 
 
 def listings_of(path):
@@ -151,7 +152,7 @@ def whole(lesson):
 def test_no_listing_is_left_out():
     tested = dict.fromkeys(["00", "01", "02", "03", "04", "05", "07", "09", "17"], 1) | {"08": 2}
     counts = {lesson: len(found) for lesson, found in LISTINGS.items()}
-    assert counts == tested | NOT_FOR_THE_VECTOR_OR_SCALAR_UNIT
+    assert counts == tested | NOT_FOR_THE_VECTOR_OR_SCALAR_UNIT | FOR_CANNS_OWN_LIBRARIES
 
 
 def test_00_moves_the_rows():
