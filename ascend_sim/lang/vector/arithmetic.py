@@ -18,6 +18,7 @@ from ascend_sim.lang.plans import Tensors
 from ascend_sim.lang.vector import estimates
 from ascend_sim.lang.vector.elementwise import NO_SCALAR, Operation, apply, check_types
 from ascend_sim.lang.vector.lanes import BinaryRepeatParams, RepeatParams, UnaryRepeatParams
+from ascend_sim.lang.vector.type_notes import type_notes
 from ascend_sim.machine.dtypes import DataType, float16, float32
 from ascend_sim.runtime.block import Block
 
@@ -33,7 +34,7 @@ _Call = Callable[..., None]
 
 def _named(call: _Call, operation: Operation, doc: str) -> _Call:
     call.__name__ = call.__qualname__ = operation.name
-    call.__doc__ = doc + _FORMS
+    call.__doc__ = doc + _FORMS + type_notes(operation.name)
     return call
 
 
