@@ -1,5 +1,6 @@
 """`check` and `hint`, the calls that an exercise notebook makes."""
 
+import sys
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -31,11 +32,28 @@ class Result:
         """Show nothing: `check` has printed the message already."""
 
 
-def check(exercise_id: str, answer: Answer, *, seed: int = 0) -> Result:
-    """Try `answer` on inputs made from `seed`. Print the verdict, or raise if it is wrong."""
+def check(exercise_id: str, answer: Answer, *, seed: int = 0, picture: bool = True) -> Result:
+    """Try `answer` on inputs made from `seed`. Print the verdict, or raise if it is wrong.
+
+    In a notebook, a drill also shows what the answer read and wrote, unless `picture` is false.
+    """
     exercise = _find(exercise_id)
     with as_the_latest(exercise):
-        return _check(exercise, answer, seed)
+        try:
+            result = _check(exercise, answer, seed)
+        except CheckFailed:
+            _show_picture(picture)
+            raise
+    _show_picture(picture)
+    return result
+
+
+def _show_picture(wanted: bool) -> None:
+    ipython = sys.modules.get("IPython")
+    if wanted and latest.draw and ipython and ipython.get_ipython():
+        from IPython.display import display
+
+        display(latest.draw())
 
 
 def _check(exercise: Exercise, answer: Answer, seed: int) -> Result:

@@ -129,6 +129,11 @@ class Finding:
         other._cure = cure
         return other
 
+    def without_lines_in(self, place: str) -> "Finding":
+        other = copy.copy(self)
+        other._lines = tuple(line for line in self._lines if line[1].place != place)
+        return other
+
     def explained(self, story: Message, cure: Message, *lines: tuple[Message, Site]) -> "Finding":
         """The same fault, once its deeper cause is known."""
         other = self.with_cure(cure)

@@ -24,6 +24,7 @@ from ascend_sim.sanitizer.happens_before import PipeClocks
 from ascend_sim.sanitizer.race_detector import RaceDetector
 from ascend_sim.sanitizer.races import Hazard
 from ascend_sim.sanitizer.undefined import UndefinedBits, check_written
+from ascend_sim.trace.footprints import Elements, Footprints
 from ascend_sim.trace.pipes import MTE2, MTE3, S, V
 from ascend_sim.trace.records import (
     Arrival,
@@ -64,6 +65,7 @@ class Block(Actor):
         self.buffers = run.buffers[index] = list[Region]()
         self._trace = run.trace
         self._scalar_run: dict[Hashable, ScalarOps] = {}
+        self.footprints: Footprints | None = None  # set by a kernel that wants a picture of them
 
         # The core. The upper half of `ub` is for static arrays, and is free until one is declared.
         self.ub: Bytes = np.empty(run.partition.static_base + chip.ub_bytes, np.uint8)
@@ -209,6 +211,8 @@ class Block(Actor):
             hull.stop = span.stop
         if span.start < hull.start:
             hull.start = span.start
+        if self.footprints:
+            self.footprints.narrow(record, hull, Elements.of(span))
         record.work.count += 1
         self.charge(budget.OPERATION)
         if self.device.gm_shadow.by_element:

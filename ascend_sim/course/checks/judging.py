@@ -25,6 +25,7 @@ class LatestCheck:
     schedule: Interleaving | None = None
     exercise: str = ""
     cpp: bool = False
+    draw: Callable[[], object] | None = None  # makes the picture that goes with a drill's verdict
 
 
 latest = LatestCheck()
@@ -33,7 +34,7 @@ latest = LatestCheck()
 @contextmanager
 def as_the_latest(exercise: Exercise) -> Iterator[None]:
     """Around a check. Until its judge knows better, its latest launch is the one to look at."""
-    latest.run = latest.schedule = None
+    latest.run = latest.schedule = latest.draw = None
     latest.exercise, latest.cpp = exercise.id, exercise.cpp
     token = launch_listener.set(partial(setattr, latest, "run"))
     try:
@@ -75,7 +76,7 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
         failure.args = (f"{heading}\n{failure}",)
         raise
     except asc.KernelError as error:
-        cause, lines = Cause(error.kind), [heading, _for_a_check(error.finding).message]
+        cause, lines = Cause(error.kind), [heading, for_a_check(error.finding).message]
         if faults and cause in faults:
             lines.append(f"Likely cause here: {faults[cause]}")
         raise CheckFailed("\n".join(lines), cause=cause, run=error.run) from None
@@ -96,7 +97,7 @@ def refuse_stall(finding: Finding, _: object) -> NoReturn:
     raise CheckFailed("\n".join([str(problem), *lines]), cause=Cause.STEP_LIMIT)
 
 
-def _for_a_check(finding: Finding) -> Finding:
+def for_a_check(finding: Finding) -> Finding:
     """A check sets its own step limit, so the cure must not advise lifting it."""
     if finding.kind is Kind.STEP_LIMIT:
         return finding.with_cure(N_("check that each loop's condition can become false."))
@@ -114,7 +115,7 @@ def try_schedules(scenario: Callable[[], None], case: str) -> int:
         if not (schedule := explored.failure):
             return explored.schedules
         latest.schedule = schedule
-        shown = replace(schedule, findings=tuple(map(_for_a_check, schedule.findings)))
+        shown = replace(schedule, findings=tuple(map(for_a_check, schedule.findings)))
         failure = CheckFailed(
             f"This schedule fails:\n{shown!r}\n"
             "To step through it: viz.interleaving_explorer(last_schedule())",
@@ -149,6 +150,15 @@ def refuse_uncharged(run: asc.Run) -> None:
             raise cpp_answers.wrong_language(cpp_answers.WANTS_PYTHON)
     elif run.uncharged:
         site = run.uncharged[0]
+        if run.unit == "aicpu":
+            problem = N_(
+                "Your kernel turns a typed scalar into a plain number:\n  {site}:  {line}\n"
+                "The simulator cannot time Python's own arithmetic, sets or dicts. Use the value "
+                "as it was loaded, with no int(...) around it. It may be the index of a list.",
+                site=site,
+                line=site.text,
+            )
+            raise CheckFailed(str(problem), cause=Cause.PLAIN_NUMBER, run=run)
         raise CheckFailed(
             f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
             "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "

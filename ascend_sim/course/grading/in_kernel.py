@@ -122,7 +122,7 @@ def _outcome(exercise_id: str, name: str, seed: int) -> Outcome:
     if name not in namespace:
         return Outcome(GradeStatus.MISSING, f"`{name}` is not defined.")
     try:
-        result = check(exercise_id, namespace[name], seed=seed)
+        result = check(exercise_id, namespace[name], seed=seed, picture=False)
     except course.CheckFailed as failure:
         if isinstance(failure.__context__, StdinNotImplementedError):  # a check takes it for a stub
             message = "Your code asks for input, and nobody is there to type."

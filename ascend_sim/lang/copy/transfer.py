@@ -83,6 +83,8 @@ def load(
         block.ub_bytes[start:stop] = data
         if read:
             block.undefined.load(read, allocation.unwritten, start, site)
+            if block.footprints:
+                block.footprints.copy(read, write.region, start, src.dtype.size)
         if stop < start + length:
             _load_junk(block, stop, start + length, src.region, site)
     if block.device.observer:
@@ -108,6 +110,9 @@ def store(
         start = reads[row].start
         stop = start + write.stop - write.start
         data = block.ub_bytes[start:stop]
+        if block.footprints:
+            row_in_ub = Span(src.region, start, stop)
+            block.footprints.copy(row_in_ub, write.region, write.start, dtype.size)
         result = write
         if write.stop > results_end:
             result = Span(write.region, write.start, max(write.start, results_end))

@@ -18,6 +18,7 @@ from ascend_sim.machine.scalars import Scalar
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.sanitizer.undefined import Origin
+from ascend_sim.trace.footprints import Elements
 from ascend_sim.trace.pipes import S, V
 from ascend_sim.trace.records import VectorCall
 from ascend_sim.trace.regions import Span
@@ -95,6 +96,11 @@ def gather_mask(
         if read is not source or dst.start != src0.start or _rereads(index, chosen):
             require_apart(block, _OP, out.extent, read, may_coincide=read is not source)
     record.writes = out.spans if room else ()
+    if block.footprints:
+        packed = Elements.of(out.extent, 8 * size, np.arange(kept.size))
+        block.footprints.narrow(record, source, Elements.of(source, 8 * size, index))
+        block.footprints.narrow(record, out.extent, packed)
+        block.footprints.moves.append((Elements.of(source, 8 * size, kept), packed))
     junk = block.issue_vector(record, budget.for_vector_call(work, 3, slowness=12))
     block.wait(S, _OP, record.site, record)
 
@@ -172,6 +178,8 @@ def _chosen(
     used = starts[:, None] + np.arange(lanes)
     span = ub_span(block, _OP, pattern, pattern.start, pattern.start + int(used[-1, -1]) // 8 + 1)
     record.reads = (*record.reads, span)
+    if block.footprints:
+        block.footprints.narrow(record, span, Elements.of(span, 1, used))
     if block.sanitize and block.undefined.may_hold_junk(span.start, span.stop):
         looked_at = np.zeros((span.stop - span.start) * 8, bool)
         looked_at[used] = True

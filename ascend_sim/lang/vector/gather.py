@@ -19,6 +19,7 @@ from ascend_sim.machine.dtypes import uint32
 from ascend_sim.machine.memory import runs_of
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.trace.footprints import Elements
 from ascend_sim.trace.pipes import V
 from ascend_sim.trace.records import VectorCall, VectorWork
 from ascend_sim.trace.regions import Span
@@ -47,6 +48,12 @@ class _Plan(NamedTuple):
     def flat_index(self, operand: Lanes) -> NDArray[np.intp]:
         assert operand.index is not None
         return operand.index.ravel()[: self.work.elements]
+
+    def in_order(self) -> Elements:
+        """Each lane's element of the tensor that is not indexed."""
+        walked = self.lanes
+        places = self.used(walked, np.arange(walked.array.size))
+        return Elements.of(walked.extent, 8 * walked.dtype.size, places)
 
 
 class _Operands(NamedTuple):
@@ -86,6 +93,10 @@ def gather(
         require_apart(block, "gather", span, extent, may_coincide=False)
     record.reads, record.writes = (*plan.offsets.spans, extent), out.spans
     steps = budget.for_vector_call(record.work, len(record.reads + out.spans), _slowness(out))
+    if block.footprints:
+        named = Elements.of(extent, 8 * size, index)
+        block.footprints.narrow(record, extent, named)
+        block.footprints.moves.append((named, plan.in_order()))
     junk = block.issue_vector(record, steps)
     values = block.ub[extent.start : extent.stop].view(dst.dtype.numpy).take(index)
     if out.index is None:
@@ -134,6 +145,8 @@ def scatter(
         Span(extent.region, extent.start + a * size, extent.start + b * size)
         for a, b in runs_of(hit)
     )
+    if block.footprints:
+        block.footprints.moves.append((plan.in_order(), Elements.of(extent, 8 * size, index)))
     spans = 2 * (len(record.writes) + len(record.reads) - 2)
     if block.issue_vector(
         record, budget.for_vector_call(record.work, spans, 8 * _slowness(source))

@@ -23,6 +23,7 @@ from ascend_sim.machine.dtypes import DataType, uint8
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.block import Block, current_block
 from ascend_sim.sanitizer.undefined import Origin, bits_of, lanes_of
+from ascend_sim.trace.footprints import Elements
 from ascend_sim.trace.pipes import V
 from ascend_sim.trace.records import VectorCall, VectorWork
 from ascend_sim.trace.regions import Spans
@@ -298,6 +299,11 @@ def _plan(
 
 def _issue(block: Block, op: str, site: Site, plan: _Plan) -> bool:
     call = VectorCall(block.index, V, op, site, plan.reads, plan.out.spans, plan.work)
+    if block.footprints and plan.mask is not plan.out:  # select may end inside a byte
+        bits, used = plan.mask.extent, plan.places
+        if used is None:
+            used = np.arange(min(plan.work.elements, 8 * plan.mask.array.size))
+        block.footprints.narrow(call, bits, Elements.of(bits, 1, used))
     return block.issue_vector(call, plan.steps)
 
 

@@ -188,10 +188,11 @@ def test_the_specification_says_what_the_check_expects(exercise_id, monkeypatch)
 
     recorders = {
         "check_kernel": lambda _, trials, *a, **k: seen.extend(trials),
+        "check_drill": lambda _, trials, *a, **k: seen.extend(trials),
         "check_launches": lambda _, kind, trials, *a, **k: seen.extend(trials),
         "check_function": lambda _, *test, **k: seen.extend(as_trials(*test)),
     }
-    for module in ("checks.kernels", f"exercises.lesson{exercise_id[:2]}"):
+    for module in ("checks.kernels", "checks.drills", f"exercises.lesson{exercise_id[:2]}"):
         for judge, record in recorders.items():
             monkeypatch.setattr(f"ascend_sim.course.{module}.{judge}", record, raising=False)
     catalogue()[exercise_id].judge(answer(solved, exercise_id), 3)

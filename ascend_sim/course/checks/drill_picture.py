@@ -1,0 +1,17 @@
+"""From a drill's launch to its picture."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ascend_sim.course.checks.drill_frame import Launch
+from ascend_sim.trace.regions import Region
+from ascend_sim.viz.drawing.style import Picture
+from ascend_sim.viz.launches.element_chart import Row, element_chart
+
+
+def picture_of(launch: Launch, mistakes: Mapping[Region, Mapping[int, Any]]) -> Picture:
+    rows = [
+        Row(t.region, t.bits, t.before, t.after, mistakes.get(t.region, {}), t.block)
+        for t in launch.tensors
+    ]
+    return element_chart(launch.run, rows, launch.footprints, str(launch.trial))
