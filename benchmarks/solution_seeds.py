@@ -23,6 +23,7 @@ def shortfalls(lesson: Lesson, seeds: range) -> list[str]:
     cells = read_cells((course_root() / f"solutions/{lesson.stem}.ipynb").read_bytes())
     found = []
     with NotebookKernel(Limits(), Event()) as kernel:
+        kernel.begin()
         for step in plan(cells, lesson):
             if isinstance(step, NotebookCell):
                 kernel.run(step.source, step.number or 0)

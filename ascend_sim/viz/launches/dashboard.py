@@ -47,7 +47,7 @@ def dashboard(run: RunLike) -> Picture:
     down += 2.1
     picture.headline(down, "Most expensive lines")
     used = draw_lines(picture, down + 0.16, run, lines, 1, "cycles")
-    picture.key(1.6, down, [("■", colour, title) for title, colour in used])
+    picture.key(2.2, down, [("■", colour, title) for title, colour in used])
 
     down += rows_height(run, lines) + 0.82
     picture.headline(down, "Longest waits")
