@@ -69,8 +69,8 @@ def _explain_known(got: Array, trial: Trial) -> str | None:
 
 @exercise("19.2", "Port a kernel", level=Level.EXTRA, minutes=15, cpp=True)
 @hints(
-    "Run the check, and fix one error at a time. The lesson's table of solutions has a row for "
-    "each call that is missing.",
+    "Run the check, and fix one error at a time. The lesson's table of replacements has a row "
+    "for each call that is missing.",
     "The IDs are too large for floats. But id - limit is negative exactly where the ID is known, "
     "and a signed shift by 31 turns that into -1 or 0.",
     "Make TILE smaller. Then Adds(result, id, -limit, count), ShiftRight by 31, Muls by -1, and "
