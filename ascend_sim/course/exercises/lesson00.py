@@ -16,29 +16,43 @@ def _offsets(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
     return np.concatenate(([0], np.cumsum(lengths))).astype(np.int64)
 
 
+def _explain_move(got: Array, trial: Trial) -> str | None:
+    rows, expected = trial.arguments["rows"], trial.expected["rows"]
+    if (got == np.where(rows < 0, rows, expected)).all():
+        return "the negative elements are not moved. Only 0 stands for padding."
+    return None
+
+
 @exercise("00.1", "Keep the padding", minutes=5)
 @hints(
     "Start from the tour's kernel. It is right for every element that is not 0.",
     "A value from get_value can be compared like any number, and a kernel may use `if`.",
     "In the loop, read the element into a variable. Call set_value only if it is not 0.",
 )
-@kernel_trials(scalar_operations(1))
+@kernel_trials(scalar_operations(1), explain=_explain_move)
 def _keep_the_padding(rng: np.random.Generator) -> Trials:
     for n, offset in ((0, 5), (1, 100), (4, 100), (37, 1), (500, 2**40)):
-        rows = rng.integers(-1000 * (n > 4), 1000, n) | 1
-        rows[2::3] = 0
+        rows = rng.integers(1, 1000, n)
+        rows[2:3] = 0
+        rows[4:] *= rng.choice([-1, 0, 1], rows[4:].size)
         expected = {"rows": np.where(rows == 0, 0, rows + offset)}
         yield Trial({"rows": rows, "n": n, "offset": offset}, expected)
 
 
+def _explain_lengths(got: Array, trial: Trial) -> str | None:
+    if (got == -trial.expected["lengths"]).all():
+        return "every length has the wrong sign. Which of a user's two offsets is the larger?"
+    return None
+
+
 @exercise("00.2", "How long is each history?", minutes=5)
 @hints(
-    "Run the check, and read which element is reached and how many the tensor has.",
-    "A fence of n panels has n + 1 posts. How many offsets do n users have?",
+    "Run the check. Which element does the kernel read, and how many does the tensor have?",
+    "In the lesson, three users had the offsets [0, 3, 3, 5]. How many offsets do n users have?",
     "Give offsets_gm n + 1 elements. Then look at the sign of the result: a history ends at the "
     "later offset.",
 )
-@kernel_trials(scalar_operations(1))
+@kernel_trials(scalar_operations(1), explain=_explain_lengths)
 def _history_lengths(rng: np.random.Generator) -> Trials:
     for n in (1, 2, 3, 40, 300):
         offsets = _offsets(rng, n)
@@ -47,9 +61,12 @@ def _history_lengths(rng: np.random.Generator) -> Trials:
 
 
 def _explain_latest(got: Array, trial: Trial) -> str | None:
-    empty = np.diff(trial.arguments["offsets"]) == 0
+    ids, offsets = trial.arguments["ids"], trial.arguments["offsets"]
+    empty = np.diff(offsets) == 0
     if (got == trial.expected["latest"])[~empty].all():
         return "only the users with an empty history are wrong. They must get 0."
+    if (got[~empty] == ids[offsets[:-1][~empty]]).all():
+        return "this is the first ID of each history. The latest click is the last one."
     return None
 
 

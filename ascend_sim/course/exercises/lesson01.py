@@ -22,11 +22,11 @@ def _keys(n: int, seed: int) -> Array:
 
 @exercise("01.1", "Rotate the bits", minutes=5)
 @hints(
-    "Rotate the 8-bit word 11010010 left by 3 on paper. Which bits move up, and which come round "
-    "to the bottom?",
+    "Rotate the 8-bit word 11010010 left by 3 on paper. Which bits move up, and which come back "
+    "at the bottom?",
     "A left shift puts the first group in place and leaves zeros for the second. A right shift "
     "puts the second group in place: by how many positions?",
-    "Convert the keys to uint64 first. Then join two shifts with `|`; their distances add up to "
+    "Convert the keys to uint64 first. Then join two shifts with `|`. Their distances add up to "
     "64.",
 )
 def _judge_rotate(answer: Answer, seed: int) -> Passed:
@@ -40,10 +40,13 @@ def _judge_rotate(answer: Answer, seed: int) -> Passed:
             return "the bits that leave at the top are lost. They must come back at the bottom."
         if np.array_equal(got, reference(keys, 64 - by)):
             return "you rotate right. A left rotation moves bit 0 up to bit `by`."
+        h = keys.view(np.uint64)
+        if any(np.array_equal(got, h << by | h >> (width - by)) for width in (63, 65)):
+            return "the right shift is wrong by one place. The two distances must add up to 64."
         if np.array_equal(got[keys >= 0], right[keys >= 0]):
             return (
                 "only negative keys are wrong. `>>` on int64 fills the top with copies of the "
-                "sign, and `abs` changes the bits: convert to uint64 before anything else."
+                "sign bit, and `abs` changes the bits. Convert to uint64 first."
             )
         return None
 
@@ -53,52 +56,56 @@ def _judge_rotate(answer: Answer, seed: int) -> Passed:
     return Passed(f"Every rotation from 0 to 63, and 0 to {_MANY:,} keys of either sign.")
 
 
-_FAULTS_LEFT = ("one fault is left.", "two faults are left.", "three faults are left.")
-_PORT_FAULTS = {
-    "sign": "Here, a negative key gets the bucket of its positive twin. Keep its bits as they are.",
+_BUGS_LEFT = ("one bug is left.", "two bugs are left.", "three bugs are left.")
+_PORT_BUGS = {
+    "sign": "Here, a negative key -k gets the bucket of k. Keep its bits as they are.",
     "mask": "Here, the result is right only when `buckets` is a power of two. Look at the last "
     "step.",
-    "seed": "Here, the seed goes in too late, where it only renames buckets. When does the "
-    "specification use it?",
+    "seed": "Here, the seed is used too late. When does the specification use it?",
 }
 
 
-def _splitmix_buckets(keys: Array, buckets: int, seed: int, faults: tuple[str, ...] = ()) -> Array:
-    early, late = (0, seed) if "seed" in faults else (seed, 0)
+def _splitmix_buckets(keys: Array, buckets: int, seed: int, bugs: tuple[str, ...] = ()) -> Array:
+    early, late = (0, seed) if "seed" in bugs else (seed, 0)
     found = []
     for key in keys.tolist():
-        h = (abs(key) if "sign" in faults else key) % _WORD ^ early
+        h = (abs(key) if "sign" in bugs else key) % _WORD ^ early
         for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
             h = (h ^ h // 2**shift) * factor % _WORD
         h ^= late
-        found.append(h & (buckets - 1) if "mask" in faults else h % buckets)
+        if "int64" in bugs:
+            h -= _WORD * (h >= 2**63)
+        if "uint32" in bugs:
+            h %= 2**32
+        found.append(h & (buckets - 1) if "mask" in bugs else h % buckets)
     return np.array(found, dtype=np.int32)
 
 
-@exercise("01.2", "Mend a port", minutes=10)
+@exercise("01.2", "Three bugs in a NumPy hash", minutes=10)
 @hints(
     "The shifts and the constants are right. Compare what happens before and after them with the "
     "specification.",
-    "The port is right for positive keys, 1,024 buckets and seed 0. Change one of the three at a "
-    "time: each shows one fault.",
-    "Keep a negative key's bits, put the seed in before the mixing, and reduce in a way that works "
-    "for any number of buckets.",
+    "The function is right for positive keys, 1,024 buckets and seed 0. Change one of these three "
+    "at a time. Each change shows one bug.",
+    "Keep the bits of a negative key, XOR the seed in before the mixing, and choose the bucket in "
+    "a way that works for any number of buckets.",
 )
 def _judge_port(answer: Answer, seed: int) -> Passed:
     def explain(got: Array, keys: Array, buckets: int, seed: int) -> str | None:
         got, keys = got[:100], keys[:100]
         if np.array_equal(got, hashing.fmix64(keys, seed) % np.uint64(buckets)):
             return "this is the lesson's fmix64. The model was trained with SplitMix64's finaliser."
-        for count, left in enumerate(_FAULTS_LEFT, 1):
-            for faults in combinations(_PORT_FAULTS, count):
-                if np.array_equal(got, _splitmix_buckets(keys, buckets, seed, faults)):
-                    return f"{left} {_PORT_FAULTS[faults[0]]}"
-        if (got < 0).any():
-            return "some buckets are negative. Take the remainder before you convert to int32."
+        for count, left in enumerate(_BUGS_LEFT, 1):
+            for bugs in combinations(_PORT_BUGS, count):
+                if np.array_equal(got, _splitmix_buckets(keys, buckets, seed, bugs)):
+                    return f"{left} {_PORT_BUGS[bugs[0]]}"
+        converted = (_splitmix_buckets(keys, buckets, seed, (to,)) for to in ("int64", "uint32"))
+        if (got < 0).any() or any(np.array_equal(got, wrong) for wrong in converted):
+            return "the type changes too early. Take the remainder while the hash is still uint64."
         return None
 
     large_seed = 2**63 + int(np.random.default_rng(seed).integers(2**62))
-    # Each of the first three settings brings out one fault, and the last brings out all.
+    # Each of the first three settings shows one bug, and the last shows all.
     settings = [(40, 1024, 0), (40, 1000, 0), (40, 1024, 7), (0, 8, 0), (1, 1, 0)]
     settings += [(40, 2**31, _WORD - 1), (40, 2**31 - 1, 1), (_MANY, 1_000_003, large_seed)]
     cases = [{"keys": _keys(n, seed), "buckets": b, "seed": s} for n, b, s in settings]
@@ -119,10 +126,10 @@ def _judge_port(answer: Answer, seed: int) -> Passed:
 )
 def _judge_collided(answer: Answer, seed: int) -> Passed:
     def reference(ids: Array, rows: Array) -> Array:
-        tenants = defaultdict(set)
+        ids_in = defaultdict(set)
         for identifier, row in zip(ids.tolist(), rows.tolist(), strict=True):
-            tenants[row].add(identifier)
-        return np.array([len(tenants[row]) > 1 for row in rows.tolist()], dtype=bool)
+            ids_in[row].add(identifier)
+        return np.array([len(ids_in[row]) > 1 for row in rows.tolist()], dtype=bool)
 
     def explain(got: Array, ids: Array, rows: Array) -> str | None:
         right = reference(ids, rows)
@@ -133,7 +140,7 @@ def _judge_collided(answer: Answer, seed: int) -> Passed:
         if got.sum() == right.sum():
             return "the number of True values is right, but they are not in the order of `ids`."
         if not (got & ~right).any() and got.any():
-            return "some are missed. Mark every occurrence of every ID in a shared row."
+            return "some positions are missed. Mark every occurrence of every ID in a shared row."
         return None
 
     random = np.random.default_rng(seed)
@@ -145,6 +152,12 @@ def _judge_collided(answer: Answer, seed: int) -> Passed:
         ids = random.choice(pool, n)
         rows = (hashing.fmix64(ids, seed) % np.uint64(buckets)).astype(np.int32)
         cases.append({"ids": ids, "rows": rows})
+    # IDs and rows that differ only in their sign or their high bits, on every seed.
+    ids, rows = (
+        np.array([5, -5, 7, 2**32 + 7, 1, 2]),
+        np.array([0, 0, 1, 1, 3, 2**19 + 3], np.int32),
+    )
+    cases.insert(1, {"ids": ids, "rows": rows})
     check_function(
         answer, reference, cases, shrink=["ids", "rows"], explain=explain, whole_arrays=True
     )
@@ -157,7 +170,7 @@ def _judge_collided(answer: Answer, seed: int) -> Passed:
     "unchanged, and what happens if you apply it twice?",
     "Division cannot undo a product that has wrapped, but another product can. In 8 bits, 29 * 53 "
     "= 1537 = 6 * 256 + 1, so multiplying by 53 undoes multiplying by 29.",
-    "Python's `pow(c, -1, 2**64)` finds that partner for any odd c. The xorshift by 33 undoes "
+    "Python's `pow(c, -1, 2**64)` finds that number for any odd c. The xorshift by 33 undoes "
     "itself. Remove the seed last, then view the bits as int64.",
 )
 def _judge_unmix(answer: Answer, seed: int) -> Passed:
@@ -180,7 +193,7 @@ def _judge_unmix(answer: Answer, seed: int) -> Passed:
         for factor in (0xC4CEB9FE1A85EC53, 0xFF51AFD7ED558CCD):
             h = (h ^ (h >> np.uint64(33))) * np.uint64(factor)
         if np.array_equal(h ^ (h >> np.uint64(33)), hashes):
-            return "each step is undone, but in the wrong order. C2 was the last to go in."
+            return "each step is undone, but in the wrong order. The hash multiplies by C2 last."
         return None
 
     settings = [(40, 0), (40, 7), (0, 0), (1, _WORD - 1), (_MANY, large_seed)]

@@ -2,19 +2,34 @@
 
 import numpy as np
 
+import ascend_sim as asc
 from ascend_sim import hashing
 from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_operations
+from ascend_sim.trace.records import VectorCall
 
 
-def _on_sign(got: Array, trial: Trial) -> str | None:
+def other_crosses(users: Array, items: Array) -> list[Array]:
+    """The hashes of uint64 pairs, with a step of the feature cross missing, added or moved."""
+    mix = hashing.fmix64
+    inner = [users ^ items, mix(items) ^ users, mix(users ^ items), mix(users) ^ mix(items)]
+    return [*map(mix, inner), mix(users) ^ items, mix(users) ^ mix(items)]
+
+
+def _on_cross(got: Array, trial: Trial) -> str | None:
     buckets = trial.arguments["buckets"]
     if buckets & (buckets - 1) and not (got & ~(buckets - 1)).any():
         return "a mask gives the remainder only if `buckets` is a power of two. Use % here."
     if (got < 0).any():
         return "a bucket is negative, so the hash is still signed when you take the remainder."
-    return "a signed value is shifted, or the order is not: mix the user, XOR the item, mix."
+    users, items = (trial.arguments[name].view(np.uint64) for name in ("users", "items"))
+    mix = hashing.fmix64
+    if (got == mix(mix(users) ^ items) % 2**32 % buckets).all():
+        return "the hash is narrowed to 32 bits before the remainder, and loses its high half."
+    if any((got == h % buckets).all() for h in other_crosses(users, items)):
+        return "the steps must be in this order: mix the user, XOR the item, and mix again."
+    return "a signed value is shifted, or a step of fmix64 is wrong. Cast to uint64 first."
 
 
 @exercise("02.1", "Cross two features", minutes=10)
@@ -25,7 +40,7 @@ def _on_sign(got: Array, trial: Trial) -> str | None:
     "For each i: mix the user, XOR the item into the result, mix again, and store the remainder by "
     "`buckets`.",
 )
-@kernel_trials(scalar_operations(8), explain=_on_sign)
+@kernel_trials(scalar_operations(8), explain=_on_cross)
 def _cross(rng: np.random.Generator) -> Trials:
     for n, buckets in ((6, 1000), (2, 1024), (17, 1), (64, 2**31), (1000, 1_000_003)):
         users, items = awkward_keys(rng, n), awkward_keys(rng, n)[::-1].copy()
@@ -36,23 +51,28 @@ def _cross(rng: np.random.Generator) -> Trials:
 
 def _on_shard(got: Array, trial: Trial) -> str | None:
     keys, shards = trial.arguments["keys"], trial.arguments["shards"]
-    if (got < 0).any():
+    remainders = np.fmod(keys, shards)
+    if (got < 0).any() and (got == remainders)[got < 0].all():
         return "the chip's % truncates, as in C, so a negative key leaves a negative remainder."
+    if (got == np.abs(remainders)).all():
+        return "Python's remainder is not the absolute value of C's. Compare them for -7 % 10."
     if (got == keys.astype(np.int32) % shards).all():
         return "the key is narrowed to 32 bits before the remainder, and loses its high half."
     if (got == keys.view(np.uint64) % shards).all():
         return "read as unsigned, a negative key is 2**64 larger, which changes its remainder."
     if (got == shards).any():
         return "a remainder of 0 needs no correction, even if the key is negative."
+    if shards > 2**30:
+        return "with this many shards, a sum wraps in 32 bits. Keep int64 until you store."
     return None
 
 
 @exercise("02.2", "The same shard as Python", minutes=10)
 @hints(
     "Work out -7 % 10 by Python's rule and by C's. Then try the key 2**32 + 3 by hand.",
-    "One fault is a cast that comes too early. The other is the sign of the remainder, and a cast "
-    "to unsigned does not cure it.",
-    "Take the remainder of the whole int64. If it comes out below 0, add `shards` once.",
+    "One bug is a cast that comes too early. The other is the sign of the remainder, and a cast to "
+    "unsigned does not fix it.",
+    "Take the remainder of the whole int64. If the result is below 0, add `shards` once.",
 )
 @kernel_trials(scalar_operations(1), explain=_on_shard)
 def _shard(rng: np.random.Generator) -> Trials:
@@ -62,17 +82,23 @@ def _shard(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": (keys % shards).astype(np.int32)})
 
 
-@exercise("02.3", "Two rows for the price of one", minutes=10)
+def _no_vector_calls(run: asc.Run, trial: Trial) -> str | None:
+    if any(isinstance(record, VectorCall) for record in run.trace):
+        return "It makes vector calls. Here the scalar unit must do all the arithmetic."
+    return None
+
+
+@exercise("02.3", "Two rows from one hash", minutes=10)
 @medals(1_265_240, bronze=1.8, silver=1.3)
 @hints(
     "Run the check, then viz.line_costs(last_run()). Which work is done twice, and which operators "
-    "are dear?",
-    "8,192 keys are twice the scalar cache, so the second loop fetches them all again. And 1,024 "
-    "is a power of two.",
+    "are expensive?",
+    "8,192 keys are twice the size of the scalar unit's cache, so the second loop fetches them all "
+    "again. Also, 1,024 is a power of two.",
     "Use one loop that hashes each key once. Dividing by 1,024 is a shift by 10, and the remainder "
     "is a mask of 1,023.",
 )
-@kernel_trials(scalar_operations(4))
+@kernel_trials(_no_vector_calls, scalar_operations(4))
 def _two_rows(rng: np.random.Generator) -> Trials:
     for n in (1, 19, 8192):
         keys = awkward_keys(rng, n)
@@ -81,14 +107,26 @@ def _two_rows(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"low": low.astype(np.int32), "high": high.astype(np.int32)})
 
 
+def _on_counts(got: Array, trial: Trial) -> str | None:
+    keys, buckets = trial.arguments["keys"], trial.arguments["buckets"]
+    masked = (hashing.fmix64(keys) & np.uint64(buckets - 1)).astype(np.int64)
+    if (got == np.bincount(masked, minlength=buckets)).all():
+        return "a mask gives the remainder only if `buckets` is a power of two. Use % here."
+    if (got == (trial.expected["counts"] > 0)).all():
+        return "a bucket can get more than one key. Read its count, add 1, and write it back."
+    if got.sum() == keys.size:
+        return "every key is counted, but the hash is wrong. Is the key cast to uint64 first?"
+    return None
+
+
 @exercise("02.4", "Count the keys in each bucket", level=Level.EXTRA, minutes=10)
 @hints(
     "A bucket is a typed scalar, and a typed scalar can be an index.",
-    "`counts` is fresh device memory. What does it hold before you write to it?",
+    "`counts` comes from asc.empty. What does it hold before you write to it?",
     "First loop over the buckets and write 0 to each. Then, for each key, read its bucket's count, "
     "add 1 and write it back.",
 )
-@kernel_trials(scalar_operations(4))
+@kernel_trials(scalar_operations(4), explain=_on_counts)
 def _count_buckets(rng: np.random.Generator) -> Trials:
     for n, buckets in ((1, 1), (0, 4), (5, 8), (300, 7), (1000, 1000)):
         keys = awkward_keys(rng, n)

@@ -6,20 +6,30 @@ from ascend_sim import hashing
 from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import vector_unit
+from ascend_sim.course.exercises.lesson02 import other_crosses
+from ascend_sim.course.helpers import C1, C2
+
+_SIGNED_SHIFT = "these are the results of shifting a signed tensor, which copies the sign bit."
+_LIMITS = (-(2**31), 2**31 - 1)  # where a cast to int32 saturates
 
 
 def _on_tag(got: Array, trial: Trial) -> str | None:
-    if ((got ^ trial.expected["out"]) % 2**48 == 0).all():
+    ids, tag = trial.arguments["ids"], trial.arguments["field"] << 48
+    if (got == ids % 2**48).all():
+        return "the top 16 bits are cleared, but the field is missing from them."
+    if any((got == join(ids << 16 >> 16, tag)).all() for join in (np.add, np.bitwise_or)):
+        return _SIGNED_SHIFT
+    if ((got ^ ids) % 2**48 == 0).all():
         return "the low 48 bits are right. Clear the top 16 before you put the field there."
-    return None
+    return "the low 48 bits of each ID must stay as they are. The mask for them is 2**48 - 1."
 
 
 @exercise("03.1", "Put the field in the key", minutes=5)
 @hints(
     "Two vector calls are enough, and each takes one tensor and one number.",
-    "asc.ands keeps the bits of a mask. There is no OR with a number, but where the bits are known "
-    "to be 0, adding does the same.",
-    "Mask `src` with 2**48 - 1 into `dst`. Then asc.adds `field << 48` to `dst`, in place.",
+    "asc.ands keeps the bits of a mask. There is no OR with a number. But if the top bits are 0, "
+    "adding gives the same result.",
+    "Mask `src` with 2**48 - 1 into `dst`. Then add `field << 48` to `dst` with asc.adds.",
 )
 @kernel_trials(vector_unit, explain=_on_tag)
 def _tag_field(rng: np.random.Generator) -> Trials:
@@ -29,51 +39,63 @@ def _tag_field(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": ids % 2**48 + field * 2**48})
 
 
-def _splitmix(keys: Array) -> Array:
-    """In the type of `keys`, so that it can also show what a signed kernel would give."""
-    h = keys
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+_SPLITMIX = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+_FMIX64 = ((33, C1), (33, C2), (33, 1))
+
+
+def _mixed(h: Array, rounds: tuple[tuple[int, int], ...]) -> Array:
+    """In the type of `h`, so that it can also show what a signed kernel would give."""
+    for shift, factor in rounds:
         h = (h ^ (h >> shift)) * np.uint64(factor).astype(h.dtype)
-    mixed: Array = h ^ (h >> 31)
-    return mixed
+    return h
 
 
 def _on_splitmix(got: Array, trial: Trial) -> str | None:
     keys, buckets = trial.arguments["keys"], trial.arguments["buckets"]
     if np.isin(got, (0, buckets - 1)).all():
         return "every result is the first or the last bucket, as if the hashes had saturated."
-    if (got == _splitmix(keys) & (buckets - 1)).all():
-        return "these are the results of shifting a signed tensor, which copies the sign bit."
+    if (got == _mixed(keys, _SPLITMIX) & (buckets - 1)).all():
+        return _SIGNED_SHIFT
     return None
 
 
-@exercise("03.2", "Three faults in a vector hash", minutes=10)
+@exercise("03.2", "Three bugs in a vector hash", minutes=10)
 @hints(
-    "Mend one fault at a time, and run the check after each. The first is in a unit: what does "
-    "init_buffer count?",
-    "The other two raise no error. One is the order of the cast and the mask; the other is the "
+    "Fix one bug at a time, and run the check after each. For the first: does init_buffer count "
+    "elements or bytes?",
+    "The other two raise no error. One is the order of the cast and the mask. The other is the "
     "type that is shifted.",
-    "Size the scratch buffer in bytes, mask before the cast, and work on uint64 views of `h` and "
-    "`tmp`. The cast itself needs an int64 view.",
+    "Give the size of the scratch buffer in bytes, mask before the cast, and work on uint64 views "
+    "of `h` and `tmp`. The cast itself needs an int64 view.",
 )
 @kernel_trials(vector_unit, explain=_on_splitmix)
-def _mend_splitmix(rng: np.random.Generator) -> Trials:
+def _fix_splitmix(rng: np.random.Generator) -> Trials:
     for n, buckets in ((8, 1024), (32, 1), (256, 2**31), (4096, 2**20)):
         keys = awkward_keys(rng, n)
-        expected = (_splitmix(keys.view(np.uint64)) % buckets).astype(np.int32)
+        expected = (_mixed(keys.view(np.uint64), _SPLITMIX) % buckets).astype(np.int32)
         yield Trial({"keys": keys, "out": OUTPUT, "n": n, "buckets": buckets}, {"out": expected})
 
 
 def _on_cross(got: Array, trial: Trial) -> str | None:
-    return "the tensors that are shifted must be uint64, and the mask must come before the cast."
+    users, items, buckets = (trial.arguments[name] for name in ("users", "items", "buckets"))
+    if np.isin(got, (0, buckets)).all():
+        return "the mask is `buckets`, which has only one bit set. It must be `buckets - 1`."
+    if np.isin(got, (0, buckets - 1, *_LIMITS)).all():
+        return "the hashes have saturated in the cast. Mask them before you cast."
+    if (got == _mixed(_mixed(users, _FMIX64) ^ items, _FMIX64) & (buckets - 1)).all():
+        return _SIGNED_SHIFT
+    others = other_crosses(users.view(np.uint64), items.view(np.uint64))
+    if any((got == h % buckets).all() for h in others):
+        return "the steps must be in this order: mix the user, XOR the item, and mix again."
+    return "a call may overwrite a value that is still needed. fmix64 overwrites its `tmp`."
 
 
-@exercise("03.3", "Cross two features, a tile at a time", minutes=15)
+@exercise("03.3", "Cross two features with vector calls", minutes=15)
 @hints(
-    "Each input needs a VECIN queue of its own, with its own alloc_tensor, data_copy, enque, deque "
+    "Give each input a VECIN queue of its own, with its own alloc_tensor, data_copy, enque, deque "
     "and free_tensor.",
-    "Count the bytes per pair: two inputs, an output and one scratch buffer make 28, and 8,192 "
-    "pairs just fit. A second scratch buffer does not.",
+    "Count the bytes for each pair. Two inputs, an output and one scratch buffer need 28, so 8,192 "
+    "pairs fit. With a second scratch buffer they do not.",
     "Mix the users in place, XOR the items into them, mix again, mask, and cast into the output. "
     "Free both inputs after their last use.",
 )
@@ -86,6 +108,19 @@ def _cross(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": crossed.astype(np.int32)})
 
 
+def _on_remainder(got: Array, trial: Trial) -> str | None:
+    hashes, buckets = trial.arguments["hashes"], trial.arguments["buckets"]
+    if (got == hashes & (buckets - 1)).all():
+        return "a mask gives the remainder only if `buckets` is a power of two. Divide here."
+    if (got == np.fmod(hashes.view(np.int64), buckets)).all():
+        return "the division is signed, so a large hash counts as negative. Divide as uint64."
+    if (got == -trial.expected["out"]).all():
+        return "every remainder is negative. asc.sub(dst, a, b, count) computes a - b."
+    if np.isin(got, _LIMITS).any():
+        return "a value has saturated in the cast, so it was not yet a remainder."
+    return None
+
+
 @exercise("03.4", "A remainder without a loop", level=Level.EXTRA, minutes=10)
 @medals(17_620, bronze=1.8, silver=1.25)
 @hints(
@@ -95,7 +130,7 @@ def _cross(rng: np.random.Generator) -> Trials:
     "`buckets`, subtract from `h`, and cast. The fill needs no input, so it can go before the "
     "deque.",
 )
-@kernel_trials()
+@kernel_trials(explain=_on_remainder)
 def _any_buckets(rng: np.random.Generator) -> Trials:
     for n, buckets in ((8, 1000), (16, 1), (64, 2**31), (256, 2**31 - 1), (4096, 1_000_003)):
         hashes = awkward_keys(rng, n).view(np.uint64)

@@ -35,7 +35,7 @@ def test_the_solution_passes(exercise_id, seed):
 
 @pytest.mark.parametrize("exercise_id", NAMES)
 def test_the_untouched_exercise_fails(exercise_id):
-    expected = "three faults are left" if exercise_id == "01.2" else "not started yet"
+    expected = "three bugs are left" if exercise_id == "01.2" else "not started yet"
     assert expected in failure(exercise_id, GIVEN[NAMES[exercise_id]])
 
 
@@ -107,9 +107,9 @@ def test_a_likely_mistake_is_named(exercise_id, answer, advice, seed):
     assert advice in failure(exercise_id, answer, seed)
 
 
-@pytest.mark.parametrize("faults", list(itertools.product([False, True], repeat=3))[1:])
-def test_a_half_mended_port_is_told_what_is_left(faults):
-    sign, mask, late = faults
+@pytest.mark.parametrize("bugs", list(itertools.product([False, True], repeat=3))[1:])
+def test_a_half_fixed_hash_is_told_what_is_left(bugs):
+    sign, mask, late = bugs
 
     def port(keys, buckets, seed):
         h = u(np.abs(keys) if sign else keys) ^ (0 if late else seed)
@@ -119,5 +119,5 @@ def test_a_half_mended_port_is_told_what_is_left(faults):
         return (h & (buckets - 1) if mask else h % buckets).astype(np.int32)
 
     message = failure("01.2", port)
-    assert ["one fault", "two faults", "three faults"][sum(faults) - 1] in message
-    assert ("positive twin" if sign else "power of two" if mask else "too late") in message
+    assert ["one bug", "two bugs", "three bugs"][sum(bugs) - 1] in message
+    assert ("negative key" if sign else "power of two" if mask else "too late") in message
