@@ -3,15 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ascend_sim.diagnostics.findings import Finding
-from ascend_sim.explorer.snapshots import Snapshot
-from ascend_sim.i18n import PYTHON, Spelling, fold
+from ascend_sim.diagnostics.findings import Finding, Kind
+from ascend_sim.explorer.snapshots import Newer, Snapshot
+from ascend_sim.i18n import N_, PYTHON, Spelling, fold
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.accesses import READ_MODIFY_WRITES, AccessKind
 from ascend_sim.trace.sites import Site
 
 HOST = "host"
 _STEPS_LISTED = 40
+_STALE = N_("{access}, STALE ({holder} has {value})")
 _VOLATILE = (AccessKind.VOLATILE_LOAD, AccessKind.VOLATILE_STORE)
 
 
@@ -20,6 +21,7 @@ class Step:
     """One access. `actor` is "t1" for a thread, "b1" for a block's own code, or "b1.t0".
 
     On the AI CPU it is "s1" for a shard, and "main" for the kernel's own code.
+    If it is a stale read, `newer` is the value that it missed.
     """
 
     actor: str
@@ -31,9 +33,17 @@ class Step:
     stored: Any = None
     memory: Snapshot = field(default_factory=dict)
     spelling: Spelling = PYTHON
+    newer: Newer | None = None
 
     @property
     def text(self) -> str:
+        if self.newer is None:
+            return self._access
+        facts = {"holder": self.newer.holder, "value": _short(self.newer.value)}
+        return _STALE.text({"access": self._access, **facts})
+
+    @property
+    def _access(self) -> str:
         element, volatile = f"{self.array}[{self.index}]", " (volatile)" * (self.op in _VOLATILE)
         op = self.spelling.call(self.op)
         if self.index is None:
@@ -81,16 +91,19 @@ class Interleaving:
 
     def __repr__(self) -> str:
         steps = [step for step in self.steps if step.actor != HOST]
-        width = max((len(step.actor) for step in steps[:_STEPS_LISTED]), default=0)
-        lines = [
-            f"{number:>4}  {step.actor:<{width}}  {step.text}"
-            for number, step in enumerate(steps[:_STEPS_LISTED], 1)
-        ]
-        if len(steps) > _STEPS_LISTED:
-            lines.append(f"      and {len(steps) - _STEPS_LISTED:,} more steps")
+        numbered = list(enumerate(steps, 1))
+        listed, rest = numbered[:_STEPS_LISTED], numbered[_STEPS_LISTED:]
+        late = [(number, step) for number, step in rest if step.newer][:1]
+        width = max((len(step.actor) for _, step in listed + late), default=0)
+        lines = [f"{n:>4}  {step.actor:<{width}}  {step.text}" for n, step in listed + late]
+        if rest:
+            among = ", with this stale read among them:" * len(late)
+            lines.insert(_STEPS_LISTED, f"      and {len(rest):,} more steps{among}")
         if self.broken is None and self.findings:
             return "\n".join([*lines, fold(self.findings[-1].message)])
-        return "\n".join([*lines, fold(self.outcome)])
+        # The steps show what a race does, but not all that a cache does: a copy has no value here.
+        by_caches = [fold(f.message) for f in self.findings if f.kind is Kind.COHERENCE][:1]
+        return "\n".join([*lines, fold(self.outcome), *by_caches])
 
 
 def _short(value: Any) -> str:

@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 
 from ascend_sim.explorer.interleaving import HOST, Step
 from ascend_sim.explorer.scheduler import Chooser, ControlledScheduler
-from ascend_sim.explorer.snapshots import ArrayInUb, Snapshot, copies_in_gm, copy_in_ub
+from ascend_sim.explorer.snapshots import (
+    ArrayInUb,
+    Newer,
+    Snapshot,
+    copies_in_gm,
+    copy_in_ub,
+    newer_than,
+)
 from ascend_sim.i18n import N_
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
 from ascend_sim.machine.context import who_is_running
@@ -73,17 +80,21 @@ class Recorder:
             scheduler.stall = None
         place = self._place(region.memory, start)
         self._touches.append(_Touch(place, dtype.size, task, op, scheduler.phases[task.block]))
-        actor = who_is_running()
+        actor, newer = who_is_running(), None
         if isinstance(block := actor.shared.block if isinstance(actor, Thread) else actor, Block):
             self._blocks[block.index] = block
             if region.memory == UB:
                 name += f" of b{block.index}" * scheduler.several_blocks
                 self._arrays.setdefault(name, ArrayInUb(region, dtype, block))
-            elif not block.device.run.charges_arithmetic:
-                shown = self._arrays[name].dtype
-                found, stored = (_as_element(value, dtype, shown) for value in (found, stored))
+            else:
+                newer = self._missed(op, span, dtype, found)
+                if not block.device.run.charges_arithmetic:
+                    shown = self._arrays[name].dtype
+                    found, stored = (_as_element(value, dtype, shown) for value in (found, stored))
+                    newer = newer and Newer(newer.holder, _as_element(newer.value, dtype, shown))
         index, actor_name = (start - region.start) // dtype.size, scheduler.name_of(task)
-        self._add(Step(actor_name, op, site, name, index, found, stored, self._snapshot()))
+        memory = self._snapshot()
+        self._add(Step(actor_name, op, site, name, index, found, stored, memory, newer=newer))
 
     def did(self, op: str, site: Site, region: Region | None = None) -> None:
         actor = self.scheduler.name_of(self.scheduler.current)
@@ -114,10 +125,22 @@ class Recorder:
     def _place(self, memory: int, start: int) -> Place:
         return self.launches, UB - self.scheduler.current.block if memory == UB else memory, start
 
+    def _open_blocks(self) -> list[Block]:
+        return [block for _, block in sorted(self._blocks.items()) if not block.closed]
+
+    def _missed(self, op: AccessKind, span: Span, dtype: DataType, found: Any) -> Newer | None:
+        """Only a replay is shown to anybody, so a search does not ask."""
+        array = self._arrays.get(span.region.name)
+        if self._contended is not None or found is None or isinstance(array, ArrayInUb | None):
+            return None
+        newer = newer_than(found, span, dtype, array, self._open_blocks())
+        # An atomic works on GM itself, so what GM holds now is its own result.
+        return None if newer and newer.holder == "GM" and op not in LOADS else newer
+
     def _snapshot(self) -> Snapshot:
         if self._contended is not None or len(self.steps) > _SNAPSHOTS_KEPT:
             return {}
-        blocks = [block for _, block in sorted(self._blocks.items()) if not block.closed]
+        blocks = self._open_blocks()
         return {
             name: copy_in_ub(array) if isinstance(array, ArrayInUb) else copies_in_gm(array, blocks)
             for name, array in self._arrays.items()

@@ -8,7 +8,7 @@ from ascend_sim.machine.chips import CACHE_LINE_BYTES, SIMT_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.observer import ArrayInGm
-from ascend_sim.trace.regions import Region
+from ascend_sim.trace.regions import Region, Span
 
 ELEMENTS_KEPT = 64
 
@@ -23,6 +23,13 @@ class Contents:
 
 # By array, then by holder: "GM" or "UB" first, and then such as "b0 Data Cache".
 Snapshot = Mapping[str, Mapping[str, Contents]]
+
+
+class Newer(NamedTuple):
+    """The value that a stale read missed, and who holds it: "GM", or such as "b0 scalar cache"."""
+
+    holder: str
+    value: float
 
 
 class ArrayInUb(NamedTuple):
@@ -55,6 +62,23 @@ def copies_in_gm(array: ArrayInGm, blocks: Iterable[Block]) -> dict[str, Content
             if any(value is not None for value in copy.values):
                 copies[f"b{block.index} {name}"] = copy
     return copies
+
+
+def newer_than(
+    found: float, span: Span, dtype: DataType, array: ArrayInGm, blocks: Iterable[Block]
+) -> Newer | None:
+    """What a read of this element should have found, if it found something else."""
+    newest = {
+        f"b{block.index} scalar cache": _read(dtype, line.data, span.start - line.start)
+        for block in blocks
+        for line in block.cache.lines()
+        if line.allocation is array.allocation and line.dirty & line.bits(span.start, span.stop)
+    } or {"GM": _read(dtype, array.allocation.data, span.start)}
+    holder, value = next(iter(newest.items()))
+    # A NaN differs from itself, so compare the texts.
+    if value is None or str(found) in map(str, newest.values()):
+        return None
+    return Newer(holder, value)
 
 
 def _places(array: ArrayInGm | ArrayInUb) -> range:

@@ -362,7 +362,7 @@ def test_bad_input_is_clear():
         (lambda: asc.explore(lambda: None), ValueError, "launches no kernel"),
         (lambda: asc.explore(asc.jit(add)), TypeError, "launches a kernel"),
         (lambda: asc.explore(lambda x: None), TypeError, "no arguments"),
-        (lambda: asc.explore(lambda: launch(add, 2, shared)), ValueError, "afresh"),
+        (lambda: asc.explore(lambda: launch(add, 2, shared)), ValueError, "same thing twice"),
         (lambda: asc.explore(good, preemptions=-1), ValueError, "preemptions"),
         (lambda: asc.explore(good, max_schedules=0), ValueError, "max_schedules"),
         (lambda: asc.replay(good, ["t0"]), TypeError, "text such as"),
