@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 import numpy as np
@@ -13,6 +13,7 @@ from ascend_sim.aicpu.cores import Caches, EarliestFirst
 from ascend_sim.aicpu.run import Cost, Stretch
 from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.diagnostics.phrases import NO_COMPILE, READS_JUNK, elements_of
+from ascend_sim.frontend.python.subscripts import Subscript, Subscripts
 from ascend_sim.i18n import N_
 from ascend_sim.machine.context import running_actor, who_is_running
 from ascend_sim.machine.dtypes import DataType
@@ -26,6 +27,9 @@ from ascend_sim.trace.regions import Region, Span
 from ascend_sim.trace.sites import Site
 
 _DIVIDE_CYCLES = 10
+# An element of a local array is in the core's cache. A read is charged for one operation too, as
+# nothing sees what Python does with a plain number. So `a[k] += 1` costs what it does in a vector.
+_LOCAL_CYCLES = {Subscript.READ: 2, Subscript.WRITE: 1}
 
 
 @dataclass(eq=False)
@@ -51,6 +55,7 @@ class Launch:
     caches: Caches
     random: random.Random
     stretches: list[Stretch]
+    subscripts: Subscripts = field(default_factory=Subscripts)
 
 
 class Worker(Actor):
@@ -85,6 +90,14 @@ class Worker(Actor):
     def scalar_op(self, op: str) -> None:
         self.take_time(Cost.COMPUTE, self.cycle_ns * (_DIVIDE_CYCLES if op in DIVISIONS else 1))
         self.charge(budget.OPERATION)
+
+    def note_uncharged(self, value: float, as_index: bool = False) -> None:
+        """A list stands for a local array, which a CPU can index with any value."""
+        if as_index and (subscript := self.launch.subscripts.running()):
+            self.take_time(Cost.COMPUTE, self.cycle_ns * _LOCAL_CYCLES[subscript])
+            self.charge(budget.OPERATION)
+        else:
+            super().note_uncharged(value, as_index)
 
     def access(
         self, op: AccessKind, array: Array, index: int, change: Callable[[Any], Any] | None = None

@@ -178,6 +178,48 @@ def test_shared_python_variables():
     fault("race", "the list `found`", launch, appender)
 
 
+def counted_in(make_counters):
+    def body(ctx, x, y, n):
+        counters = make_counters()
+        for i in range(n):
+            counters[x[i]] += 1
+        for k in range(n):
+            y[k] = counters[k] if k < 4 else 0
+
+    y, run = launch(body, np.arange(400) % 4)
+    assert y[:4].tolist() == [100] * 4
+    return run
+
+
+@pytest.mark.parametrize("make_counters", [lambda: [0] * 4, lambda: np.zeros(4, np.int64)])
+def test_a_local_array_costs_what_a_vector_does(make_counters):
+    local, vector = counted_in(make_counters), counted_in(lambda: aicpu.vector(asc.int64, 4))
+    assert local.uncharged == []
+    assert local.costs_us["compute"] == pytest.approx(vector.costs_us["compute"], rel=0.01)
+
+
+@pytest.mark.parametrize("leak", [int, hex, lambda v: [0] * v, lambda v: {1: 0}[v]])
+def test_other_ways_into_plain_python_are_still_uncharged(leak):
+    def body(ctx, x, y, n):
+        y[0] = 0
+        leak(x[0])
+
+    assert len(launch(body, [1])[1].uncharged) == 1
+
+
+def test_shards_may_not_count_in_one_list():
+    def body(ctx, x, y, n):
+        counters = [0] * 5
+
+        def work(start, end):
+            counters[x[start]] += 1
+
+        aicpu.parallel_for(ctx, n, 1, work)
+        y[0] = counters[1]
+
+    fault("race", "`counters`", launch, body)
+
+
 def set_shape(ctx, dims):
     ctx.output(0).get_tensor_shape().set_dim_sizes(dims)
 
@@ -257,7 +299,7 @@ def test_the_host_side():
     with pytest.raises(aicpu.StatusError, match="PARAM_INVALID") as caught:
         first([7], k=-1)
     assert caught.value.status == 1
-    fault("operand", "no status", first, [7, 8, 9], k=3)
+    fault("operand", "not a status", first, [7, 8, 9], k=3)
     for args, attrs, words in (
         (([1.5],), {}, "x must be int64"),
         ((), {}, r"inputs \(x\)"),
