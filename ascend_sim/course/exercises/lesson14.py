@@ -1,4 +1,4 @@
-"""Exercises for hot and cold rows: sizing the hot set, keeping it true, and writing to it."""
+"""Exercises for hot and cold rows: sizing the hot set, keeping it up to date, and writing to it."""
 
 from collections import Counter
 from typing import Any
@@ -11,6 +11,9 @@ from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, h
 from ascend_sim.course.checks.functions import check_function
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses
+from ascend_sim.trace.accesses import POLL, READ
+from ascend_sim.trace.regions import UB
+from ascend_sim.trace.threads import threads_in
 
 HOT = 64
 
@@ -38,6 +41,8 @@ def _size_the_hot_set(answer: Answer, seed: int) -> Passed:
         ([7, 7, 3], 1, 4),
         ([7, 7, 7, 3, 3], 2, 4),
         ([5, 5, -(2**62), -(2**62)], 1, 70_000),
+        ([5, 5, 8, 8], 1, 61_440),  # two rows fill the 120 KiB exactly
+        ([5, 5, 8, 8], 1, 61_441),
         ([], 1, 4),
     ]
     for cores, row_bytes in ((1, 4), (8, 4), (2, 1024), (1, 4000)):
@@ -48,19 +53,24 @@ def _size_the_hot_set(answer: Answer, seed: int) -> Passed:
 
 
 def _hot_rows_from_ub(run: asc.Run, trial: Trial) -> str | None:
-    cold = int((trial.arguments["rows"] >= HOT).sum())
-    needed = 2 * cold + 2 * trial.arguments["size"]
-    if len(thread_accesses(run, "table")) <= needed:
-        return None
-    return "It reads hot rows from GM. Both lookups must take them from UB."
+    rows = trial.arguments["rows"]
+    hot = int((rows < HOT).sum())
+    # Two lookups, a load and a store to halve each row, and two copies that threads may make.
+    needed = 2 * (rows.size - hot) + 2 * trial.arguments["size"] + 2 * HOT * trial.blocks
+    if len(thread_accesses(run, "table")) > needed:
+        return "It reads hot rows from GM. Both lookups must take them from UB."
+    accesses = (access for thread in threads_in(run.trace) for access in thread.accesses)
+    if sum(a.mode in (READ, POLL) and a.region.memory == UB for a in accesses) < 2 * hot:
+        return "There must be two lookups, and each must read its hot rows from UB."
+    return None
 
 
-@exercise("14.2", "A copy out of date", minutes=12)
+@exercise("14.2", "Old values", minutes=12)
 @hints(
     "The hot rows in UB are a cache that you manage yourself. Who refreshes it?",
-    "Copy them again after the second sync_all, when all the blocks have done their part.",
-    "The cold rows have old copies too, in the Data Cache. Drop them, in a call of one thread, "
-    "before the second lookup.",
+    "Copy them again after the second sync_all, when all the blocks have finished halving.",
+    "The cold rows have old copies too, in the Data Cache. Before the second lookup, drop them "
+    "with a vf_call of one thread that calls simt.dcci().",
 )
 @kernel_trials(_hot_rows_from_ub)
 def _refresh_the_copy(rng: np.random.Generator) -> Trials:
@@ -76,10 +86,10 @@ def _refresh_the_copy(rng: np.random.Generator) -> Trials:
 @exercise("14.3", "Hot counters", minutes=15)
 @medals(38_790, bronze=2.5, silver=1.5, gold=1.15)
 @hints(
-    "The time is the length of the line at the first sector. Let each block count the rows below "
-    "some HOT in UB, in int32.",
+    "Most of the time goes to contention at the first sector. Choose a limit, and let each block "
+    "count the rows below that limit in UB, in int32.",
     "Clear the counters, syncthreads, count, syncthreads, and add them to GM.",
-    "With a small HOT the line only moves to the first sector beyond it. Try about 1,000.",
+    "With a small limit, the contention only moves to the first sector after it. Try about 1,000.",
 )
 @kernel_trials()
 def _hot_counters(rng: np.random.Generator) -> Trials:
