@@ -7,6 +7,7 @@ from pathlib import Path
 from ascend_sim.course.errors import WorkFolderError
 
 PARTS = ("notebooks", "exercises", "solutions", "docs")
+WORK_FOLDER = "ascend-work"  # unless the learner names another
 PROJECTS = "projects"  # beside a notebook, the folder of the operator projects that its cells write
 
 # Most lessons give the link in brackets, which go with it.

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ascend_sim.course.command_line import typed
 from ascend_sim.course.errors import WorkFolderError
-from ascend_sim.course.originals import PARTS, course_files, course_root
+from ascend_sim.course.originals import PARTS, WORK_FOLDER, course_files, course_root
 from ascend_sim.course.upgrades import Changes, Upgrade
 from ascend_sim.course.whole_files import add_file, try_writing
 from ascend_sim.i18n import N_, Message, Nn_
 
-DEFAULT = "ascend-work"
+DEFAULT = WORK_FOLDER
 NO_SOLUTIONS = "NO-SOLUTIONS.txt"
 
 _NO_SOLUTIONS_TEXT = (

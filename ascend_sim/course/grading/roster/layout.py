@@ -12,7 +12,7 @@ from ascend_sim.course.grading.files import MANIFEST, File
 from ascend_sim.course.grading.roster.people import HAN, FileName, Person, key, people_named_in
 from ascend_sim.course.grading.submissions import signature
 from ascend_sim.course.grading.syllabus import lesson_named, without_lesson
-from ascend_sim.course.workfolder import DEFAULT
+from ascend_sim.course.originals import WORK_FOLDER
 
 _CLASS = re.compile(r"(?i)(班|组|class|group|section)(作业)?[\W_]*(\d+|[a-z])?$")
 _DOWNLOAD = re.compile(r"(?i)[\W\d_]*(downloads?|submissions|下载|作业|第.+次作业)[\W\d_]*")
@@ -128,7 +128,7 @@ def _holds_a_class(item: Item, roster: Sequence[Person]) -> bool:
 
 def _has_two_learners(item: Item, roster: Sequence[Person]) -> bool:
     """Whether its parts have different IDs, or one is known to be somebody's and another is not."""
-    parts = [part for part in item.parts if part.name != DEFAULT]
+    parts = [part for part in item.parts if part.name != WORK_FOLDER]
     if len({found[0] for part in parts if (found := _ID.search(part.name))}) > 1:
         return True
     known = [
