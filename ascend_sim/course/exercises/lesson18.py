@@ -352,7 +352,8 @@ def _celu(answer: Answer, seed: int) -> Passed:
 
     def values(*shape: int) -> Array:
         """Of either sign, from 0.001 to 60,000."""
-        return rng.choice([-1, 1], shape) * 10 ** rng.uniform(-3, np.log10(60_000), shape)
+        sizes = 10 ** rng.uniform(-3, np.log10(60_000), shape)
+        return np.where(rng.random(shape) < 0.5, -sizes, sizes)
 
     by_hand = np.array([-3, -1, -0.5, 0, 0.5, 1, 2, 3])
     trials = [

@@ -114,6 +114,7 @@ WRONG = [
     ("18.1", [WEIGH_TILE, "32768 / typeBytes"], "of the 253,952 B of UB"),
     ("18.1", [WEIGH_TILE, "ubBytes / 6 / 32 * 32 / typeBytes"], "not a multiple of 512 B"),
     ("18.1", [WEIGH_TILE, "ubBytes / 6"], "[ub-overflow]"),
+    ("18.1", [WEIGH_TILE, "0"], "the tiling function must set tile"),
     ("18.1", ["4096 / typeBytes", "1024"], "It launches 2 blocks, and should launch 1"),
     ("18.1", ["= chunks % blocks", "= 0"], "the shares do not cover the whole length"),
     ("18.1", ["= chunks % blocks", "= blocks"], "They may differ by only 1"),
