@@ -11,8 +11,12 @@ import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Array, Cause, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
+from ascend_sim.i18n import N_
 
 EMPTY = -1
+# The key 0, and 39 keys with one home, which pass it. The table's size is not a power of two.
+_CLUSTER_CAPACITY = 41
+_CLUSTER = [0, *range(30, 30 + 39 * _CLUSTER_CAPACITY, _CLUSTER_CAPACITY)]
 
 
 def _filled(keys: Any, capacity: int) -> NDArray[np.int64]:
@@ -26,26 +30,50 @@ def _filled(keys: Any, capacity: int) -> NDArray[np.int64]:
     return table
 
 
+def _probes_needed(table: Array, key: int) -> int:
+    from_home = np.roll(table, -(key % len(table)))
+    ends = np.flatnonzero((from_home == key) | (from_home == EMPTY))
+    return int(ends[0]) + 1 if ends.size else len(table)
+
+
 def _stops_early(run: asc.Run, trial: Trial) -> str | None:
-    probes, n = len(thread_accesses(run, "table")), trial.arguments["n"]
-    if probes <= 12 * n:
+    """A thread may load one slot several times, as a loop's condition and its body both may."""
+    looked_at = len({(access.thread, access.index) for access in thread_accesses(run, "table")})
+    needed = sum(_probes_needed(trial.arguments["table"], key) for key in trial.arguments["keys"])
+    if looked_at <= needed:
         return None
-    return f"It makes {probes / n:.0f} loads of the table for each key. Stop at an empty slot."
+    complaint = N_(
+        "It looks at {looked_at:,} slots, but {needed:,} are enough. Stop at an empty slot, and "
+        "also when you find the key."
+    )
+    return complaint.text({"looked_at": looked_at, "needed": needed})
+
+
+def _why_not_found(got: Array, trial: Trial) -> str | None:
+    expected = trial.expected["slots"]
+    if ((got == -1) & (expected != -1)).any():
+        return (
+            "the search stops too early. Start at key % capacity, continue at slot 0 after the "
+            "last slot, and allow `capacity` probes."
+        )
+    if ((got != -1) & (expected == -1)).any():
+        return "a key that is absent must get NO_SLOT, both at an empty slot and in a full table."
+    return None
 
 
 @exercise("12.1", "Find", minutes=8)
 @hints(
-    "Take the walk that an insert would take. Nobody writes the table, so plain loads do.",
-    "The walk can end in three ways: at the key, at an empty slot, or after `capacity` probes.",
-    "Start with result = NO_SLOT. In `for _ in range(capacity)`, break on either of the first two, "
-    "setting result only for the key. Store it after the loop.",
+    "Make the same probes as an insert. No thread writes the table, so plain loads are enough.",
+    "A search can end in three ways: at the key, at an empty slot, or after `capacity` probes.",
+    "Start with result = NO_SLOT. In `for _ in range(capacity)`, break at the key or at an empty "
+    "slot. Set result only at the key. Store it after the loop.",
 )
 @kernel_trials(
     _stops_early,
+    explain=_why_not_found,
     faults={
-        Cause.DEADLOCK: "a full table has no empty slot to stop at. Give up after `capacity` "
-        "probes.",
-        Cause.BOUNDS: "the walk must go round from the last slot to the first.",
+        Cause.DEADLOCK: "a full table has no empty slot to stop at. Stop after `capacity` probes.",
+        Cause.BOUNDS: "after the last slot, the search must continue at slot 0.",
     },
 )
 def _find(rng: np.random.Generator) -> Trials:
@@ -54,6 +82,7 @@ def _find(rng: np.random.Generator) -> Trials:
         ([1, 9], [9], 8, 1),
         ([7, 15], [15, 23], 8, 1),
         ([1, 2, 3, 5], [5, 4, 1], 4, 1),
+        (_CLUSTER, [0, *_CLUSTER[-2:], 29, 31], _CLUSTER_CAPACITY, 2),
     ]
     for stored, keys, capacity, blocks in [*cases, (many[:200], rng.permutation(many), 509, 3)]:
         table = _filled(stored, capacity)
@@ -71,10 +100,12 @@ def _table_fault(before: Array, arrays: Mapping[str, Any]) -> str | None:
         return f"the key {twice[0]} has {stored[twice[0]]} slots."
     if lost := (keys | set(before.tolist())) - {EMPTY} - stored.keys():
         return f"the key {min(lost)} is not in the table."
+    if foreign := stored.keys() - keys - set(before.tolist()):
+        return str(N_("the table holds {key}, which is not one of the keys.", key=min(foreign)))
     for slot, key in enumerate(table):
         walk = range(key % len(table), key % len(table) + (slot - key) % len(table))
         if key != EMPTY and any(table[step % len(table)] == EMPTY for step in walk):
-            return f"the key {key} lies beyond an empty slot, where no search would find it."
+            return f"the key {key} is after an empty slot, so no search would find it."
     return None
 
 
@@ -97,11 +128,12 @@ def _counting_trial(keys: Any, capacity: int, blocks: int, threads: int, explore
 
 @exercise("12.2", "Count each ID", minutes=12)
 @hints(
-    "Step through the check's schedule. The loser's CAS returned a key: what should that tell it?",
-    "The other bug is in the counting. The winner is the first to reach the slot, but need not be "
-    "the first to reach the counter.",
-    "The counters start at 0, so everybody can just add 1. Stop when the CAS returns EMPTY or the "
-    "key.",
+    "Follow the check's schedule step by step. The loser's CAS returned a key. What does that key "
+    "tell it?",
+    "The other bug is in the counting. The winner is the first thread at the slot, but it may not "
+    "be the first at the counter.",
+    "The counters start at 0, so every thread can simply add 1. Stop when the CAS returns EMPTY "
+    "or the key.",
 )
 @kernel_trials(threads_share("table"))
 def _count_keys(rng: np.random.Generator) -> Trials:
@@ -109,6 +141,7 @@ def _count_keys(rng: np.random.Generator) -> Trials:
         _counting_trial([5, 5], 4, 1, 2, True),
         _counting_trial([1, 5], 4, 2, 1, True),
         _counting_trial([3, 7, 7], 4, 1, 3, True),
+        _counting_trial(_CLUSTER, _CLUSTER_CAPACITY, 1, 8, False),
         _counting_trial(rng.choice(rng.integers(0, 2**62, 100), 500), 211, 4, 64, False),
     ]
 
@@ -122,7 +155,7 @@ def _inserting_trial(old: Any, keys: Any, capacity: int, blocks: int, threads: i
             return fault
         for key, slot in zip(keys, slots.tolist(), strict=True):
             if not 0 <= slot < capacity or table[slot] != key:
-                return f"the key {key} is given the slot {slot}, where it is not."
+                return f"the key {key} gets the slot {slot}, but that slot does not hold it."
         return None
 
     arrays = {"keys": np.array(keys), "table": before, "slots": np.full(len(keys), -1)}
@@ -130,16 +163,16 @@ def _inserting_trial(old: Any, keys: Any, capacity: int, blocks: int, threads: i
     return Trial(arguments, {}, blocks, ("table", "slots"), threads, invariant, len(keys) < 4)
 
 
-@exercise("12.3", "Cool a hot key", minutes=10)
+@exercise("12.3", "One hot key", minutes=10)
 @medals(6_157, bronze=3, silver=1.6, gold=1.15)
 @hints(
-    "Nearly all the keys are in the table already. Do they need an atomic?",
-    "Look first, through simt.volatile(table), and CAS only a slot that looks empty.",
-    "If the slot looked empty, let the CAS's result replace what you saw. Then one test, for EMPTY "
-    "or the key, serves both cases.",
+    "Almost all the keys are already in the table. Do they need an atomic?",
+    "Read the slot first, with simt.volatile(table). Use CAS only on a slot that looks empty.",
+    "If the slot looked empty, replace the value that you read with the result of the CAS. Then "
+    "one test, for EMPTY or the key, handles both cases.",
 )
 @kernel_trials()
-def _cool_insert(rng: np.random.Generator) -> Trials:
+def _one_hot_key(rng: np.random.Generator) -> Trials:
     # The homes are the same for every seed, so that a medal does not depend on luck.
     fixed, capacity = np.random.default_rng(0), 2048
     ids = fixed.integers(0, 2**40, 600) + capacity * rng.integers(0, 2**20)
@@ -148,6 +181,7 @@ def _cool_insert(rng: np.random.Generator) -> Trials:
         _inserting_trial([], [5, 5], 4, 1, 2),
         _inserting_trial([], [1, 5], 4, 2, 1),
         _inserting_trial([3], [3, 7, 7], 4, 1, 3),
+        _inserting_trial([], _CLUSTER, _CLUSTER_CAPACITY, 1, 8),
         _inserting_trial(ids[:500], batch, capacity, 8, 256),
     ]
 
@@ -162,10 +196,10 @@ def _booking_trial(items: Any, costs: Any, stock: Any, blocks: int, threads: int
         spent = np.bincount(items, shown * np.asarray(costs), len(left)).astype(int)
         for ad in range(len(left)):
             if left[ad] != budgets[ad] - spent[ad] or left[ad] < 0:
-                return f"ad {ad} had {budgets[ad]}, was shown for {spent[ad]}, and has {left[ad]}."
+                return f"ad {ad} had {budgets[ad]}, spent {spent[ad]}, and now has {left[ad]}."
         for i, (ad, cost) in enumerate(zip(items, costs, strict=True)):
             if not shown[i] and cost <= left[ad]:
-                return f"request {i} costs {cost} and is refused, yet ad {ad} has {left[ad]} left."
+                return f"request {i} costs {cost} and is refused, but ad {ad} has {left[ad]} left."
         return None
 
     arguments = {
@@ -180,12 +214,12 @@ def _booking_trial(items: Any, costs: Any, stock: Any, blocks: int, threads: int
 
 @exercise("12.4", "Never overspend", level=Level.EXTRA, minutes=15)
 @hints(
-    "No atomic subtracts only if there is enough. Subtracting and then putting it back lets others "
-    "see too little meanwhile.",
-    "Read the budget, work out the new one, and CAS it in: that succeeds only if nobody has "
-    "changed it since you read it.",
+    "No atomic subtracts only when there is enough. If you subtract and then add the money back, "
+    "other threads see too little for a moment.",
+    "Read the budget, compute the new one, and store it with CAS. The CAS succeeds only if the "
+    "budget has not changed since you read it.",
     "Loop while left >= cost. If atomic_cas(p, left, left - cost) returns `left`, you have paid. "
-    "Otherwise its result is the new `left`: try again with that.",
+    "Otherwise its result is the new `left`, so try again with that.",
 )
 @kernel_trials(threads_share("budgets"))
 def _spend(rng: np.random.Generator) -> Trials:
@@ -195,5 +229,6 @@ def _spend(rng: np.random.Generator) -> Trials:
         _booking_trial([0, 0], [2, 3], [5], 2, 1),
         _booking_trial([0, 0], [9, 3], [5], 1, 2),
         _booking_trial([0, 0, 0], [2, 4, 1], [5], 1, 3),
+        _booking_trial([0] * 96, [1] * 96, [96], 1, 96),  # a CAS may fail many times in a row
         _booking_trial(*large, 2, 64),
     ]
