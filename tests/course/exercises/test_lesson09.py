@@ -9,6 +9,8 @@ from ascend_sim.course.questions.lesson09 import QUESTIONS
 from tests.support.answers import edited, failure
 from tests.support.lessons import Lesson
 
+FREE = "inverseq.free_tensor(whole_inverse)"
+
 
 @pytest.fixture(scope="module")
 def names():
@@ -34,7 +36,7 @@ def test_a_run_may_cover_whole_tiles(names):
 
 
 def test_the_project_reports_an_early_stage_before_a_smaller_case_of_a_later_one():
-    no_inverse = "store(inverseq, gm_tensor(inverse, n), whole_inverse, n)", "pass"
+    no_inverse = "store(inverseq, gm_tensor(inverse, n), whole_inverse, n)", FREE
     runs_cut_at_tiles = "min(tile + 1, n - start)", "count"
     assert "Stage 1 is right. Stage 2" in failure("09.5", edited("09.5", *no_inverse))
     message = failure("09.5", edited("09.5", *no_inverse, *runs_cut_at_tiles))
