@@ -16,6 +16,8 @@ _Answer = TypeVar("_Answer")
 
 # These hold kernels, whose lines are shown as a learner's are. Any other package is the simulator.
 _KERNEL_PACKAGES = ("ascend_sim.ops.", "ascend_sim.course.", "ascend_sim.viz.")
+# These only wrap a few calls, so an instruction of theirs belongs to the line that called them.
+WRAPPERS = tuple(f"ascend_sim.course.helpers.{name}" for name in ("buffers", "rows", "threads"))
 _LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 
 
@@ -74,9 +76,14 @@ def learner_frames() -> Iterator[FrameType]:
 class AnswersByPosition(Generic[_Answer]):
     """Answers a question about the learner's running bytecode, once for each position in it."""
 
-    def __init__(self, answer: Callable[[FrameType], _Answer], askers: int = 1) -> None:
-        """Looking at a frame is slow, so it skips the `askers` that must be the simulator's."""
-        self._answer, self._depth = answer, askers + 1
+    def __init__(
+        self, answer: Callable[[FrameType], _Answer], askers: int = 1, skip: tuple[str, ...] = ()
+    ) -> None:
+        """Looking at a frame is slow, so it skips the `askers` that must be the simulator's.
+
+        In a module of `skip`, the answer is that for the caller.
+        """
+        self._answer, self._depth, self._skip = answer, askers + 1, skip
         # By a function's id, as code is slow to hash, and then by offset. None for the simulator's.
         self._answers: dict[int, dict[int, _Answer] | None] = {}
         self._kept_alive: list[CodeType] = []  # or their ids could be used again
@@ -95,7 +102,7 @@ class AnswersByPosition(Generic[_Answer]):
 
     def _first_time(self, frame: FrameType) -> _Answer:
         # After a kernel has returned, only the simulator is on its stack; the outermost must do.
-        while frame.f_back and _is_hidden(frame):
+        while frame.f_back and (_is_hidden(frame) or frame.f_globals.get("__name__") in self._skip):
             self._answers[id(frame.f_code)] = None
             frame = frame.f_back
         if (answers := self._answers.get(id(frame.f_code))) is None:

@@ -11,7 +11,7 @@ from typing import Any
 from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.frontend.protocol import Destination
 from ascend_sim.frontend.python import error_hints, names, results
-from ascend_sim.frontend.python.frames import AnswersByPosition, learner_frames, site_at
+from ascend_sim.frontend.python.frames import WRAPPERS, AnswersByPosition, learner_frames, site_at
 from ascend_sim.frontend.python.review import Review
 from ascend_sim.i18n import PYTHON, Message
 from ascend_sim.machine.scalars import unwrap
@@ -29,7 +29,7 @@ class PythonFrontEnd:
 
     def __init__(self) -> None:
         self._sites: dict[tuple[str, int], Site] = {}
-        self.site = AnswersByPosition(self._site_of).now
+        self.site = AnswersByPosition(self._site_of, skip=WRAPPERS).now
         self.expression = AnswersByPosition(self._expression_of, askers=2).now
         self.is_loop_bound = AnswersByPosition(lambda f: _calls_range(f.f_code, f.f_lasti)).now
 

@@ -169,7 +169,7 @@ def blocks_diagram() -> Picture:
     for y, first in ((2.45, BLOCK_BYTES // 8), (3.0, 1)):
         legal, x = first * 8 % BLOCK_BYTES == 0, left + first * 8 * byte
         colour = COLOURS[V] if legal else FAULT
-        where = "on a block's edge" if legal else "inside a block"
+        where = "on a 32 B boundary" if legal else "inside a 32 B block"
         words = f"x[{first}:] of an int64 tensor starts at byte {first * 8}, {where}"
         diagram.box((x, y), (right - x, 0.38), tint(colour, 0.18), edge=colour)
         diagram.axes.plot([x, x], [y - 0.06, y + 0.44], color=colour, lw=3)
