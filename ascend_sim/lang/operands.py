@@ -11,6 +11,7 @@ from ascend_sim.machine.dtypes import DataType, as_dtype, bfloat16
 from ascend_sim.machine.scalars import unwrap
 from ascend_sim.machine.wrapping import WrappedInt
 from ascend_sim.runtime.actor import Actor
+from ascend_sim.runtime.bad_addresses import cure_for_index
 from ascend_sim.runtime.block import Block
 
 _FILL_AND_AND = N_("fill a scratch tensor with asc.duplicate, and use asc.bitwise_and.")
@@ -51,7 +52,6 @@ _AMOUNTS_OF_WORK = (
 # By the type of what was given.
 _NOT_WHOLE = {
     "float": N_("divide with // rather than /."),
-    "slice": N_("take one element at a time. For the pointer n elements on, write p + n."),
     "NoneType": N_("an argument is missing. Copies and vector calls end with a count of elements."),
     "DataCopyExtParams": N_("it is data_copy_pad that takes DataCopyExtParams."),
 }
@@ -65,6 +65,8 @@ def require_int(actor: Actor, value: Any, name: str | Message, low: int | None =
         problem = N_(
             "{parameter} must be a whole number, not {given}.", parameter=name, given=repr(value)
         )
+        if name in ("index", "offset"):
+            actor.reject(problem, cure_for_index(number))
         actor.reject(problem, _NOT_WHOLE.get(type(number).__name__, N_("pass an integer.")))
     if type(number) is WrappedInt and low is not None:  # an offset carries its wrap to its address
         actor.takes_wrapped_count(number, name)

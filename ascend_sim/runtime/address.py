@@ -13,7 +13,7 @@ from ascend_sim.machine.memory import Allocation
 from ascend_sim.machine.scalars import Scalar, unwrap
 from ascend_sim.machine.wrapping import WrappedInt
 from ascend_sim.runtime.actor import Actor, current_actor
-from ascend_sim.runtime.bad_addresses import Address
+from ascend_sim.runtime.bad_addresses import Address, cure_for_index
 from ascend_sim.runtime.simt.thread import Thread
 from ascend_sim.trace.regions import Region, Span
 
@@ -115,7 +115,7 @@ def whole_offset(elements: Any, region: Region) -> int:
     if not isinstance(number, int):
         current_actor().reject(
             N_("{given} is added to the address {region}, but is not a whole number."),
-            N_("an offset counts elements; divide with // rather than /."),
+            cure_for_index(elements),
             given=repr(elements),
             region=region,
         )

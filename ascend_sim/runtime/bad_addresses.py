@@ -4,13 +4,33 @@ from typing import NoReturn, Protocol
 
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.diagnostics.phrases import element_count
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.memory import Allocation
+from ascend_sim.machine.scalars import unwrap
 from ascend_sim.runtime.actor import Actor
 from ascend_sim.trace.accesses import LOADS, AccessKind
 from ascend_sim.trace.regions import UB, Region, Role
 from ascend_sim.trace.threads import SimtCall
+
+_ONE_NUMBER = N_("an index is one number. Take one element at a time, in a loop.")
+_READ_IT_FIRST = N_("that is an address, and not a value. Read an element of it first, as in p[i].")
+# By the type of what was given.
+_NO_INDEX = {
+    "float": N_("divide with // rather than /."),
+    "tuple": N_(
+        "a kernel sees every array as flat, with its rows one after another. For row i and column "
+        "j, use the one index i * columns + j."
+    ),
+    "slice": N_("take one element at a time. For the address n elements on, write p + n."),
+    "function": N_("a call needs its brackets, as in simt.thread_idx()."),
+    **dict.fromkeys(("list", "range", "ndarray"), _ONE_NUMBER),
+    **dict.fromkeys(("GlobalAddress", "UbAddress", "Pointer"), _READ_IT_FIRST),
+    **dict.fromkeys(
+        ("GlobalTensor", "LocalTensor"),
+        N_("t[i] is a view of a tensor, and not a value. Read an element with t.get_value(i)."),
+    ),
+}
 
 
 class Address(Protocol):
@@ -25,6 +45,11 @@ class Address(Protocol):
 
     @property
     def allocation(self) -> Allocation | None: ...
+
+
+def cure_for_index(given: object) -> Message:
+    """For an index or an offset that is not a whole number."""
+    return _NO_INDEX.get(type(unwrap(given)).__name__, N_("pass an integer."))
 
 
 def refuse_element(

@@ -12,7 +12,7 @@ from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.scalars import Scalar, exactly, unwrap
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.actor import Actor
-from ascend_sim.runtime.bad_addresses import Address, refuse_element
+from ascend_sim.runtime.bad_addresses import Address, cure_for_index, refuse_element
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.simt.atomic_types import check_atomic_type
 from ascend_sim.runtime.simt.barrier import ThreadBarrier
@@ -259,10 +259,7 @@ class Thread(Actor):
         if not isinstance(number := unwrap(index), int):
             self.reject(
                 N_("an index must be a whole number, not {given}.", given=repr(number)),
-                N_(
-                    "a thread takes one element at a time. Divide with // rather than /, and write "
-                    "p + n for the address n elements on."
-                ),
+                cure_for_index(number),
             )
         return number
 
