@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim import datasets, hashing
-from ascend_sim.course.checks.exercise import Answer, Passed, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, hints, medals
 from ascend_sim.course.checks.forbidden import AnswerKind
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.launches import check_launches
@@ -57,39 +57,108 @@ def _on_the_device(launches: Simulation, trial: Trial) -> str | None:
     out, table = (array.nbytes for array in trial.expected.values())
     if table in written and any(out <= size < 2 * out for size in written):
         return None
+    return "NumPy on the host made some of the results. Kernels, or `ops`, must write both arrays."
+
+
+def _why_wrong_step(got: Array, trial: Trial) -> str | None:
+    """`out` is compared first, and is never as long as the table."""
+    given, expected = trial.arrays, trial.expected
+    rows = hashing.fmix64(given["ids"][given["mask"]]) % ROWS
+    if np.array_equal(got, expected["table"]):
+        return "the results are in the wrong order. Return the rows first, and the table second."
+    if got.shape == given["table"].shape:
+        return _why_wrong_table(got - given["table"], expected["table"] - given["table"], rows)
+    if got.shape != expected["out"].shape:
+        return "`out` needs one row for each real click: also for a repeated ID, and for the ID 0."
+    if np.array_equal(got, expected["table"][rows]):
+        return "these rows are already updated. The lookup must come before the update."
+    if (got[:, None] == expected["out"]).all(axis=2).any(axis=1).all():
+        return "these rows are in the batch, but belong to other clicks. Check the last lookup."
     return (
-        "NumPy on the host has made some of the results. Have kernels, or `ops`, write both arrays."
+        "some of these are not the rows that the IDs hash to. Check which array each lookup's "
+        "index belongs to, and that nothing is updated before the lookup."
+    )
+
+
+def _why_wrong_table(change: Array, wanted: Array, rows: Array) -> str | None:
+    wrong = np.flatnonzero((change != wanted).any(axis=1))
+    clicks = np.bincount(rows.astype(np.intp), minlength=ROWS)
+    if not change.any():
+        return "the table has not changed. Note that ops.sparse_update returns a new table."
+    if not clicks[wrong].all():
+        return "rows with no click have changed. The update's index must be a row of the table."
+    if any(np.array_equal(change, wanted * factor) for factor in (-1, 1 / LR, -1 / LR)):
+        return "the right rows change, but by the wrong factor. Add -LR times each gradient."
+    if (clicks[wrong] > 1).all():
+        return "only rows with several clicks are wrong. Each of their gradients must count once."
+    return (
+        "some gradients are lost, or reach another click's row. Check the last block, and the "
+        "rows that share a slot or a sum."
     )
 
 
 def _front_end(answer: Answer, trials: list[Trial], seed: int, timed: bool = False) -> Passed:
     with collector_paused():  # or a chain's traces would be searched again between its launches
         return check_launches(
-            answer, AnswerKind.HOST, trials, seed, techniques=[_on_the_device], timed=timed
+            answer,
+            AnswerKind.HOST,
+            trials,
+            seed,
+            techniques=[_on_the_device],
+            explain=_why_wrong_step,
+            timed=timed,
         )
 
 
-@exercise("16.1", "Crossed wires", minutes=10)
+@exercise("16.1", "Connect the operators", minutes=10)
 @hints(
-    "There are three faults. Put the function beside its specification, and ask of each array "
-    "whether it has an element for each click or for each distinct row.",
+    "There are three bugs. Compare the function with its specification. For each array, ask: does"
+    " it have one element for each click, or one for each distinct row?",
     "The model must see the rows as they were before the step. And `inverse` numbers the rows of "
     "`fetched`, not those of the table.",
-    "Look up before you update; look up by `distinct`; and update by `rows`.",
+    "Look up before you update. Look up by `distinct`, and update by `rows`.",
 )
 def _rewire(answer: Answer, seed: int) -> Passed:
     return _front_end(answer, _small_steps(np.random.default_rng(seed)), seed)
 
 
+def _why_wrong_sums(got: Array, trial: Trial) -> str | None:
+    ids, mask, table = trial.arrays.values()
+    rows = (hashing.fmix64(ids.ravel()) % ROWS).astype(np.intp).reshape(ids.shape)
+    wrong = got != trial.expected["out"]
+    last = mask & (mask[:, ::-1].cumsum(axis=1)[:, ::-1] == 1)
+    for counted, advice in (
+        (np.ones_like(mask), "it adds every entry. Add only those whose mask is true."),
+        (ids != 0, "it takes the ID 0 for padding. Only the mask says which entries are real."),
+        (mask.cumprod(axis=1), "it stops at the first false entry, but real ones can follow it."),
+        (last, "only the last row of each user counts. Add the rows, and store the total once."),
+    ):
+        if np.array_equal(got, (table[rows] * counted[..., None]).sum(axis=1)):
+            return advice
+    without_width = table.ravel()[rows[..., None] + np.arange(WIDTH)]
+    if np.array_equal(got, (without_width * mask[..., None]).sum(axis=1)):
+        return "the table is flat, so a row starts at element row * WIDTH."
+    if not wrong[mask.any(axis=1)].any():
+        return "a user with no real entry must get zeros. `out` starts as junk, so store them."
+    if not wrong[:, 0].any():
+        return "only column 0 is right. Each user has WIDTH elements in `out`."
+    if not wrong[0].any():
+        return (
+            "only the first users are right. User u's entries start at u * length, and there may "
+            "be more elements than threads."
+        )
+    return None
+
+
 @exercise("16.2", "Serve in one launch", minutes=15)
 @hints(
-    "Give a thread one element of `out`: a user and a column.",
-    "Loop over that user's history. Where the mask is true, hash the ID and add the table's "
-    "element in your column.",
+    "Give each thread one element of `out`: one user, and one column.",
+    "Loop over that user's entries. Where the mask is true, hash the ID, and add the element of "
+    "that row in your column.",
     "for e in my_elements(n * WIDTH): user, column = divmod(e, WIDTH). Entry k of the history is "
     "at user * length + k. Store the total once, even if it is 0.",
 )
-@kernel_trials()
+@kernel_trials(explain=_why_wrong_sums)
 def _serve(rng: np.random.Generator) -> Trials:
     for users, length, blocks, threads in (
         (1, 2, 1, 8),
@@ -117,13 +186,16 @@ def _serve(rng: np.random.Generator) -> Trials:
 @exercise("16.3", "Tune to gold", minutes=55)
 @medals(23_284, bronze=3.9, silver=2.1, gold=1.2)
 @hints(
-    "Replace ops.sparse_update by a launch of your own, with a thread for each element of grads: "
-    "atomic_add(table + row * WIDTH + column, -LR * gradient). That is silver.",
-    "Let each block keep a small hash table in UB, of int32 row numbers with WIDTH sums beside "
-    "each. A thread claims slot row % SLOTS by CAS, and adds there if it is its row's; otherwise "
-    "it adds to GM as before.",
-    "After a syncthreads, add each claimed slot's sums to the table. Fewer blocks mean a shorter "
-    "line at the hottest row, but more work for each: try 8 to 16.",
+    "Bronze: the sort only brings the gradients of one row together. Replace ops.sparse_update "
+    "with a kernel of your own that does not sort. Atomic copies let memory do the additions "
+    "(lesson 10).",
+    "Silver: give each element of `grads` a thread, and call simt.atomic_add(table + row * WIDTH "
+    "+ column, -LR * gradient). Do not use its result. Then ask the profiler what the threads "
+    "wait for.",
+    "Gold: add in UB first. Give each block a small table of int32 row numbers, with WIDTH sums "
+    "for each. A thread claims slot row % SLOTS with a CAS. It adds there if the slot is its "
+    "row's, and otherwise to GM. After a syncthreads, add each slot's sums to the table. Try 8 to"
+    " 16 blocks.",
 )
 def _tune(answer: Answer, seed: int) -> Passed:
     # The timed batch has the lesson's IDs for every seed, so that a medal does not depend on luck.

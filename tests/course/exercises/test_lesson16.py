@@ -19,7 +19,7 @@ def lesson():
     namespace = {"__name__": "__main__"}
     for number, cell in enumerate(cell for cell in cells if cell["cell_type"] == "code"):
         source = "".join(cell["source"]).partition("\nlean = ")[0]
-        if number < 3 or ("def " in source and "viz." not in source):
+        if number < 2 or ("def " in source and "viz." not in source):
             run_source(source, namespace, f"<capstone cell {number}>")
     return namespace
 

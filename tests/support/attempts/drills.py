@@ -190,7 +190,7 @@ WRONG = [
     ("10.5", ["asc.set_atomic_add(asc.float32)", "pass"], "overwrites the row"),
     ("10.5", ["asc.set_atomic_none()", "pass"], "still on when the kernel ends"),
     ("10.5", ["table[row * width :], step", "table[row:], step"], "table is flat"),
-    ("10.5", ["asc.set_atomic_none()", "asc.set_atomic_none"], "still on when the kernel ends"),
+    ("10.5", ["asc.set_atomic_none()", "asc.set_atomic_none"], "add the round brackets"),
     ("10.5", ["asc.float32", "asc.int32"], "atomic mode for int32"),
     ("10.5", ["step, width)", "step, 8)"], "width = 16"),
     (

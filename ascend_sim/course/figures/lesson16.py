@@ -1,0 +1,29 @@
+"""The capstone's widget: one version of the front end beside the first, on a chosen batch."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from ascend_sim import viz
+from ascend_sim.runtime.settings import Simulation
+from ascend_sim.viz.drawing.style import Picture
+
+FrontEnd = Callable[..., Any]
+
+
+def before_and_after(
+    profile: Callable[[FrontEnd, Any], Mapping[str, Simulation]],
+    versions: Mapping[str, FrontEnd],
+    batches: Mapping[str, Any],
+) -> Callable[[str, str], Picture]:
+    """For `viz.explore`. Each pair of a version and a batch is simulated only once."""
+
+    @cache
+    def stages(version: str, traffic: str) -> Mapping[str, Simulation]:
+        return profile(versions[version], batches[traffic])
+
+    def draw(version: str, traffic: str) -> Picture:
+        shown = (next(iter(versions)), version)
+        return viz.waterfall({f"{name}, on {traffic}": stages(name, traffic) for name in shown})
+
+    return draw
