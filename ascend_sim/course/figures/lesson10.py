@@ -76,7 +76,7 @@ def compare_updates(
     np.add.at(expected, ids, -_LR * grads)
 
     plain = atomic_update[_CORES](plain_table, ids, grads, n, width, _LR)
-    with asc.simulate(sanitize=False) as sorting:  # `ops` has its own tests
+    with asc.simulate() as sorting:
         keys, order = ops.sort(ids, cores=_SORTING_CORES)
     summed = summed_update[_CORES](summed_table, keys, order, grads, n, width, _LR)
 
@@ -98,7 +98,7 @@ def compare_lookups(lookup: Kernel, ids: NDArray[np.int64], width: int = 128) ->
         return out, run
 
     _, plain = look_up(table, ids)
-    with asc.simulate(sanitize=False) as unique:
+    with asc.simulate() as unique:
         values, inverse, _ = ops.unique(ids, cores=_SORTING_CORES)
     distinct_rows, fetch = look_up(table, values)
     _, expand = look_up(distinct_rows, inverse)
