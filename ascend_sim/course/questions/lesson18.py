@@ -23,23 +23,23 @@ QUESTIONS = (
         ),
     ),
     Question(
-        "The absolute and the relative tolerance are both 0.001. Element A is 0.0009, and should "
-        "be 0.0001. Element B is 500.25, and should be 500. Which of them pass?",
+        "The absolute and the relative tolerance are both 0.001. `y[0]` is 0.0009, and should be "
+        "0.0001. `y[1]` is 500.25, and should be 500. Which of them pass?",
         right=Option(
-            "Both A and B.",
-            "The limit is 0.001 + 0.001 × |expected|. For A it is about 0.001, and the error is "
-            "0.0008. For B it is 0.501, and the error is 0.25.",
+            "Both, as each error is below its own limit.",
+            "The limit is 0.001 + 0.001 × |expected|. For `y[0]` it is about 0.001, and the error "
+            "is 0.0008. For `y[1]` it is 0.501, and the error is 0.25.",
         ),
         wrong=(
             Option(
-                "Only A, as B's error is far above 0.001.",
-                "The relative part of the limit grows with the expected value. B may be wrong by "
-                "0.501.",
+                "Only `y[0]`, as the other error is far above 0.001.",
+                "The relative part of the limit grows with the expected value. `y[1]` may be "
+                "wrong by 0.501.",
             ),
             Option(
-                "Only B, as A is nine times too large.",
-                "Near 0 the absolute part of the limit decides. A's error is 0.0008, which is "
-                "below 0.001.",
+                "Only `y[1]`, as `y[0]` is nine times too large.",
+                "Near 0 the absolute part of the limit decides. The error of `y[0]` is 0.0008, "
+                "which is below 0.001.",
             ),
         ),
     ),
