@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import ascend_sim as asc
 from ascend_sim.course.checks.first_timing import as_first_timed
 from ascend_sim.course.checks.kernels import Technique, Trial
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Nn_
 from ascend_sim.timing.replay import Timeline
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import MTE2
@@ -163,10 +163,11 @@ def threads_share(array: str) -> Technique[asc.Run]:
         if len(threads) >= 32 * len(blocks) and 2 * len(blocks) > trial.blocks:
             return None
         complaint = N_(
-            "`{array}` is used by {threads} threads, in {using} of {blocks} blocks. Share the work "
+            "`{array}` is used by {threads}, in {using} of {blocks} blocks. Share the work "
             "among the blocks, and among at least a warp of threads in each block."
         )
-        facts = {"threads": len(threads), "using": len(blocks), "blocks": trial.blocks}
+        how_many = Nn_("{count} thread", "{count} threads", len(threads))
+        facts = {"threads": how_many, "using": len(blocks), "blocks": trial.blocks}
         return complaint.text({"array": array, **facts})
 
     return technique

@@ -243,7 +243,7 @@ class NotebookRun:
         if outcome.status is GradeStatus.UNCHECKED:
             return outcome if begun else _not_started(task)
         errors = self._errors_in(own)
-        if in_cpp := bool(own) and own[-1].is_compiled:
+        if own and own[-1].is_compiled:
             if not self._lesson.uses_cpp:
                 return Outcome(GradeStatus.FAILED, str(WANTS_PYTHON), cause=Cause.WRONG_LANGUAGE)
             if outcome.status is GradeStatus.MISSING and not errors:
@@ -258,7 +258,7 @@ class NotebookRun:
             if outcome.status is GradeStatus.FAILED and outcome.answer == task.answer:
                 message = f"{_AS_GIVEN.given(answer=task.answer)}\n{outcome.message}"
                 return Outcome(GradeStatus.NOT_STARTED, message, answer=task.answer)
-        elif outcome.status is GradeStatus.NOT_STARTED and not in_cpp:
+        elif outcome.status is GradeStatus.NOT_STARTED and not self._lesson.uses_cpp:
             stub = next(filter(None, map(_stub_in, reversed(own))), None)
             outcome = replace(stub or _STUB_SOMEWHERE, answer=outcome.answer)
         stopped = any(error.status is GradeStatus.STOPPED for error in errors)

@@ -17,7 +17,7 @@ _Answer = TypeVar("_Answer")
 # These hold kernels, whose lines are shown as a learner's are. Any other package is the simulator.
 _KERNEL_PACKAGES = ("ascend_sim.ops.", "ascend_sim.course.", "ascend_sim.viz.")
 # These only wrap a few calls, so an instruction of theirs belongs to the line that called them.
-WRAPPERS = tuple(f"ascend_sim.course.helpers.{name}" for name in ("buffers", "rows", "threads"))
+WRAPPERS = ("ascend_sim.course.helpers.buffers", "ascend_sim.course.helpers.rows")
 _LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 
 

@@ -30,7 +30,7 @@ class PythonFrontEnd:
     def __init__(self) -> None:
         self._sites: dict[tuple[str, int], Site] = {}
         self.site = AnswersByPosition(self._site_of, skip=WRAPPERS).now
-        self.expression = AnswersByPosition(self._expression_of, askers=2).now
+        self.expression = AnswersByPosition(self._expression_of, askers=2, skip=WRAPPERS).now
         self.is_loop_bound = AnswersByPosition(lambda f: _calls_range(f.f_code, f.f_lasti)).now
 
     def stack(self) -> list[Site]:

@@ -72,7 +72,7 @@ def warp_lines(runs: RunsLike, array: str) -> Picture:
         picture.headline(down, text, room=8.5)
         picture.write(MARGIN, down + 0.27, "threads", color=MUTED)
         picture.write(MARGIN, down + 0.87, f"{span:,} sectors", color=MUTED)
-        axes = picture.panel_at(1.0, down + 0.17, 7.85, 0.8)
+        axes = picture.panel_at(1.3, down + 0.17, 7.55, 0.8)
         style.blank(axes, (0, 1), (1, 0))
         lanes = [(lane + 0.5) / WARP_THREADS for lane in range(len(starts))]
         axes.scatter(lanes, [0.12] * len(lanes), s=45, color=COLOURS[V], zorder=3)
