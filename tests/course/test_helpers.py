@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ascend_sim as asc
-from ascend_sim.course.helpers import VECIN, VECOUT, gm_tensor, load, queue, store
+from ascend_sim.course.helpers import VECIN, VECOUT, gm_tensor, load, queue, scratch, store
 
 
 @asc.jit
@@ -30,3 +30,14 @@ def test_a_fault_names_the_line_that_called_the_helper(blocks, loaded, computed,
         add_one[blocks](np.ones(16, np.int32), np.ones(16, np.int32), loaded, computed)
     own = [site for site in caught.value.finding.sites if site.place == "test_helpers.py"]
     assert caught.value.kind == kind and any(call in site.text for site in own)
+
+
+def test_tensors_from_one_generator_get_their_own_names():
+    @asc.jit
+    def kernel():
+        pipe = asc.TPipe()
+        low, high, spare = (scratch(pipe, asc.int32, 8) for _ in range(3))
+        asc.duplicate(high, 0, 9)
+
+    with pytest.raises(asc.KernelError, match="of `high`.* into `spare`"):
+        kernel[1]()

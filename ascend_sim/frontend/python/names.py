@@ -6,6 +6,7 @@ import linecache
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
+from operator import length_hint
 from types import CodeType, FrameType
 
 from ascend_sim.frontend.python.frames import is_simulator, learner_frames
@@ -55,39 +56,45 @@ def _makes_one_buffer(code: CodeType) -> bool:
 
 
 def _name_given_to_result(frame: FrameType) -> str | None:
-    return _name_at(frame.f_code.co_filename, frame.f_code, frame.f_lasti)
+    names = _names_at(frame.f_code.co_filename, frame.f_code, frame.f_lasti)
+    if len(names) < 2:
+        return next(iter(names), None)
+    # As in `a, b = (make() for _ in range(2))`. A generator keeps its iterator in ".0".
+    left = length_hint(frame.f_locals.get(".0"), len(names))
+    return names[-1 - left] if left < len(names) else None
 
 
 @lru_cache(maxsize=1024)  # each block asks again
-def _name_at(filename: str, code: CodeType, offset: int) -> str | None:
+def _names_at(filename: str, code: CodeType, offset: int) -> list[str | None]:
     _, end_line, _, end_column = next(islice(code.co_positions(), offset // 2, None))
     source = "".join(linecache.getlines(filename))
-    return _named_results(source).get((end_line, end_column))
+    return _named_results(source).get((end_line, end_column), [])
 
 
 @lru_cache(maxsize=32)
-def _named_results(source: str) -> dict[tuple[int | None, int | None], str]:
-    """The name that each expression is assigned or passed to, by where the expression ends."""
-    pairs: list[tuple[ast.expr | str | None, ast.expr]] = []
+def _named_results(source: str) -> dict[tuple[int | None, int | None], list[str | None]]:
+    """The names that each expression is assigned or passed to, by where the expression ends."""
+    pairs: list[tuple[list[str | None], ast.expr]] = []
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except SyntaxError:  # a cell with IPython's own syntax in it
         return {}
     for node in nodes:
-        if isinstance(node, ast.keyword):
-            pairs.append((node.arg, node.value))
-        elif isinstance(node, ast.Assign):
-            target, value = node.targets[0], node.value
-            if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
-                pairs += zip(target.elts, value.elts, strict=False)
-            else:
-                pairs.append((target, value))
-    names: dict[tuple[int | None, int | None], str] = {}
-    for named, value in pairs:
-        name = getattr(named, "id", None) or getattr(named, "attr", named)
-        if isinstance(name, str):
-            names |= {(part.end_lineno, part.end_col_offset): name for part in _viewed(value)}
-    return names
+        match node:
+            case ast.keyword(name, value):
+                pairs.append(([name], value))
+            case ast.Assign([ast.Tuple(targets), *_], ast.Tuple(values)):
+                pairs += [([_name(t)], value) for t, value in zip(targets, values, strict=False)]
+            case ast.Assign([ast.Tuple(targets), *_], ast.GeneratorExp(value, [loop])):
+                pairs += [(list(map(_name, targets)), value)] * (not loop.ifs)
+            case ast.Assign([target, *_], value):
+                pairs.append(([_name(target)], value))
+    named = ((names, part) for names, value in pairs if any(names) for part in _viewed(value))
+    return {(part.end_lineno, part.end_col_offset): names for names, part in named}
+
+
+def _name(target: ast.expr) -> str | None:
+    return getattr(target, "id", None) or getattr(target, "attr", None)
 
 
 def _viewed(value: ast.expr) -> Iterator[ast.expr]:
