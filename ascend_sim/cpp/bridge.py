@@ -12,7 +12,7 @@ from ascend_sim.cpp.process import Process
 from ascend_sim.cpp.services import SERVICES
 from ascend_sim.cpp.spelling import respelled
 from ascend_sim.cpp.windows import Memory
-from ascend_sim.diagnostics.findings import Kind
+from ascend_sim.diagnostics.findings import Kind, WarningKind
 from ascend_sim.i18n import N_
 from ascend_sim.machine.dtypes import element_type
 from ascend_sim.machine.scalars import unwrap
@@ -34,6 +34,7 @@ class Bridge:
         }
         first, last = lines.get(name, (Position(0, 1, 0),) * 2)
         self._stacks = stacks_of(build, first)
+        self._host_functions = build.host_functions.get(name, ())
         self._end = self._stacks.at(last)
         self._front_end = CppFrontEnd(build, self._stacks.at(first))
 
@@ -41,8 +42,21 @@ class Bridge:
         arrays = [array for _, array in self._memory.arrays]
         return run_blocks(self._name, blocks, dynamic_ub, arrays, self._front_end, self._run_block)
 
+    def _warn_of_host_functions(self, block: Block) -> None:
+        first = self._host_functions[0]
+        self._front_end.running.set(self._stacks.at(first.position))
+        block.warn(
+            WarningKind.UNDOCUMENTED,
+            N_("the kernel calls code that is not marked __aicore__: {names}."),
+            N_("it does not compile, because a function without that word is for the host."),
+            N_("write __aicore__ inline before every helper and method that a kernel calls."),
+            names=", ".join(dict.fromkeys(each.name for each in self._host_functions)),
+        )
+
     def _run_block(self) -> None:
         block = current_block()
+        if self._host_functions:
+            self._warn_of_host_functions(block)
         operands, stacks = Operands(block, self._memory), self._stacks
         now_running, timed = (
             self._front_end.running.set,

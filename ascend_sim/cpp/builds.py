@@ -13,6 +13,7 @@ from ascend_sim.cpp.compile_errors.complaints import missing_header
 from ascend_sim.cpp.compile_errors.explaining import Explanation
 from ascend_sim.cpp.declarations import KernelDeclaration
 from ascend_sim.cpp.discovery import find_toolchain
+from ascend_sim.cpp.host_functions import HostFunction, HostFunctions
 from ascend_sim.cpp.line_table import Position
 from ascend_sim.cpp.names import Names
 from ascend_sim.cpp.preprocessed import MAIN, WRAPPER, Preprocessed, Unreadable, alias_of
@@ -49,6 +50,7 @@ class Build:
     kernel_lines: Sequence[tuple[Position, Position]]  # the first and the last of each
     has_main: bool
     names: Names
+    host_functions: Mapping[str, Sequence[HostFunction]]  # that each kernel calls, by its name
 
     @cached_property
     def depends_on_chip(self) -> bool:
@@ -95,7 +97,9 @@ def build(recipe: Recipe, chip: Chip, toolchain: Toolchain | None = None) -> Bui
     ]
     has_main = declarations.has_main(source.code)
     program = folder / toolchain.program_name
-    return Build(program, sources, positions, kernels, ends, has_main, Names(source))
+    functions = HostFunctions(source)
+    on_the_host = {each.name: functions.called_by(each) for each in kernels}
+    return Build(program, sources, positions, kernels, ends, has_main, Names(source), on_the_host)
 
 
 def _preprocess(toolchain: Toolchain, wrapper: Path, options: list[str], exceptions: bool) -> str:

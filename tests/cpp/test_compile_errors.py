@@ -96,7 +96,53 @@ MISTAKES = {
     "our name": ("BUFFER_NUM = 2;", "BUFFER_NUM = 2, AIV = 1, A = AIV;", 3, ["write ::AIV"]),
     "no queue": ("inQueueX.EnQue(", "TBuf<>().EnQue(", 16, ["A TBuf has Get"]),
     "macro": (INCLUDE, f"#define count 8\n{INCLUDE}", 1, ["the macro count", "after the #include"]),
+    "type as an argument": ("DeQue<T>()", "DeQue(T)", 17, ["Write DeQue<T>()."]),
+    "two types in a line": (
+        ADD,
+        "TBuf<> b; b.Get<T>(), b.Get(float);",
+        18,
+        ["Write Get<float>()."],
+    ),
+    "slice": ("xGm, 128);", "xGm[8:], 128);", 15, ["leave out the colon"]),
+    "slice with an end": ("xGm, 128);", "xGm[:8], 128);", 15, ["leave out the colon"]),
+    "if on a tensor": (ADD, "if (xLocal > 0) {}", 18, ["Maxs and Mins"]),
+    "operator on a tensor": (ADD, "xLocal = xLocal * 2.0f;", 18, ["Add or Muls"]),
+    "flag": (ADD, "SetFlag<HardEvent::MTE2_V>(id);", 18, ["EVENT_ID0", "PipeBarrier"]),
+    "std::min": (ADD, "int n = std::min(1, 2);", 18, ["a < b ? a : b"]),
+    "end of a class": ("zGm;\n};", "zGm;\n}  // KernelAdd", 25, ["ends with };"]),
+    "end of a struct": (
+        "constexpr int32_t B",
+        "struct S { int n; }\nconstexpr int32_t B",
+        3,
+        ["};"],
+    ),
     "threads": ("constexpr int32_t B", "__simt_vf__ void F() {}\nconstexpr int32_t B", 3, ["SIMT"]),
+}
+
+HOST = """\
+#include "register/op_def_registry.h"
+ge::graphStatus Plan(gert::TilingContext *context) { /* tiling */ return ge::GRAPH_SUCCESS; }
+ge::graphStatus Infer(gert::InferShapeContext *context) { /* shapes */ return ge::GRAPH_SUCCESS; }
+class Celu : public ops::OpDef {
+public:
+    explicit Celu(const char *name) : OpDef(name) {}
+};
+OP_ADD(Celu);
+"""
+SHAPES, OUTPUT, INPUT = "/* shapes */", "context->GetOutputShape(0)", "context->GetInputShape(0)"
+HOST_MISTAKES = {
+    "no star": (SHAPES, f"gert::Shape y = {OUTPUT};", "Put * before it"),
+    "attribute": (SHAPES, "int64_t dim = context->GetAttrs()->GetInt(0);", "Put * before it"),
+    "assigned": (SHAPES, "float a; a = context->GetAttrs()->GetFloat(0);", "Put * before it"),
+    "one star": (SHAPES, f"*{OUTPUT} = {INPUT};", "Put * before it"),
+    "no stars": (SHAPES, f"{OUTPUT} = {INPUT};", "put * before both"),
+    "spare star": (SHAPES, f"gert::Shape *y = *{OUTPUT};", "Leave out the *"),
+    "const": (SHAPES, f"gert::Shape *x = {INPUT};", "with const"),
+    "dot": (SHAPES, f"{OUTPUT}.SetDim(0, 1);", "p->F()"),
+    "arrow": (SHAPES, "gert::Shape y; y->SetDim(0, 1);", "only for a pointer"),
+    "storage shape": (SHAPES, f"{INPUT}->GetStorageShape();", "leave out GetStorageShape()"),
+    "no storage shape": ("/* tiling */", f"{INPUT}->GetDim(0);", "GetStorageShape().GetDim("),
+    "end of the class": ("};", "}", "ends with };"),
 }
 
 
@@ -118,6 +164,24 @@ def test_a_mistake(mistake):
     assert len(others) < 30 and all(phrase in message for phrase in phrases), message
     assert not any(word in message for word in ("ascend_sim", "learner_", "Float16")), message
     assert mistake == "two types" or message.count("\nsource.cpp, line") == 0, message
+
+
+@pytest.mark.parametrize("mistake", HOST_MISTAKES)
+def test_a_mistake_in_host_code(mistake):
+    old, new, cure = HOST_MISTAKES[mistake]
+    error = refusal(HOST.replace(old, new), defines={"ASCEND_SIM_OPERATOR_NAME": '"Celu"'})
+    problem, _, fix = str(error).partition("\nFix: ")
+    assert cure in fix and new in problem and "ascend_sim" not in problem, str(error)
+
+
+def test_host_code_is_told_to_include_the_standard_header():
+    assert str(refusal("int n = std::clamp(1, 2, 3);")).endswith("<algorithm> at the top.")
+    assert str(refusal("int n = std::min(1, 2);")).endswith("<algorithm> at the top.")
+
+
+def test_a_variable_after_a_class_is_not_taken_for_a_missing_semicolon():
+    source = "struct S {\n}\none, two;\ntemplate <class T> void F() {\n}\nint n = absent;"
+    assert "absent is not declared" in str(refusal(source))
 
 
 def test_a_form_that_is_not_simulated_is_not_taken_for_the_closest():

@@ -82,6 +82,18 @@ def failing_if_uncompiled() -> Iterator[None]:
         raise
 
 
+@contextmanager
+def quiet_operators() -> Iterator[None]:
+    """An operator prints its warnings, and a check puts them under its verdict."""
+    from ascend_sim.cpp.operators.operator import prints_warnings
+
+    token = prints_warnings.set(False)
+    try:
+        yield
+    finally:
+        prints_warnings.reset(token)
+
+
 def refuse_scalar_work(runs: list[Run], elements: int, allowed: int) -> None:
     """Scalar arithmetic is free, but data can reach it only through scalar loads and stores.
 

@@ -1,12 +1,13 @@
 """What the judges share: errors as failures, the explorer, techniques, and the latest run."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NoReturn
 
 import ascend_sim as asc
+from ascend_sim.aicpu.prototype import arose_in_shape_inference
 from ascend_sim.course.checks import cpp_answers
 from ascend_sim.course.checks.exercise import Cause, CheckFailed, Exercise
 from ascend_sim.diagnostics.findings import Finding, Kind, worded_warnings
@@ -38,7 +39,8 @@ def as_the_latest(exercise: Exercise) -> Iterator[None]:
     latest.exercise, latest.cpp = exercise.id, exercise.cpp
     token = launch_listener.set(partial(setattr, latest, "run"))
     try:
-        yield
+        with cpp_answers.quiet_operators() if exercise.cpp else nullcontext():
+            yield
     finally:
         launch_listener.reset(token)
 
@@ -84,7 +86,8 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
         if cpp_answers.is_setup_error(error):
             raise
         raised = type(error).__name__
-        lines = [heading, f"Your kernel raised {raised}: {error}", *places_of(error)[:4]]
+        culprit = "Your shape inference" if arose_in_shape_inference(error) else "Your kernel"
+        lines = [heading, f"{culprit} raised {raised}: {error}", *places_of(error)[:4]]
         if cure := error_hints.advice(error):
             lines.append(f"Fix: {cure}")
         raise CheckFailed("\n".join(lines), cause=Cause.EXCEPTION, raised=raised) from None

@@ -26,6 +26,7 @@ from ascend_sim.course.checks.kernels import (
     check_kernel,
     kernel_trials,
 )
+from ascend_sim.course.checks.short_stores import short_store
 from ascend_sim.course.checks.techniques import (
     every_block_helps,
     no_scalar_elements,
@@ -45,7 +46,7 @@ from ascend_sim.i18n import N_
     "Copy in and out with asc.DataCopyExtParams(1, count * 2, 0, 0, 0), and between the two call "
     "asc.maxs with `low` and asc.mins with `high`, on `count` elements.",
 )
-@kernel_trials(vector_unit, no_scalar_elements)
+@kernel_trials(vector_unit, no_scalar_elements, explain=short_store)
 def _any_length(rng: np.random.Generator) -> Trials:
     for n in (0, 1, 15, 17, 1023, 1024, 1025, 2047, 200_003, 2047):
         ages = rng.integers(-200, 200, n, dtype=np.int16)
@@ -63,7 +64,7 @@ def _any_length(rng: np.random.Generator) -> Trials:
     "Round the share up, and limit `last` to n. Replace the scalar loop with a shorter last tile, "
     "and move that with data_copy_pad.",
 )
-@kernel_trials(vector_unit, every_block_helps, stores_through_ub)
+@kernel_trials(vector_unit, every_block_helps, stores_through_ub, explain=short_store)
 def _fix_the_split(rng: np.random.Generator) -> Trials:
     for n, blocks in ((16, 1), (32, 2), (33, 2), (3, 8), (1000, 8), (1003, 7), (30_001, 64)):
         rows, offset = rng.integers(0, 2**29, n, dtype=np.int32), int(rng.integers(1, 10_000))
@@ -81,7 +82,7 @@ def _fix_the_split(rng: np.random.Generator) -> Trials:
     "Make the shares from small chunks instead of whole tiles, so that they are nearly equal. "
     "Let each share end with a shorter tile, moved with data_copy_pad.",
 )
-@kernel_trials()
+@kernel_trials(explain=short_store)
 def _fair_shares(rng: np.random.Generator) -> Trials:
     for n, blocks in ((1, 1), (5, 3), (1025, 1), (4099, 3), (63_001, 16)):
         keys = awkward_keys(rng, n)
@@ -134,6 +135,8 @@ class _Stage(NamedTuple):
     advice: str  # for a wrong result that no typical mistake explains
 
     def explain(self, got: Array, trial: Trial) -> str:
+        if cause := short_store(got, trial):
+            return cause
         keys, buckets, seed = (trial.arguments[name] for name in ("keys", "buckets", "seed"))
         for results, cause in _wrong_arithmetic(keys, buckets, seed):
             if got.size > 1 and (got == results).all():

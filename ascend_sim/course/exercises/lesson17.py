@@ -4,6 +4,7 @@ import numpy as np
 
 from ascend_sim.course.checks.exercise import Array, Cause, Level, exercise, hints
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
+from ascend_sim.course.checks.short_stores import short_store
 from ascend_sim.course.checks.techniques import every_block_helps, overlapping_tiles, vector_unit
 from ascend_sim.i18n import N_
 
@@ -18,6 +19,8 @@ _NOT_LOADED = (
 
 
 def _explain_clip(got: Array, trial: Trial) -> str | None:
+    if cause := short_store(got, trial):
+        return cause
     x, low, high = trial.arrays["x"], trial.numbers["low"], trial.numbers["high"]
     if np.all(got == low) or np.all(got == high):
         return "Maxs and Mins are exchanged. Maxs sets the lower limit, and Mins the upper one."
@@ -50,6 +53,8 @@ def _clip(rng: np.random.Generator) -> Trials:
 
 
 def _explain_excess(got: Array, trial: Trial) -> str | None:
+    if cause := short_store(got, trial):
+        return cause
     difference = trial.arrays["x"] - trial.arrays["y"]
     if np.array_equal(got, difference * difference):
         return "a negative difference is squared too. Raise it to 0 first."
@@ -72,6 +77,8 @@ def _explain_excess(got: Array, trial: Trial) -> str | None:
     explain=_explain_excess,
     faults={
         Cause.BOUNDS: "a size is right for only one type, or for only some n. Use n * sizeof(T).",
+        Cause.RACE: "a pipe does not wait for another. You need no flags: put "
+        "PipeBarrier<PIPE_ALL>(); after the loads, and again before the store. Or use queues.",
         Cause.UNINITIALISED: _NOT_LOADED,
     },
 )
@@ -87,6 +94,8 @@ def _squared_excess(rng: np.random.Generator) -> Trials:
 
 
 def _explain_rows(got: Array, trial: Trial) -> str | None:
+    if cause := short_store(got, trial):
+        return cause
     if np.all((got - trial.expected["out"]) % 2**32 == 0):
         return (
             "the error is a multiple of 2^32, so some arithmetic had only 32 bits. The operands "
@@ -124,6 +133,8 @@ def _table_rows(rng: np.random.Generator) -> Trials:
 
 
 def _explain_scores(got: Array, trial: Trial) -> str | None:
+    if cause := short_store(got, trial):
+        return cause
     scores, clicks, decay = trial.arrays["scores"], trial.arrays["clicks"], trial.numbers["decay"]
     if np.allclose(got, scores * decay):
         return "the clicks add nothing. ReinterpretCast keeps the bits; Cast converts the values."

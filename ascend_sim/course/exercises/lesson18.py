@@ -21,6 +21,7 @@ from ascend_sim.course.checks.exercise import (
 from ascend_sim.course.checks.forbidden import AnswerKind
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, kernel_trials
 from ascend_sim.course.checks.launches import check_launches
+from ascend_sim.course.checks.short_stores import short_store
 from ascend_sim.course.checks.techniques import vector_unit
 from ascend_sim.diagnostics.findings import WarningKind
 from ascend_sim.i18n import N_, Nn_
@@ -213,6 +214,22 @@ def _require_refusal(answer: Answer, shape: tuple[int, ...], dim: int) -> None:
         raise CheckFailed(str(problem))
 
 
+def _wrong_shape(got: Array, trial: Trial) -> str | None:
+    if got.shape == trial.expected["y"].shape:
+        return None
+    if got.shape in ((), trial.arguments["x"].shape):
+        cause = N_(
+            "InferShape does not give the output its new shape. Set it through the pointer, "
+            "gert::Shape *y = context->GetOutputShape(0); A variable without the * is only a copy."
+        )
+    else:
+        cause = N_(
+            "InferShape must copy the input's shape, and halve only dimension `dim`. Check the "
+            "default of `dim` too, and what you do if it is negative."
+        )
+    return str(cause)
+
+
 @exercise("18.2", "A prototype and its shapes", level=Level.EXTRA, minutes=10, cpp=True)
 @hints(
     "The prototype is like the lesson's, with two types. An integer attribute ends in `.Int(-1)`, "
@@ -240,10 +257,16 @@ def _reglu(answer: Answer, seed: int) -> Passed:
         trial((3, 8, 5), "float32", dim=-2),
         trial((5, 3, 4, 2 * int(rng.integers(10, 99))), "float16", dim=3),
     ]
-    passed = check_launches(answer, AnswerKind.KERNEL, trials, seed, rules=[_no_warnings])
+    passed = check_launches(
+        answer, AnswerKind.KERNEL, trials, seed, rules=[_no_warnings], explain=_wrong_shape
+    )
     _require_refusal(answer, (2, 5), -1)
     _require_refusal(answer, (3, 4), 0)
     return passed
+
+
+def _explain_step(got: Array, trial: Trial) -> str | None:
+    return short_store(got, trial) or _lost_precision(got, trial)
 
 
 @exercise("18.3", "Meet the tolerance", level=Level.EXTRA, minutes=10, cpp=True)
@@ -256,7 +279,7 @@ def _reglu(answer: Answer, seed: int) -> Passed:
     "The third is for the square. Compute with `Sqrt` and `Div`, and cast the result into "
     "`result` with `RoundMode::CAST_RINT`.",
 )
-@kernel_trials(vector_unit, explain=_lost_precision)
+@kernel_trials(vector_unit, explain=_explain_step)
 def _adagrad_step(rng: np.random.Generator) -> Iterator[Trial]:
     def trial(grad: Array, total: Array, blocks: int = 1) -> Trial:
         grad, total = grad.astype(np.float16), total.astype(np.float16)
@@ -336,8 +359,8 @@ def _uses_the_cores(launches: Simulation, trial: Trial) -> str | None:
 @hints(
     "Start with the header: the length, the share, the tile and α. Then write the host's file, and "
     "then a kernel for float32 only. Run the check after each file: it tells you what is missing.",
-    "You need no comparison. The formula is also `max(x, 0) + α * (exp(min(x, 0) / α) - 1)`, and "
-    "`Maxs` and `Mins` compare with a number. Both parts need x, so you need a tensor for each.",
+    "Both parts of the sum need x, so compute each part in its own tensor. Divide by α on the "
+    "host, and pass `1 / α` in the tiling data: then `Muls` can do the division.",
     "With a float32 scratch tensor `low`: `Mins(low, x, 0.0f, count)`, `Muls` by `1.0f / alpha`, "
     "`Exp`, `Adds` of `-1.0f`, and `Muls` by `alpha`. Then `Maxs(y, x, 0.0f, count)`, and `Add`. "
     "For float16, cast before and after. Count every scratch buffer when you choose the tile.",

@@ -41,7 +41,8 @@ def tiles_on_cores(operator: Any, *inputs: Array) -> Picture:
         tops[index] = shares[each.block] = shares[each.block] + sizes[index]
 
     picture, cores = Picture(4.1), run.chip.cores
-    picture.headline(0.2, f"{result.size:,} elements of {result.dtype} on the {run.chip.name}")
+    chip = "910B" if run.chip.name == "A2" else run.chip.name  # as the lesson calls it
+    picture.headline(0.2, f"{result.size:,} elements of {result.dtype} on the {chip}")
     fields = [f"{name} = {_number(value)}" for name, value in operator.last_tiling.items()]
     picture.write(MARGIN, 0.2 + LINE, f"Tiling data: {', '.join(fields)}", room=ROOM)
     used = f"{many(run.blocks, 'block')} on {many(cores, 'core')}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 
 from ascend_sim.cpp.compile_errors.complaints import Complaint
+from ascend_sim.cpp.compile_errors.pointers import for_pointer
 from ascend_sim.i18n import N_, Message
 
 _ELEMENT_OR_VIEW = N_(
@@ -13,6 +14,15 @@ _ELEMENT_OR_VIEW = N_(
 _HALF_OR_NUMBER = re.compile(r"(?:\?:|conditional expression).*\b(?:half|bfloat16_t)'")
 _MEMBER_TEMPLATE = re.compile(r"(\.|->)\s*([A-Z]\w+)\s*<[^<>;]*>\s*\(")
 _READ_AS_COMPARISON = re.compile(r"expected primary-expression|use 'template' keyword|operator<'")
+_TYPE_AS_VALUE = re.compile(r"expected primary-expression|not refer to a value|function-style cast")
+_TYPE_IN_A_CALL = re.compile(
+    r"\b([A-Z]\w+)\s*\(\s*([TU]|float|half|bfloat16_t|int|u?int\d+_t)\s*\)"
+)
+_SLICE = re.compile(r"\[[^\[\]?]*(?<!:):(?!:)[^\[\]]*\]")
+_OPERATOR_ON_TENSOR = re.compile(
+    r"(?:no match for 'operator(?!=')|invalid operands|invalid argument type).*Tensor<"
+    r"|Tensor<.* to 'bool'"
+)
 _SCALAR_MATH = re.compile(
     r"(?:exp|exp2|log|log2|log10|pow|a?(?:sin|cos|tan)h?|erf|floor|ceil|round|rint|trunc)f?"
 )
@@ -24,11 +34,22 @@ _STANDARD_HEADERS = {
 }
 
 
-def for_error(text: str, line: str, our_names: Container[str]) -> Message:
+def for_error(
+    complaint: Complaint, line: str, our_names: Container[str], has_kernels: bool
+) -> Message:
     """For an error that is shown in the compiler's own words."""
+    text = complaint.text
+    if cure := _for_habit_of_python(text, line):
+        return cure
     about_tensor = re.search(r"(?:Tensor|Arithmetic|Comparison)<", text) and "[" in line
     if about_tensor and re.search(r"operator|operand|convert|conversion|cast|'='", text):
         return _ELEMENT_OR_VIEW
+    if _OPERATOR_ON_TENSOR.search(text):
+        return N_(
+            "a tensor holds many values, so if and the operators do not work on it. Use vector "
+            "calls, such as Add or Muls. To choose for each element, use Maxs and Mins, or "
+            "CompareScalar and Select."
+        )
     if re.search(r"narrowing conversion|cannot be narrowed", text):
         return N_(
             "braces do not let a value lose bits. Cast it to the field's type, as in "
@@ -51,11 +72,39 @@ def for_error(text: str, line: str, our_names: Container[str]) -> Message:
     if ambiguous and ambiguous[1] in our_names:
         return N_("AscendC has a {name} too. Rename yours, or write ::{name}.", name=ambiguous[1])
     in_std = re.search(r"'(\w+)' (?:is not a member of|in namespace) 'std'", text)
-    return _include_for(in_std[1]) if in_std else Message()
+    if in_std and has_kernels and in_std[1] in ("min", "max"):
+        return N_(
+            "in a kernel, write a {sign} b ? a : b, because Huawei's compiler may refuse "
+            "std::{name} there. Only host code should use it, with #include <algorithm>.",
+            sign="<" if in_std[1] == "min" else ">",
+            name=in_std[1],
+        )
+    if in_std:
+        return _include_for(in_std[1])
+    # Clang gives the types of an assignment only in its notes.
+    notes = [note.text for note in complaint.notes if "overloaded '='" in text]
+    return for_pointer("\n".join([text, *notes]), line)
 
 
-def for_name(name: str) -> Message:
-    """For one of the C library's that is not declared."""
+def _for_habit_of_python(text: str, line: str) -> Message:
+    if _TYPE_AS_VALUE.search(text) and (call := _TYPE_IN_A_CALL.search(line)):
+        cure = N_("a type goes in angle brackets. Write {name}<{type}>().")
+        return cure.given(name=call[1], type=call[2])
+    if text.startswith("expected") and _SLICE.search(line):
+        return N_(
+            "C++ has no slices, so leave out the colon. t[start] is the tensor from element start "
+            "on, and the call's count says where it ends."
+        )
+    return Message()
+
+
+def for_name(name: str, line: str) -> Message:
+    """For one that is not declared: the C library's, or the `id` in the cure for a race."""
+    if name == "id" and re.search(r"\b(?:Set|Wait)Flag\b", line):
+        return N_(
+            "id stands for the number of a flag. Write EVENT_ID0 in both SetFlag and WaitFlag. Or "
+            "use PipeBarrier<PIPE_ALL>(); in place of both."
+        )
     if _SCALAR_MATH.fullmatch(name):
         return N_(
             "the scalar unit has only sqrt, abs, min and max. Use a vector call on a tensor, such "

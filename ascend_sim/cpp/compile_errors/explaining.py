@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ascend_sim.cpp import unsimulated
 from ascend_sim.cpp.compile_errors import cures
-from ascend_sim.cpp.compile_errors.braces import lone_brace
+from ascend_sim.cpp.compile_errors.braces import lone_brace, unended_class
 from ascend_sim.cpp.compile_errors.characters import look_alikes, meant_by
 from ascend_sim.cpp.compile_errors.complaints import Complaint, Note, Place, missing_header
 from ascend_sim.cpp.compile_errors.headers import Headers
@@ -80,7 +80,7 @@ class Explainer:
     def explain(self, complaint: Complaint) -> Explanation:
         if complaint.undefined:
             return self._undefined(complaint.undefined, complaint.places)
-        if explanation := self._lone_brace():
+        if explanation := self._lone_brace() or self._unended_class():
             return explanation
         own = [place for place in complaint.places if self._file(place)]
         if not own:
@@ -160,7 +160,7 @@ class Explainer:
             return Explanation(problem, cure, causes_others=True)
         if name is None:
             return None
-        if cure := cures.for_name(name):
+        if cure := cures.for_name(name, line):
             return Explanation(problem, cure, subject=name)
         names, members = self._headers.names
         if name in names:
@@ -219,7 +219,8 @@ class Explainer:
         return explanation
 
     def _as_it_is(self, complaint: Complaint, place: Place) -> Explanation:
-        cure = cures.for_error(complaint.text, self._code(place), self._headers.names[0])
+        has_kernels = self._headers.includes("kernel_operator.h")
+        cure = cures.for_error(complaint, self._code(place), self._headers.names[0], has_kernels)
         explanation = Explanation(N_("{text}", text=_short(complaint.text)), cure)
         notes = (n for n in complaint.notes if self._file(n.place) and n.place[:2] != place[:2])
         if (note := next(notes, None)) and "#include" in note.text:
@@ -249,6 +250,13 @@ class Explainer:
             problem = N_("there are more {{ than }}. This one is probably never closed.")
             cure = N_("add the missing }}. It may belong to a block inside this one.")
         return Explanation(problem, cure, causes_others=True, lines=[(Message(), brace.site)])
+
+    def _unended_class(self) -> Explanation | None:
+        if not (site := unended_class(self._source)):
+            return None
+        problem = N_("there is no ';' after the class or struct that ends here.")
+        cure = N_("a class or a struct ends with }}; so add the semicolon.")
+        return Explanation(problem, cure, causes_others=True, lines=[(Message(), site)])
 
     def _clashing_macro(self, complaint: Complaint) -> Explanation | None:
         """One that is defined before a header of ours, and replaces a word of it."""

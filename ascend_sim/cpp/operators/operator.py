@@ -6,6 +6,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -31,6 +32,9 @@ from ascend_sim.diagnostics.findings import KernelError, worded_warnings
 from ascend_sim.i18n import N_
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import current_settings
+
+# False while the caller shows the warnings itself, as an exercise's check does.
+prints_warnings = ContextVar("prints_warnings", default=True)
 
 
 class Operator:
@@ -104,8 +108,9 @@ class Operator:
             if self.last_run and current_settings().sanitize:
                 self.last_run.warnings += host.warnings
                 # A launch returns its run, which shows these. This call returns only arrays.
-                for warning in worded_warnings(self.last_run.warnings):
-                    print(warning, file=sys.stderr)
+                if prints_warnings.get():
+                    for warning in worded_warnings(self.last_run.warnings):
+                        print(warning, file=sys.stderr)
 
     @contextmanager
     def _started(self) -> Iterator[tuple[Project, OperatorHost]]:

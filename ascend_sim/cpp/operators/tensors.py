@@ -109,10 +109,13 @@ class DeviceTensors:
         if not (gaps := unwritten_ranges(array)):
             return
         missing = -(-sum(stop - start for start, stop in gaps) // array.itemsize)
-        cure = N_(
-            "check that the blocks and tiles cover every element, the remainder too. If they do, "
-            "check the shape that InferShape gives."
-        )
+        cure = N_("check that the blocks and tiles cover every element, the remainder too.")
+        if "InferShape" in self._host.functions and output not in self._supplied:
+            cure = N_(
+                "if the shape {shape} is too large, correct InferShape. If it is right, check that "
+                "the blocks and tiles cover every element, the remainder too.",
+                shape=str(array.shape),
+            )
         if missing == array.size:
             cure = N_(
                 "check that no tile has the length 0, and that the kernel has a branch for the "

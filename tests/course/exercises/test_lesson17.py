@@ -5,9 +5,9 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import cpp
-from ascend_sim.course import expect_error
+from ascend_sim.course import check, expect_error
 from ascend_sim.course.figures.lesson17 import line_by_line, with_change
-from tests.support.answers import answer, given, solved
+from tests.support.answers import answer, edited, given, solved
 from tests.support.lessons import Lesson
 
 
@@ -85,6 +85,13 @@ def test_a_small_test_passes_with_all_three_bugs():
     ids, out = np.arange(4), asc.empty(4, asc.int64)
     answer(given, "17.3")[1](ids, out, {"n": 4, "table": 3, "rows": 10})
     assert out.tolist() == [30, 31, 32, 33]
+
+
+def test_methods_that_are_not_marked_for_the_core_pass_with_one_warning(capsys):
+    check("17.4", edited("17.4", "__aicore__ inline", "inline"))
+    shown = " ".join(capsys.readouterr().out.split())
+    assert shown.count("not marked __aicore__") == 1
+    assert all(name in shown for name in ("Init", "Process", "Smaller", "CopyIn", "CopyOut"))
 
 
 def test_the_whole_kernel_also_runs_on_the_910b():

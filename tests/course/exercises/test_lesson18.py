@@ -79,6 +79,15 @@ def test_an_edited_project_leaves_the_solution_and_the_stub_as_they_were():
     assert [answer(namespaces, "18.4").cells() for namespaces in (solved, given)] == before
 
 
+def test_a_check_shows_a_warning_once_and_a_call_still_prints_it(capsys):
+    unhalved = edited("18.2", "y->SetDim(dim, y->GetDim(dim) / 2);", "")
+    message = str(failed_check("18.2", unhalved))
+    assert message.count("[unwritten]") == 1 and "[unwritten]" not in capsys.readouterr().err
+    assert "if the shape (6,) is too large, correct InferShape" in " ".join(message.split())
+    unhalved(np.ones(6, np.float32))
+    assert capsys.readouterr().err.count("[unwritten]") == 1
+
+
 def test_a_plain_operator_is_an_answer_too():
     folder = solved("18_operator_project")[OWN_FOLDER].name
     assert check("18.1", cpp.Operator(f"{folder}/{PROJECTS}/WeighCustom")).exercise == "18.1"

@@ -157,6 +157,7 @@ WRONG = [
         [XOR_THE_SEED, "pass", "fmix64(h, tmp, count)", f"fmix64(h, tmp, count); {XOR_THE_SEED}"],
         "after fmix64",
     ),
+    ("05.5", ["count * 4", "count"], "is in bytes, so multiply the count by 4"),
     ("05.5", SIGNED, "signed"),
     ("05.5", [SUBTRACT, "pass"], "saturated"),
     ("05.5", [SUBTRACT, "asc.ands(h, h, 1023, count)"], "1,024 buckets"),

@@ -73,6 +73,7 @@ __global__ __vector__ void decay_scores(__gm__ float *scores, __gm__ int32_t *cl
 
 WRONG = [
     ("17.1", [MINS, "Mins(y, x, high, count);"], "only one limit is applied"),
+    ("17.1", [STORE, STORE.replace(" * 4", "")], "is in bytes, so multiply the count by 4"),
     ("17.1", [LOAD, "DataCopy(x, xGm[start], count);"], "use DataCopyPad"),
     ("17.1", [MAXS, SCALAR_CLIP, MINS, ""], "with vector calls"),
     ("17.1", [MAXS, "Mins(y, x, low, count);", MINS, "Maxs(y, y, high, count);"], "exchanged"),
@@ -80,6 +81,8 @@ WRONG = [
     ("17.1", ["x = inq.DeQue<float>()", "x = inq.AllocTensor<float>()"], "n = 8,"),
     ("17.1", ["inq.FreeTensor(x);", ""], "FreeTensor"),
     ("17.2", ["n * sizeof(T)", "n * 4"], "right for only one type"),
+    ("17.2", EXCESS_WITH_BARRIERS.replace("AscendC::PipeBarrier<PIPE_ALL>();", ""), "no flags"),
+    ("17.2", ["result, length)", "result, DataCopyExtParams{1, n, 0, 0, 0})"], "is in bytes"),
     ("17.2", [RAISE, ""], "a negative difference is squared"),
     ("17.2", ["Sub(result, a, b, n)", "Sub(result, b, a, n)"], "keeps the negative differences"),
     (
@@ -95,6 +98,7 @@ WRONG = [
     ("17.4", [CAST, "Adds(result, clicks.ReinterpretCast<float>(), 0.0f, count);"], "keeps the b"),
     ("17.4", ["Queue, 2,", "Queue, 1,"], "second buffer"),
     ("17.4", ["(tiling.n + CHUNK - 1) / CHUNK", "tiling.n / CHUNK"], "n = 8,"),
+    ("17.4", ["count * 4", "count * 2"], "it stores only 16 B, but the output has 32 B"),
     ("17.4", ["(clicksQueue, 2,", "(clicksQueue, 1,"], "second buffer"),
     ("17.4", ["Compute(count);", "Compute(count); PipeBarrier<PIPE_ALL>();"], "second buffer"),
     ("17.4", [FIRST, "first = 0;", LAST, "last = block ? 0 : tiling.n;"], "Share the work"),

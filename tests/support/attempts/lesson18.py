@@ -126,6 +126,8 @@ WRONG = [
     ),
     ("18.2", [" || y->GetDim(dim) % 2 != 0", ""], "InferShape must return GRAPH_FAILED"),
     ("18.2", ["y->SetDim(dim, y->GetDim(dim) / 2);", ""], "y has shape (6,); expected shape (3,)"),
+    ("18.2", ["y->SetDim(dim,", "gert::Shape copy = *y; copy.SetDim(dim,"], "is only a copy"),
+    ("18.2", ["*y = context->GetOutputShape(0);", "copy, *y = &copy;"], "is only a copy"),
     ("18.2", ["dim += dims;", "dim = dims - 1;"], "dim = -2"),
     ("18.2", [".Int(-1)", ".Int(0)"], "expected shape (2, 4, 3)"),
     (
@@ -194,6 +196,7 @@ WRONG = [
         ],
         "vector calls",
     ),
+    ("18.4", ["__aicore__ inline uint32_t", "inline uint32_t"], "not marked __aicore__"),
 ]
 
 RIGHT = [
