@@ -25,7 +25,7 @@ class TensorShape:
     dims: list[int]
 
     def get_dim_sizes(self) -> list[int]:
-        """The extents. One that the kernel has yet to set is `UNKNOWN_DIM` (GetDimSizes)."""
+        """The axes' lengths. One that the kernel has yet to set is `UNKNOWN_DIM` (GetDimSizes)."""
         return list(self.dims)
 
     def set_dim_sizes(self, dims: Sequence[Any]) -> None:
@@ -44,7 +44,7 @@ class TensorShape:
                     "refused."
                 ),
                 N_(
-                    "pass a list of extents, and let infer_shape's range cover every case, from an "
+                    "pass a list of lengths, and let infer_shape's range cover every case, from an "
                     "empty result to the largest."
                 ),
                 given=str(sizes if listed else dims),
@@ -80,7 +80,7 @@ class Tensor:
         return Pointer(replace(array, elements=seen, repeats=repeats))
 
     def num_elements(self) -> int:
-        """How many it has; for an output of unknown extent, how many there is room for."""
+        """How many it has; for an output of unknown length, how many there is room for."""
         dims = self.shape.dims
         return self.array.elements.size if UNKNOWN_DIM in dims else math.prod(dims)
 

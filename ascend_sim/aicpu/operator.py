@@ -54,8 +54,9 @@ class CpuOperator:
 
         settings, cores, context = current_settings(), EarliestFirst(), Context([], [], attrs)
         run = CpuRun(self.__name__, settings.chip)
-        device = Device(settings, run, [], PythonFrontEnd(), cores)
-        launch = Launch(device, cores, Caches(run.chip), Random(settings.seed), run.stretches)
+        device = Device(settings, run, [], front_end := PythonFrontEnd(), cores)
+        random = Random(settings.seed)
+        launch = Launch(device, cores, Caches(run.chip), random, run.stretches, front_end.watched)
         with device.running([]):
             for name, values in (inputs | rooms).items():
                 array = new_array(device, name, values, writable=name in rooms)

@@ -1,6 +1,8 @@
 """What the host knows of an operator before it runs: its prototype, and its outputs' shapes."""
 
+import inspect
 import math
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -10,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import N_
 from ascend_sim.machine.dtypes import DataType, as_dtype
 
 UNKNOWN_DIM = -1
@@ -38,29 +41,36 @@ class StatusError(RuntimeError):
 
 @dataclass(frozen=True)
 class Shape:
-    """An output's extents. Each that is `UNKNOWN_DIM` needs a (least, most) in `ranges`."""
+    """An output's lengths. Each that is `UNKNOWN_DIM` needs a (least, most) in `ranges`."""
 
     dims: Sequence[int]
     ranges: Sequence[tuple[int, int]] = ()
 
     def bounds(self, output: str) -> list[tuple[int, int]]:
-        """The least and the most of every extent."""
+        """The least and the most length of every axis."""
         if tuple(self.dims) == UNKNOWN_RANK:
             raise ValueError(
                 f"the shape of {output} is UNKNOWN_RANK, so the host cannot allocate it. If only "
-                "an extent is unknown, give Shape([UNKNOWN_DIM], ranges=[(least, most)])"
+                "a length is unknown, let infer_shape give Shape([UNKNOWN_DIM], [(least, most)])"
             )
-        dims = [whole_number(f"an extent of {output}", dim, UNKNOWN_DIM) for dim in self.dims]
+        length = f"a length that infer_shape gives for `{output}`"
+        dims = [whole_number(length, dim, UNKNOWN_DIM) for dim in self.dims]
         if [np.shape(limits) for limits in self.ranges] != [(2,)] * dims.count(UNKNOWN_DIM):
             raise ValueError(
                 f"the shape of {output} needs one (least, most) in `ranges` for each UNKNOWN_DIM, "
-                f"since the host allocates the most, but has {list(self.ranges)}"
+                f"since the host allocates the most, but infer_shape gives {list(self.ranges)}"
             )
         ranges = iter(self.ranges)
         bounds = []
         for least, most in (next(ranges) if dim == UNKNOWN_DIM else (dim, dim) for dim in dims):
-            least = whole_number(f"the least extent of {output}", least, 0)
-            bounds.append((least, whole_number(f"the greatest extent of {output}", most, least)))
+            least, most = whole_number(length, least, 0), whole_number(length, most, 0)
+            if least > most:
+                problem = N_(
+                    "infer_shape gives `{output}` the range ({least}, {most}), which starts above "
+                    "its end. If the output can be empty, start the range at 0"
+                )
+                raise ValueError(problem.text({"output": output, "least": least, "most": most}))
+            bounds.append((least, most))
         if (size := math.prod(most for _, most in bounds)) > MOST_ELEMENTS:
             raise ValueError(f"{output} may have {size:,} elements; the limit is {MOST_ELEMENTS:,}")
         return bounds
@@ -129,7 +139,8 @@ class Prototype:
     def plan_outputs(
         self, inputs: Mapping[str, NDArray[Any]], attrs: Mapping[str, Any]
     ) -> dict[str, tuple[np.dtype[Any], list[tuple[int, int]]]]:
-        """Each output's type, and the bounds of its extents."""
+        """Each output's type, and the bounds of its lengths."""
+        self._require_signature()
         inferred = self.infer_shape(*(array.shape for array in inputs.values()), **attrs)
         shapes = inferred if isinstance(inferred, list | tuple) else [inferred]
         if len(shapes) != len(self.outputs) or not all(isinstance(s, Shape) for s in shapes):
@@ -143,10 +154,27 @@ class Prototype:
             plans[name] = inputs[kind].dtype if follows else _numpy_type(kind), shape.bounds(name)
         return plans
 
+    def _require_signature(self) -> None:
+        try:
+            inspect.signature(self.infer_shape).bind(*self.inputs, **self.attrs)
+        except TypeError:
+            problem = N_(
+                "infer_shape gets the shape of each input, and then every attribute by name, even "
+                "one that it does not use. Give it the parameters ({names})"
+            )
+            names = [*(f"{name}_shape" for name in self.inputs), *self.attrs]
+            raise TypeError(problem.text({"names": ", ".join(names)})) from None
+
     def _accepted(self, name: str) -> list[np.dtype[Any]]:
         types = self.inputs[name]
         listed = types if isinstance(types, list | tuple) else [] if types is None else [types]
         return [_numpy_type(kind) for kind in listed]
+
+
+def arose_in_shape_inference(error: Exception) -> bool:
+    """If so, the kernel has not run, and is not to blame."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_code is Prototype.plan_outputs.__code__ for frame, _ in frames)
 
 
 def _numpy_type(kind: Any) -> np.dtype[Any]:

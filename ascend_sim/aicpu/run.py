@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NoReturn
 
 from numpy.typing import NDArray
 
 from ascend_sim.diagnostics.findings import worded_warnings
-from ascend_sim.i18n import Label
+from ascend_sim.i18n import N_, Label, Nn_
 from ascend_sim.machine.chips import Chip
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_NAMES
@@ -55,6 +56,17 @@ class CpuRun(Run):
         return [stretch for stretch in self.stretches if stretch.shard is not None]
 
     @property
+    def shards_in_words(self) -> str:
+        """By loop, as the limit of two for each core holds for one `parallel_for`."""
+        groups = groupby(self.stretches, lambda stretch: stretch.shard is not None)
+        sizes = [len(list(group)) for are_shards, group in groups if are_shards]
+        if len(set(sizes)) > 1:
+            return str(N_("{n} shards in {loops} loops", n=sum(sizes), loops=len(sizes)))
+        each = Nn_("{count} shard", "{count} shards", max(sizes, default=0))
+        several = N_("{loops} loops of {shards}", loops=len(sizes), shards=each)
+        return str(several if len(sizes) > 1 else each)
+
+    @property
     def duration_us(self) -> float:
         """Estimated time of the whole launch, its overhead included."""
         return max(stretch.end for stretch in self.stretches) / 1000
@@ -80,7 +92,7 @@ class CpuRun(Run):
 
     def __repr__(self) -> str:
         shards, costs = len(self.shards), self.costs_us
-        work = f"{shards} shards" if shards > 1 else "one core"
+        work = self.shards_in_words if shards > 1 else "one core"
         total = sum(costs.values()) or 1
         parts = ", ".join(
             f"{cause} {us / total:.0%}" for cause, us in costs.items() if us > total / 200

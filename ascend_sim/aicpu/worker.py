@@ -13,6 +13,7 @@ from ascend_sim.aicpu.cores import Caches, EarliestFirst
 from ascend_sim.aicpu.run import Cost, Stretch
 from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.diagnostics.phrases import NO_COMPILE, READS_JUNK, elements_of
+from ascend_sim.frontend.python.review import WatchedList
 from ascend_sim.frontend.python.subscripts import Subscript, Subscripts
 from ascend_sim.i18n import N_
 from ascend_sim.machine.context import running_actor, who_is_running
@@ -55,6 +56,7 @@ class Launch:
     caches: Caches
     random: random.Random
     stretches: list[Stretch]
+    watched: dict[Site, WatchedList]
     subscripts: Subscripts = field(default_factory=Subscripts)
 
 
@@ -96,8 +98,19 @@ class Worker(Actor):
         if as_index and (subscript := self.launch.subscripts.running()):
             self.take_time(Cost.COMPUTE, self.cycle_ns * _LOCAL_CYCLES[subscript])
             self.charge(budget.OPERATION)
+            if subscript is Subscript.WRITE and self.launch.watched:
+                self._judge_list_update(int(value))
         else:
             super().note_uncharged(value, as_index)
+
+    def _judge_list_update(self, index: int) -> None:
+        site, shard = self.site(), self.stretch.shard
+        if self._clocks and shard is not None and (watched := self.launch.watched.get(site)):
+            item = index % max(len(watched.items), 1)
+            use = races.Use(shard, site, AccessKind.STORE, writes=True, atomic=False)
+            if self._clocks.access(use, id(watched.items), item, item + 1):
+                del self.launch.watched[site]  # once is enough
+                self.report(self.signed(watched.race))
 
     def access(
         self, op: AccessKind, array: Array, index: int, change: Callable[[Any], Any] | None = None

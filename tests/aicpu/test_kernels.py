@@ -318,7 +318,7 @@ def test_the_host_side():
     [
         (Shape(aicpu.UNKNOWN_RANK), "UNKNOWN_RANK"),
         (Shape([UNKNOWN_DIM]), "needs one"),
-        (Shape([UNKNOWN_DIM], [(3, 2)]), "greatest extent"),
+        (Shape([UNKNOWN_DIM], [(3, 2)]), r"infer_shape gives `y` the range \(3, 2\)"),
         (Shape([2**40]), "the limit"),
         ((4,), "must return an aicpu.Shape"),
     ],
@@ -326,6 +326,25 @@ def test_the_host_side():
 def test_a_shape_that_cannot_be_allocated(shape, words):
     with pytest.raises((TypeError, ValueError), match=words):
         launch(None, prototype=replace(SAME, infer_shape=lambda _: shape))
+
+
+def test_infer_shape_is_told_which_parameters_it_needs():
+    prototype = replace(SAME, infer_shape=lambda shape: Shape(shape), attrs={"grain": 1})
+    with pytest.raises(TypeError, match=r"every attribute by name.*\(x_shape, grain\)"):
+        launch(None, prototype=prototype)
+
+
+@pytest.mark.parametrize(
+    ("totals", "words"),
+    [([12], "12 shards"), ([12, 12], "2 loops of 12 shards"), ([12, 3], "15 shards in 2 loops")],
+)
+def test_shards_are_counted_by_loop(totals, words):
+    def kernel(ctx, x, y, n):
+        for total in totals:
+            aicpu.parallel_for(ctx, total, 1, lambda start, end: None)
+        set_shape(ctx, [0])
+
+    assert f", {words} on the AI CPU" in repr(launch(kernel, range(4), SOME)[1])
 
 
 def test_false_sharing_costs_time_and_padding_cures_it():

@@ -52,7 +52,7 @@ def _written_in_parallel(share: float, complaint: str) -> Technique[Simulation]:
 
 
 def _bounds(prototype: Prototype, x: Array) -> list[list[tuple[int, int]]]:
-    """For each output, the least and the most of each extent."""
+    """For each output, the least and the most length of each axis."""
     with judging.trying(f"x of shape {x.shape}"):
         plans = prototype.plan_outputs(prototype.checked_inputs([x]), prototype.attrs)
     return [bounds for _, bounds in plans.values()]
@@ -61,10 +61,10 @@ def _bounds(prototype: Prototype, x: Array) -> list[list[tuple[int, int]]]:
 def _loose_shape(x: Array, output: str, bounds: list[tuple[int, int]]) -> CheckFailed:
     problem = N_(
         "Its results are right, but shape inference could say more. For an x of shape {shape}, it "
-        "allows `{output}` these extents: {extents}."
+        "allows `{output}` these lengths: {lengths}."
     )
-    extents = ", ".join(f"{low} to {high}" for low, high in bounds)
-    facts = {"shape": str(x.shape), "output": output, "extents": extents}
+    lengths = ", ".join(f"{low} to {high}" for low, high in bounds)
+    facts = {"shape": str(x.shape), "output": output, "lengths": lengths}
     return CheckFailed(problem.text(facts), cause=Cause.TECHNIQUE)
 
 
@@ -76,10 +76,10 @@ def _cpu_run(launches: Simulation) -> CpuRun:
 
 @exercise("15.1", "NonZero", minutes=12)
 @hints(
-    "The output has two extents. One is known from x's shape alone, and the other lies between 0 "
-    "and x's size.",
+    "The output has two axes. The length of one is known from x's shape alone. That of the other "
+    "lies between 0 and x's size.",
     "aicpu.Shape([aicpu.UNKNOWN_DIM, len(x_shape)], ranges=[(0, ...)]): one range for each unknown "
-    "extent.",
+    "length.",
     "Loop over the flat index i. For each element that is not 0, write coordinate number `axis` to "
     "y[found * len(shape) + axis]. End with set_dim_sizes([found, len(shape)]) and Status.OK.",
 )

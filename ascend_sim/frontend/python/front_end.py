@@ -12,7 +12,7 @@ from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.frontend.protocol import Destination
 from ascend_sim.frontend.python import error_hints, names, results
 from ascend_sim.frontend.python.frames import WRAPPERS, AnswersByPosition, learner_frames, site_at
-from ascend_sim.frontend.python.review import Review
+from ascend_sim.frontend.python.review import Review, WatchedList
 from ascend_sim.i18n import PYTHON, Message
 from ascend_sim.machine.scalars import unwrap
 from ascend_sim.trace.sites import Expression, Site
@@ -45,6 +45,11 @@ class PythonFrontEnd:
 
     def review(self, function: Callable[..., object], *how: Any, **named: Any) -> Iterable[Finding]:
         return self._review.of_call(function, *how, **named)
+
+    @property
+    def watched(self) -> dict[Site, WatchedList]:
+        """Each review adds to it."""
+        return self._review.watched
 
     @cached_property
     def _review(self) -> Review:

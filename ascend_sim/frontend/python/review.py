@@ -1,8 +1,8 @@
 """The findings of one launch's code, before it runs."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ascend_sim.diagnostics.findings import Finding, Kind, WarningKind
 from ascend_sim.frontend.protocol import Sharers
@@ -35,10 +35,24 @@ _SHARED = {
     Sharers.SHARDS: (
         N_("the shards all update the same part of `{name}`."),
         N_("the shards run at the same time, so some of the changes may be lost."),
-        N_("give each shard its own element, and combine them afterwards; or use aicpu.fetch_add."),
+        N_(
+            "give each shard its own elements in an aicpu.vector, and combine them afterwards; or "
+            "use aicpu.fetch_add."
+        ),
     ),
 }
 _SEEMS_PRIVATE = N_("Each seems to read only what it has written, but all have the same object.")
+_CANNOT_TELL = N_(
+    "the shards all update `{name}` where the data says, and with this kind of index the simulator "
+    "cannot check that they use different parts."
+)
+
+
+class WatchedList(NamedTuple):
+    """Shards update it where the data says. That is a race only if two of them meet there."""
+
+    items: Sized
+    race: Finding
 
 
 class Review:
@@ -49,6 +63,7 @@ class Review:
         self._scopes: list[Scope] = []
         self._changers: list[tuple[Sharers, Survey, list[Touch]]] = []
         self._calls: set[object] = set()
+        self.watched: dict[Site, WatchedList] = {}  # by the line that updates it
 
     def of_call(
         self,
@@ -91,7 +106,10 @@ class Review:
             ) and sharing.seems_private(change, read, changes, survey.scopes)
             if not (harmless and change.name in worst):
                 problem, on_chip, cure = _SHARED[who]
-                worst[change.name] = Finding(
+                watched = change.indexed_list if who is Sharers.SHARDS else None
+                if who is Sharers.SHARDS and watched is None and change.has_loaded_key:
+                    problem = _CANNOT_TELL
+                finding = Finding(
                     WarningKind.SHARED_VARIABLE if harmless else Kind.RACE,
                     0,
                     problem + (_SEEMS_PRIVATE if harmless else Message()),
@@ -103,6 +121,11 @@ class Review:
                     ],
                     name=change.name,
                 )
+                if watched is None:
+                    worst[change.name] = finding
+                else:
+                    site = self._site(change.scope, change.node)
+                    self.watched[site] = WatchedList(watched, finding)
         return list(worst.values())
 
     def _forgotten_brackets(self, scope: Scope, node: Node, user: Node, value: object) -> Finding:

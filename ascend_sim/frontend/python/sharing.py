@@ -7,7 +7,7 @@ write one and also to let what it then holds reach the device.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ _CHANGING = _TAKING | {
 _LAYOUT = {"dtype", "itemsize", "nbytes", "ndim", "shape", "size"}
 _BARRIERS = {"sync_all", "syncthreads", "threadfence", "data_cache_clean_and_invalid"}
 _LOADS = {"get_value", "atomic_add", "atomic_cas", "atomic_exch", "fetch_add", "atomic_load"}
+_ARITHMETIC = {"+", "-", "*", "//", "%", "&", "|", "^", "<<", ">>"}
 _LENGTH = object()
 _CELLS = 0  # stands for the holder of every captured variable
 
@@ -57,6 +58,15 @@ class Touch(NamedTuple):
             or (node.op is Op.ATTRIBUTE and node.name in _LOADS)
             for node in sources
         )
+
+    @property
+    def indexed_list(self) -> Sized | None:
+        """The list or array that it stores into, if the index is sure to be a typed scalar."""
+        if self.node.op is not Op.SET_ITEM or not isinstance(self.key, Node):
+            return None
+        holder = self.scope.value(self.node.inputs[0])
+        is_array = isinstance(holder, list | np.ndarray | bytearray)
+        return holder if is_array and _is_typed(self.scope, self.key) else None
 
     @property
     def has_own_key(self) -> bool:
@@ -107,6 +117,17 @@ def seems_private(change: Touch, read: Touch, changes: list[Touch], scopes: list
         and all(guard.op is Op.LOOP or "NONE" in guard.name for guard in first.node.guards)
         for first in changes
     )
+
+
+def _is_typed(scope: Scope, node: Node) -> bool:
+    """It is an element that was loaded, or arithmetic on one."""
+    if node.op is Op.ITEM:
+        owner = node.inputs[0]
+        # A scope keeps only the learner's objects, so a captured pointer is unknown to it.
+        captured = owner.op is Op.CELL and owner.name in scope.captured
+        return is_ours(value := scope.value(owner)) or (captured and value is UNKNOWN)
+    computes = node.op is Op.OPERATOR and node.name in _ARITHMETIC
+    return computes and any(_is_typed(scope, operand) for operand in node.inputs)
 
 
 def _same(one: Node, other: Node) -> bool:

@@ -31,7 +31,7 @@ def shard_timeline(run: RunLike) -> Picture:
     name, writers = next(iter(cpu.writers.items()), ("", np.zeros(0, int)))
     shown = bool(cpu.shards and (writers >= 0).any())
     picture = Picture(1.55 + LINE * len(fault_lines(cpu)) + _LANE * cores + 1.5 * shown)
-    title = f"{cut(cpu.name, 40)}: {many(len(cpu.shards), 'shard')} on {many(cores, 'core')}"
+    title = f"{cut(cpu.name, 40)}: {cpu.shards_in_words} on {many(cores, 'core')}"
     picture.headline(0.2, f"{title}, {cpu.duration_us:,.1f} µs estimated")
     costs = cpu.costs_us
     total = sum(costs.values()) or 1

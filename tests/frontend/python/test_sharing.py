@@ -233,17 +233,35 @@ SHARDS = "def work(start, end): {} | aicpu.parallel_for(ctx, 4, 1, work) | y[0] 
     [
         "total = [0] | " + SHARDS.format("total[0] += x[start]", "total[0]"),
         "bins = [0] * 2 | " + SHARDS.format("bins[x[start] % 2] += 1", "bins[0]"),
+        "bins = [0] * 8 | " + SHARDS.format("bins[start // 3 * 2 + x[start] % 2] += 1", "bins[0]"),
+        "bins = [0] * 4 | " + SHARDS.format("bins[x[start] * 0 + 2 * start - 4] += 1", "bins[0]"),
         "total = 0 | --- | " + SHARDS.format("global total; total += 1", "total"),
     ],
 )
 def test_shards_may_not_update_one_element(snippet):
-    assert "the shards all update" in str(race(cpu, snippet))
+    assert "the shards all update the same part" in str(race(cpu, snippet))
+
+
+@pytest.mark.parametrize(
+    ("bins", "index"),
+    [
+        ("[0] * 2", "int(x[start]) % 2"),
+        ("[0] * 2", "[0, 1][start % 2]"),
+        ("np.zeros((4, 2), int)", "start, x[start] % 2"),
+    ],
+)
+def test_an_index_that_cannot_be_followed_is_sent_to_a_vector(bins, index):
+    error = race(cpu, f"bins = {bins} | " + SHARDS.format(f"bins[{index}] += 1", "np.sum(bins)"))
+    assert "cannot check" in error.finding.problem and "aicpu.vector" in error.finding.cure
 
 
 @pytest.mark.parametrize(
     "snippet",
     [
         "parts = [0] * 4 | " + SHARDS.format("parts[start] += x[start]", "sum(parts)"),
+        "bins = [0] * 8 | " + SHARDS.format("bins[2 * start + x[start] % 2] += 1", "sum(bins)"),
+        "b = np.zeros(8, int) | "
+        + SHARDS.format("k = 2 * start + x[start] % 2; b[k] += 1", "b[0]"),
         "failed = [0] | " + SHARDS.format("failed[0] = 1", "failed[0]"),
         "calls = [0] | --- | " + SHARDS.format("calls[0] += 1", "1"),
         SHARDS.format("mine = [0]; mine[0] += 1; y[start + 1] = mine[0]", "1"),

@@ -54,6 +54,24 @@ def tally(ctx):
     return aicpu.Status.OK
 """
 
+FLAT_LIST = """
+@aicpu.register_cpu_kernel(TALLY)
+def tally(ctx):
+    kinds, totals = ctx.input(0).get_data(), ctx.output(0).get_data()
+    pieces = aicpu.shards(ctx.input(0).num_elements(), 2000)
+    counts = [0] * (8 * len(pieces))
+
+    def work(first, last):
+        for piece in range(first, last):
+            for i in range(*pieces[piece]):
+                counts[8 * piece + kinds[i]] += 1
+
+    aicpu.parallel_for(ctx, len(pieces), 1, work)
+    for kind in range(KINDS):
+        totals[kind] = sum(counts[kind::8])
+    return aicpu.Status.OK
+"""
+
 HEAD = """
 @aicpu.register_cpu_kernel(UNIQUE_CONSECUTIVE)
 def unique_consecutive(ctx):
@@ -176,6 +194,7 @@ WRONG = [
     ("15.3", ["2000)", "20_000)"], "modelled cycles"),
     ("15.3", LOCAL_LIST.replace("2000", "20_000"), "modelled cycles"),
     ("15.3", LOCAL_LIST.replace("[0] * KINDS", "dict.fromkeys(range(4), 0)"), "index of a list"),
+    ("15.3", FLAT_LIST.replace("8 * piece +", "piece +"), "update the same part of `counts`"),
     ("15.3", ["counts + APART * piece", "counts"], "[race]"),
     (
         "15.3",
@@ -203,7 +222,9 @@ WRONG = [
     ("15.4", ["[places[len(pieces)]]", "[n]"], "nothing has written"),
     ("15.4", ["[(0, math.prod", "[(0, 2 * math.prod"], "could say more"),
     ("15.4", ["[(0, math.prod(x_shape))]", "[(0, 36_000)]"], "could say more"),
-    ("15.4", ["[(0, math", "[(1, math"], "x = []"),
+    ("15.4", ["[(0, math", "[(1, math"], "infer_shape gives `values` the range (1, 0)"),
+    ("15.4", ["(x_shape, grain)", "(x_shape)"], "Give it the parameters (x_shape, grain)"),
+    ("15.4", ["math.prod(x_shape)", "x_shape[0]"], "Your shape inference raised IndexError"),
     ("15.4", ["[np.int32, np.int64]", "None"], "wrong for an x of int16"),
     ("15.4", ["[np.int32, np.int64]", "np.int64"], "wrong for an x of int32"),
     ("15.4", ['"values": "x"', '"values": np.int64'], "expected int32"),
@@ -228,6 +249,7 @@ RIGHT = [
     ("15.2", RECOUNTING, None),
     ("15.2", ['ctx.get_attr("grain")', 'max(ctx.get_attr("grain"), 2001)'], None),
     ("15.3", LOCAL_LIST, "gold"),
+    ("15.3", FLAT_LIST, "gold"),
     ("15.3", LOCAL_LIST.replace("[0] * KINDS", "np.zeros(KINDS, np.int64)"), "gold"),
     ("15.3", LOCAL_LIST.replace("[0] * KINDS", "aicpu.vector(asc.int64, KINDS)"), "gold"),
     ("15.4", TWO_PASSES, "bronze"),
