@@ -9,9 +9,14 @@ from ascend_sim.viz.drawing.style import Picture
 from ascend_sim.viz.launches.element_chart import Row, element_chart
 
 
-def picture_of(launch: Launch, mistakes: Mapping[Region, Mapping[int, Any]]) -> Picture:
-    rows = [
-        Row(t.region, t.bits, t.before, t.after, mistakes.get(t.region, {}), t.block)
-        for t in launch.tensors
-    ]
+def picture_of(
+    launch: Launch,
+    mistakes: Mapping[Region, Mapping[int, Any]],
+    owners: Mapping[Region, Mapping[int, int]],
+) -> Picture:
+    """`owners` has the right thread for each element that another thread wrote."""
+    rows = []
+    for t in launch.tensors:
+        values, threads = mistakes.get(t.region, {}), owners.get(t.region, {})
+        rows.append(Row(t.region, t.bits, t.before, t.after, values, threads, t.block))
     return element_chart(launch.run, rows, launch.footprints, str(launch.trial))

@@ -1,10 +1,10 @@
 """Judging a drill: a few lines on tensors that the check provides, with a picture of each run."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ascend_sim.course.checks.drill_frame import Contents, Launch, Layout
 from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Judge, Passed
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden
 from ascend_sim.course.checks.kernels import Trial, Trials
+from ascend_sim.course.checks.launches import broken_rule
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.settings import Settings, using
 from ascend_sim.trace.accesses import AccessKind
@@ -28,6 +29,13 @@ _EXPLORED = N_("Right on {count} launches and under {schedules:,} schedules, wit
 Remark = Callable[[Launch], Message | None]
 
 
+class WrongWriter(NamedTuple):
+    region: Region
+    element: int
+    thread: int
+    owner: int
+
+
 @dataclass(frozen=True)
 class Drill:
     """A trial's `expected` array may be shorter than its tensor. The rest may then hold anything.
@@ -36,6 +44,7 @@ class Drill:
     rule       what else a right answer must do
     explain    sees a launch with a wrong result or a fault
     settle     where several results are right: the nearest of them to what the launch gave
+    writers    for a tensor, the thread that must write each element
     """
 
     layout: Layout
@@ -43,6 +52,7 @@ class Drill:
     rule: Remark = lambda _: None
     explain: Remark = lambda _: None
     settle: Callable[[Launch], dict[str, list[Any]]] | None = None
+    writers: Callable[[Launch], dict[str, dict[int, int]]] = lambda _: {}
 
     def __call__(self, make: Callable[[np.random.Generator], Trials]) -> Judge:
         """Make a judge of the function below, which gives the trials from the smallest up."""
@@ -63,6 +73,15 @@ class Drill:
                 found[tensor.region] = {i: +value for i, value in wrong.items()}  # a bool is a bit
         return found
 
+    def wrong_writers(self, launch: Launch) -> Iterator[WrongWriter]:
+        owners = self.writers(launch)
+        for touch in launch.touches:
+            region, thread = touch.elements.region, touch.thread
+            if touch.writes and thread is not None and region.name in owners:
+                for index in touch.elements.indices(launch[region.name].bits):
+                    if (owner := owners[region.name].get(index, thread)) != thread:
+                        yield WrongWriter(region, index, thread, owner)
+
 
 def check_drill(answer: Answer, trials: Sequence[Trial], seed: int, drill: Drill) -> Passed:
     """The picture shows the first trial that fails, or else the first of all."""
@@ -78,8 +97,9 @@ def check_drill(answer: Answer, trials: Sequence[Trial], seed: int, drill: Drill
         judging.refuse_uncharged(launch.run)
     for launch in launches:
         _show(launch, drill)
-        complaint = _missing_call(launch, drill) or drill.rule(launch)
-        judging.refuse_complaints([str(complaint or "")], launch.run)
+        complaint = _missing_call(launch, drill) or _wrong_writer(launch, drill)
+        if complaint := complaint or drill.rule(launch):
+            raise broken_rule(complaint, launch.run)
     for trial in (trial for trial in trials if trial.explored):
         schedules += _explore(answer, drill, trial)
     _show(launches[0], drill)
@@ -107,12 +127,15 @@ def _judge(launch: Launch, drill: Drill) -> None:
         if not launch.fault:  # an earlier fault may be its cause, and comes first
             raise
     if launch.fault:
-        lines, cause = [judging.for_a_check(launch.run.findings[0]).message], launch.fault
+        finding, cause = judging.for_a_check(launch.run.findings[0]), launch.fault
+        if advice := _likely_cause(launch, drill):  # the general fix may lead away from the task
+            finding = finding.with_cure(Message())
+        lines = [finding.message, *advice]
     elif wrong := _first_mistake(launch, drill):
-        lines, cause = [str(wrong[0])], wrong[1]
+        lines, cause = [str(wrong[0]), *_likely_cause(launch, drill)], wrong[1]
     else:
         return
-    raise CheckFailed("\n".join(lines + _likely_cause(launch, drill)), cause=cause, run=launch.run)
+    raise CheckFailed("\n".join(lines), cause=cause, run=launch.run)
 
 
 def _first_mistake(launch: Launch, drill: Drill) -> tuple[Message, Cause] | None:
@@ -160,6 +183,14 @@ def _missing_call(launch: Launch, drill: Drill) -> Message | None:
     return None
 
 
+def _wrong_writer(launch: Launch, drill: Drill) -> Message | None:
+    if not (wrong := next(drill.wrong_writers(launch), None)):
+        return None
+    problem = N_("Thread {thread} writes {name}[{i}], which belongs to thread {owner}.")
+    name, i = wrong.region.name, wrong.element
+    return problem.given(thread=wrong.thread, name=name, i=i, owner=wrong.owner)
+
+
 def _explore(answer: Answer, drill: Drill, trial: Trial) -> int:
     launches: list[Launch] = []
 
@@ -183,4 +214,7 @@ def _show(launch: Launch, drill: Drill) -> None:
 def _draw(launch: Launch, drill: Drill) -> object:
     from ascend_sim.course.checks.drill_picture import picture_of  # it imports matplotlib
 
-    return picture_of(launch, drill.mistakes(launch))
+    owners: dict[Region, dict[int, int]] = {}
+    for wrong in drill.wrong_writers(launch):
+        owners.setdefault(wrong.region, {})[wrong.element] = wrong.owner
+    return picture_of(launch, drill.mistakes(launch), owners)

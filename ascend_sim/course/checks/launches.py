@@ -59,13 +59,17 @@ def check_launches(
             judging.refuse_uncharged(run)
         if complaint := next(filter(None, (rule(launches, trial) for rule in rules)), None):
             with judging.trying(_describe(trial)):
-                message = _BREAKS_A_RULE.text({"complaint": complaint})
-                raise CheckFailed(message, cause=Cause.TECHNIQUE, run=_subject(launches))
+                raise broken_rule(complaint, _subject(launches))
     subject = judging.latest.run = _subject(launches)
     judging.refuse_complaints((technique(launches, trial) for technique in techniques), subject)
     summary = _EXPLORED if schedules > 1 else _RIGHT
     summary = summary.format(count=len(trials), schedules=schedules)
     return Passed(summary, subject, _describe(trial), trial.elements)
+
+
+def broken_rule(complaint: object, run: object) -> CheckFailed:
+    message = _BREAKS_A_RULE.text({"complaint": complaint})
+    return CheckFailed(message, cause=Cause.TECHNIQUE, run=run)
 
 
 def _subject(launches: Simulation) -> CpuRun | Simulation:

@@ -1,5 +1,6 @@
 """Drills on threads: whose element is whose, and the atomics add and compare-and-swap."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -9,21 +10,14 @@ from ascend_sim.course.checks.drills import Drill
 from ascend_sim.course.checks.exercise import Cause, Level, exercise, hints
 from ascend_sim.course.checks.kernels import Trial, Trials
 from ascend_sim.i18n import N_, Message
-from ascend_sim.trace.accesses import WRITES, AccessKind
-from ascend_sim.trace.threads import threads_in
+from ascend_sim.trace.accesses import AccessKind
 
 _EMPTY = -1
 
 
-def _wrong_writer(launch: Launch, name: str, first: int = 0) -> Message | None:
-    """From element `first` on, the threads must take one element each, in turn."""
-    for thread in threads_in(launch.run.trace):
-        for access in thread.accesses:
-            owner = (access.index - first) % thread.call.work.size if access.mode & WRITES else None
-            if access.region.name == name and owner not in (None, thread.index):
-                problem = N_("Thread {thread} writes {name}[{i}], which belongs to thread {owner}.")
-                return problem.given(thread=thread.index, name=name, i=access.index, owner=owner)
-    return None
+def _in_turn(launch: Launch, first: int, last: int) -> dict[int, int]:
+    """The thread of each element, if the threads take one each, in turn."""
+    return dict(zip(range(first, last), cycle(range(launch.trial.threads or 0))))
 
 
 def _why_not_reversed(launch: Launch) -> Message | None:
@@ -46,7 +40,7 @@ def _why_not_reversed(launch: Launch) -> Message | None:
 )
 @Drill(
     dict.fromkeys(("ids", "out"), IN_GM),
-    rule=lambda launch: _wrong_writer(launch, "out"),
+    writers=lambda launch: {"out": _in_turn(launch, 0, launch.numbers["n"])},
     explain=_why_not_reversed,
 )
 def _reverse_ids(rng: np.random.Generator) -> Trials:
@@ -59,10 +53,11 @@ def _reverse_ids(rng: np.random.Generator) -> Trials:
 
 def _why_not_doubled(launch: Launch) -> Message | None:
     first, last, written = launch.numbers["first"], launch.numbers["last"], launch.written("values")
+    starts = {t.thread: min(t.elements.indices(32)) for t in reversed(launch.touches) if t.writes}
+    if any(start - first != thread for thread, start in starts.items()):
+        return N_("each thread must start at first + simt.thread_idx().")
     if launch.fault == Cause.RACE:
         return N_("two threads take the same element. Each must step by simt.block_dim().")
-    if written and written[0] < first:
-        return N_("thread t must start at first + t.")
     if written and written[-1] >= last:
         return N_("the loop must stop before `last`.")
     if len(written) == launch.trial.threads and len(written) < last - first:
@@ -78,7 +73,9 @@ def _why_not_doubled(launch: Launch) -> Message | None:
 )
 @Drill(
     {"values": IN_GM},
-    rule=lambda launch: _wrong_writer(launch, "values", launch.numbers["first"]),
+    writers=lambda launch: {
+        "values": _in_turn(launch, launch.numbers["first"], launch.numbers["last"])
+    },
     explain=_why_not_doubled,
 )
 def _double_part(rng: np.random.Generator) -> Trials:
@@ -94,7 +91,10 @@ def _double_part(rng: np.random.Generator) -> Trials:
 def _why_wrong_totals(launch: Launch) -> Message | None:
     users, costs, totals = launch.trial.arrays.values()
     if launch.written("totals") and not launch.called(AccessKind.ATOMIC_ADD):
-        return N_("a read and a write are two steps, and another thread can come between them.")
+        return N_(
+            "a read and a write are two steps, and another thread can come between them. Make them "
+            "one step, with simt.atomic_add."
+        )
     if launch.fault == Cause.RACE:
         return N_("atomic_add stores the sum itself. Do not also read or write `totals`.")
     if launch.holds("totals", totals + np.bincount(users, minlength=totals.size)):
@@ -136,12 +136,13 @@ def _add_costs(rng: np.random.Generator) -> Trials:
 
 def _outcome(wanted: list[int], owners: list[int], favoured: list[int]) -> dict[str, list[Any]]:
     """An empty slot goes to the `favoured` thread if that wants it, or else to the first."""
-    owners = list(owners)
+    owners, won = list(owners), [0] * len(wanted)
     for slot in set(wanted):
         rivals = [thread for thread, choice in enumerate(wanted) if choice == slot]
         if owners[slot] == _EMPTY:
             owners[slot] = favoured[slot] if favoured[slot] in rivals else rivals[0]
-    return {"owners": owners, "won": [int(owners[slot] == t) for t, slot in enumerate(wanted)]}
+            won[owners[slot]] = 1
+    return {"owners": owners, "won": won}
 
 
 def _nearest_outcome(launch: Launch) -> dict[str, list[Any]]:
@@ -152,6 +153,12 @@ def _why_wrong_claims(launch: Launch) -> Message | None:
     right = _nearest_outcome(launch)
     if launch.written("owners") and not launch.called(AccessKind.ATOMIC_CAS):
         return N_("only a CAS can look at a slot and claim it in one step.")
+    clashes = launch.fault in (Cause.RACE, Cause.COHERENCE)
+    if clashes and launch["owners"].region in launch.run.findings[0].regions:
+        return N_(
+            "the CAS itself reads and writes the slot. Use the value that it returns, and make no "
+            "other read or write of `owners`."
+        )
     if launch.fault:
         return None
     if launch.called(AccessKind.ATOMIC_CAS) and not launch.written("owners"):
@@ -176,8 +183,13 @@ def _why_wrong_claims(launch: Launch) -> Message | None:
     settle=_nearest_outcome,
 )
 def _claim_slot(rng: np.random.Generator) -> Trials:
-    owners = [_EMPTY, _EMPTY, _EMPTY, 77, _EMPTY, _EMPTY]
-    for wanted in ([1, 3, 1, 4], [0, 0, 0], rng.integers(0, 6, 16).tolist()):
+    one_taken = [_EMPTY, _EMPTY, _EMPTY, 77, _EMPTY, _EMPTY]
+    for wanted, owners in (
+        ([1, 3, 1, 4], one_taken),
+        ([0, 0, 0], one_taken),
+        ([2, 0, 1], [1, _EMPTY, 0]),  # two taken slots hold the numbers of those who want them
+        (rng.integers(0, 6, 16).tolist(), one_taken),
+    ):
         given = {"wanted": wanted, "owners": owners, "won": [-1] * len(wanted)}
         arguments, expected = (
             {name: np.array(values, np.int32) for name, values in lists.items()}

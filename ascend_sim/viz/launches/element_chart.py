@@ -45,7 +45,12 @@ class Row:
     before: Sequence[Any]
     after: Sequence[Any]
     expected: Mapping[int, Any]  # only for the elements that are wrong
+    expected_threads: Mapping[int, int]  # only for those that a wrong thread wrote
     block: int | None = None  # where each of several blocks has its own
+
+    @property
+    def wrong(self) -> list[int]:
+        return sorted({*self.expected, *self.expected_threads})
 
 
 @dataclass
@@ -53,12 +58,12 @@ class _Cell:
     read: bool = False
     written: bool = False
     changed: bool = False  # by an atomic too
-    atomics: set[int] = field(default_factory=set)  # whose they were
+    atomics: int = 0
     visitors: dict[str, None] = field(default_factory=dict)  # in the order in which they came
 
     @property
     def marks(self) -> str:
-        met = str(len(self.atomics)) * (len(self.atomics) > 1)
+        met = str(self.atomics) * (self.atomics > 1)
         return READ * self.read + WRITTEN * self.written + (ATOMIC + met) * bool(self.atomics)
 
     @property
@@ -69,7 +74,7 @@ class _Cell:
         who = touch.block if touch.thread is None else touch.thread
         self.changed |= touch.writes
         if touch.atomic:
-            self.atomics.add(who)
+            self.atomics += 1
         elif touch.writes:
             self.written = True
         else:
@@ -94,7 +99,8 @@ class _Strip:
         # A tensor that began with one value throughout has nothing worth showing.
         self.shows_before = row.before != row.after and len(set(row.before) - {None}) > 1
         self.above = _SMALL_LINE * (1 + self.shows_before)
-        self.below = _SMALL_LINE * (bool(row.expected) + self.visitor_lines)
+        corrections = bool(row.expected) + bool(row.expected_threads)
+        self.below = _SMALL_LINE * (corrections + self.visitor_lines)
 
     @property
     def foot(self) -> float:
@@ -174,7 +180,7 @@ def _draw_cells(diagram: Diagram, strip: _Strip, width: float) -> None:
     if _has_boundaries(row):
         for x in lefts[:: 8 * BLOCK_BYTES // row.bits]:
             axes.plot([x, x], [top - 0.1, top + _CELL], color=INK, linewidth=1.2)
-    for index in row.expected:
+    for index in row.wrong:
         cell, left = strip.cells[index], lefts[index]
         dashes = "solid" if cell.changed else (0, (2, 1.2))
         outline: dict[str, Any] = {"facecolor": "none", "edgecolor": FAULT, "linestyle": dashes}
@@ -217,6 +223,10 @@ def _write_numbers(diagram: Diagram, strip: _Strip, width: float, numbers: _Numb
     for depth in range(strip.visitor_lines):
         texts = (_visitor(cell, depth) for cell in strip.cells)
         line("visitor", y + depth * _SMALL_LINE, texts, "" if depth else strip.visitor)
+    if row.expected_threads:
+        texts = (str(row.expected_threads.get(index, "")) for index in range(len(row.after)))
+        y += strip.visitor_lines * _SMALL_LINE
+        line("owner", y, texts, f"{WRONG} {N_('expected thread')}", color=FAULT)
 
 
 def _place_of(row: Row) -> str:
@@ -247,17 +257,17 @@ def _draw_arrow(
 def _key(strips: Sequence[_Strip], has_arrows: bool) -> list[tuple[str, str, str]]:
     cells = [cell for strip in strips for cell in strip.cells]
     rows = [strip.row for strip in strips]
-    met = max(len(cell.atomics) for cell in cells)
+    met = max(cell.atomics for cell in cells)
     failed_cas = any(who.startswith("(") for cell in cells for who in cell.visitors)
     entries = [
         (True, READ, INK, N_("read")),
         (True, WRITTEN, INK, N_("written")),
         (met, ATOMIC, INK, N_("atomic")),
-        (met > 1, f"{ATOMIC}{met}", INK, N_("this many met at the element")),
+        (met > 1, f"{ATOMIC}{met}", INK, N_("{count} atomics on this element", count=met)),
         (failed_cas, "( )", INK, N_("its CAS failed")),
         (any(None in row.after for row in rows), JUNK, INK, N_("junk")),
         (has_arrows, "→", MUTED, N_("moved")),
         (any(map(_has_boundaries, rows)), "|", INK, N_("a 32 B block starts")),
-        (any(row.expected for row in rows), "□", FAULT, N_("wrong (dashed: never written)")),
+        (any(row.wrong for row in rows), "□", FAULT, N_("wrong (dashed: never written)")),
     ]
     return [(symbol, colour, str(text)) for shown, symbol, colour, text in entries if shown]

@@ -202,9 +202,44 @@ def test_threads_are_named_and_atomics_meet():
 
     drawn = passed("11.7", add)
     assert drawn.line("totals", "marks") == {0: "◆", 2: "◆3"}
+    assert "3 atomics on this element" in words(drawn.picture)
     assert drawn.line("totals", "visitor") == {0: "1", 2: "0 2 3"}
     assert drawn.line("totals", "before") == {0: "10", 2: "30"}
     assert drawn.line("costs", "visitor") == {t: str(t) for t in range(4)}
+
+
+def test_a_wrong_order_of_threads_is_marked_with_the_expected_threads():
+    def reverse(ids, out, n):
+        if (t := simt.thread_idx()) < n:
+            out[n - 1 - t] = ids[t]
+
+    def double(values, first, last):
+        for i in range(simt.thread_idx(), last, simt.block_dim()):
+            if i >= first:
+                values[i] *= 2
+
+    assert "it breaks a rule of the exercise. Thread 0" in str(failed_check("11.5", reverse))
+    drawn = Drawn()
+    assert drawn.line("out", "owner") == {0: "0", 1: "1", 3: "3", 4: "4"}
+    assert "expected thread" in words(drawn.picture) and not drawn.line("out", "expected")
+    drawn = failed("11.6", double, "technique")
+    assert drawn.line("values", "owner") == {i: str((i - 2) % 4) for i in range(2, 12)}
+    assert_nothing_is_clipped(drawn.picture)
+
+
+@pytest.mark.parametrize(
+    ("exercise_id", "changes", "shown", "hidden"),
+    [
+        ("10.5", ["asc.set_atomic_add(asc.float32)", "pass"], "Likely cause:", "Fix:"),
+        ("11.5", ["if t < n:", "if True:"], "Likely cause:", "Fix:"),
+        ("11.6", ["first + simt.thread_idx()", "first"], "Likely cause:", "Fix:"),
+        ("12.5", ["old == -1", "owners[wanted[t]] == t"], "Likely cause:", "Fix:"),
+        ("10.5", ["asc.set_atomic_none()", "pass"], "Fix:", "Likely cause:"),
+    ],
+)
+def test_a_known_cause_takes_the_place_of_the_general_fix(exercise_id, changes, shown, hidden):
+    message = str(failed_check(exercise_id, attempted(exercise_id, changes)))
+    assert "On the chip:" in message and shown in message and hidden not in message
 
 
 def claiming(wins):

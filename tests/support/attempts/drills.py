@@ -215,7 +215,8 @@ WRONG = [
     ("11.5", ["n - 1 - t", "t"], "plain copy"),
     ("11.5", ["out[t] = ids[n - 1 - t]", "out[n - 1 - t] = ids[t]"], "belongs to thread 4"),
     ("11.6", [", simt.block_dim()", ""], "step by simt.block_dim()"),
-    ("11.6", ["first + simt", "simt"], "start at first + t"),
+    ("11.6", ["first + simt.thread_idx()", "first"], "start at first + simt.thread_idx()"),
+    ("11.6", ["first + simt", "simt"], "start at first + simt.thread_idx()"),
     (
         "11.6",
         _body(_DOUBLE, "i = first + simt.thread_idx()", "if i < last: values[i] *= 2"),
@@ -252,6 +253,9 @@ WRONG = [
         "Thread 1 adds nothing",
     ),
     ("12.5", ["old == -1", "old"], "returns the old value"),
+    ("12.5", ["old == -1", "old in (-1, t)"], "only if that value is -1"),
+    ("12.5", ["old == -1", "owners[wanted[t]] == t"], "Use the value that it returns"),
+    ("12.5", ["old == -1", "simt.volatile(owners)[wanted[t]] == t"], "only if that value is -1"),
     ("12.5", ["-1, t)", "t, -1)"], "comes before the new one"),
     (
         "12.5",
@@ -501,7 +505,7 @@ _OTHER_STYLES = [
             "    if old == -1: won[t] = 1",
         ),
     ),
-    ("12.5", ["1 if old == -1 else 0", "simt.volatile(owners)[wanted[t]] == t"]),
+    ("12.5", ["1 if old == -1 else 0", "old < 0"]),
     ("12.5", ["1 if old == -1 else 0", "int(old == -1)"]),
 ]
 
