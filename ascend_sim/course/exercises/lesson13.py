@@ -33,15 +33,15 @@ from ascend_sim.trace.accesses import ATOMICS, READ, WRITES, AccessKind
 WIDTH = 4
 
 _UNFENCED = N_(
-    "A thread writes `{data}` and then `{flag}` with no threadfence between them. On the chip the "
-    "second write may arrive first, even if both are volatile or atomic."
+    "A thread writes `{data}` and then `{signal}` with no threadfence between them. On the chip "
+    "the second write may arrive first, even if both are volatile or atomic."
 )
 
 
-def _fenced(data: str, flag: str, locks: bool = False) -> Technique[asc.Run]:
+def _fenced(data: str, signal: str, locks: bool = False) -> Technique[asc.Run]:
     """Volatile and atomic writes never race, but without a fence they too may be overtaken.
 
-    With `locks`, a thread's first write to an element of `flag` only locks it.
+    With `locks`, a thread's first write to an element of `signal` only locks it.
     """
 
     def technique(run: asc.Run, trial: Trial) -> str | None:
@@ -49,10 +49,10 @@ def _fenced(data: str, flag: str, locks: bool = False) -> Technique[asc.Run]:
             pending, locked = False, set()
             for access in thread.accesses:
                 writes = access.mode & WRITES and access.region.name
-                if writes == flag and locks and access.start not in locked:
+                if writes == signal and locks and access.start not in locked:
                     locked.add(access.start)
-                elif writes == flag and pending:
-                    return _UNFENCED.text({"data": data, "flag": flag})
+                elif writes == signal and pending:
+                    return _UNFENCED.text({"data": data, "signal": signal})
                 pending = writes == data or (pending and access.op is not AccessKind.THREADFENCE)
         return None
 

@@ -60,19 +60,19 @@ def race(earlier: Access, later: Access) -> Finding:
 
 
 def _cure(earlier: Access, later: Access, one_call: bool) -> Message:
-    flag = _unfenced_flag(earlier)
-    only_counts = flag and flag.op is AccessKind.ATOMIC_ADD and _changes_what_it_read(later)
-    unlocks = flag and not only_counts and _has_asked_for(later.thread, flag)
+    signal = _unfenced_signal(earlier)
+    only_counts = signal and signal.op is AccessKind.ATOMIC_ADD and _changes_what_it_read(later)
+    unlocks = signal and not only_counts and _has_asked_for(later.thread, signal)
     if not unlocks and (_changes_what_it_read(earlier) or _changes_what_it_read(later)):
         return N_(
             "another thread can come between a thread's read and its write. Make the two one step: "
             "asc.simt.atomic_add for a total, asc.simt.atomic_cas to claim a slot."
         )
-    if flag:
+    if signal:
         advice = N_(
             "{thread} has made an atomic or volatile write since, but that publishes only what "
-            "came before a fence. Call asc.simt.threadfence() between the data and the flag, and "
-            "let the other thread wait for that flag.",
+            "came before a fence. Call asc.simt.threadfence() between the data and the signal, "
+            "and let the other thread wait for that signal.",
             thread=earlier.thread,
         )
     elif not earlier.mode & PLAIN or not later.mode & PLAIN:
@@ -101,8 +101,8 @@ def _wait_or_publish(one_call: bool, in_ub: bool) -> Message:
         wait = N_("put asc.simt.syncthreads() between the two.")
     publish = N_(
         "To hand data over without waiting for everyone: write it, call asc.simt.threadfence(), "
-        "and then set a flag by an atomic or through asc.simt.volatile, as the reader also reads "
-        "it."
+        "and then store a signal by an atomic or through asc.simt.volatile. The reader must read "
+        "the signal in the same way."
     )
     return wait if in_ub else wait + publish
 
@@ -114,7 +114,7 @@ def _changes_what_it_read(access: Access) -> bool:
     return bool(access.mode & PLAIN) and any(a in LOADS and b in STORES for a, b in pairwise(ops))
 
 
-def _unfenced_flag(write: Access) -> Access | None:
+def _unfenced_signal(write: Access) -> Access | None:
     """The atomic or volatile write that follows this plain one with no fence between."""
     for access in write.thread.accesses if write.mode is WRITE else ():
         if access.time > write.time and access.op is AccessKind.THREADFENCE:
@@ -124,8 +124,8 @@ def _unfenced_flag(write: Access) -> Access | None:
     return None
 
 
-def _has_asked_for(thread: ThreadLog, flag: Access) -> bool:
-    return any(a.region is flag.region and a.start == flag.start for a in thread.accesses)
+def _has_asked_for(thread: ThreadLog, signal: Access) -> bool:
+    return any(a.region is signal.region and a.start == signal.start for a in thread.accesses)
 
 
 def stale_load(

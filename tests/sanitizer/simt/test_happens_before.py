@@ -128,7 +128,7 @@ def test_publication(bug, blocks, threads, seeded):
     if bug is None:
         assert not run().findings and out == 7
     elif "fence" in bug:
-        diagnosis(run, "race", "write read", "threadfence() between the data and the flag")
+        diagnosis(run, "race", "write read", "threadfence() between the data and the signal")
     else:
         diagnosis(run, "race", "", "`ready`" if bug == "plain flag" else "`data`")
 
