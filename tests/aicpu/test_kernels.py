@@ -207,7 +207,7 @@ def test_other_ways_into_plain_python_are_still_uncharged(leak):
     assert len(launch(body, [1])[1].uncharged) == 1
 
 
-def test_shards_may_not_count_in_one_list():
+def test_shards_may_not_count_in_one_item_of_a_list():
     def body(ctx, x, y, n):
         counters = [0] * 5
 
@@ -217,7 +217,7 @@ def test_shards_may_not_count_in_one_list():
         aicpu.parallel_for(ctx, n, 1, work)
         y[0] = counters[1]
 
-    fault("race", "`counters`", launch, body)
+    fault("race", "`counters`", launch, body, [1, 2, 3, 1])
 
 
 def set_shape(ctx, dims):
