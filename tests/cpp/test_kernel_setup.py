@@ -29,9 +29,9 @@ extern "C" __attribute__((used)) __global__ void numbers(GM_ADDR x, GM_ADDR y)
 
 struct Stage {
     TBuf<> buf;
-    void Init() { TPipe pipe; pipe.InitBuffer(buf, 32); }
-    void Init(TPipe &pipe) { pipe.InitBuffer(buf, 32); }
-    void Process() { buf.Get<float>(WIDTH).SetValue(0, 1); }
+    __aicore__ void Init() { TPipe pipe; pipe.InitBuffer(buf, 32); }
+    __aicore__ void Init(TPipe &pipe) { pipe.InitBuffer(buf, 32); }
+    __aicore__ void Process() { buf.Get<float>(WIDTH).SetValue(0, 1); }
 };
 
 __global__ void two_at_once() { TPipe first; TPipe second; }

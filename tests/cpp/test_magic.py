@@ -90,7 +90,7 @@ def test_macros_and_headers(run, folder):
         ("-D", "-D has no value"),
         ("-D 2X=1", "'2X' cannot be defined"),
         ('-I "open', "A quotation mark is not closed"),
-        (r"-I no\such", r"-I names no\such, which is no folder"),
+        (r"-I no\such", r"-I names no\such, which is not a folder"),
     ],
 )
 def test_a_wrong_option_is_named(run, options, words):

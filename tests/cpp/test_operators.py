@@ -339,7 +339,7 @@ def test_several_operators_need_a_name(project):
 
 
 def test_missing_parts_are_named(project):
-    with pytest.raises(FileNotFoundError, match="is no folder"):
+    with pytest.raises(FileNotFoundError, match="is not a folder"):
         cpp.Operator(project / "nothing")
     for near in (project.parent, project / "op_host"):
         with pytest.raises(FileNotFoundError, match=r"no folder op_host.*Did you mean .*算子\?"):

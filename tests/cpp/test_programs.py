@@ -153,7 +153,7 @@ def test_a_mistake_is_a_finding_at_its_line(program, mode, kind, line, words):
         ('#include "aclrtlaunch_add.h"', [], "Launch a kernel with <<<...>>>"),
         ("int main() {}", ["--chip", "4090"], "chip must be"),
         ("int main() {}", ["-D", "1=2"], "cannot be defined"),
-        ("int main() {}", ["-I", "nowhere"], "no folder"),
+        ("int main() {}", ["-I", "nowhere"], "not a folder"),
     ],
 )
 def test_what_cannot_run_gets_a_message(tmp_path, capfd, text, flags, words):

@@ -80,7 +80,7 @@ def test_an_edited_header_or_macro_is_not_taken_from_the_cache(tmp_path):
         (lambda folder: cpp.compile(folder / "a.cpp"), TypeError, "use cpp.load"),
         (lambda _: cpp.compile("", ["A=1"]), TypeError, "defines must be a dict"),
         (lambda _: cpp.compile("", {"A B": 1}), ValueError, "'A B' cannot be defined"),
-        (lambda folder: cpp.compile("", None, folder / "none"), FileNotFoundError, "no folder"),
+        (lambda folder: cpp.compile("", None, folder / "none"), FileNotFoundError, "not a folder"),
     ],
 )
 def test_bad_arguments_name_their_cause(tmp_path, call, error, words):
