@@ -95,6 +95,14 @@ def _for_habit_of_python(text: str, line: str) -> Message:
             "C++ has no slices, so leave out the colon. t[start] is the tensor from element start "
             "on, and the call's count says where it ends."
         )
+    if re.search(r"unary '\*'|indirection requires", text) and re.search(r"\w\s*\*\*\s*\w", line):
+        return N_(
+            "C++ has no ** for powers, and ^ is XOR. Write 1 << 24 for 2**24, or 1e9f for 10**9."
+        )
+    if re.search(r"assigning to an array|array type .* is not assignable", text):
+        return N_(
+            "an array cannot be assigned as a whole. Assign each element, or declare a new array."
+        )
     return Message()
 
 
@@ -135,7 +143,10 @@ def for_arguments(name: str, reason: str, complaint: Complaint) -> Message:
     if name == "SetGlobalBuffer" and "conversion" in reason:
         return N_("cast the address to the tensor's element type, as in (__gm__ half *)x.")
     if "conflicting types" in reason:
-        return N_("give the operands one type. Cast converts a tensor's values.")
+        return N_(
+            "give the operands one type. For a number, write the tensors' type, as in float(2) or "
+            "uint64_t(33). For a tensor, convert its values with Cast."
+        )
     in_gm = re.search(r"GlobalTensor.* from '.*LocalTensor|'LocalTensor' against 'Global", reason)
     if in_gm and "DataCopy" not in name:
         return N_("{name} takes tensors in UB: bring the data there with DataCopy.", name=name)

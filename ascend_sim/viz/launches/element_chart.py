@@ -21,6 +21,9 @@ from ascend_sim.viz.drawing.style import LINE, MARGIN, Picture
 from ascend_sim.viz.drawing.text import cut, fit
 
 READ, WRITTEN, ATOMIC, WRONG, JUNK = "○", "●", "◆", "✖", "?"
+_AFTER_A_FAULT = N_(
+    "A real chip may not get this far, so even cells that look right are not a pass."
+)
 
 _LEFT, _RIGHT = 1.3, style.WIDTH_INCHES - MARGIN
 _WIDEST_CELL, _CELL, _SMALL_LINE = 0.46, 0.38, 0.16
@@ -116,7 +119,8 @@ def element_chart(run: Run, rows: Sequence[Row], footprints: Footprints, case: s
         visitor = str(N_("by block"))
     strips = [_Strip(row, touches, visitor) for row in rows]
     arrows = _arrows(rows, footprints.moves) if run.blocks == 1 else set()
-    down = 0.42 + LINE * len(fault_lines(run))
+    fault = fault_lines(run)
+    down = 0.42 + LINE * (len(fault) + bool(fault))
     for number, strip in enumerate(strips):
         strip.top = down + strip.above
         joined = any(min(source, target) == number for (source, _), (target, _) in arrows)
@@ -128,7 +132,8 @@ def element_chart(run: Run, rows: Sequence[Row], footprints: Footprints, case: s
     diagram = Diagram(math.ceil(4 * (down + 0.22 + numbers.long.height)) / 4)  # whole pixels
     picture = diagram.picture
     picture.headline(0.2, str(N_("What your code read and wrote, with {case}", case=case)))
-    write_fault(picture, 0.44, run)
+    if fault:
+        picture.write(MARGIN, write_fault(picture, 0.44, run), str(_AFTER_A_FAULT), color=MUTED)
     for strip in strips:
         _draw_cells(diagram, strip, width)
         _write_numbers(diagram, strip, width, numbers)
