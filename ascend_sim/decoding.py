@@ -2,14 +2,14 @@
 
 import json
 
-import chardet
-
 # GB18030 holds GBK. Each further candidate makes chardet misread some Chinese files.
 _CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030")
 
 
 def detect_encoding(data: bytes) -> str:
     """The name of the codec that `decode_text` uses unless it is given one."""
+    import chardet  # here, as `doctor` must start with no library installed
+
     found = chardet.detect(
         data,
         max_bytes=len(data) or 1,

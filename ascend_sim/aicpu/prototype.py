@@ -2,7 +2,6 @@
 
 import inspect
 import math
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.arguments import whole_number
+from ascend_sim.frontend.python.tracing import passed_through
 from ascend_sim.i18n import N_
 from ascend_sim.machine.dtypes import DataType, as_dtype
 
@@ -173,8 +173,7 @@ class Prototype:
 
 def arose_in_shape_inference(error: Exception) -> bool:
     """If so, the kernel has not run, and is not to blame."""
-    frames = traceback.walk_tb(error.__traceback__)
-    return any(frame.f_code is Prototype.plan_outputs.__code__ for frame, _ in frames)
+    return passed_through(error, Prototype.plan_outputs)
 
 
 def _numpy_type(kind: Any) -> np.dtype[Any]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ascend_sim.course.command_line import typed
 from ascend_sim.course.errors import WorkFolderError
+from ascend_sim.course.new_exercises import add_new_exercises
 from ascend_sim.course.originals import PARTS, WORK_FOLDER, course_files, course_root
 from ascend_sim.course.upgrades import Changes, Upgrade
 from ascend_sim.course.whole_files import add_file, try_writing
@@ -115,9 +116,6 @@ def prepare(folder: Path, source: Path | None = None, *, solutions: bool = True)
 
     A folder that was once prepared without `solutions` stays so.
     """
-    # Here, as `doctor` imports this module and must start with no library installed.
-    from ascend_sim.course.new_exercises import add_new_exercises
-
     source = (source or course_root()).resolve()
     lessons = sorted(path.name for path in source.glob("notebooks/[!.]*.ipynb"))
     if not lessons:

@@ -48,7 +48,7 @@ def buffer_of(size):
         (lambda: scratch(asc.TPipe(), asc.int32, 0), "0 B"),
         (lambda: buffer_of(64).get(asc.int32, 17), "up to 68"),
         (lambda: buffer_of(64).get_with_offset(9, 32, asc.int32), "up to 68"),
-        (lambda: buffer_of(64).get_with_offset(1, 4, asc.int32), "no multiple of 32"),
+        (lambda: buffer_of(64).get_with_offset(1, 4, asc.int32), "not a multiple of 32"),
     ],
 )
 def test_what_the_manual_forbids_but_does_no_harm_yet(body, phrase):

@@ -29,3 +29,7 @@ def watching(on_call: Callable[[str], None], on_line: Callable[[], None]) -> Ite
     note_progress()
     with tracing(on_event):
         yield
+
+
+def passed_through(error: Exception, function: Callable[..., object]) -> bool:
+    return any(f.f_code is function.__code__ for f, _ in traceback.walk_tb(error.__traceback__))

@@ -49,7 +49,7 @@ DATA = dict.fromkeys(["ex/ids.txt", "data/part1.csv", "ex/more/a.bin"], b"1")
 # Right only on the inputs that learners practise with.
 SEED_0_ONLY = RIGHT_1 + (
     "\nright, rng = move_rows, np.random.default_rng(0)"
-    "\nrng.integers(0, 1000, 0)\nseen = int(rng.integers(0, 1000, 1)[0]) | 1\n"
+    "\nrng.integers(1, 1000, 0)\nseen = int(rng.integers(1, 1000, 1)[0])\n"
     + first_with(
         "gm = asc.GlobalTensor()",
         "gm.set_global_buffer(rows, n)",

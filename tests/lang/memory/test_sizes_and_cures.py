@@ -24,7 +24,7 @@ def test_a_size_that_was_set_is_known_until_the_tensor_is_pointed_anew():
 
 def test_a_finding_may_have_no_cure():
     finding = Finding(Kind.BOUNDS, 0, NO_COMPILE, NO_COMPILE, NO_CURE, ())
-    assert finding.cure == "" and "Cure" not in finding.message
+    assert finding.cure == "" and "Fix:" not in finding.message
 
 
 def buffer(count):

@@ -318,7 +318,7 @@ def test_an_address_kept_from_another_block_or_launch_is_refused():
 def test_misuse_on_the_host():
     with pytest.raises(TypeError, match="does not run on the host"):
         idle()
-    with pytest.raises(TypeError, match="no kernel"):
+    with pytest.raises(TypeError, match="not a kernel"):
         idle[1]()
     with pytest.raises(RuntimeError, match="inside a running kernel"):
         simt.thread_idx()
