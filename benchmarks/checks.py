@@ -2,32 +2,33 @@
 
     python -m benchmarks.checks [--only core] [--rounds 3]
 
-Each figure is the median of the rounds. The command fails if one is over 2 s.
+Each figure is the median of the rounds. The command fails if one is over 2 s, or over 10 s for a
+project or an exercise in C++.
 """
 
 import argparse
 import gc
 import io
+import os
 import sys
-import time
 from collections import defaultdict
 from contextlib import nullcontext, redirect_stdout, suppress
 from statistics import median
 
 from ascend_sim.course import CheckFailed, check
-from ascend_sim.course.checks.exercise import Answer
+from ascend_sim.course.checks.exercise import Answer, Level
 from ascend_sim.course.grading.syllabus import Lesson, select
 from tests.support.solutions import exercise, solution
 
-LIMIT_SECONDS = 2
+LIMIT_SECONDS, LONG_LIMIT_SECONDS = 2, 10
 
 
 def cpu_seconds(exercise_id: str, answer: Answer, *, may_fail: bool) -> float:
     gc.collect()  # or it would pay for freeing the traces of earlier checks
-    began = time.process_time()
+    began = sum(os.times()[:4])  # with the compiler and the compiled kernels
     with suppress(CheckFailed) if may_fail else nullcontext():
         check(exercise_id, answer)
-    return time.process_time() - began
+    return sum(os.times()[:4]) - began
 
 
 def measure(lesson: Lesson, rounds: int) -> dict[str, tuple[float, float]]:
@@ -55,11 +56,12 @@ def main() -> None:
             print(f"{task.label:<44}{solved:8.2f}{given:8.2f}", flush=True)
             if task.core:
                 core.append(solved)
-            if max(solved, given) > LIMIT_SECONDS:
+            is_long = lesson.uses_cpp or task.level is Level.PROJECT
+            if max(solved, given) > (LONG_LIMIT_SECONDS if is_long else LIMIT_SECONDS):
                 too_slow.append(task.id)
     print(f"The checks of {len(core)} core solutions take {sum(core):.1f} CPU seconds together.")
     if too_slow:
-        sys.exit(f"Over {LIMIT_SECONDS} s: {', '.join(too_slow)}")
+        sys.exit(f"Over the limit: {', '.join(too_slow)}")
 
 
 if __name__ == "__main__":
