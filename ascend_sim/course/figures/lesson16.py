@@ -1,7 +1,6 @@
 """The capstone's widget: one version of the front end beside the first, on a chosen batch."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any
 
 from ascend_sim import viz
@@ -15,12 +14,15 @@ def before_and_after(
     profile: Callable[[FrontEnd, Any], Mapping[str, Simulation]],
     versions: Mapping[str, FrontEnd],
     batches: Mapping[str, Any],
+    known: Mapping[tuple[str, str], Mapping[str, Simulation]],
 ) -> Callable[[str, str], Picture]:
-    """For `viz.explore`. Each pair of a version and a batch is simulated only once."""
+    """For `viz.explore`. Each pair of a version and a batch is simulated once, unless `known`."""
+    profiles = dict(known)
 
-    @cache
     def stages(version: str, traffic: str) -> Mapping[str, Simulation]:
-        return profile(versions[version], batches[traffic])
+        if (version, traffic) not in profiles:
+            profiles[version, traffic] = profile(versions[version], batches[traffic])
+        return profiles[version, traffic]
 
     def draw(version: str, traffic: str) -> Picture:
         shown = (next(iter(versions)), version)

@@ -11,7 +11,7 @@ QUESTIONS = (
             "would copy a whole tile from beyond the end of the array.",
         ),
         wrong=(
-            Option("-26", "That is Python's answer. An unsigned number is never negative."),
+            Option("−26", "That is Python's answer. An unsigned number is never negative."),
             Option(
                 "0",
                 "An unsigned subtraction does not stop at 0. It wraps, so you must test "

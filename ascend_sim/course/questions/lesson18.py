@@ -26,19 +26,19 @@ QUESTIONS = (
         "The absolute and the relative tolerance are both 0.001. `y[0]` is 0.0009, and should be "
         "0.0001. `y[1]` is 500.25, and should be 500. Which of them pass?",
         right=Option(
-            "Both, as each error is below its own limit.",
+            "Both, because each error is below its own limit.",
             "The limit is 0.001 + 0.001 × |expected|. For `y[0]` it is about 0.001, and the error "
             "is 0.0008. For `y[1]` it is 0.501, and the error is 0.25.",
         ),
         wrong=(
             Option(
-                "Only `y[0]`, as the other error is far above 0.001.",
+                "Only `y[0]`, because the other error is far above 0.001.",
                 "The relative part of the limit grows with the expected value. `y[1]` may be "
                 "wrong by 0.501.",
             ),
             Option(
-                "Only `y[1]`, as `y[0]` is nine times too large.",
-                "Near 0 the absolute part of the limit decides. The error of `y[0]` is 0.0008, "
+                "Only `y[1]`, because `y[0]` is nine times too large.",
+                "Near 0 the absolute part matters most. The error of `y[0]` is 0.0008, "
                 "which is below 0.001.",
             ),
         ),
@@ -52,11 +52,11 @@ QUESTIONS = (
         ),
         wrong=(
             Option(
-                "It passes, since float32 has 24 significant bits.",
+                "It passes, because float32 has 24 significant bits.",
                 "The type could hold 24 correct bits, but `Reciprocal` computes only about 8.",
             ),
             Option(
-                "It gets much worse, since each cast rounds once more.",
+                "It gets much worse, because each cast rounds once more.",
                 "The cast to float32 is exact, and the cast back adds at most 0.05%. The error "
                 "comes from `Reciprocal`.",
             ),
