@@ -18,8 +18,8 @@ QUESTIONS = (
             ),
             Option(
                 "a length of 64, and a count of 16",
-                "That reads past the end of the array. A padded copy needs no whole 32 B blocks, "
-                "and a count needs none either.",
+                "That reads past the end of the array. Neither the length nor the count "
+                "has to fill whole 32 B blocks.",
             ),
         ),
     ),

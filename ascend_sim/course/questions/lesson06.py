@@ -47,18 +47,18 @@ QUESTIONS = (
         "A loop over five tiles calls `ids = load(inq, ...)`, and has no other call on `inq`. "
         "The queue has two buffers. What happens?",
         right=Option(
-            "The third `load` fails, as no buffer is free",
+            "The third `load` fails, because no buffer is free",
             "`load` allocates a buffer each time. You must call `inq.free_tensor(ids)` after its "
             "last use.",
         ),
         wrong=(
             Option(
-                "It works, as `load` makes all four queue calls",
+                "It works, because `load` makes all four queue calls",
                 "`load` makes three of them. It cannot free the tensor, because you still need "
                 "the data.",
             ),
             Option(
-                "It works, as Python frees the earlier `ids`",
+                "It works, because Python frees the earlier `ids`",
                 "Python frees only its own object. The buffer in UB stays allocated until "
                 "`free_tensor`.",
             ),

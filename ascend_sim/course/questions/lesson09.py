@@ -46,7 +46,7 @@ QUESTIONS = (
             ),
             Option(
                 "`[2, 0, 2]`",
-                "That counts only the repeats. The head belongs to its run too.",
+                "That counts only the IDs after each head. The head belongs to its run too.",
             ),
         ),
     ),

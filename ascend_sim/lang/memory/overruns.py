@@ -182,11 +182,11 @@ def _cure_in_gm(op: str, tensor: ViewOfGm, first: int, length: int, in_array: bo
     if op not in _COPIES:
         return N_("give the call a longer array.") if first == 0 else NO_CURE
     cure = N_(
-        "clamp the last tile to the {left} left from there, and use data_copy_pad if that is no "
-        "multiple of 32 B."
+        "limit the last tile to the {left} left from there, and use data_copy_pad if that is not "
+        "a multiple of 32 B."
     )
     if op == "data_copy_pad":
-        cure = N_("clamp the last tile to the {left} left from there.")
+        cure = N_("limit the last tile to the {left} left from there.")
         cure += N_("Lengths in GM count bytes, {size} for each element.", size=tensor.dtype.size)
     if in_array:
         cure += N_("If the copy is right, give set_global_buffer a larger size.")

@@ -74,7 +74,7 @@ def require_apart(block: Block, op: str, dst: Span, src: Span, may_coincide: boo
     if dst.start < src.stop and src.start < dst.stop and not (coincide and may_coincide):
         rule = N_("Source and destination of {op} may not overlap at all.")
         if may_coincide:
-            rule = N_("Source and destination of {op} may coincide exactly or not at all.")
+            rule = N_("Source and destination of {op} must be identical or separate.")
         base = dst.region.start
         block.report_fault(
             Kind.OPERAND,
