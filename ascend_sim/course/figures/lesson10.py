@@ -14,8 +14,8 @@ from ascend_sim.runtime.launch import Kernel
 from ascend_sim.viz.drawing.style import Picture
 
 TABLE_ROWS = 16_384
-_CORES = 64
-_SORTING_CORES = 8  # a sort of a few thousand IDs gains little from more
+_CORES = 32
+_SORTING_CORES = 8  # a sort of a thousand IDs gains little from more
 _LR = 0.5
 
 
@@ -54,7 +54,7 @@ class Comparison:
         return self.plain.over_link(gb_per_s).us / self.deduplicated.over_link(gb_per_s).us
 
 
-def clicks(skew: float, n: int = 2048) -> NDArray[np.int64]:
+def clicks(skew: float, n: int = 1024) -> NDArray[np.int64]:
     """A batch of row numbers that follow Zipf's law."""
     return datasets.zipf_ids(n, 10**6, skew) % TABLE_ROWS
 

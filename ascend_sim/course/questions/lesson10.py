@@ -50,7 +50,7 @@ QUESTIONS = (
         "A plain lookup fetches the same row of 512 B for all 1,000 IDs of a batch. The table is "
         "in HBM, and the kernel runs on 32 cores. How many bytes of the table come from HBM?",
         right=Option(
-            "512 B: the row comes once in all.",
+            "512 B: the row comes only once.",
             "The first load leaves the row in L2, and all the others find it there. That is why "
             "merging this lookup saves nothing.",
         ),

@@ -9,12 +9,12 @@ QUESTIONS = (
         right=Option(
             "8 sectors",
             "The addresses are 32 B apart, so four threads share each sector of 128 B. The warp "
-            "pays for 1,024 B, and uses 128 B.",
+            "fetches 1,024 B, and uses 128 B.",
         ),
         wrong=(
             Option(
                 "1 sector",
-                "The warp needs only 128 B, but those bytes are not side by side. It pays for "
+                "The warp needs only 128 B, but those bytes are not side by side. It must fetch "
                 "every sector that it touches.",
             ),
             Option(

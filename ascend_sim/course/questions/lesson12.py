@@ -50,7 +50,7 @@ QUESTIONS = (
         "the same home. Which case is the most useful to explore next?",
         right=Option(
             "Two threads with the keys `[9, 9]`.",
-            "With different keys, a CAS never loses to the same key. So the code for that case "
+            "With different keys, a failed CAS never finds its own key. So the code for that case "
             "has not been tested yet.",
         ),
         wrong=(

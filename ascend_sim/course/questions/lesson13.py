@@ -4,7 +4,7 @@ from ascend_sim.course.questions import Option, Question
 
 QUESTIONS = (
     Question(
-        "An int32 array `w` begins a sector, and holds zeros. A thread of block 1 reads `w[0]`. "
+        "An int32 array `w` starts a sector, and holds zeros. A thread of block 1 reads `w[0]`. "
         "After a `sync_all`, a thread of block 0 stores 5 in `w[3]`. After another `sync_all`, "
         "block 1's thread reads `w[3]` for the first time, with a plain load. What does it get?",
         right=Option(
@@ -51,7 +51,7 @@ QUESTIONS = (
         ),
     ),
     Question(
-        "MainScalar changes an element of GM with `set_value`, and hands over with the flag `S_V`. "
+        "MainScalar changes an element of GM with `set_value`, and uses `hand_over` with `S_V`. "
         "Then a thread of the same block reads the element through `volatile`. Is that right?",
         right=Option(
             "No. The new value may be only in the scalar cache",
