@@ -94,7 +94,7 @@ def _judge_port(answer: Answer, seed: int) -> Passed:
     def explain(got: Array, keys: Array, buckets: int, seed: int) -> str | None:
         got, keys = got[:100], keys[:100]
         if np.array_equal(got, hashing.fmix64(keys, seed) % np.uint64(buckets)):
-            return "this is the lesson's fmix64. The model was trained with SplitMix64's finaliser."
+            return "this is the lesson's fmix64. The model uses the last stage of SplitMix64."
         for count, left in enumerate(_BUGS_LEFT, 1):
             for bugs in combinations(_PORT_BUGS, count):
                 if np.array_equal(got, _splitmix_buckets(keys, buckets, seed, bugs)):

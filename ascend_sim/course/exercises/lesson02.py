@@ -91,8 +91,8 @@ def _no_vector_calls(run: asc.Run, trial: Trial) -> str | None:
 @exercise("02.3", "Two rows from one hash", minutes=10)
 @medals(1_265_240, bronze=1.8, silver=1.3)
 @hints(
-    "Run the check, then viz.line_costs(last_run()). Which work is done twice, and which operators "
-    "are expensive?",
+    "Run the check, then viz.line_costs(last_run()). Which work is done twice, and which "
+    "operations are expensive?",
     "8,192 keys are twice the size of the scalar unit's cache, so the second loop fetches them all "
     "again. Also, 1,024 is a power of two.",
     "Use one loop that hashes each key once. Dividing by 1,024 is a shift by 10, and the remainder "

@@ -38,7 +38,7 @@ QUESTIONS = (
             ),
             Option(
                 "About 1,260 of them.",
-                "That is 63%, the share for a table with only as many rows as IDs. With ten times "
+                "That is 63%, the result for a table with only as many rows as IDs. With ten times "
                 "as many rows, far fewer IDs collide.",
             ),
         ),

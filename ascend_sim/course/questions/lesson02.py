@@ -7,17 +7,17 @@ QUESTIONS = (
         "A kernel loads the int64 value -9 with `get_value`, and computes `value % 4`. What is "
         "the result?",
         right=Option(
-            "-1",
-            "A typed scalar follows C. The division truncates to -2, and -9 - (-2 * 4) is -1.",
+            "`-1`",
+            "A typed scalar follows C. The division truncates to -2, and `-9 - (-2 * 4)` is -1.",
         ),
         wrong=(
             Option(
-                "3",
+                "`3`",
                 "That is the result for a Python integer. A value from memory is a typed scalar, "
                 "whose remainder has the sign of the left side.",
             ),
             Option(
-                "1",
+                "`1`",
                 "The sign is not dropped. In C, the remainder has the sign of the left side.",
             ),
         ),
@@ -47,7 +47,7 @@ QUESTIONS = (
         "mixing. Which change saves the most?",
         right=Option(
             "Making the memory accesses twice as fast.",
-            "That saves 30 cycles. Half of a large cost is more than nearly all of a small one.",
+            "That saves 30 cycles. A small gain in a large cost can be the best change.",
         ),
         wrong=(
             Option(

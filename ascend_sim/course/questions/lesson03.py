@@ -56,7 +56,7 @@ QUESTIONS = (
                 "That is what NumPy and the scalar unit give. The vector unit's cast saturates.",
             ),
             Option(
-                "Nothing, as it stops with an error.",
+                "Nothing, because it stops with an error.",
                 "Saturating is the normal work of this instruction, so no error is reported.",
             ),
         ),
