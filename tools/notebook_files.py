@@ -55,12 +55,13 @@ def _tidied_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
             continue
         if "text/plain" in data and len(data) > 1:
             data["text/plain"] = re.sub(r" at 0x[0-9a-fA-F]+", "", data["text/plain"])
-        if output.output_type == "stream":  # %%writefile says whether an earlier run left the file
-            output.text = re.sub(r"\AOverwriting (?=\S+\n\Z)", "Writing ", output.text)
         if output.output_type == "stream" and kept and kept[-1].get("name") == output.name:
             kept[-1].text += output.text
         else:
             kept.append(output)
+    for stream in (output for output in kept if output.output_type == "stream"):
+        # %%writefile says whether an earlier run left the file.
+        stream.text = re.sub(r"\AOverwriting (?=\S+\n\Z)", "Writing ", stream.text)
     return kept
 
 

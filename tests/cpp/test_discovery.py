@@ -62,7 +62,7 @@ def test_the_command_suits_a_python_with_spaces_or_without_pip(bare, monkeypatch
     [
         (TOO_OLD, "unrecognized command line option"),
         ("echo 'xcrun: error: invalid active developer path' >&2; exit 1", "xcrun: error"),
-        ("exit 0", "no C.. compiler"),
+        ("exit 0", "not a C.. compiler"),
     ],
     ids=["old", "stub", "silent"],
 )
@@ -159,7 +159,7 @@ def test_doctor_only_notes_a_missing_compiler_but_fails_a_wrong_cxx(
     bare, compiler_line, monkeypatch
 ):
     note, cure, verdict = compiler_line().splitlines()
-    assert note.startswith("note  Compiler") and ZIGLANG in cure and "All is well" in verdict
+    assert note.startswith("note  Compiler") and ZIGLANG in cure and "Everything works" in verdict
     monkeypatch.setenv("CXX", "absent++")
     failure, cure, verdict = compiler_line().splitlines()
     assert failure.startswith("FAIL  Compiler") and "unset" in cure and verdict == "unwell"
