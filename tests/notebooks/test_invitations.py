@@ -103,7 +103,7 @@ def test_dynamic_memory_past_the_limit_is_drawn(choose):
 def test_the_hot_set_can_have_any_size(choose):
     lesson = Lesson("14")
     assert "yours: 64 KiB in UB" in choose(lesson.run_until("viz.explore"), hot="64")
-    text = choose(lesson.edit("SIZES = [0, 4, 32, 120, 216]", "SIZES = [0.1, 50, 200]"))
+    text = choose(lesson.edit("SIZES = [0, 32, 120, 216]", "SIZES = [0.1, 50, 200]"))
     assert "0.1 KiB in UB" in text and "200 KiB in UB" in text
 
 

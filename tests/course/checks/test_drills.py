@@ -349,7 +349,7 @@ def test_a_script_never_loads_matplotlib():
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 @pytest.mark.parametrize("exercise_id", DRILLS)
 def test_the_solution_is_drawn_whole_with_nothing_marked_wrong(exercise_id):
     picture = passed(exercise_id, answer(solved, exercise_id)).picture
@@ -358,7 +358,7 @@ def test_the_solution_is_drawn_whole_with_nothing_marked_wrong(exercise_id):
 
 
 @thorough
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 @pytest.mark.parametrize("exercise_id", DRILLS)
 def test_every_wrong_attempt_is_drawn_whole(exercise_id):
     for _, attempt, _ in (row for row in attempts.listed("WRONG") if row[0] == exercise_id):

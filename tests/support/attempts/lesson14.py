@@ -71,7 +71,7 @@ WRONG = [
     ("14.2", [REFRESH, "    asc.vf_call(forget, 1)"], "after[0]"),
     ("14.2", second_lookup("for i in my_elements(n): after[i] = before[i] * 0.5"), "two lookups"),
     ("14.2", second_lookup("for i in my_elements(n): after[i] = table[rows[i]]"), "from UB"),
-    ("14.2", ["under way\n    hand_over(asc.HardEvent.MTE2_V)", "under way"], "[race]"),
+    ("14.2", ["copy runs\n    hand_over(asc.HardEvent.MTE2_V)", "copy runs"], "[race]"),
     ("14.3", ["HOT_COUNTERS = 1024", "HOT_COUNTERS = 16"], "modelled cycles"),
     ("14.3", ["mine[row] = 0", "pass"], "[uninitialised]"),
     ("14.3", [SEND, "clicks[row] = clicks[row] + mine[row]"], "[race]"),
