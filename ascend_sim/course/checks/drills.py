@@ -12,7 +12,7 @@ from ascend_sim.course.checks import judging
 from ascend_sim.course.checks.drill_frame import Contents, Launch, Layout
 from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Judge, Passed
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden
-from ascend_sim.course.checks.kernels import Trial, Trials
+from ascend_sim.course.checks.kernels import Trial, Trials, summary_of
 from ascend_sim.course.checks.launches import broken_rule
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.settings import Settings, using
@@ -22,8 +22,6 @@ from ascend_sim.trace.regions import Region
 RETURNED = "returned"  # among a trial's expected results, the number that the answer returns
 
 _MAX_STEPS = 200_000
-_RIGHT = N_("Right on {count} launches, with no fault found.")
-_EXPLORED = N_("Right on {count} launches and under {schedules:,} schedules, with no fault found.")
 
 # Looks at a launch. It names what is missing from a right one, or the likely bug in a wrong one.
 Remark = Callable[[Launch], Message | None]
@@ -103,8 +101,7 @@ def check_drill(answer: Answer, trials: Sequence[Trial], seed: int, drill: Drill
     for trial in (trial for trial in trials if trial.explored):
         schedules += _explore(answer, drill, trial)
     _show(launches[0], drill)
-    summary = (_EXPLORED if schedules > 1 else _RIGHT).given(count=len(trials), schedules=schedules)
-    return Passed(str(summary), launches[0].run)
+    return Passed(summary_of(len(trials), schedules), launches[0].run)
 
 
 def _require_signature(answer: Answer, trial: Trial) -> None:

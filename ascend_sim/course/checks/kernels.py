@@ -25,8 +25,8 @@ OUTPUT: Any = object()
 
 _MAX_STEPS = 4_000_000
 _SHOWN_ELEMENTS = 10
-_RIGHT = "Right on {count} launches, with no fault found."
-_EXPLORED = "Right on {count} launches and under {schedules:,} schedules, with no fault found."
+_RIGHT = N_("Right on {count} launches, with no fault found.")
+_EXPLORED = N_("Right on {count} launches and under {schedules:,} schedules, with no fault found.")
 _EDGE_KEYS = (1, -1, 0, 2**63 - 1, -(2**63), 2**32, 2**31, -(2**31) - 1)
 
 
@@ -150,9 +150,13 @@ def check_kernel(
             main_run = run
     judging.latest.run = main_run
     judging.refuse_complaints((technique(main_run, main) for technique in techniques), main_run)
+    return Passed(summary_of(len(trials), schedules), main_run, str(main), main.elements)
+
+
+def summary_of(launches: int, schedules: int) -> str:
+    """What a right answer was tried on."""
     summary = _EXPLORED if schedules > 1 else _RIGHT
-    summary = summary.format(count=len(trials), schedules=schedules)
-    return Passed(summary, main_run, str(main), main.elements)
+    return summary.text({"count": launches, "schedules": schedules})
 
 
 def _require_signature(answer: Answer, trial: Trial) -> None:

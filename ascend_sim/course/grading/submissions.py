@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from ascend_sim.course.errors import CommandError
@@ -37,22 +38,23 @@ class Notebook:
     cells: tuple[NotebookCell, ...]
     attachments: tuple[tuple[str, bytes], ...] = ()
 
+    @cached_property
+    def exercises(self) -> set[str]:
+        return exercises_in(self.cells)
+
     def is_untouched(self, lesson: Lesson) -> bool:
         """As it was given: whole, or with only the new exercises."""
         code = code_of(self.cells)
         if code in lesson.given_code:
             return True
-        ids = exercises_in(self.cells)
-        return bool(ids) and code == code_of(
-            tuple(lesson.cells[i] for i in excerpt(lesson.cells, ids))
-        )
+        given = tuple(lesson.cells[i] for i in excerpt(lesson.cells, self.exercises))
+        return bool(self.exercises) and code == code_of(given)
 
     def lacks(self, task: GradedTask) -> bool:
         """It has other exercises, but no sign of this one. It may be of an earlier release."""
-        ids = exercises_in(self.cells)
-        return (
-            bool(ids) and task.id not in ids and not any(task.answer in c.names for c in self.cells)
-        )
+        if not self.exercises or task.id in self.exercises:
+            return False
+        return not any(task.answer in cell.names for cell in self.cells)
 
 
 @dataclass
