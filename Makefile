@@ -7,7 +7,7 @@ GET_COMPILER = .venv/bin/python tools/get_compiler.py
 # Or each of the many kernels that the tests start would compile its libraries afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help lab progress test test-full test-slow lint notebooks
+.PHONY: help lab progress test test-full test-slow lint messages notebooks
 
 help:
 	@echo 'make lab        open the course in JupyterLab (ARGS="my-folder --port 8899")'
@@ -16,7 +16,8 @@ help:
 	@echo 'make test-full  the same, more seeds and settings, then the slow tests'
 	@echo 'make test-slow  the hub, the installs, other systems, lessons in a browser (ARGS="-k hub")'
 	@echo 'make lint       check style, types and the layers of imports'
-	@echo 'make notebooks  save fresh outputs and generate exercises/ (ARGS="FILES")'
+	@echo 'make messages   update and compile the Chinese catalogue'
+	@echo 'make notebooks  save fresh outputs, and generate exercises/ and zh/ (ARGS="FILES")'
 
 lab: .venv/ready-to-learn
 	@$(GET_COMPILER) || echo 'Starting all the same: lessons 00 to 16 need no compiler.'
@@ -29,7 +30,7 @@ test: .venv/ready-to-develop
 	@$(GET_COMPILER)
 	$(RUN) pytest -ra -n auto --dist worksteal -m 'not thorough' tests
 	$(RUN) pytest -n auto --dist loadscope --nbval-lax --nbval-current-env \
-		--nbval-cell-timeout 120 notebooks solutions
+		--nbval-cell-timeout 120 notebooks/*.ipynb solutions/*.ipynb
 
 test-full: export ASCEND_SIM_REQUIRE_ALL = 1
 test-full: .venv/ready-for-slow-tests test
@@ -48,6 +49,9 @@ lint: .venv/ready-to-develop
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	.venv/bin/lint-imports --no-cache
+
+messages: .venv/ready-to-develop
+	.venv/bin/python tools/update_messages.py
 
 notebooks: .venv/ready-to-develop
 	.venv/bin/python tools/refresh_notebooks.py $(ARGS)

@@ -21,5 +21,5 @@ dependencies:
   - psutil>=5.9
   - tqdm>=4.66
   - pip
-  - pip:  # it brings chardet too, as conda-forge's is too old, and ziglang as a C++ compiler
+  - pip:  # it also brings what conda-forge lacks: new chardet and wcwidth, Chinese menus, ziglang
       - --editable .[cpp]

@@ -5,6 +5,7 @@ import builtins as _builtins
 from ascend_sim.diagnostics.findings import KernelError
 from ascend_sim.explorer.search import explore, replay
 from ascend_sim.frontend.python import missing_names as _missing_names
+from ascend_sim.i18n import set_language
 from ascend_sim.lang import adv, simt
 from ascend_sim.lang.adv.sorting import sort
 from ascend_sim.lang.atomics import (
@@ -157,6 +158,7 @@ __all__ = [
     "reduce_max", "reduce_min", "reduce_pair_elem", "reduce_repeat", "reduce_sum", "relu",
     "repeat_reduce_sum", "replay", "reset_mask", "rsqrt", "scatter", "search", "select",
     "set_atomic_add", "set_atomic_max", "set_atomic_min", "set_atomic_none", "set_flag",
+    "set_language",
     "set_mask_count", "set_mask_norm", "set_pad_value", "set_vector_mask", "shift_left",
     "shift_right", "simd_vf", "simt", "simt_vf", "simulate", "sort", "sort32", "sqrt",
     "static_range", "static_ub", "sub", "sync_all", "uint16", "uint32", "uint64", "uint8",

@@ -15,6 +15,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Never the user's own. It outlasts a run, because ziglang takes minutes over C++'s library.
 os.environ["ASCEND_SIM_CACHE"] = str(Path(__file__).resolve().parents[1] / ".pytest_cache/d/cpp")
 
+# Whatever the developer's own, and before the package reads it.
+os.environ.pop("ASCEND_SIM_LANG", None)
+
 # The same examples in every run, and the same result on a busy machine.
 settings.register_profile(
     "repeatable",

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import copy
-import hashlib
 import re
-from collections import Counter
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from translating.pieces import digests
 
 from ascend_sim.course import cpp_cells
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
-STUB = "raise NotImplementedError  # replace this line with your code"
+STUBS = {
+    "en": "raise NotImplementedError  # replace this line with your code",
+    "zh": "raise NotImplementedError  # 请把这一行换成你的代码",
+}
+STUB = STUBS["en"]
 CPP_BEGIN, CPP_END = "// BEGIN SOLUTION", "// END SOLUTION"
 
 _MARKER = re.compile(r"(\s*)[#/*]+\s*(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
@@ -35,11 +38,10 @@ def tidied(notebook: NotebookNode) -> NotebookNode:
     notebook.metadata = nbformat.from_dict(_METADATA)
     notebook.nbformat_minor = 5
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
-    seen: Counter[str] = Counter()
-    for cell in notebook.cells:
-        # An id made from the text survives a trip through an editor that invents its own.
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
+    # An id made from the text survives a trip through an editor that invents its own.
+    ids = digests(cell.source for cell in notebook.cells)
+    for cell, digest in zip(notebook.cells, ids, strict=True):
+        cell.id = digest
         cell.metadata = {key: v for key, v in cell.metadata.items() if key == "tags" and v}
         if cell.cell_type == "code":
             cell.outputs = _tidied_outputs(cell.outputs)
@@ -65,22 +67,23 @@ def _tidied_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
     return kept
 
 
-def exercise_from(solution: NotebookNode) -> NotebookNode:
+def exercise_from(solution: NotebookNode, language: str = "en") -> NotebookNode:
     """The learner's copy: no outputs, no cells tagged `solution`, a stub for each answer."""
     exercise = copy.deepcopy(solution)
     exercise.cells = [c for c in exercise.cells if "solution" not in c.metadata.get("tags", [])]
     for cell in exercise.cells:
         if cell.cell_type == "code":
-            cell.source = _without_answers(cell.source)
+            cell.source = _without_answers(cell.source, language)
             cell.outputs, cell.execution_count = [], None
     return tidied(exercise)
 
 
-def _without_answers(source: str) -> str:
+def _without_answers(source: str, language: str) -> str:
     kept: list[str] = []
     inside = False
     in_cpp = cpp_cells.holds_cpp(source)
-    begin, end, stub = (CPP_BEGIN, CPP_END, cpp_cells.STUB) if in_cpp else (BEGIN, END, STUB)
+    begin, end = (CPP_BEGIN, CPP_END) if in_cpp else (BEGIN, END)
+    stub = (cpp_cells.STUBS if in_cpp else STUBS)[language]
     for number, line in enumerate(source.split("\n"), 1):
         if marker := _MARKER.match(line):
             # A misspelt or unpaired marker would publish the answer.

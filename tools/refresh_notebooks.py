@@ -1,4 +1,4 @@
-"""Run lessons and solutions, save their outputs, and generate exercises/ from solutions/.
+"""Run lessons and solutions, save their outputs, and generate exercises/ and the Chinese edition.
 
 A notebook that fails is left as it was. With nothing changed, no file is written.
 """
@@ -10,6 +10,7 @@ import os
 import re
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
@@ -19,6 +20,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from notebook_files import exercise_from, read, tidied
+from translating.notebooks import chinese_path, in_chinese, translation_of
 
 ROOT = Path(__file__).resolve().parents[1]
 CELL_SECONDS = 120
@@ -28,19 +30,32 @@ def lessons_and_solutions() -> list[Path]:
     return [*sorted(ROOT.glob("notebooks/*.ipynb")), *sorted(ROOT.glob("solutions/*.ipynb"))]
 
 
+def with_chinese(paths: list[Path]) -> Iterator[Path]:
+    for path in map(Path.resolve, paths):
+        yield path
+        if translation_of(path).exists():
+            yield chinese_path(path)
+
+
 def refresh(path: Path) -> list[Path]:
-    """Run one notebook and return the files that changed."""
-    if path.parent.name == "exercises":
+    """Run one notebook and return the files that changed. One in zh/ is generated first."""
+    language = "zh" if path.parent.name == "zh" else "en"
+    english = path.parents[1] / path.name if language == "zh" else path
+    if english.parent.name == "exercises":
         raise ValueError(f"exercises are generated: refresh solutions/{path.name} instead")
-    before = path.read_bytes()
-    notebook = tidied(read(path))
-    exercise = exercise_from(notebook) if path.parent.name == "solutions" else None
+    before = english.read_bytes()
+    notebook = tidied(read(english))
+    exercises = english.parents[1] / "exercises" / path.name
+    if language == "zh":
+        notebook, exercises = tidied(in_chinese(english, notebook)), chinese_path(exercises)
+        path.parent.mkdir(exist_ok=True)
+    exercise = exercise_from(notebook, language) if english.parent.name == "solutions" else None
     execute(notebook, path.parent)
-    if path.read_bytes() != before:
+    if english.read_bytes() != before:
         raise ValueError("it was edited while it ran; refresh it again")
     results = {path: tidied(notebook)}
     if exercise is not None:
-        results[path.parent.parent / "exercises" / path.name] = exercise
+        results[exercises] = exercise
     return [target for target, result in results.items() if _save(result, target)]
 
 
@@ -48,7 +63,8 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
     # With no folders to search, `python3` can only mean the Python that runs this tool.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, km=manager, timeout=CELL_SECONDS, record_timing=False)
-    client.execute(cwd=str(folder), env={**os.environ, "PYTHONHASHSEED": "0"}, cleanup_kc=True)
+    environment = {**os.environ, "PYTHONHASHSEED": "0", "ASCEND_SIM_LANG": "en"}
+    client.execute(cwd=str(folder), env=environment, cleanup_kc=True)
 
 
 def _save(notebook: NotebookNode, path: Path) -> bool:
@@ -56,7 +72,7 @@ def _save(notebook: NotebookNode, path: Path) -> bool:
     content = (nbformat.writes(notebook) + "\n").encode()
     if path.exists() and path.read_bytes() == content:
         return False
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         partial.write_bytes(content)
@@ -66,15 +82,19 @@ def _save(notebook: NotebookNode, path: Path) -> bool:
     return True
 
 
+def _short_name(path: Path) -> str:
+    return "/".join(path.parts[-3 if path.parent.name == "zh" else -2 :])
+
+
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="default: every lesson and solution")
     paths = parser.parse_args(argv).files or lessons_and_solutions()
     failed = False
-    for path in paths:
-        name, start = f"{path.resolve().parent.name}/{path.name}", time.perf_counter()
+    for path in with_chinese(paths):
+        name, start = _short_name(path), time.perf_counter()
         try:
-            changed = refresh(path.resolve())
+            changed = refresh(path)
         except (
             CellExecutionError,
             CellTimeoutError,
@@ -87,7 +107,7 @@ def main(argv: list[str] | None = None) -> int:
             print(f"{name}: FAILED and left as it was: {reason}", file=sys.stderr)
             failed = True
         else:
-            written = ", ".join(f"{file.parent.name}/{file.name}" for file in changed)
+            written = ", ".join(map(_short_name, changed))
             outcome = f"wrote {written}" if changed else "unchanged"
             print(f"{name}: ran in {time.perf_counter() - start:.0f} s, {outcome}")
     return int(failed)

@@ -2,7 +2,12 @@
 
 import re
 
-STUB = "// Replace this line with your code."
+# By the language of the notebook, which need not be the language that the process speaks.
+STUBS = {
+    "en": "// Replace this line with your code.",  # not prose
+    "zh": "// 请把这一行换成你的代码。",
+}
+STUB = STUBS["en"]
 SUFFIXES = (".h", ".hh", ".hpp", ".inc", ".inl", ".c", ".cc", ".cpp", ".cxx", ".asc", ".cce")
 
 _MAGIC = re.compile(r"\s*%%ascendc\b")

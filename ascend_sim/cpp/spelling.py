@@ -12,7 +12,7 @@ from string import Formatter
 from typing import Any
 
 import ascend_sim as asc
-from ascend_sim.i18n import Message, Sentence, Spelling
+from ascend_sim.i18n import Message, Spelling
 from ascend_sim.machine import dtypes
 from ascend_sim.machine.dtypes import DataType
 
@@ -85,6 +85,8 @@ _WORD = re.compile(
 
 
 class AscendC(Spelling):
+    is_cpp = True
+
     def call(self, op: str) -> str:
         return _calls().get(op) or respelled(op)
 
@@ -98,8 +100,8 @@ class AscendC(Spelling):
         )
         return next((respelled(f"asc.{scope}.{name}") for scope in scopes), None)
 
-    def worded(self, sentence: Sentence, template: str, fields: Mapping[str, object]) -> str:
-        template = respelled(sentence.in_cpp or template)
+    def worded(self, template: str, fields: Mapping[str, object]) -> str:
+        template = respelled(template)
         return _Fields(template).vformat(template, (), fields)
 
 

@@ -37,7 +37,7 @@ def failure_of_a_stub(exercise_id: str, error: NotImplementedError) -> CheckFail
 def is_cpp_stub(answer: object) -> bool:
     """In C++ the stub is a comment, so only cells that are as they were given are not started."""
     cells = cells_of(answer)
-    has_a_stub = any(cpp_cells.STUB in cell for cell in cells)
+    has_a_stub = any(stub in cell for cell in cells for stub in cpp_cells.STUBS.values())
     return has_a_stub and all(code_digest(cell) in _given_cells() for cell in cells)
 
 

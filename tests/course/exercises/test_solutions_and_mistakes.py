@@ -1,6 +1,5 @@
 """Every exercise: its solution passes, its stub fails, and likely mistakes get useful words."""
 
-import re
 from inspect import signature
 
 import numpy as np
@@ -42,7 +41,7 @@ def test_the_statement_matches_the_catalogue(exercise_id):
     opening = f"## {entry.id} {entry.title}\n\n*{entry.level} · {entry.minutes} minutes · "
     assert text.startswith(opening)
     assert ("make it faster*" in text or entry.level == "project") == (entry.budget is not None)
-    assert re.search("[一-鿿]", text) and "Checked on" in text
+    assert "Checked on" in text
 
 
 @pytest.mark.parametrize("seed", quick_and_thorough([7], [0]))  # nbval tries seed 0

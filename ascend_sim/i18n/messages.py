@@ -1,13 +1,23 @@
 """Messages: whole sentences with named fields, put into words only when they are shown."""
 
-import textwrap
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-_WIDTH = 100
+from ascend_sim.i18n.languages import catalogue, language
+
 _RANGES_LISTED = 8
+
+# Chinese has a space beside a Latin word or a number, but none between its own characters or
+# beside its punctuation. So the space beside a field can be decided only when the field is filled.
+_GAP = "\uf8ff"
+_HAN, _PUNCTUATION = "[\u3400-\u9fff]", "[\u3000-\u303f\uff01-\uff0f\uff1a-\uff1f]"
+_SPACE_BY_A_FIELD = re.compile(r"(?<=\}) (?=[^ -~]|\{)|(?<=[^ -~]) (?=\{)")
+_NO_SPACE = re.compile(
+    f"(?<={_HAN}){_GAP}(?={_HAN})|(?<={_PUNCTUATION}){_GAP}|{_GAP}(?={_PUNCTUATION})"
+)
 
 
 class Label(StrEnum):
@@ -21,17 +31,29 @@ class Sentence(NamedTuple):
     fields: Mapping[str, object]
     plural: str | None = None  # the template for a `count` other than 1
     in_cpp: str | None = None  # the template for a run from C++, if respelling would not do
+    context: str | None = None
+
+    def form(self, fields: Mapping[str, object], in_cpp: bool) -> str:
+        """The template that is called for, in the current language."""
+        if in_cpp and self.in_cpp:
+            return catalogue().gettext(self.in_cpp)
+        if self.plural:
+            return catalogue().ngettext(self.template, self.plural, 2 - (fields["count"] == 1))
+        if self.context:
+            return catalogue().pgettext(self.context, self.template)
+        return self.template and catalogue().gettext(self.template)
 
 
 class Spelling:
     """How a kernel's language writes names. This one is Python's, in which messages are written."""
 
+    is_cpp = False
+
     def call(self, op: str) -> str:
         """For the `op` of an instruction."""
         return op
 
-    def worded(self, sentence: Sentence, template: str, fields: Mapping[str, object]) -> str:
-        """`template` is the form of the sentence that its fields ask for."""
+    def worded(self, template: str, fields: Mapping[str, object]) -> str:
         return template.format_map(fields)
 
 
@@ -71,10 +93,12 @@ class Message:
         """In words. `facts` holds the fields that a sentence was not given itself."""
         worded = []
         for sentence in self.sentences:
-            known, plural = {**facts, **sentence.fields}, sentence.plural
-            template = plural if plural and known["count"] != 1 else sentence.template
-            worded.append(spelling.worded(sentence, template, known))
-        return " ".join(worded)
+            known = {**facts, **sentence.fields}
+            template = sentence.form(known, spelling.is_cpp)
+            if language() != "en":
+                template = _SPACE_BY_A_FIELD.sub(_GAP, template)
+            worded.append(spelling.worded(template, known))
+        return joined(*worded)
 
 
 def N_(template: str, /, **fields: object) -> Message:
@@ -87,6 +111,33 @@ def Nn_(singular: str, plural: str, /, count: int, **fields: object) -> Message:
     return Message((Sentence(singular, {"count": count, **fields}, plural),))
 
 
+def Np_(context: str, template: str, /, **fields: object) -> Message:
+    """As `N_`, for a word with several meanings, such as "core". `context` says which."""
+    return Message((Sentence(template, fields, context=context),))
+
+
+def tr(template: str, /, **fields: object) -> str:
+    """As `N_`, in words at once. At import time that would be too early."""
+    return Message((Sentence(template, fields),)).text({})
+
+
+def trn(singular: str, plural: str, /, count: int, **fields: object) -> str:
+    """As `Nn_`, in words at once."""
+    return Message((Sentence(singular, {"count": count, **fields}, plural),)).text({})
+
+
+def joined(*sentences: object) -> str:
+    """One after another, with a space between two where the language has one."""
+    if language() == "en":
+        return " ".join(filter(None, map(str, sentences)))
+    return _NO_SPACE.sub("", _GAP.join(filter(None, map(str, sentences)))).replace(_GAP, " ")
+
+
+def listed(items: Iterable[object]) -> str:
+    """With commas between them, in prose. Code, such as a call's arguments, keeps its own."""
+    return str(Np_("between the items of a list", ", ")).join(map(str, items))
+
+
 def as_ranges(numbers: Iterable[int]) -> str:
     """Such as "0-5, 7"."""
     runs: list[list[int]] = []
@@ -95,13 +146,5 @@ def as_ranges(numbers: Iterable[int]) -> str:
             runs[-1][1] = number
         else:
             runs.append([number, number])
-    listed = [str(low) if low == high else f"{low}-{high}" for low, high in runs[:_RANGES_LISTED]]
-    return ", ".join(listed + ["..."] * (len(runs) > _RANGES_LISTED))
-
-
-def fold(text: str) -> str:
-    """Wrap prose for a notebook, leaving its indented source lines whole."""
-    return "\n".join(
-        line if line.startswith(" ") else textwrap.fill(line, _WIDTH, break_on_hyphens=False)
-        for line in text.splitlines()
-    )
+    spans = [str(low) if low == high else f"{low}-{high}" for low, high in runs[:_RANGES_LISTED]]
+    return listed(spans + ["..."] * (len(runs) > _RANGES_LISTED))

@@ -1,0 +1,38 @@
+"""Plain text in columns, where a Chinese character takes two.
+
+wcwidth is imported late, as most programs lay out no text.
+"""
+
+import textwrap
+
+_WIDTH = 100
+
+
+def columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import width
+
+    return width(text)
+
+
+def pad_right(text: str, width: int) -> str:
+    return text + " " * (width - columns(text))
+
+
+def pad_left(text: str, width: int) -> str:
+    return " " * (width - columns(text)) + text
+
+
+def fold(text: str, width: int = _WIDTH) -> str:
+    """Wrap prose for a notebook, leaving its indented source lines whole."""
+    lines = text.splitlines()
+    return "\n".join(line if line.startswith(" ") else _filled(line, width) for line in lines)
+
+
+def _filled(line: str, width: int) -> str:
+    if columns(line) == len(line):  # break at spaces only, so that `f[1](x)` stays whole
+        return textwrap.fill(line, width, break_on_hyphens=False)
+    from wcwidth import wrap
+
+    return "\n".join(wrap(line, width, break_on_hyphens=False))

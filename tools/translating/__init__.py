@@ -1,0 +1,1 @@
+"""Keeping the Chinese edition in step with the English. See `docs/translating.md`."""
