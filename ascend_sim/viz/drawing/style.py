@@ -1,10 +1,12 @@
 """The one look that every picture shares: sizes, axes and PNG output."""
 
 import io
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
@@ -14,6 +16,7 @@ from numpy.typing import ArrayLike
 from ascend_sim.display.palette import INK, MUTED, ORANGE, PIPE_COLOURS
 from ascend_sim.display.run_summary import PIPE_TITLES
 from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_NAMES, S, V
+from ascend_sim.viz.drawing.fonts import add_fallback
 from ascend_sim.viz.drawing.renderer import Canvas
 from ascend_sim.viz.drawing.text import DPI, drawable, fit, text_width
 
@@ -84,6 +87,16 @@ class Picture(Figure):
                 self.write(left, down, meaning, color=MUTED, fontsize=SMALL_POINTS)
                 left += text_width(meaning, SMALL_POINTS) + 0.2
 
+    def draw(self, renderer: RendererBase) -> None:
+        """Any text may be Chinese, even what a reader has added. `name_rows` sees to ticks."""
+        parts: list[Any] = [*self.texts]
+        for axes in self.axes:
+            parts += [*axes.get_children(), axes.xaxis.label, axes.yaxis.label]
+        for part in parts:
+            if isinstance(part, Text):
+                add_fallback(part)
+        super().draw(renderer)
+
     def png(self) -> bytes:
         """The picture as PNG bytes, the same for the same drawing."""
         out = io.BytesIO()
@@ -101,6 +114,14 @@ def heading(axes: Axes, text: str) -> None:
     """Title a panel. A fixed height spares matplotlib from measuring every tick label."""
     look: dict[str, Any] = {"fontsize": FONT_POINTS + 1, "color": INK, "parse_math": False}
     axes.set_title(drawable(text), loc="left", y=1.0, pad=6, **look)
+
+
+def name_rows(axes: Axes, places: ArrayLike, names: Sequence[str], **look: Any) -> None:
+    """Words as the ticks of the y axis."""
+    axes.set_yticks(places, [drawable(name) for name in names], parse_math=False, **look)
+    for tick in axes.yaxis.majorTicks:
+        add_fallback(tick.label1)
+        add_fallback(tick.label2)
 
 
 def label(axes: Axes, x: float, y: float, text: str, **look: Any) -> Text:

@@ -1,38 +1,37 @@
 """Text inside pictures: what the font can draw, how wide it is, and how numbers are written."""
 
 import math
+import re
 from functools import cache
+from itertools import pairwise
 
-from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.font_manager import FontProperties
 
+from ascend_sim.i18n import columns
+from ascend_sim.viz.drawing.fonts import MONO as MONO
+from ascend_sim.viz.drawing.fonts import SANS, can_draw, fallback_for
 from ascend_sim.viz.drawing.renderer import measure
 
 DPI = 100
-SANS, MONO = "DejaVu Sans", "DejaVu Sans Mono"
-
-
-@cache
-def _has_glyph(character: str) -> bool:
-    fonts = (get_font(findfont(FontProperties(family=[family]))) for family in (SANS, MONO))
-    return all(font.get_char_index(ord(character)) for font in fonts)
 
 
 @cache
 def advance(character: str, points: float, bold: bool = False, family: str = SANS) -> float:
     """How far one character moves the pen, in inches."""
-    font = FontProperties(family=[family], size=points, weight="bold" if bold else "normal")
+    families = [family, *fallback_for(character)]
+    font = FontProperties(family=families, size=points, weight="bold" if bold else "normal")
     # Measured between bars, which keep a repeated letter from joining up with itself.
     with_it, without = (measure(f"|{text}" * 8 + "|", font, DPI)[0] for text in (character, ""))
     return (with_it - without) / 8 / DPI
 
 
 def drawable(text: str) -> str:
-    """`text` with "?" for each character that matplotlib's own font lacks, such as Chinese."""
+    """`text` with a code such as U+7EFF for each character that no font has."""
     if text.isascii() and text.isprintable():
         return text
-    return "".join(
-        c if c == "\n" else " " if c.isspace() else c if _has_glyph(c) else "?" for c in text
-    )
+    plain = re.sub(r"[^\S\n]", " ", text)
+    coded = "".join(c if can_draw(c) else f"\tU+{ord(c):04X}\t" for c in plain)
+    return re.sub(r" ?\t+ ?", " ", coded.strip("\t"))
 
 
 def text_width(text: str, points: float, bold: bool = False) -> float:
@@ -42,7 +41,7 @@ def text_width(text: str, points: float, bold: bool = False) -> float:
 
 def fit(text: str, inches: float, points: float, bold: bool = False) -> str:
     """`text` on one line, cut short with an ellipsis if it is wider than `inches`."""
-    text = text[:300].replace("\n", " ")
+    text = drawable(text[:300]).replace("\n", " ")
     if text_width(text, points, bold) <= inches:
         return text
     while text and text_width(text + "…", points, bold) > inches:
@@ -50,20 +49,43 @@ def fit(text: str, inches: float, points: float, bold: bool = False) -> str:
     return text + "…"
 
 
-def cut(text: str, characters: int) -> str:
-    return text if len(text) <= characters else text[: characters - 1] + "…"
+def shortened(text: str, width: int) -> str:
+    """To `width` columns, of which a Chinese character takes two."""
+    if columns(text) <= width:
+        return text
+    text = text[: width - 1]
+    while columns(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+def cut(text: str, width: int) -> str:
+    """As `shortened`, for a picture."""
+    return shortened(drawable(text), width)
 
 
 def wrap(text: str, inches: float, points: float, most: int) -> list[str]:
     """Break prose into at most `most` lines, without the backquotes that mark its names."""
     lines = [""]
-    for word in text.replace("`", "").split():
-        longer = f"{lines[-1]} {word}".lstrip()
-        if lines[-1] and len(lines) < most and text_width(longer, points) > inches:
-            lines.append(word)
-        else:
-            lines[-1] = longer
+    for word in drawable(text).replace("`", "").split():
+        for place, piece in enumerate(_unbreakable(word)):
+            longer = f"{lines[-1]}{'' if place else ' '}{piece}".lstrip()
+            if lines[-1] and len(lines) < most and text_width(longer, points) > inches:
+                lines.append(piece)
+            else:
+                lines[-1] = longer
     return [fit(line, inches, points) for line in lines]
+
+
+def _unbreakable(word: str) -> list[str]:
+    """Chinese has no spaces to break at. Code inside it stays whole."""
+    if columns(word) == len(word):
+        return [word]
+    from wcwidth import iter_line_breaks
+
+    places = (each.index for each in iter_line_breaks(word))
+    breaks = [at for at in places if at < len(word) and not word[at - 1 : at + 1].isascii()]
+    return [word[start:stop] for start, stop in pairwise([0, *breaks, len(word)])]
 
 
 def figure(value: float) -> str:

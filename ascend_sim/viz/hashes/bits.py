@@ -39,7 +39,8 @@ def bit_rows(words: Mapping[str, int], *, title: str = "") -> Picture:
         axes.text(-1.5, row, many(ones, "bit"), va="center", fontsize=FONT_POINTS, color=MUTED)
     axes.set(xlim=(63.5, -0.5), ylim=(rows[-1], -0.5), xticks=[63, *range(56, -1, -8)])
     axes.set_xlabel("bit position (high bits on the left, as in a written number)")
-    axes.set_yticks(range(len(words)), [text.ljust(longest) for text in labels], family="monospace")
+    names = [text.ljust(longest) for text in labels]
+    style.name_rows(axes, range(len(words)), names, family="monospace")
     axes.tick_params(axis="y", length=0, pad=8)
     axes.spines[["left", "bottom"]].set_visible(False)
     style.heading(axes, title)

@@ -16,7 +16,7 @@ from IPython.display import display
 from ascend_sim.display.html import templates
 from ascend_sim.i18n import N_, Message, fold
 from ascend_sim.viz.drawing.style import Picture
-from ascend_sim.viz.drawing.text import cut
+from ascend_sim.viz.drawing.text import shortened
 
 _RUN_ALL = N_("To bring back the controls, choose Run > Run All Cells in JupyterLab.")
 _WAITING = N_("Waiting for the Jupyter kernel. If it has stopped, choose Run > Run All Cells.")
@@ -121,7 +121,7 @@ class Panel:
 def _setting(control: Any) -> str:
     # A slider that starts on its first option has no label until it moves.
     value = getattr(control, "label", None) or control.value
-    text = f"{value:.4g}" if isinstance(value, float) else cut(str(value), 400)
+    text = f"{value:.4g}" if isinstance(value, float) else shortened(str(value), 400)
     return f"{getattr(control, 'description', '')} = {text}"
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.i18n import N_
 from ascend_sim.viz.algorithms.unique_chart import MOST_IDS, STAGES, unique_stages
-from ascend_sim.viz.drawing.text import cut
+from ascend_sim.viz.drawing.text import shortened
 from ascend_sim.viz.widgets.controls import FULL_LABEL
 from ascend_sim.viz.widgets.panel import Panel, View
 
@@ -61,16 +61,16 @@ def parse_ids(text: str) -> NDArray[np.int64]:
         raise ValueError(f"type from 1 to {MOST_IDS} IDs, such as 7 3 7; there are {len(words):,}")
     for word in words:
         if not re.fullmatch(r"[+-]?\d+", word):
-            raise ValueError(f"{cut(word, 24)!r} is not a whole number; write each ID in digits")
+            raise ValueError(f"{shortened(word, 24)!r} is not a whole number; write each ID in digits")
         if len(word) > 40 or not -(2**63) <= int(word) < 2**63:
             raise ValueError(
-                f"{cut(word, 24)} does not fit in int64, which runs from {-(2**63)} to {2**63 - 1}"
+                f"{shortened(word, 24)} does not fit in int64, which runs from {-(2**63)} to {2**63 - 1}"
             )
     return np.array([int(word) for word in words], np.int64)
 
 
 def _comma_advice(grouped: str) -> str:
-    parts = re.split("[,，]", cut(grouped, 40))
+    parts = re.split("[,，]", shortened(grouped, 40))
     advice = N_(
         "A comma separates IDs, so {text} means {several}. For one ID, write {one}.",
         text=",".join(parts),
