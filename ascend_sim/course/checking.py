@@ -12,10 +12,11 @@ from ascend_sim.course.checks.judging import (
     refuse_stall,
     warnings_of_the_latest,
 )
-from ascend_sim.course.checks.medals import award
+from ascend_sim.course.checks.medals import MEDAL_NAMES, award
 from ascend_sim.course.checks.stubs import failure_of_a_stub, is_cpp_stub, not_started
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.frontend.python.watchdog import Watch
+from ascend_sim.i18n import N_, joined, listed, tr, translated
 
 _hints_shown: Counter[str] = Counter()
 
@@ -58,12 +59,13 @@ def _show_picture(wanted: bool) -> None:
 
 def _check(exercise: Exercise, answer: Answer, seed: int) -> Result:
     if not callable(answer):
-        raise TypeError(
-            f"answer must be your function itself, not a {type(answer).__name__}: "
-            f'write check("{exercise.id}", my_function), with no brackets after its name'
+        problem = N_(
+            "answer must be your function itself, not a {type}: "
+            'write check("{id}", my_function), with no brackets after its name'
         )
+        raise TypeError(problem.text({"type": type(answer).__name__, "id": exercise.id}))
     if isinstance(seed, bool) or not isinstance(seed, int) or seed < 0:
-        raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}")
+        raise ValueError(tr("seed must be a whole number from 0 up, not {seed!r}", seed=seed))
     if exercise.cpp and is_cpp_stub(answer):
         raise not_started(exercise.id)
     try:
@@ -78,12 +80,13 @@ def _check(exercise: Exercise, answer: Answer, seed: int) -> Result:
         raise failure_of_a_stub(exercise.id, error) from None
     except CheckFailed as failure:
         latest.run = failure.run or latest.run
-        verdict = f"Exercise {exercise.id} does not pass yet. {failure}"
+        verdict = joined(tr("Exercise {id} does not pass yet.", id=exercise.id), failure)
         failure.args = ("\n".join([verdict, *warnings_of_the_latest()]),)
         raise failure from None
-    message = f"Exercise {exercise.id} passed. {passed.summary}"
+    message = joined(tr("Exercise {id} passed.", id=exercise.id), passed.summary)
     if medal:
-        message = f"Exercise {exercise.id} passed with {medal}. {passed.summary}\n{time}"
+        verdict = tr("Exercise {id} passed with {medal}.", id=exercise.id, medal=MEDAL_NAMES[medal])
+        message = f"{joined(verdict, passed.summary)}\n{time}"
     print(message, *warnings_of_the_latest(), sep="\n")
     return Result(exercise.id, medal, message)
 
@@ -95,19 +98,23 @@ def hint(exercise_id: str, step: int | None = None) -> None:
     if step is None:
         step = _hints_shown[exercise.id] = min(_hints_shown[exercise.id] + 1, last)
     elif step not in range(1, last + 1):
-        raise ValueError(f"step must be from 1 to {last}, not {step!r}")
+        raise ValueError(tr("step must be from 1 to {last}, not {step!r}", last=last, step=step))
     for number, text in enumerate(exercise.hints[:step], 1):
-        print(f"Hint {number} of {last}: {text}")
+        print(
+            tr("Hint {number} of {last}: {hint}", number=number, last=last, hint=translated(text))
+        )
     if step < last:
-        print("Run this cell again for the next hint.")
+        print(tr("Run this cell again for the next hint."))
 
 
 def _find(exercise_id: str) -> Exercise:
     known = catalogue()
     if not isinstance(exercise_id, str):
-        raise TypeError(f'exercise_id must be a string such as "03.2", not {exercise_id!r}')
+        problem = N_('exercise_id must be a string such as "03.2", not {id!r}')
+        raise TypeError(problem.text({"id": exercise_id}))
     if exercise_id not in known:
         lesson = exercise_id.partition(".")[0].zfill(2)
         near = [name for name in known if name.startswith(f"{lesson}.")] or list(known)
-        raise ValueError(f"there is no exercise {exercise_id!r}; choose from {', '.join(near)}")
+        problem = N_("there is no exercise {id!r}; choose from {known}")
+        raise ValueError(problem.text({"id": exercise_id, "known": listed(near)}))
     return known[exercise_id]

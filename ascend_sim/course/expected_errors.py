@@ -9,6 +9,7 @@ from ascend_sim.course.checks.cpp_answers import is_compile_error
 from ascend_sim.course.checks.exercise import CheckFailed
 from ascend_sim.diagnostics.findings import KernelError
 from ascend_sim.display.html import templates
+from ascend_sim.i18n import N_
 
 
 @dataclass(repr=False)
@@ -44,10 +45,11 @@ def expect_error(kind: str) -> Iterator[Caught]:
         caught.run = getattr(error, "run", None)
         display(caught)
     else:
-        raise AssertionError(
-            f"expected an error of kind {kind!r}, but there was none. If you have fixed the "
+        problem = N_(
+            "expected an error of kind {kind!r}, but there was none. If you have fixed the "
             "kernel, well done: launch it without `with expect_error(...)`."
         )
+        raise AssertionError(problem.text({"kind": kind}))
 
 
 def _kind_of(error: Exception) -> str | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ascend_sim.course import questions
 from ascend_sim.course.questions import Option, Question
 from ascend_sim.display.html import templates
-from ascend_sim.i18n import N_, fold
+from ascend_sim.i18n import N_, fold, translated
 
 _INVITATION = N_("Choose an answer to each question. It opens, and says whether it is right.")
 _RIGHT, _WRONG = N_("Right."), N_("Not right.")
@@ -48,13 +48,17 @@ def quiz(lesson: str) -> Quiz:
             'there is no lesson {lesson!r}; give its number as a string, from "{first}" to "{last}"'
         )
         raise ValueError(problem.text({"lesson": lesson, "first": known[0], "last": known[-1]}))
-    listed = importlib.import_module(f"{questions.__name__}.lesson{lesson}").QUESTIONS
+    asked = importlib.import_module(f"{questions.__name__}.lesson{lesson}").QUESTIONS
     order = random.Random(lesson)
-    return Quiz(lesson, tuple((each.text, _choices(each, order)) for each in listed))
+    return Quiz(lesson, tuple((translated(each.text), _choices(each, order)) for each in asked))
 
 
 def _choices(question: Question, order: random.Random) -> tuple[Choice, ...]:
     options = list(question.wrong)
     options.insert(int(order.random() * (len(options) + 1)), question.right)
     lettered = zip(ascii_uppercase, options, strict=False)
-    return tuple(Choice(letter, option, option is question.right) for letter, option in lettered)
+    return tuple(Choice(letter, _worded(each), each is question.right) for letter, each in lettered)
+
+
+def _worded(option: Option) -> Option:
+    return Option(translated(option.text), translated(option.why))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ascend_sim.course.checks.exercise import Array
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message, listed
 from ascend_sim.machine.dtypes import kind_of
 
 _OUTSIDE = N_(
@@ -62,13 +62,15 @@ def compare(
     For an array that was written in place, `before` is what it held at first.
     """
     if got.shape != expected.shape:
-        text = f"{name} has shape {got.shape}; expected shape {expected.shape}."
-        return Difference(Aspect.SHAPE, text)
+        problem = N_("{name} has shape {got}; expected shape {wanted}.", name=name)
+        return Difference(Aspect.SHAPE, problem.text({"got": got.shape, "wanted": expected.shape}))
     if got.dtype != expected.dtype and not any_dtype:
-        text = f"{name} has type {got.dtype}; expected {expected.dtype}."
+        problem = N_("{name} has type {got}; expected {wanted}.", name=name)
         if kind_of(got.dtype) == "f" and expected.dtype.kind in "iu":
-            text += " Floats come from `/`, and from mixing int64 with uint64; they lose low bits."
-        return Difference(Aspect.DTYPE, text)
+            problem += N_(
+                "Floats come from `/`, and from mixing int64 with uint64; they lose low bits."
+            )
+        return Difference(Aspect.DTYPE, problem.text({"got": got.dtype, "wanted": expected.dtype}))
     wrong = got != expected
     if tolerance and kind_of(expected.dtype) == "f":
         allowed = tolerance if isinstance(tolerance, Tolerance) else Tolerance(0, tolerance)
@@ -79,15 +81,20 @@ def compare(
     at = tuple(np.argwhere(wrong)[0].tolist())
     element, found, wanted = f"{name}{list(at) or ''}", _value(got[at]), _value(expected[at])
     if before is None or got[at].tobytes() != before[at].tobytes():
-        text = f"{element} is {found}; expected {wanted}."
+        problem = N_("{element} is {got}; expected {wanted}.")
     elif before_was_junk:
-        text = f"{element} was never written; expected {wanted}."
+        problem = N_("{element} was never written; expected {wanted}.")
     else:
-        text = f"{element} is still {found}; expected {wanted}."
+        problem = N_("{element} is still {got}; expected {wanted}.")
     if isinstance(tolerance, Tolerance):
-        text = " ".join([text, *_how_far(got, expected, at, tolerance, inputs or {})])
+        problem += _how_far(got, expected, at, tolerance, inputs or {})
     if expected.size > 1:
-        text += f" Wrong elements: {np.count_nonzero(wrong):,} of {expected.size:,}."
+        problem += N_(
+            "Wrong elements: {wrong:,} of {size:,}.",
+            wrong=np.count_nonzero(wrong),
+            size=expected.size,
+        )
+    text = problem.text({"element": element, "got": found, "wanted": wanted})
     return Difference(Aspect.VALUES, text)
 
 
@@ -105,12 +112,12 @@ def _how_far(
     at: tuple[int, ...],
     tolerance: Tolerance,
     inputs: Mapping[str, Array],
-) -> list[str]:
+) -> Message:
     alike = {name: array[at] for name, array in inputs.items() if array.shape == expected.shape}
-    shown = ", ".join(f"{name}{list(at) or ''} = {_value(v)}" for name, v in alike.items())
+    shown = listed(f"{name}{list(at) or ''} = {_value(v)}" for name, v in alike.items())
     error, limit = abs(float(got[at]) - float(expected[at])), float(tolerance.limit(expected[at]))
-    outside = _OUTSIDE.text({"error": error, "limit": limit, **tolerance._asdict()})
-    return [_INPUTS.text({"inputs": shown})] * bool(shown) + [outside]
+    outside = _OUTSIDE.given(error=error, limit=limit, **tolerance._asdict())
+    return _INPUTS.given(inputs=shown) + outside if shown else outside
 
 
 def _value(value: object) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ascend_sim.course.checks import judging
 from ascend_sim.course.checks.drill_frame import Contents, Launch, Layout
-from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Judge, Passed
+from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Judge, Passed, Text
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden
 from ascend_sim.course.checks.kernels import Trial, Trials, summary_of
 from ascend_sim.course.checks.launches import broken_rule
@@ -24,7 +24,7 @@ RETURNED = "returned"  # among a trial's expected results, the number that the a
 _MAX_STEPS = 200_000
 
 # Looks at a launch. It names what is missing from a right one, or the likely bug in a wrong one.
-Remark = Callable[[Launch], Message | None]
+Remark = Callable[[Launch], Text | None]
 
 
 class WrongWriter(NamedTuple):
@@ -95,8 +95,8 @@ def check_drill(answer: Answer, trials: Sequence[Trial], seed: int, drill: Drill
         judging.refuse_uncharged(launch.run)
     for launch in launches:
         _show(launch, drill)
-        complaint = _missing_call(launch, drill) or _wrong_writer(launch, drill)
-        if complaint := complaint or drill.rule(launch):
+        general = _missing_call(launch, drill) or _wrong_writer(launch, drill)
+        if complaint := general or drill.rule(launch):
             raise broken_rule(complaint, launch.run)
     for trial in (trial for trial in trials if trial.explored):
         schedules += _explore(answer, drill, trial)
@@ -153,13 +153,13 @@ def _first_mistake(launch: Launch, drill: Drill) -> tuple[Message, Cause] | None
 
 def _describe(launch: Launch, tensor: Contents, wrong: dict[int, Any]) -> Message:
     index = min(wrong)
-    element = N_("bit {index} of {name}") if tensor.bits == 1 else N_("{name}[{index}]")
+    bit = N_("bit {index} of {name}", name=tensor.name, index=index)
+    element = bit if tensor.bits == 1 else f"{tensor.name}[{index}]"
     problem = N_("The value of {element} is {got}; expected {wanted}.")
     if index not in launch.written(tensor.name):
         problem = N_("Your code never wrote {element}; expected {wanted}.")
     elif tensor.after[index] is None:
         problem = N_("There is junk in {element}; expected {wanted}.")
-    element = element.given(name=tensor.name, index=index)
     problem = problem.given(element=element, got=tensor.after[index], wanted=wrong[index])
     return problem + N_("Wrong elements: {count}.", count=len(wrong))
 
@@ -169,7 +169,7 @@ def _likely_cause(launch: Launch, drill: Drill) -> list[str]:
         advice = drill.explain(launch)
     else:
         advice = N_("it writes nothing. Store the result in the tensor that the statement names.")
-    return [str(N_("Likely cause: {advice}", advice=advice))] if advice else []
+    return [judging.likely_cause(advice)] if advice else []
 
 
 def _missing_call(launch: Launch, drill: Drill) -> Message | None:

@@ -7,10 +7,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ascend_sim.i18n import Label
+from ascend_sim.i18n import Label, Message
 
 Answer = Callable[..., Any]
 Array = NDArray[Any]
+# What an exercise gives a check to say. A constant must be a `Message`, which is worded late.
+Text = Message | str
 
 
 class Cause(Label):
@@ -70,7 +72,7 @@ class CheckFailed(AssertionError):
     def __init__(
         self, *args: object, cause: Cause = Cause.WRONG_RESULT, raised: str = "", run: Any = None
     ) -> None:
-        super().__init__(*args)
+        super().__init__(*map(str, args))
         self.cause, self.raised, self.run = cause, raised, run
 
     def _render_traceback_(self) -> list[str]:
@@ -81,9 +83,9 @@ class CheckFailed(AssertionError):
 class Passed:
     """A judge's word on a right answer: what was tried, and the run and case to be timed."""
 
-    summary: str
+    summary: Text
     run: Any = None
-    case: str = ""
+    case: Text = ""
     elements: int = 0  # in that case's largest array
 
 
@@ -104,7 +106,10 @@ class CycleBudget:
 
 @dataclass(frozen=True)
 class Exercise:
-    """Built up by the decorators below. An id keeps its meaning."""
+    """Built up by the decorators below. An id keeps its meaning.
+
+    The title and the hints are in English. Show them through `translated`.
+    """
 
     judge: Judge
     hints: tuple[str, str, str]

@@ -11,11 +11,14 @@ import numpy as np
 from ascend_sim import hashing
 from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed
 from ascend_sim.frontend.python.code import constants_in, globals_loaded, names_in
+from ascend_sim.i18n import N_
 
 _READY_MADE = ("ascend_sim.hashing", "ascend_sim.ops")
 _LIBRARIES = ("ascend_sim", "numpy")
 _ALLOCATING = {"zeros", "ones", "full", "empty", "zeros_like", "empty_like", "full_like", "dtype"}
-_RULE = "The host may only allocate, launch and look at sizes: leave the data to kernels and `ops`."
+_RULE = N_(
+    "The host may only allocate, launch and look at sizes: leave the data to kernels and `ops`."
+)
 
 
 class AnswerKind(Enum):
@@ -33,13 +36,13 @@ class DeviceArray(np.ndarray[Any, Any]):
     """An input that can be passed on, reshaped and sliced. The host's time is not modelled."""
 
     def __array_ufunc__(self, ufunc: Any, *_: Any, **__: Any) -> NoReturn:
-        message = f"It applies NumPy's {ufunc.__name__} to an input. {_RULE}"
+        message = N_("It applies NumPy's {function} to an input.", function=ufunc.__name__) + _RULE
         raise CheckFailed(message, cause=Cause.HOST_WORK)
 
     def __getitem__(self, index: Any) -> Any:
         parts = index if isinstance(index, tuple) else (index,)
         if not all(part is None or part is ... or isinstance(part, slice) for part in parts):
-            message = f"It picks elements of an input with NumPy. {_RULE}"
+            message = N_("It picks elements of an input with NumPy.") + _RULE
             raise CheckFailed(message, cause=Cause.HOST_WORK)
         return super().__getitem__(index)
 
@@ -91,10 +94,10 @@ def integers_in(answer: Answer) -> list[int]:
 
 
 def _refuse(name: str, kind: AnswerKind) -> NoReturn:
-    use = (
-        f"Your kernel uses {name}." if kind is AnswerKind.KERNEL else f"Your function calls {name}."
-    )
-    raise CheckFailed(f"{use} Write the steps out yourself.", cause=Cause.READY_MADE)
+    problem = N_("Your function calls {name}. Write the steps out yourself.")
+    if kind is AnswerKind.KERNEL:
+        problem = N_("Your kernel uses {name}. Write the steps out yourself.")
+    raise CheckFailed(problem.given(name=name), cause=Cause.READY_MADE)
 
 
 def _used_by_kernel(function: FunctionType) -> Iterator[object]:
@@ -116,7 +119,7 @@ def _used_by_host(function: FunctionType) -> Iterator[object]:
             _refuse(hashing.__name__, AnswerKind.HOST)
         if value is np and attribute not in _ALLOCATING:
             if not inspect.isclass(getattr(np, attribute, None)):
-                message = f"It uses {name}.{attribute}. {_RULE}"
+                message = N_("It uses {name}.", name=f"{name}.{attribute}") + _RULE
                 raise CheckFailed(message, cause=Cause.HOST_WORK)
         elif callable(value):
             yield value

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ascend_sim.course.checks.comparing import Aspect, Difference, compare, unchanged
-from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed
+from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Text
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden, refuse_package
-from ascend_sim.course.checks.judging import places_of
+from ascend_sim.course.checks.judging import likely_cause, places_of
 from ascend_sim.frontend.python.tracing import watching
+from ascend_sim.i18n import N_, joined, tr
 from ascend_sim.machine.dtypes import is_bfloat16, kind_of
 
 # The arguments of one call, by name and in order.
@@ -23,7 +24,7 @@ _ENDLESS_LINES = 2_000_000
 _WHOLE_ARRAY_LINES = 2_000
 _SHRINK_CALLS = 200
 _BIT_OPERATION = re.compile(r"<<|>>|[&|^]|bitwise_|_shift")
-_MIXED_TYPES = (
+_MIXED_TYPES = N_(
     "NumPy has no integer type that holds both int64 and uint64. Convert the keys first, with "
     "`.astype(np.uint64)`."
 )
@@ -52,7 +53,7 @@ def check_function(
     cases: Iterable[Case],
     *,
     shrink: Sequence[str] = (),
-    explain: Callable[..., str | None] | None = None,
+    explain: Callable[..., Text | None] | None = None,
     whole_arrays: bool = False,
 ) -> None:
     """Raise `CheckFailed` unless `answer` equals `reference` on every case. List simple ones first.
@@ -72,13 +73,13 @@ def check_function(
     if not failures:
         return
     smallest = _shrunk(failures[0], shrink, attempt)
-    lines = ["The smallest failing case:"]
+    lines = [tr("The smallest failing case:")]
     lines += [f"    {name} = {_show(value)}" for name, value in smallest.case.items()]
     lines.append(smallest.text)
     if explain and smallest.aspect is Aspect.VALUES:
         last = [failure for failure in failures if failure.aspect is Aspect.VALUES][-1]
         if advice := explain(last.got, *last.case.values()):
-            lines.append(f"Likely cause: {advice}")
+            lines.append(likely_cause(advice))
     raise CheckFailed("\n".join(lines), cause=smallest.cause, raised=smallest.raised)
 
 
@@ -96,10 +97,12 @@ def _attempt(
         return _raised(error, case)
     for (name, before), after in zip(case.items(), arguments, strict=True):
         if not unchanged(before, after):
-            text = f"Your function changed `{name}`, which its caller still needs. Work on a copy."
+            problem = N_(
+                "Your function changed `{name}`, which its caller still needs. Work on a copy."
+            )
             if isinstance(before, np.ndarray):
-                text += " `.astype(...)` makes one, and `.view(...)` does not."
-            return _FailedCase(case, Cause.CHANGED_INPUT, text)
+                problem += N_("`.astype(...)` makes one, and `.view(...)` does not.")
+            return _FailedCase(case, Cause.CHANGED_INPUT, problem.text({"name": name}))
     if wrong := _compare_result(got, reference(*case.values())):
         return _FailedCase(case, Cause.WRONG_RESULT, wrong.text, aspect=wrong.aspect, got=got)
     return None
@@ -120,15 +123,17 @@ def _watched_call(answer: Answer, arguments: list[Any], whole_arrays: bool) -> o
         if lines_left >= 0:
             return
         if whole_arrays:
-            message = (
-                f"Your function ran over {_WHOLE_ARRAY_LINES:,} lines of Python in one call, so it "
+            message = tr(
+                "Your function ran over {lines:,} lines of Python in one call, so it "
                 "takes the elements one at a time, or never ends. Apply each step to the whole "
-                "array at once, as a vector unit would."
+                "array at once, as a vector unit would.",
+                lines=_WHOLE_ARRAY_LINES,
             )
             raise _Stopped(CheckFailed(message, cause=Cause.TECHNIQUE))
-        message = (
-            f"Your function was stopped after {_ENDLESS_LINES:,} lines of Python in one call. "
-            "Look for a loop that never ends."
+        message = tr(
+            "Your function was stopped after {lines:,} lines of Python in one call. "
+            "Look for a loop that never ends.",
+            lines=_ENDLESS_LINES,
         )
         raise _Stopped(CheckFailed(message, cause=Cause.STEP_LIMIT))
 
@@ -138,18 +143,19 @@ def _watched_call(answer: Answer, arguments: list[Any], whole_arrays: bool) -> o
 
 def _compare_result(got: Any, expected: Any) -> Difference | None:
     if got is None:
-        return Difference(Aspect.TYPE, "Your function returned None. Is a `return` missing?")
-    returned = f"{type(got).__name__} {_show(got)}"
+        return Difference(Aspect.TYPE, tr("Your function returned None. Is a `return` missing?"))
+    returned = {"type": type(got).__name__, "got": _show(got)}
     if isinstance(expected, np.ndarray):
         if isinstance(got, np.ndarray):
             return compare("result", np.asarray(got), expected, tolerance=1e-9)
-        text = f"Your function returned the {returned}; expected a NumPy array of {expected.dtype}."
-        return Difference(Aspect.TYPE, text)
+        problem = N_("Your function returned the {type} {got}; expected a NumPy array of {dtype}.")
+        return Difference(Aspect.TYPE, problem.text({**returned, "dtype": expected.dtype}))
     # A plain number is compared by value, whatever its type.
     with suppress(ValueError):  # a ragged list
         if kind_of((given := np.asarray(got)).dtype) in "biuf":
             return compare("result", given, np.asarray(expected), tolerance=1e-9, any_dtype=True)
-    return Difference(Aspect.TYPE, f"Your function returned the {returned}; expected {expected}.")
+    problem = N_("Your function returned the {type} {got}; expected {wanted}.", wanted=expected)
+    return Difference(Aspect.TYPE, problem.text(returned))
 
 
 def _shrunk(
@@ -184,21 +190,25 @@ def _without(items: Any, start: int, stop: int) -> Any:
 
 def _raised(error: Exception, case: Case) -> _FailedCase:
     raised, places = type(error).__name__, places_of(error)
-    lines = [f"Your function raised {raised}: {error}", *places[:1]]
+    lines = [tr("Your function raised {raised}: {error}", raised=raised, error=error), *places[:1]]
     if isinstance(error, OverflowError):
         lines.append(
-            "That constant does not fit the array's type. Convert the array to uint64 first, and "
-            "keep constants below 2**64 and not negative, as in `value % 2**64`."
+            tr(
+                "That constant does not fit the array's type. Convert the array to uint64 first, "
+                "and keep constants below 2**64 and not negative, as in `value % 2**64`."
+            )
         )
     elif getattr(error, "ufunc", None) is np.divide:
-        lines.append("`/` gives floats, and no division undoes a product that has wrapped.")
+        lines.append(tr("`/` gives floats, and no division undoes a product that has wrapped."))
     elif hasattr(error, "ufunc"):
-        lines.append(f"An in-place operation cannot change the array's type. {_MIXED_TYPES}")
+        lines.append(
+            joined(tr("An in-place operation cannot change the array's type."), _MIXED_TYPES)
+        )
     elif isinstance(error, TypeError) and not places:
-        lines.append(f"It is called with the arguments ({', '.join(case)}).")
+        lines.append(tr("It is called with the arguments ({names}).", names=", ".join(case)))
         return _FailedCase(case, Cause.WRONG_SIGNATURE, "\n".join(lines))
     elif isinstance(error, TypeError) and _BIT_OPERATION.search(places[0]):
-        lines.append(f"Shifts and XOR need integers of one kind. {_MIXED_TYPES}")
+        lines.append(joined(tr("Shifts and XOR need integers of one kind."), _MIXED_TYPES))
     return _FailedCase(case, Cause.EXCEPTION, "\n".join(lines), raised)
 
 

@@ -9,12 +9,12 @@ from typing import Any, NoReturn
 import ascend_sim as asc
 from ascend_sim.aicpu.prototype import arose_in_shape_inference
 from ascend_sim.course.checks import cpp_answers
-from ascend_sim.course.checks.exercise import Cause, CheckFailed, Exercise
+from ascend_sim.course.checks.exercise import Cause, CheckFailed, Exercise, Text
 from ascend_sim.diagnostics.findings import Finding, Kind, worded_warnings
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.frontend.python import error_hints
 from ascend_sim.frontend.python.tracing import learners_lines
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_, joined, tr
 from ascend_sim.runtime.settings import Settings, launch_listener, using
 
 _MAX_SCHEDULES = 2000
@@ -54,21 +54,25 @@ def last_run() -> Any:
         )
         raise RuntimeError(str(problem))
     if latest.run is None:
-        raise RuntimeError("no check has launched a kernel yet: run an exercise's check cell first")
+        raise RuntimeError(
+            tr("no check has launched a kernel yet: run an exercise's check cell first")
+        )
     return latest.run
 
 
 def last_schedule() -> Interleaving:
     """The interleaving on which the latest check failed, for `viz.interleaving_explorer`."""
     if latest.schedule is None:
-        raise RuntimeError("the latest check did not fail on a schedule, so there is none to show")
+        raise RuntimeError(
+            tr("the latest check did not fail on a schedule, so there is none to show")
+        )
     return latest.schedule
 
 
 @contextmanager
-def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[None]:
+def trying(case: Text, faults: Mapping[Cause, Text] | None = None) -> Iterator[None]:
     """Turn whatever the answer raises in this block into a `CheckFailed` that names the case."""
-    heading = f"The smallest failing case is {case}."
+    heading = tr("The smallest failing case is {case}.", case=case)
     try:
         with cpp_answers.failing_if_uncompiled():
             yield
@@ -80,16 +84,18 @@ def trying(case: str, faults: Mapping[Cause, str] | None = None) -> Iterator[Non
     except asc.KernelError as error:
         cause, lines = Cause(error.kind), [heading, for_a_check(error.finding).message]
         if faults and cause in faults:
-            lines.append(f"Likely cause here: {faults[cause]}")
+            lines.append(tr("Likely cause here: {cause}", cause=faults[cause]))
         raise CheckFailed("\n".join(lines), cause=cause, run=error.run) from None
     except Exception as error:
         if cpp_answers.is_setup_error(error):
             raise
         raised = type(error).__name__
-        culprit = "Your shape inference" if arose_in_shape_inference(error) else "Your kernel"
-        lines = [heading, f"{culprit} raised {raised}: {error}", *places_of(error)[:4]]
+        problem = N_("Your kernel raised {raised}: {error}")
+        if arose_in_shape_inference(error):
+            problem = N_("Your shape inference raised {raised}: {error}")
+        lines = [heading, problem.text({"raised": raised, "error": error}), *places_of(error)[:4]]
         if cure := error_hints.advice(error):
-            lines.append(f"Fix: {cure}")
+            lines.append(tr("Fix: {cure}", cure=cure))
         raise CheckFailed("\n".join(lines), cause=Cause.EXCEPTION, raised=raised) from None
 
 
@@ -108,10 +114,23 @@ def for_a_check(finding: Finding) -> Finding:
 
 
 def places_of(error: Exception) -> list[str]:
-    return [f"  in {at.name}, line {at.lineno}:  {at.line}" for at in learners_lines(error)]
+    place = N_("in {function}, line {line}")
+    return [
+        f"  {place.given(function=at.name, line=at.lineno)}:  {at.line}"
+        for at in learners_lines(error)
+    ]
 
 
-def try_schedules(scenario: Callable[[], None], case: str) -> int:
+def likely_cause(advice: Text) -> str:
+    return tr("Likely cause: {advice}", advice=advice)
+
+
+def as_a_case(facts: Iterable[object]) -> str:
+    """Such as "n = 33, 2 blocks"."""
+    return str(Np_("between the facts of a test case", ", ")).join(map(str, facts))
+
+
+def try_schedules(scenario: Callable[[], None], case: Text) -> int:
     """Fail if any schedule does; otherwise say how many there were."""
     with trying(case), using(Settings()):
         explored = asc.explore(scenario, max_schedules=_MAX_SCHEDULES)
@@ -120,8 +139,11 @@ def try_schedules(scenario: Callable[[], None], case: str) -> int:
         latest.schedule = schedule
         shown = replace(schedule, findings=tuple(map(for_a_check, schedule.findings)))
         failure = CheckFailed(
-            f"This schedule fails:\n{shown!r}\n"
-            "To step through it: viz.interleaving_explorer(last_schedule())",
+            tr(
+                "This schedule fails:\n{schedule}\n"
+                "To step through it: viz.interleaving_explorer(last_schedule())",
+                schedule=repr(shown),
+            ),
             cause=Cause(schedule.findings[-1].kind) if schedule.findings else Cause.SCHEDULE,
             run=schedule.runs[-1] if schedule.runs else None,
         )
@@ -153,27 +175,24 @@ def refuse_uncharged(run: asc.Run) -> None:
             raise cpp_answers.wrong_language(cpp_answers.WANTS_PYTHON)
     elif run.uncharged:
         site = run.uncharged[0]
+        problem = N_(
+            "Your kernel turns a typed scalar into a plain number:\n  {site}:  {line}\n"
+            "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
+            "on the value just as it was loaded, with no int(...) or NumPy call around it, "
+            "and index only the device's memory with it, never a Python list."
+        )
         if run.unit == "aicpu":
             problem = N_(
                 "Your kernel turns a typed scalar into a plain number:\n  {site}:  {line}\n"
                 "The simulator cannot time Python's own arithmetic, sets or dicts. Use the value "
-                "as it was loaded, with no int(...) around it. It may be the index of a list.",
-                site=site,
-                line=site.text,
+                "as it was loaded, with no int(...) around it. It may be the index of a list."
             )
-            raise CheckFailed(str(problem), cause=Cause.PLAIN_NUMBER, run=run)
-        raise CheckFailed(
-            f"Your kernel turns a typed scalar into a plain number:\n  {site}:  {site.text}\n"
-            "Python's arithmetic neither wraps nor costs time, and no chip can run it. Compute "
-            "on the value just as it was loaded, with no int(...) or NumPy call around it, "
-            "and index only the device's memory with it, never a Python list.",
-            cause=Cause.PLAIN_NUMBER,
-            run=run,
-        )
+        problem = problem.given(site=site, line=site.text)
+        raise CheckFailed(problem, cause=Cause.PLAIN_NUMBER, run=run)
 
 
-def refuse_complaints(complaints: Iterable[str | None], run: object) -> None:
+def refuse_complaints(complaints: Iterable[Text | None], run: object) -> None:
     """Fail on the first complaint of the techniques, if they have any."""
     if complaint := next(filter(None, complaints), None):
-        message = f"Its results are right, but it does not yet use the technique. {complaint}"
-        raise CheckFailed(message, cause=Cause.TECHNIQUE, run=run)
+        problem = tr("Its results are right, but it does not yet use the technique.")
+        raise CheckFailed(joined(problem, complaint), cause=Cause.TECHNIQUE, run=run)

@@ -14,9 +14,9 @@ import ascend_sim as asc
 from ascend_sim.course.checks import judging
 from ascend_sim.course.checks.comparing import Difference, Tolerance, compare, unchanged
 from ascend_sim.course.checks.cpp_answers import is_cpp
-from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Judge, Passed
+from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Judge, Passed, Text
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden
-from ascend_sim.i18n import N_, Nn_
+from ascend_sim.i18n import N_, Nn_, pad_right, tr
 from ascend_sim.lang.simt.vector_functions import VectorFunction
 from ascend_sim.trace.threads import SimtCall
 
@@ -41,11 +41,11 @@ class Trial:
     # For threads: the answer is a SIMT function, which the check calls with this many.
     threads: int | None = None
     # Where several results are right: sees the arrays afterwards, and says what is wrong, if any.
-    invariant: Callable[[Mapping[str, Any]], str | None] | None = None
+    invariant: Callable[[Mapping[str, Any]], Text | None] | None = None
     explored: bool = False  # under every schedule, and not just the seed's
     chip: str = "950"
     tolerance: float | Tolerance = 0  # for outputs that are floats
-    name: str = ""  # for `check_launches`, where the arguments alone do not describe the case
+    name: Text = ""  # for `check_launches`, where the arguments alone do not describe the case
 
     @property
     def arrays(self) -> dict[str, Array]:
@@ -77,7 +77,7 @@ class Trial:
     def in_full(self) -> str:
         """With its inputs, for a case that is small enough to follow by hand."""
         shown = [f"{k} = {v.tolist()}" for k, v in self.arrays.items() if k not in self.workspaces]
-        return ", ".join(shown + [str(self)] * bool(self.threads))
+        return judging.as_a_case(shown + [str(self)] * bool(self.threads))
 
     def __str__(self) -> str:
         numbers = [f"{k} = {v}" for k, v in self.numbers.items()]
@@ -85,15 +85,15 @@ class Trial:
         if self.threads:
             threads = Nn_("{count} thread", "{count} threads", self.threads)
             grid = N_("{blocks} of {threads}", blocks=grid, threads=threads)
-        return ", ".join([*numbers, str(grid)])
+        return judging.as_a_case([*numbers, grid])
 
 
 Trials = Iterable[Trial]
 _Launched = TypeVar("_Launched")
 # Looks at a right answer's run, or its `Simulation`, and says what is missing from it, if anything.
-Technique = Callable[[_Launched, Trial], str | None]
+Technique = Callable[[_Launched, Trial], Text | None]
 # Sees a wrong output beside its trial, and may name the likely mistake.
-Explanation = Callable[[Array, Trial], str | None]
+Explanation = Callable[[Array, Trial], Text | None]
 
 
 def awkward_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
@@ -106,7 +106,7 @@ def awkward_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
 def kernel_trials(
     *techniques: Technique[asc.Run],
     explain: Explanation | None = None,
-    faults: Mapping[Cause, str] | None = None,
+    faults: Mapping[Cause, Text] | None = None,
 ) -> Callable[[Callable[[np.random.Generator], Trials]], Judge]:
     """Make a judge of the function below, which gives the trials for `check_kernel`."""
 
@@ -123,7 +123,7 @@ def check_kernel(
     seed: int,
     techniques: Sequence[Technique[asc.Run]] = (),
     explain: Explanation | None = None,
-    faults: Mapping[Cause, str] | None = None,
+    faults: Mapping[Cause, Text] | None = None,
 ) -> Passed:
     """Launch the trials from the smallest up. Techniques and time are judged on the last listed.
 
@@ -163,10 +163,12 @@ def _require_signature(answer: Answer, trial: Trial) -> None:
     try:
         inspect.signature(answer).bind(*trial.arguments)
     except TypeError:
-        message = f"Your kernel must take the arguments ({', '.join(trial.arguments)})."
+        message = tr(
+            "Your kernel must take the arguments ({names}).", names=", ".join(trial.arguments)
+        )
         raise CheckFailed(message, cause=Cause.WRONG_SIGNATURE) from None
     if trial.threads is None and isinstance(answer, VectorFunction):
-        message = "Give the check the kernel that calls this vector function."
+        message = tr("Give the check the kernel that calls this vector function.")
         raise CheckFailed(message, cause=Cause.WRONG_SIGNATURE)
 
 
@@ -220,17 +222,17 @@ def _wrong_arrays(
         junk = trial.arguments[name] is OUTPUT
         if expected is None:
             if not unchanged(initial, got):
-                message = f"Your kernel changed its input `{name}`."
+                message = tr("Your kernel changed its input `{name}`.", name=name)
                 return CheckFailed(message, cause=Cause.CHANGED_INPUT, run=run)
         elif wrong := trial.compare(name, got, before=initial, before_was_junk=junk):
             lines = [wrong.text, *_side_by_side(name, got, trial)]
             advice = explain(got, trial) if explain else None
             if not any(record.writes or isinstance(record, SimtCall) for record in run.trace):
-                advice = (
+                advice = N_(
                     "it writes nothing. A kernel returns no result, but stores it in its arrays."
                 )
             if advice:
-                lines.append(f"Likely cause: {advice}")
+                lines.append(judging.likely_cause(advice))
             return CheckFailed("\n".join(lines), run=run)
     complaint = trial.invariant and trial.invariant(after)
     return CheckFailed(complaint, run=run) if complaint else None
@@ -238,10 +240,10 @@ def _wrong_arrays(
 
 def _side_by_side(name: str, got: Array, trial: Trial) -> list[str]:
     """The arrays that are short enough to read, if the wrong one is."""
-    shown = {f"given {key}": array for key, array in trial.arrays.items()}
-    shown |= {f"your {name}": got, "expected": trial.expected[name]}
+    shown = {tr("given {name}:", name=key): array for key, array in trial.arrays.items()}
+    shown |= {tr("your {name}:", name=name): got, tr("expected:"): trial.expected[name]}
     return [
-        f"  {label + ':':<16}{array.ravel().tolist()}"
+        f"  {pad_right(label, 16)}{array.ravel().tolist()}"
         for label, array in shown.items()
         if max(array.size, got.size) <= _SHOWN_ELEMENTS
     ]

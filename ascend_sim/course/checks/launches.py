@@ -9,14 +9,14 @@ import ascend_sim as asc
 from ascend_sim.aicpu.run import CpuRun
 from ascend_sim.course.checks import judging
 from ascend_sim.course.checks.comparing import unchanged
-from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Passed
+from ascend_sim.course.checks.exercise import Answer, Array, Cause, CheckFailed, Passed, Text
 from ascend_sim.course.checks.forbidden import AnswerKind, DeviceArray, refuse_forbidden
 from ascend_sim.course.checks.kernels import Explanation, Technique, Trial
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, joined, tr
 from ascend_sim.runtime.settings import Settings, Simulation, using
 
-_RIGHT = "Right on {count} inputs, with no fault found."
-_EXPLORED = "Right on {count} inputs and under {schedules:,} schedules, with no fault found."
+_RIGHT = N_("Right on {count} inputs, with no fault found.")
+_EXPLORED = N_("Right on {count} inputs and under {schedules:,} schedules, with no fault found.")
 _BREAKS_A_RULE = N_("Its results are right, but it breaks a rule of the exercise. {complaint}")
 
 
@@ -63,7 +63,7 @@ def check_launches(
     subject = judging.latest.run = _subject(launches)
     judging.refuse_complaints((technique(launches, trial) for technique in techniques), subject)
     summary = _EXPLORED if schedules > 1 else _RIGHT
-    summary = summary.format(count=len(trials), schedules=schedules)
+    summary = summary.given(count=len(trials), schedules=schedules)
     return Passed(summary, subject, _describe(trial), trial.elements)
 
 
@@ -79,9 +79,9 @@ def _subject(launches: Simulation) -> CpuRun | Simulation:
     return launches
 
 
-def _describe(trial: Trial) -> str:
-    return trial.name or ", ".join(
-        f"{name} of shape {value.shape}"
+def _describe(trial: Trial) -> Text:
+    return trial.name or judging.as_a_case(
+        tr("{name} of shape {shape}", name=name, shape=value.shape)
         if np.size(value) > 12
         else f"{name} = {np.asarray(value).tolist()}"
         for name, value in trial.arguments.items()
@@ -97,14 +97,18 @@ def _call(
     returned = returned if isinstance(returned, tuple) else (returned,)
     results = [result for result in returned if not isinstance(result, asc.Run)]
     if len(results) != len(trial.expected) or not all(isinstance(r, np.ndarray) for r in results):
-        raise CheckFailed(f"It must return the arrays ({', '.join(trial.expected)}).")
+        raise CheckFailed(
+            tr("It must return the arrays ({names}).", names=", ".join(trial.expected))
+        )
     for name, array in arrays.items():
         if name not in trial.workspaces and not unchanged(trial.arguments[name], array):
-            raise CheckFailed(f"It changed its input `{name}`.", cause=Cause.CHANGED_INPUT)
+            problem = tr("It changed its input `{name}`.", name=name)
+            raise CheckFailed(problem, cause=Cause.CHANGED_INPUT)
     for (name, expected), got in zip(trial.expected.items(), map(np.asarray, results), strict=True):
         if wrong := trial.compare(name, got):
             if advice := explain and explain(got, trial):
-                raise CheckFailed(f"{wrong.text}\nLikely cause: {advice}")
+                raise CheckFailed(f"{wrong.text}\n{judging.likely_cause(advice)}")
             if got.ndim == 1 and unchanged(np.sort(expected), np.sort(got)):
-                raise CheckFailed(f"{wrong.text} It has the right values, in the wrong order.")
+                remark = tr("It has the right values, in the wrong order.")
+                raise CheckFailed(joined(wrong.text, remark))
             raise CheckFailed(wrong.text)

@@ -6,8 +6,15 @@ from ascend_sim.course.checks.cpp_answers import refuse_scalar_work
 from ascend_sim.course.checks.exercise import Cause, CheckFailed, CycleBudget, Passed
 from ascend_sim.course.checks.first_timing import BRONZE_LIMITS, as_first_timed
 from ascend_sim.diagnostics.phrases import UNCHARGED
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_, joined, listed, tr
 from ascend_sim.runtime.settings import Simulation
+
+MEDAL_NAMES = {
+    "bronze": Np_("medal", "bronze"),
+    "silver": Np_("medal", "silver"),
+    "gold": Np_("medal", "gold"),
+}
+_LIMIT = N_("{medal} {cycles:,} ({us:,.1f} µs)")
 
 
 def award(exercise_id: str, passed: Passed, budget: CycleBudget) -> tuple[str, str]:
@@ -17,13 +24,16 @@ def award(exercise_id: str, passed: Passed, budget: CycleBudget) -> tuple[str, s
         refuse_scalar_work(in_cpp, passed.elements, budget.scalar_accesses)
     factors = {"bronze": budget.bronze, "silver": budget.silver, "gold": budget.gold}
     limits = {medal: int(factor * budget.reference_cycles) for medal, factor in factors.items()}
-    listed = ", ".join(
-        f"{medal} {limit:,} ({limit / run.chip.clock_mhz:,.1f} µs)"
-        for medal, limit in limits.items()
-    )
-    report = (
-        f"It takes {run.cycles:,} modelled cycles ({run.duration_us:,.1f} µs) with {passed.case}.\n"
-        f"The limits are: {listed}."
+    report = tr(
+        "It takes {cycles:,} modelled cycles ({us:,.1f} µs) with {case}.\n"
+        "The limits are: {limits}.",
+        cycles=run.cycles,
+        us=run.duration_us,
+        case=passed.case,
+        limits=listed(
+            _LIMIT.given(medal=MEDAL_NAMES[medal], cycles=limit, us=limit / run.chip.clock_mhz)
+            for medal, limit in limits.items()
+        ),
     )
     if in_cpp:
         report += f"\n{UNCHARGED}"
@@ -39,12 +49,9 @@ def award(exercise_id: str, passed: Passed, budget: CycleBudget) -> tuple[str, s
     elif isinstance(run, asc.Run):
         picture = "viz.line_costs(last_run())"
         bottleneck = f"\n{run.profile.verdict}" if run.partition.first_simt_call else ""
-    raise CheckFailed(
-        f"Its results are right, but it takes too long. {report} "
-        f"To see where the time goes, try {picture}.{bottleneck}",
-        cause=Cause.TOO_SLOW,
-        run=run,
-    )
+    problem = tr("Its results are right, but it takes too long.")
+    advice = tr("To see where the time goes, try {call}.", call=picture)
+    raise CheckFailed(joined(problem, report, advice) + bottleneck, cause=Cause.TOO_SLOW, run=run)
 
 
 def _launches(timed: asc.Run | Simulation) -> list[asc.Run]:

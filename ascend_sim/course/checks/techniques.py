@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import ascend_sim as asc
 from ascend_sim.course.checks.first_timing import as_first_timed
 from ascend_sim.course.checks.kernels import Technique, Trial
-from ascend_sim.i18n import N_, Nn_
+from ascend_sim.i18n import N_, Nn_, tr
 from ascend_sim.timing.replay import Timeline
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import MTE2
@@ -23,7 +23,7 @@ def scalar_operations(per_element: int) -> Technique[asc.Run]:
         done = sum(record.work.count for record in scalar if not record.reads + record.writes)
         if done >= per_element * trial.arguments["n"]:
             return None
-        return (
+        return tr(
             "The scalar unit did not do the arithmetic. Read each value with get_value, and "
             "compute on the typed scalar that it gives."
         )
@@ -106,7 +106,7 @@ def overlapping_tiles(run: asc.Run, trial: Trial) -> str | None:
     two_buffers = len(places) >= 2 * len({load.work.memory for load in loads})
     if two_buffers and _a_load_overlaps(run, [i for i in run.trace if isinstance(i, VectorCall)]):
         return None
-    return (
+    return tr(
         "No tile is loaded into a second buffer while another is computed. Give each input two "
         "buffers, and keep barriers out of the loop. If you use flags, give each buffer its own "
         "id. viz.pipeline(last_run()) shows the pipes."
@@ -118,7 +118,7 @@ def no_stop_between_tiles(run: asc.Run, trial: Trial) -> str | None:
     stores = [i for i in run.trace if isinstance(i, Copy) and i.pipe != MTE2]
     if _a_load_overlaps(run, stores) or not overlapping_tiles(run, trial):
         return None
-    return (
+    return tr(
         "It still works on one tile at a time: no load starts until the tile before it has been "
         "stored. Look for a line that makes all the pipes wait. viz.pipeline(last_run()) shows "
         "the pipes."
