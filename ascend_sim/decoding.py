@@ -2,6 +2,8 @@
 
 import json
 
+from ascend_sim.i18n import tr
+
 # GB18030 holds GBK. Each further candidate makes chardet misread some Chinese files.
 _CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030")
 
@@ -32,11 +34,18 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
         return data.decode(encoding, "surrogateescape").removeprefix("\ufeff")
     except LookupError:
         raise ValueError(
-            f"there is no text encoding called {encoding!r}. "
-            "Usual ones are 'utf-8', 'gbk', 'utf-16-le' and 'cp1252'."
+            tr(
+                "there is no text encoding called {encoding!r}. "
+                "Usual ones are 'utf-8', 'gbk', 'utf-16-le' and 'cp1252'.",
+                encoding=encoding,
+            )
         ) from None
     except UnicodeDecodeError as error:
         raise ValueError(
-            f"the file starts as {encoding.upper()} text but breaks off at byte {error.start:,}, "
-            "so it is binary or damaged. Save it again as UTF-8."
+            tr(
+                "the file starts as {encoding} text but breaks off at byte {byte:,}, "
+                "so it is binary or damaged. Save it again as UTF-8.",
+                encoding=encoding.upper(),
+                byte=error.start,
+            )
         ) from None

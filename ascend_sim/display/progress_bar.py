@@ -3,6 +3,8 @@
 import sys
 from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
+from ascend_sim.i18n import Np_, tr
+
 if TYPE_CHECKING:
     from tqdm import tqdm
 
@@ -13,10 +15,11 @@ def notebook_bar(total: int, label: str = "", *, shown: bool = True) -> Progress
     """On stdout, and the same text in every run, as a notebook saves it."""
     from tqdm import tqdm
 
+    count = tr("{done} of {total}", done="{n}", total=total)  # tqdm fills in {n}
     return tqdm(
         total=total,
         desc=label,
-        bar_format="[{bar:30}] {n} of {total} {desc}".removesuffix("" if label else " {desc}"),
+        bar_format="[{bar:30}] " + count + " {desc}" * bool(label),
         ascii=" #",
         file=sys.stdout,
         ncols=100,
@@ -31,4 +34,5 @@ def command_bar(total: int) -> ProgressBar:
     from tqdm import tqdm
 
     interval = 0.1 if sys.stderr.isatty() else 30
-    return tqdm(total=total, unit="notebook", mininterval=interval, miniters=1, disable=not total)
+    unit = str(Np_("what a progress bar counts in a second", "notebook"))
+    return tqdm(total=total, unit=unit, mininterval=interval, miniters=1, disable=not total)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ascend_sim.display.html import templates
+from ascend_sim.i18n import N_, columns, listed, pad_left, tr, trn
 
 _SHOWN_ROWS = 16
 
@@ -14,8 +15,8 @@ class Table(list[dict[str, Any]]):
 
     def __repr__(self) -> str:
         cells = self._cells()
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
+        widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
+        lines = ["  ".join(map(pad_left, row, widths)) for row in cells]
         return "\n".join([*lines, self._left_out()]).rstrip()
 
     def _repr_html_(self, headline: str = "") -> str:
@@ -26,15 +27,17 @@ class Table(list[dict[str, Any]]):
     def select(self, *columns: str) -> Table:
         """The same rows with only these columns."""
         if self and (unknown := [column for column in columns if column not in self[0]]):
-            raise ValueError(f"there is no column {unknown[0]!r}; choose from {', '.join(self[0])}")
+            problem = N_("there is no column {name!r}; choose from {names}")
+            raise ValueError(problem.text({"name": unknown[0], "names": listed(self[0])}))
         return Table({column: row[column] for column in columns} for row in self)
 
     def _cells(self) -> list[list[str]]:
         rows = [[_cell(value) for value in row.values()] for row in self[:_SHOWN_ROWS]]
-        return [list(self[0]) if self else ["no rows"], *rows]
+        return [list(self[0]) if self else [tr("no rows")], *rows]
 
     def _left_out(self) -> str:
-        return f"and {len(self) - _SHOWN_ROWS:,} more rows" if len(self) > _SHOWN_ROWS else ""
+        count = len(self) - _SHOWN_ROWS
+        return trn("and {count:,} more row", "and {count:,} more rows", count) if count > 0 else ""
 
 
 def _cell(value: Any) -> str:

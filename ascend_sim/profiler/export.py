@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ascend_sim.i18n import tr
 from ascend_sim.profiler.measurements import Measurements
 from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_NAMES, S, V
 from ascend_sim.trace.records import Arrival, Copy, Wait
@@ -48,11 +49,12 @@ def _names(profile: Measurements) -> Iterator[dict[str, Any]]:
     for core in range(profile.cores_used):
         # Perfetto takes process 0 for the kernel's idle task, so count from 1.
         process = {"ph": "M", "pid": core + 1}
-        yield {**process, "name": "process_name", "args": {"name": f"core{core} (modelled)"}}
+        name = tr("core{core} (modelled)", core=core)
+        yield {**process, "name": "process_name", "args": {"name": name}}
         for pipe, lane in _LANES.items():
             for waiting in (False, True):
                 thread = {**process, "tid": _thread(pipe, waiting)}
-                name = f"{lane} waits" if waiting else lane
+                name = tr("{pipe} waits", pipe=lane) if waiting else lane
                 yield {**thread, "name": "thread_name", "args": {"name": name}}
 
 
@@ -69,7 +71,12 @@ def _events(profile: Measurements) -> Iterator[dict[str, Any]]:
         details = {"code": str(instruction.site), "text": instruction.site.text}
         details["block"] = str(instruction.block)
         if cause := profile.causes.get(serial):
-            details["waits for"] = f"{spelled(cause.op)} on {_LANES[cause.pipe]}, {cause.site}"
+            details[tr("waits for")] = tr(
+                "{op} on {pipe}, {site}",
+                op=spelled(cause.op),
+                pipe=_LANES[cause.pipe],
+                site=cause.site,
+            )
         yield {
             "ph": "X",
             "name": spelled(instruction.op),

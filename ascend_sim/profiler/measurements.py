@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ascend_sim.i18n import PYTHON, Spelling
+from ascend_sim.i18n import N_, PYTHON, Spelling
 from ascend_sim.machine.chips import Chip
 from ascend_sim.timing import costs
 from ascend_sim.timing.replay import Timeline
@@ -55,10 +55,15 @@ class WaitCost:
     spelling: Spelling = PYTHON
 
     def __repr__(self) -> str:
-        op, cause = self.spelling.call(self.op), "the other blocks"
+        wait = N_("{op} ({site}) waits for the other blocks")
         if self.cause:
-            cause = f"{self.spelling.call(self.cause.op)} ({self.cause.site})"
-        return f"{self.cycles:>11,.0f}  {self.pipe:<6}  {op} ({self.site}) waits for {cause}"
+            wait = N_(
+                "{op} ({site}) waits for {earlier} ({there})",
+                earlier=self.cause.op,
+                there=self.cause.site,
+            )
+        text = wait.text({"op": self.op, "site": self.site}, self.spelling)
+        return f"{self.cycles:>11,.0f}  {self.pipe:<6}  {text}"
 
 
 class Measurements:

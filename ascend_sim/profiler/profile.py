@@ -7,7 +7,7 @@ from os import PathLike
 from ascend_sim.diagnostics.findings import Finding, worded_warnings
 from ascend_sim.diagnostics.phrases import UNCHARGED
 from ascend_sim.display.table import Table
-from ascend_sim.i18n import PYTHON, Spelling
+from ascend_sim.i18n import PYTHON, Np_, Spelling, tr
 from ascend_sim.machine.chips import Chip
 from ascend_sim.profiler import export
 from ascend_sim.profiler.bottlenecks import judge
@@ -52,14 +52,19 @@ class Profile(Measurements):
                 file.write(text)
         except FileExistsError:
             raise FileExistsError(
-                f"{path} exists already: choose another name, or pass overwrite=True"
+                tr("{path} exists already: choose another name, or pass overwrite=True", path=path)
             ) from None
 
     def __repr__(self) -> str:
         lines = [f"  {line}" for line in self.lines[:_SHOWN]]
-        waits = [f"  {wait}" for wait in self.waits[:_SHOWN]] or ["  none"]
-        headings = ("Most expensive lines, in modelled cycles over all blocks:", "Longest waits:")
-        parts = [repr(self.verdict), headings[0], *lines, headings[1], *waits]
+        waits = [f"  {wait}" for wait in self.waits[:_SHOWN] or [Np_("waits", "none")]]
+        parts = [
+            repr(self.verdict),
+            tr("Most expensive lines, in modelled cycles over all blocks:"),
+            *lines,
+            tr("Longest waits:"),
+            *waits,
+        ]
         if not self._charges_arithmetic:
             parts.append(str(UNCHARGED))
         return "\n".join([*parts, *worded_warnings(self._warnings)])

@@ -1,30 +1,47 @@
 """What limits a launch, and what to try. `docs/profiler.md` says when each name is given."""
 
-from ascend_sim.i18n import PYTHON, Label, Message, fold
+from typing import Self
+
+from ascend_sim.i18n import PYTHON, Label, Message, Np_, fold, joined, tr
 
 SATURATED = 0.8  # a resource that is busy for this share of the time is the limit
 
 
 class Bottleneck(Label):
-    LAUNCH = "launch"
-    ATOMICS = "atomics"
-    SCALAR_TAIL = "scalar tail"
-    SCALAR = "scalar"
-    IMBALANCE = "imbalance"
-    BARRIER = "barrier"
-    MISALIGNMENT = "misalignment"
-    MEMORY = "memory"
-    DIVISION = "division"
-    BANK_CONFLICTS = "bank conflicts"
-    SHORT_CALLS = "short calls"
-    VECTOR = "vector"
-    IDLE_PIPES = "idle pipes"
-    SMALL_COPIES = "small copies"
-    COPIES = "copies"
-    LATENCY = "latency"
-    SCATTERED_ACCESS = "scattered access"
-    UB_ATOMICS = "UB atomics"
-    THREADS = "threads"
+    """Its value is its English name, whatever the language."""
+
+    LAUNCH = Np_("bottleneck", "launch")
+    ATOMICS = Np_("bottleneck", "atomics")
+    SCALAR_TAIL = Np_("bottleneck", "scalar tail")
+    SCALAR = Np_("bottleneck", "scalar")
+    IMBALANCE = Np_("bottleneck", "imbalance")
+    BARRIER = Np_("bottleneck", "barrier")
+    MISALIGNMENT = Np_("bottleneck", "misalignment")
+    MEMORY = Np_("bottleneck", "memory")
+    DIVISION = Np_("bottleneck", "division")
+    BANK_CONFLICTS = Np_("bottleneck", "bank conflicts")
+    SHORT_CALLS = Np_("bottleneck", "short calls")
+    VECTOR = Np_("bottleneck", "vector")
+    IDLE_PIPES = Np_("bottleneck", "idle pipes")
+    SMALL_COPIES = Np_("bottleneck", "small copies")
+    COPIES = Np_("bottleneck", "copies")
+    LATENCY = Np_("bottleneck", "latency")
+    SCATTERED_ACCESS = Np_("bottleneck", "scattered access")
+    UB_ATOMICS = Np_("bottleneck", "UB atomics")
+    THREADS = Np_("bottleneck", "threads")
+
+    _message: Message
+
+    def __new__(cls, name: Message) -> Self:
+        english = name.sentences[0].template
+        member = str.__new__(cls, english)
+        member._value_, member._message = english, name
+        return member
+
+    @property
+    def shown(self) -> str:
+        """For a reader. A translation gives the value too, in brackets, as code needs that."""
+        return str(self._message)
 
 
 class Verdict:
@@ -50,4 +67,5 @@ class Verdict:
         return hash(self.bottleneck)
 
     def __repr__(self) -> str:
-        return fold(f"Bottleneck: {self.bottleneck}. {self.reason}\nTry: {self.advice}")
+        found = joined(tr("Bottleneck: {name}.", name=self.bottleneck.shown), self.reason)
+        return fold(found + "\n" + tr("Try: {advice}", advice=self.advice))
