@@ -3,14 +3,32 @@ PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
 NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11))
 RUN = .venv/bin/python -m
-GET_COMPILER = .venv/bin/python tools/get_compiler.py
+GET_COMPILER = $(SPEAKING) .venv/bin/python tools/get_compiler.py
 # Or each of the many kernels that the tests start would compile its libraries afresh.
 unexport PYTHONDONTWRITEBYTECODE
+
+# What is said before the package is there to translate it.
+ifneq ($(filter zh% --lang=zh%,$(if $(filter --lang%,$(ARGS)),$(ARGS),$(firstword \
+	$(ASCEND_SIM_LANG) $(LANGUAGE) $(LC_ALL) $(LC_MESSAGES) $(LANG)))),)
+SPEAKING = ASCEND_SIM_LANG=zh
+WRONG_PYTHON = ascend-sim 需要 Python 3.11 或更新版本，而 $(PYTHON) 是：%s。
+NO_PYTHON = 未安装或版本过旧
+NAME_A_PYTHON = 请先安装，或指定其路径：make $(MAKECMDGOALS) PYTHON=/path/to/python3
+CREATING = 正在创建 .venv，首次安装需要一两分钟。
+NO_COMPILER = 照常启动：第 00 到 16 课不需要编译器。
+else
+WRONG_PYTHON = ascend-sim needs Python 3.11 or newer, but $(PYTHON) is: %s.
+NO_PYTHON = missing or too old
+NAME_A_PYTHON = Install one, or name it: make $(MAKECMDGOALS) PYTHON=/path/to/python3
+CREATING = Creating .venv; the first install takes a minute or two.
+NO_COMPILER = Starting all the same: lessons 00 to 16 need no compiler.
+endif
 
 .PHONY: help lab progress test test-full test-slow lint messages notebooks
 
 help:
 	@echo 'make lab        open the course in JupyterLab (ARGS="my-folder --port 8899")'
+	@echo '                用中文学习：make lab ARGS="--lang zh"'
 	@echo 'make progress   show which exercises you have passed'
 	@echo 'make test       run the tests, the lessons and the solutions'
 	@echo 'make test-full  the same, more seeds and settings, then the slow tests'
@@ -20,7 +38,7 @@ help:
 	@echo 'make notebooks  save fresh outputs, and generate exercises/ and zh/ (ARGS="FILES")'
 
 lab: .venv/ready-to-learn
-	@$(GET_COMPILER) || echo 'Starting all the same: lessons 00 to 16 need no compiler.'
+	@$(GET_COMPILER) || echo '$(NO_COMPILER)'
 	@exec $(RUN) ascend_sim lab $(ARGS)
 
 progress: .venv/ready-to-learn
@@ -68,11 +86,10 @@ STAMPS = .venv/ready-to-learn .venv/ready-to-develop .venv/ready-for-slow-tests
 $(STAMPS): pyproject.toml
 	@[ ! -e .venv/unfinished ] && .venv/bin/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null || { \
 		"$(PYTHON)" -c '$(NEW_ENOUGH)' 2>/dev/null || { \
-			echo "ascend-sim needs Python 3.11 or newer, but $(PYTHON) is:" \
-				"$$("$(PYTHON)" --version 2>/dev/null || echo missing or too old)."; \
-			echo "Install one, or name it: make $(MAKECMDGOALS) PYTHON=/path/to/python3"; \
+			printf "$(WRONG_PYTHON)\n" "$$("$(PYTHON)" --version 2>/dev/null || echo $(NO_PYTHON))"; \
+			echo "$(NAME_A_PYTHON)"; \
 			exit 1; } >&2; \
-		echo "Creating .venv; the first install takes a minute or two."; \
+		echo "$(CREATING)"; \
 		"$(PYTHON)" -m venv --clear --without-pip .venv && touch .venv/unfinished && \
 		"$(PYTHON)" -m venv .venv; }
 	$(RUN) pip install --editable ".$(EXTRAS)"

@@ -17,6 +17,7 @@ os.environ["ASCEND_SIM_CACHE"] = str(Path(__file__).resolve().parents[1] / ".pyt
 
 # Whatever the developer's own, and before the package reads it.
 os.environ.pop("ASCEND_SIM_LANG", None)
+os.environ["LANGUAGE"] = "en"
 
 # The same examples in every run, and the same result on a busy machine.
 settings.register_profile(

@@ -5,6 +5,7 @@ import sys
 
 from ascend_sim.cpp.discovery import find_toolchain
 from ascend_sim.cpp.setup_errors import NoCompiler, SetupError
+from ascend_sim.i18n import joined, tr
 
 
 def main() -> None:
@@ -12,7 +13,10 @@ def main() -> None:
         try:
             find_toolchain()
         except NoCompiler as missing:
-            print(f"{missing.problem} Installing ziglang, which is about 100 MB.", flush=True)
+            print(
+                joined(missing.problem, tr("Installing ziglang, which is about 100 MB.")),
+                flush=True,
+            )
             # With no network, pip's usual retries would delay every start of the course.
             pip = [sys.executable, "-m", "pip", "install", "--retries", "1"]
             subprocess.run([*pip, *missing.arguments], check=False)

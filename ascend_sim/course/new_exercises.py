@@ -16,12 +16,12 @@ _NOTE = N_(
 )
 
 
-def add_new_exercises(folder: Path, source: Path, name: str, with_solutions: bool) -> str | None:
+def add_new_exercises(folder: Path, name: str, original: Path, with_solutions: bool) -> str | None:
     """Put beside the learner's file `name` the exercises that it lacks. Returns the new name."""
     own = folder / name
     if own.parent.name != "exercises" or own.suffix != ".ipynb":
         return None
-    fresh = fresh_copy(source / name, with_solutions)
+    fresh = fresh_copy(original, with_solutions)
     # A notebook that cannot be read may hold any exercise. A full disk must not stop the course.
     with suppress(Unusable, OSError):
         given = read_cells(fresh)

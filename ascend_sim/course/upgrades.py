@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ascend_sim.course import origins
-from ascend_sim.course.originals import course_files, fresh_copy
+from ascend_sim.course import choosing_language, origins
+from ascend_sim.course.errors import os_reason
+from ascend_sim.course.originals import course_files, fresh_copy, original
 from ascend_sim.course.origins import file_digest
 from ascend_sim.course.whole_files import add_file, displace_file, replace_file
+from ascend_sim.i18n import LANGUAGES
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,16 @@ class Changes:
 
 
 class Upgrade:
-    """Compares the files in `folder` with the course's in `source`."""
+    """Compares the files in `folder` with the course's in `source`, by default in its language."""
 
-    def __init__(self, folder: Path, source: Path, with_solutions: bool) -> None:
+    def __init__(
+        self, folder: Path, source: Path, with_solutions: bool, edition: str | None = None
+    ) -> None:
         self._folder, self._source = folder, source
         names = course_files(source, with_solutions)
-        self._fresh = {name: fresh_copy(source / name, with_solutions) for name in names}
+        edition = edition or choosing_language.of_a_folder(folder) or "en"
+        self.originals = {name: original(source, name, edition) for name in names}
+        self._fresh = {name: fresh_copy(self.originals[name], with_solutions) for name in names}
         self._newest = {name: file_digest(name, self._fresh[name]) for name in names}
         self._origins = origins.recall(folder, course_files(source))
         self._unchanged: dict[str, bytes] = {}  # what each file holds that may be replaced
@@ -43,9 +49,14 @@ class Upgrade:
                 digest = file_digest(name, content := path.read_bytes())
                 if digest == self._newest[name]:
                     self._origins[name] = [digest]
-                elif digest in self._origins[name] or digest in origins.released(name):
+                elif digest in self._origins[name] or digest in self._other_forms(name):
                     self._origins[name], self._unchanged[name] = [digest], content
                     self._due.append(name)
+
+    def _other_forms(self, name: str) -> set[str]:
+        """As a release gave it, or in another language. The folder's record may have been lost."""
+        others = {original(self._source, name, each) for each in LANGUAGES} - {self.originals[name]}
+        return origins.released(name).union(*(_digests(name, path) for path in others))
 
     def outdated(self) -> list[str]:
         """The files that the learner has changed, and of which the course has a newer version."""
@@ -55,9 +66,7 @@ class Upgrade:
         started_from = set(self._origins[name])
         if started_from == {self._newest[name]}:
             return False
-        # Links to the solutions, added or taken out, do not make a new version.
-        forms = (fresh_copy(self._source / name, links) for links in (True, False))
-        return not started_from or not started_from <= {file_digest(name, f) for f in forms}
+        return not started_from or not started_from <= _digests(name, self.originals[name])
 
     def apply(self) -> Changes:
         # Both versions are recorded first, so that an interruption leaves no file unknown.
@@ -90,9 +99,14 @@ class Upgrade:
         try:
             return replace_file(path, fresh, only_if_still=self._unchanged[name])
         except OSError as error:  # the old version still works, so the course can start
-            changes.stuck[name] = error.strerror or str(error)
+            changes.stuck[name] = os_reason(error)
             return False
 
     def _record(self, updates: origins.Origins) -> None:
         with suppress(OSError):  # without it, a later upgrade only keeps more files
             origins.remember(self._folder, self._origins | updates)
+
+
+def _digests(name: str, path: Path) -> set[str]:
+    """Links to the solutions, added or taken out, do not make a new version."""
+    return {file_digest(name, fresh_copy(path, links)) for links in (True, False)}

@@ -1,9 +1,10 @@
 """Plain text in columns, where a Chinese character takes two.
 
-wcwidth is imported late, as most programs lay out no text.
+wcwidth is imported late, and only to wrap, so that `doctor` can print its table without it.
 """
 
 import textwrap
+from unicodedata import combining, east_asian_width
 
 _WIDTH = 100
 
@@ -11,9 +12,7 @@ _WIDTH = 100
 def columns(text: str) -> int:
     if text.isascii():
         return len(text)
-    from wcwidth import width
-
-    return width(text)
+    return sum(2 if east_asian_width(each) in "WF" else not combining(each) for each in text)
 
 
 def pad_right(text: str, width: int) -> str:

@@ -6,7 +6,7 @@ from gettext import NullTranslations
 PSEUDO = "pseudo"
 
 # Fields, markup and character references are matched only to be passed over.
-_LETTER = re.compile(r"\{\{|\{[^{}]*\}|%\(\w+\)\w|%[a-z]|</?\w[^<>]*>|&\w+;|([A-Za-z])")
+_LETTER = re.compile(r"\{\{|\{[^{}]*\}|%\(\w+\)[a-z]|%[a-z]|</?\w[^<>]*>|&\w+;|([A-Za-z])")
 _TO_FULL_WIDTH = ord("Ａ") - ord("A")
 
 

@@ -15,7 +15,7 @@ from babel.messages.extract import extract_from_file
 from ascend_sim.i18n.languages import DOMAIN, LOCALE
 from translating.chinese import faults_of_style
 
-PACKAGE = LOCALE.parent
+PACKAGE, ROOT = LOCALE.parent, LOCALE.parents[1]
 PO = LOCALE / "zh" / "LC_MESSAGES" / f"{DOMAIN}.po"
 MO = PO.with_suffix(".mo")
 
@@ -66,7 +66,8 @@ def marked_in(path: Path) -> Iterator[Marked]:
 
 
 def sources() -> list[Path]:
-    return sorted(path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".html"))
+    package = (path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".html"))
+    return sorted([*package, *ROOT.glob("hub/*.py"), ROOT / "tools" / "get_compiler.py"])
 
 
 def new_catalogue(locale: str | None = None) -> Catalog:
@@ -88,7 +89,7 @@ def new_catalogue(locale: str | None = None) -> Catalog:
 def extracted() -> Catalog:
     template = new_catalogue()
     for path in sources():
-        place = (path.relative_to(PACKAGE).as_posix(), None)
+        place = (path.relative_to(ROOT).as_posix(), None)
         for each in marked_in(path):
             entry = template.add(each.id, locations=[place], context=each.context)
             entry.flags -= {"python-format", _BRACES}  # Babel guesses these from the text
@@ -140,14 +141,13 @@ def has_fields(entry: Message) -> bool:
 
 
 def _fields(text: str, in_braces: bool) -> set[str]:
-    if not in_braces:
-        return set(_PERCENT_FIELD.findall(text))
-    parts = Formatter().parse(text)
-    return {f"{{{name}!{how}:{spec}}}" for _, name, spec, how in parts if name is not None}
+    parts = Formatter().parse(text) if in_braces else ()
+    named = {f"{{{name}!{how}:{spec}}}" for _, name, spec, how in parts if name is not None}
+    return named.union(_PERCENT_FIELD.findall(text))
 
 
 def _without_fields(text: str) -> str:
-    return re.sub(r"\{\w[^{}]*\}|%\(\w+\)\w", "0", text)
+    return re.sub(r"\{\w[^{}]*\}|%(?:\(\w+\))?[sdr]", "0", text)
 
 
 def _code_in(text: str) -> set[str]:

@@ -7,9 +7,10 @@ from importlib import metadata
 from threading import Event
 
 from ascend_sim.course.errors import CommandError
+from ascend_sim.i18n import N_, Message, Np_, joined, listed, pad_right, tr
 from ascend_sim.installing import pip_install
 
-_START_AGAIN = "install ascend-sim again in a new virtual environment, as docs/install.md shows"
+_START_AGAIN = N_("install ascend-sim again in a new virtual environment, as docs/install.md shows")
 _KERNEL = """
 import numpy as np
 import ascend_sim as asc
@@ -24,14 +25,14 @@ def double(x):
 x = np.arange(8)
 run = double[1](x)
 assert x.tolist() == list(range(0, 16, 2)) and run.cycles > 0, "the kernel's results are wrong"
-"""
+"""  # not prose
 _CPP_KERNEL = """
 #include "kernel_operator.h"
 extern "C" __global__ __aicore__ void twice(__gm__ int32_t *x)
 {
     for (int i = 0; i < 8; i++) x[i] *= 2;
 }
-"""
+"""  # not prose
 _WIDGET = """
 import io, ipywidgets, matplotlib.figure
 from ascend_sim import viz
@@ -43,7 +44,7 @@ assert moves, "a slider does not report its moves"
 figure = matplotlib.figure.Figure()
 figure.text(0, 0, "text")
 figure.savefig(io.BytesIO(), format="png")
-"""
+"""  # not prose
 
 
 class _Unwell(Exception):
@@ -55,36 +56,49 @@ class _Absent(Exception):
 
 
 def run() -> None:
-    examinations: dict[str, Callable[[], str]] = {
-        "Python": _python,
-        "Packages": _packages,
-        "Course": _course,
-        "Widgets": _widgets,
-        "Simulator": _simulator,
-        "Notebook": _notebook,
-        "Compiler": _compiler,
-    }
+    examinations: list[tuple[Message | str, Callable[[], str]]] = [
+        ("Python", _python),
+        (Np_("doctor", "Packages"), _packages),
+        (Np_("doctor", "Course"), _course),
+        (Np_("doctor", "Widgets"), _widgets),
+        (Np_("doctor", "Simulator"), _simulator),
+        ("Notebook", _notebook),
+        (Np_("doctor", "Font"), _font),
+        (Np_("doctor", "Compiler"), _compiler),
+    ]
     failed = []
-    for name, examine in examinations.items():
+    for name, examine in examinations:
         try:
-            print(f"ok    {name:<10} {examine()}", flush=True)
+            _report(Np_("doctor", "ok"), name, examine())
         except _Absent as absent:
-            print(f"note  {name:<10} {absent.args[0]}\n{'':<17}Fix: {absent.args[1]}", flush=True)
+            _report(Np_("doctor", "note"), name, *absent.args)
         except Exception as error:  # a broken install can raise anything
-            problem, cure = f"{type(error).__name__}: {error}", _START_AGAIN
-            if isinstance(error, _Unwell):
-                problem, cure = error.args
-            print(f"FAIL  {name:<10} {problem}\n{'':<17}Fix: {cure}", flush=True)
+            unknown = f"{type(error).__name__}: {error}", str(_START_AGAIN)
+            problem, cure = error.args if isinstance(error, _Unwell) else unknown
+            _report(Np_("doctor", "FAIL"), name, problem, cure)
             failed.append(name)
     if failed:
-        raise CommandError(f"{', '.join(failed)} failed. Start with the first fix above.")
-    print("Everything works. Open the course with: ascend-sim lab")
+        raise CommandError(
+            tr("{parts} failed. Start with the first fix above.", parts=listed(failed))
+        )
+    print(tr("Everything works. Open the course with: ascend-sim lab"))
+
+
+def _report(state: Message, name: Message | str, finding: str, cure: str = "") -> None:
+    print(pad_right(str(state), 6) + pad_right(str(name), 11) + finding, flush=True)
+    if cure:
+        print(" " * 17 + tr("Fix: {text}", text=cure), flush=True)
 
 
 def _python() -> str:
     if sys.maxsize < 2**32:
-        raise _Unwell("this is a 32-bit Python", "install a 64-bit Python 3.11 or newer")
-    return f"{platform.python_version()} on {platform.system()}, {sys.executable}"
+        raise _Unwell(tr("this is a 32-bit Python"), tr("install a 64-bit Python 3.11 or newer"))
+    return tr(
+        "{version} on {system}, {path}",
+        version=platform.python_version(),
+        system=platform.system(),
+        path=sys.executable,
+    )
 
 
 def _packages() -> str:
@@ -98,20 +112,28 @@ def _packages() -> str:
         try:
             installed = metadata.version(needed.name)
         except metadata.PackageNotFoundError:
-            lacking[wanted] = f"{needed.name} is missing"
+            lacking[wanted] = tr("{package} is missing", package=needed.name)
             continue
         found.append(f"{needed.name} {installed}")
         if not needed.specifier.contains(installed, prereleases=True):
-            lacking[wanted] = f"{needed.name} {installed} is not {needed.specifier}"
+            lacking[wanted] = tr(
+                "{package} {version} is not {range}",
+                package=needed.name,
+                version=installed,
+                range=needed.specifier,
+            )
     if lacking:
-        raise _Unwell(", ".join(lacking.values()), pip_install(" ".join(f'"{r}"' for r in lacking)))
-    return ", ".join(found)
+        raise _Unwell(listed(lacking.values()), pip_install(" ".join(f'"{r}"' for r in lacking)))
+    return listed(found)
 
 
 def _course() -> str:
     from ascend_sim.course.grading.syllabus import lessons
 
-    return f"{len(lessons())} lessons, {sum(len(each.tasks) for each in lessons())} exercises"
+    exercises = sum(len(each.tasks) for each in lessons())
+    return tr(
+        "{lessons} lessons, {exercises} exercises", lessons=len(lessons()), exercises=exercises
+    )
 
 
 def _widgets() -> str:
@@ -123,20 +145,25 @@ def _widgets() -> str:
     extension = get_federated_extensions(folders).get(name)
     if not extension:
         cure = pip_install("--force-reinstall jupyterlab_widgets")
-        raise _Unwell("JupyterLab lacks the extension that draws widgets", cure)
+        raise _Unwell(tr("JupyterLab lacks the extension that draws widgets"), cure)
     if name in get_page_config(folders).get("disabledExtensions", ()):
-        cure = f"jupyter labextension enable {name}"
-        raise _Unwell("JupyterLab's extension for widgets is switched off", cure)
+        cure = f"jupyter labextension enable {name}"  # not prose
+        raise _Unwell(tr("JupyterLab's extension for widgets is switched off"), cure)
     if Version(extension["version"]).major < 5:
         upgrade = pip_install("-U jupyterlab_widgets")
-        cure = f"remove the folder {extension['ext_path']}, then {upgrade}"
-        raise _Unwell(f"JupyterLab's extension for widgets, {extension['version']}, is old", cure)
-    return f"JupyterLab has their extension, version {extension['version']}"
+        cure = tr(
+            "remove the folder {folder}, then {command}",
+            folder=extension["ext_path"],
+            command=upgrade,
+        )
+        problem = N_("JupyterLab's extension for widgets, {version}, is old")
+        raise _Unwell(problem.text(extension), cure)
+    return tr("JupyterLab has their extension, version {version}", version=extension["version"])
 
 
 def _simulator() -> str:
     exec(compile(_KERNEL, "<doctor>", "exec"), {"__name__": "doctor"})
-    return "a small kernel gives the right numbers"
+    return tr("a small kernel gives the right numbers")
 
 
 def _notebook() -> str:
@@ -144,7 +171,7 @@ def _notebook() -> str:
     from ascend_sim.course.grading.limits import Limits
 
     reinstall = pip_install("--force-reinstall ipykernel")
-    cure = f"let Python use 127.0.0.1 in your firewall, or {reinstall}"
+    cure = tr("let Python use 127.0.0.1 in your firewall, or {command}", command=reinstall)
     try:
         # Matplotlib's first import can take minutes, to list the fonts.
         with NotebookKernel(Limits(seconds=300), Event()) as kernel:
@@ -153,11 +180,29 @@ def _notebook() -> str:
     except CannotStart as failure:
         raise _Unwell(failure.problem, cure) from failure
     except Stopped as stopped:
-        raise _Unwell(f"a Python kernel was stopped ({stopped.cause})", cure) from stopped
+        raise _Unwell(
+            tr("a Python kernel was stopped ({cause})", cause=stopped.cause), cure
+        ) from stopped
     if error:
-        cure = pip_install("--force-reinstall ipywidgets matplotlib")
+        cure = pip_install("--force-reinstall ipywidgets matplotlib")  # not prose
         raise _Unwell(f"{error.raised}: {error.text}", cure)
-    return "a Jupyter kernel starts, runs the simulator, moves a slider and draws"
+    return tr("a Jupyter kernel starts, runs the simulator, moves a slider and draws")
+
+
+def _font() -> str:
+    from ascend_sim.viz.drawing.fonts import chinese_font
+
+    if font := chinese_font():
+        return tr("pictures draw Chinese in {font}", font=font)
+    raise _Absent(
+        tr(
+            "no font has Chinese characters, so pictures are in English and cannot show Chinese IDs"
+        ),
+        tr(
+            "install one, and restart the Jupyter kernel. On Debian or Ubuntu: sudo apt install "
+            "fonts-noto-cjk. Elsewhere, download and install Noto Sans SC"
+        ),
+    )
 
 
 def _compiler() -> str:
@@ -171,9 +216,12 @@ def _compiler() -> str:
     try:
         cpp.compile(_CPP_KERNEL).twice[1](x)
     except NoCompiler as missing:
-        problem = f"{missing.problem} Lessons 00 to 16 need none."
+        problem = joined(missing.problem, tr("Lessons 00 to 16 need none."))
         raise _Absent(problem, missing.cure) from missing
     except SetupError as error:
         raise _Unwell(error.problem, error.cure) from error
     assert x.tolist() == list(range(0, 16, 2)), "the C++ kernel's results are wrong"
-    return f"{find_toolchain().name} builds a small Ascend C kernel, which gives the right numbers"
+    return tr(
+        "{compiler} builds a small Ascend C kernel, which gives the right numbers",
+        compiler=find_toolchain().name,
+    )

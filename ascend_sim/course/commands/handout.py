@@ -7,8 +7,9 @@ import zipfile
 from pathlib import Path
 
 from ascend_sim.course import workfolder
-from ascend_sim.course.errors import CommandError
+from ascend_sim.course.errors import CommandError, os_reason
 from ascend_sim.course.whole_files import add_file
+from ascend_sim.i18n import tr
 
 
 def run(target: Path) -> None:
@@ -16,19 +17,29 @@ def run(target: Path) -> None:
     is_zip = target.suffix.lower() == ".zip"
     try:
         if os.path.lexists(target) and (is_zip or not target.is_dir() or any(target.iterdir())):
-            raise CommandError(f"{target} already exists. Name a new folder or zip.")
+            raise CommandError(
+                tr("{target} already exists. Name a new folder or zip.", target=target)
+            )
         if is_zip:
             add_file(target, _zipped())
         else:
             workfolder.prepare(target, solutions=False)
     except OSError as error:
-        raise CommandError(f"cannot write {target}: {error.strerror}. Name another.") from error
-    print(f"Wrote the course without solutions to {target}")
+        problem = tr(
+            "cannot write {target}: {reason}. Name another.", target=target, reason=os_reason(error)
+        )
+        raise CommandError(problem) from error
+    print(tr("Wrote the course without solutions to {target}", target=target))
     if is_zip:
-        print("Learners unpack it and run `ascend-sim lab`.")
+        print(tr("Learners unpack it and run `ascend-sim lab`."))
     else:
-        print("Learners copy it and run `ascend-sim lab DIR`.")
-    print(f"To add the solutions later, they delete {workfolder.NO_SOLUTIONS} and run that again.")
+        print(tr("Learners copy it and run `ascend-sim lab DIR`."))
+    print(
+        tr(
+            "To add the solutions later, they delete {file} and run that again.",
+            file=workfolder.NO_SOLUTIONS,
+        )
+    )
 
 
 def _zipped() -> bytes:

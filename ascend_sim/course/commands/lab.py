@@ -1,5 +1,6 @@
 """JupyterLab, set up for the course. It runs in this process, so it cannot outlive the command."""
 
+import os
 import secrets
 import signal
 from collections.abc import Sequence
@@ -9,17 +10,25 @@ from urllib.parse import quote
 from ascend_sim.course import workfolder
 from ascend_sim.course.command_line import put_on_the_path
 from ascend_sim.course.errors import CommandError
+from ascend_sim.i18n import fold, language, tr
+from ascend_sim.i18n.languages import VARIABLE
 
 # A lesson, its exercises and its solutions have one file name, so a style sheet labels their tabs.
 _STYLE = {"static_custom_path": [str(Path(__file__).with_name("lab_style"))]}
 TAB_LABELS = ("--LabApp.custom_css=True", f"--ServerApp.tornado_settings={_STYLE!r}")
 
 
-def run(folder: str, flags: Sequence[str]) -> None:
+def run(folder: str, flags: Sequence[str], edition: str | None) -> None:
     if not folder.strip():
-        raise CommandError(f"DIR is empty; leave it out to use {workfolder.DEFAULT}")
-    prepared = workfolder.prepare(Path(folder))
-    print(prepared.summary(), flush=True)
+        raise CommandError(
+            tr("DIR is empty; leave it out to use {default}", default=workfolder.DEFAULT)
+        )
+    prepared = workfolder.prepare(Path(folder), edition=edition)
+    starting = tr(
+        "JupyterLab is starting. If no browser opens, copy into one the address that it prints "
+        "below. Press Ctrl-C here to stop it."
+    )
+    print(prepared.summary(), fold(starting), sep="\n", flush=True)
     serve(prepared.folder, prepared.first_lesson, flags)
 
 
@@ -42,11 +51,22 @@ def split_flags(words: Sequence[str]) -> tuple[list[str], list[str]]:
     return ours, flags
 
 
+def pass_on_the_language() -> None:
+    """To the kernels, and to the menus unless the learner has chosen under Settings > Language."""
+    from jupyterlab_server import settings_utils, translations_handler
+
+    os.environ[VARIABLE] = language()
+    # JupyterLab has no flag for this, and its settings files are shared with the user's other work.
+    for module in (settings_utils, translations_handler):
+        vars(module)["SYS_LOCALE"] = "zh_CN" if language() == "zh" else "en"
+
+
 def serve(folder: Path, lesson: str, flags: Sequence[str]) -> None:
     """Serve `folder`, opened at `lesson`, until Ctrl-C. `flags` outrank the choices made here."""
     from jupyterlab.labapp import LabApp
 
     put_on_the_path()
+    pass_on_the_language()
     given = {flag.partition("=")[0] for flag in flags}
     # Given as flags, these outrank a Jupyter configuration left over from some other use.
     defaults = {

@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from ascend_sim.course import workfolder
-from ascend_sim.course.errors import CommandError
+from ascend_sim.course.errors import CommandError, os_reason
 from ascend_sim.course.originals import course_files, course_root, fresh_copy
 from ascend_sim.course.upgrades import Upgrade
+from ascend_sim.i18n import tr
 
 
 def run(notebook: str, folder: str | None) -> None:
@@ -19,21 +20,27 @@ def run(notebook: str, folder: str | None) -> None:
     workfolder.refuse_unsuitable(work, source)
     with_solutions = workfolder.has_solutions(work, source)
     if name.startswith("solutions/") and not with_solutions:
-        raise CommandError("this work folder comes without solutions. Ask your instructor.")
+        raise CommandError(tr("this work folder comes without solutions. Ask your instructor."))
     path = work / name
     try:
-        if path.is_file() and path.read_bytes() == fresh_copy(source / name, with_solutions):
-            print(f"{path} is already as the course gives it.")
+        upgrade = Upgrade(work, source, with_solutions)
+        fresh = fresh_copy(upgrade.originals[name], with_solutions)
+        if path.is_file() and path.read_bytes() == fresh:
+            print(tr("{path} is already as the course gives it.", path=path))
             return
-        if kept := Upgrade(work, source, with_solutions).restore(name):
-            print(f"Kept yours as {kept}")
+        if kept := upgrade.restore(name):
+            print(tr("Kept yours as {path}", path=kept))
     except OSError as error:
         raise CommandError(
-            f"cannot restore {path}: {error.strerror}. It is as you left it. "
-            "Check that you can write there, and that the disk has room."
+            tr(
+                "cannot restore {path}: {reason}. It is as you left it. "
+                "Check that you can write there, and that the disk has room.",
+                path=path,
+                reason=os_reason(error),
+            )
         ) from error
-    print(f"Restored {path}")
-    print("If it is open in JupyterLab, close its tab without saving, and open it again.")
+    print(tr("Restored {path}", path=path))
+    print(tr("If it is open in JupyterLab, close its tab without saving, and open it again."))
 
 
 def _split_at_the_course(wanted: str, names: list[str]) -> tuple[str, str]:
@@ -50,6 +57,10 @@ def _split_at_the_course(wanted: str, names: list[str]) -> tuple[str, str]:
             if name.startswith(start):
                 return short[1] or "", name
     raise CommandError(
-        f"the course has no notebook {wanted!r}, and no other file of that name. Give 03 for a "
-        "lesson's exercises, notebooks/03 for the lesson itself, or a path such as docs/errors.md."
+        tr(
+            "the course has no notebook {wanted!r}, and no other file of that name. Give 03 for a "
+            "lesson's exercises, notebooks/03 for the lesson itself, or a path such as "
+            "docs/errors.md.",
+            wanted=wanted,
+        )
     )

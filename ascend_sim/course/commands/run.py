@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ascend_sim.course.errors import CommandError
+from ascend_sim.course.errors import CommandError, os_reason
 from ascend_sim.cpp import CompileError
 from ascend_sim.cpp.builds import Build, build
 from ascend_sim.cpp.module import macro_from, recipe_for
@@ -55,7 +55,7 @@ def _built(file: Path, chip: str, defines: Sequence[str], include_dirs: Sequence
     try:
         source = Source.read(file)
     except OSError as error:
-        problem = N_("{file} cannot be read: {reason}.", file=file, reason=error.strerror)
+        problem = N_("{file} cannot be read: {reason}.", file=file, reason=os_reason(error))
         raise CommandError(str(problem)) from None
     try:
         made = build(

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from ascend_sim.course import workfolder
 from ascend_sim.course.cpp_cells import include_folders
-from ascend_sim.course.errors import CommandError
+from ascend_sim.course.errors import CommandError, os_reason
 from ascend_sim.course.file_names import as_text, on_disk, safe_stem
 from ascend_sim.course.grading.attachments import strings_in
 from ascend_sim.course.grading.cells import code_text
@@ -23,13 +23,14 @@ from ascend_sim.course.grading.submissions import Notebook, Submission, read_wor
 from ascend_sim.course.grading.syllabus import lessons
 from ascend_sim.course.originals import course_files, course_root
 from ascend_sim.course.whole_files import displace_file
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, listed, tr
 
 _ZIP_EARLIEST, _ZIP_LATEST = datetime(1980, 1, 1), datetime(2107, 1, 1)
 _AMONG_SOLUTIONS = N_(
     "Nothing in solutions/ is handed in. If these are your answers, move them to exercises/: "
     "{files}"
 )
+_SAVED, _UNTOUCHED = N_("saved {time}  {file}"), N_("saved {time}  {file}  (untouched)")
 _LEFT_OUT = N_("These notebooks were left out, as they add no answer that can be graded: {files}")
 
 
@@ -38,12 +39,14 @@ def run(folder: str | None, name: str, out: Path) -> None:
     root = workfolder.locate(folder)
     name = " ".join(as_text(name).split())
     if not any(map(str.isalnum, name)):
-        raise CommandError('--name needs your name as your instructor lists it: --name "NAME"')
+        raise CommandError(tr('--name needs your name as your instructor lists it: --name "NAME"'))
     work = read_work_folder(root)
     notebooks = {each.path: each for copies in work.notebooks.values() for each in copies}
     target = out if out.suffix.lower() == ".zip" else out / on_disk(f"{safe_stem(name)}.zip")
     if target.is_dir():
-        raise CommandError(f"{target} is a folder. Move it, or give --out another folder.")
+        raise CommandError(
+            tr("{target} is a folder. Move it, or give --out another folder.", target=target)
+        )
     wanted = set(notebooks)
     wanted |= {
         posixpath.normpath(posixpath.join(posixpath.dirname(path), attached))
@@ -54,7 +57,7 @@ def run(folder: str | None, name: str, out: Path) -> None:
     packed = [file for file in files if str(file.path) in wanted]
     notes = [*work.notes, *_files_left_behind(notebooks.values())]
     notes += _notebooks_left_out(root, [f.path for f in files if f.is_notebook and f not in packed])
-    print(f"From {root}:", *_contents(work, packed), *notes, sep="\n")
+    print(tr("From {folder}:", folder=root), *_contents(work, packed), *notes, sep="\n")
     try:
         # Not *.zip, or `grade` would take it for a learner if this is the hand-in folder.
         earlier = displace_file(
@@ -65,19 +68,21 @@ def run(folder: str | None, name: str, out: Path) -> None:
             "cannot write {target}: {reason}. No new zip was made, and any earlier one is as it "
             "was. Make room on the disk, or give --out a folder that you can write to."
         )
-        raise CommandError(failure.text({"target": target, "reason": error.strerror})) from error
+        raise CommandError(failure.text({"target": target, "reason": os_reason(error)})) from error
     if earlier:
-        print(f"Kept your earlier zip as {earlier.name}")
-    print("If a time above is older than your last edit, save in JupyterLab and run this again.")
-    print(f"Hand in {target.resolve()}")
+        print(tr("Kept your earlier zip as {file}", file=earlier.name))
+    print(
+        tr("If a time above is older than your last edit, save in JupyterLab and run this again.")
+    )
+    print(tr("Hand in {file}", file=target.resolve()))
 
 
 def _notebooks_left_out(root: Path, unpacked: list[PurePosixPath]) -> Iterator[str]:
     if others := [str(path) for path in unpacked if path.parts[0] != "notebooks"]:
-        yield _LEFT_OUT.text({"files": ", ".join(others)})
+        yield _LEFT_OUT.text({"files": listed(others)})
     solutions = {path.relative_to(root).as_posix() for path in root.glob("solutions/*.ipynb")}
     if theirs := sorted(solutions - set(course_files(course_root()))):
-        yield _AMONG_SOLUTIONS.text({"files": ", ".join(map(as_text, theirs))})
+        yield _AMONG_SOLUTIONS.text({"files": listed(map(as_text, theirs))})
 
 
 def _files_left_behind(notebooks: Iterable[Notebook]) -> Iterator[str]:
@@ -95,18 +100,18 @@ def _files_left_behind(notebooks: Iterable[Notebook]) -> Iterator[str]:
 
 
 def _contents(work: Submission, packed: list[File]) -> list[str]:
-    remarks = {
-        each.path: "  (untouched)"
+    untouched = {
+        each.path
         for lesson in lessons()
         for each in work.notebooks.get(lesson.stem, ())
         if each.is_untouched(lesson)
     }
-    lines = [
-        f"  saved {file.saved:%Y-%m-%d %H:%M}  {file.path}{remarks.get(str(file.path), '')}"
-        for file in packed
-    ]
+    lines = []
+    for file in packed:
+        line = _UNTOUCHED if str(file.path) in untouched else _SAVED
+        lines.append(f"  {line.given(time=f'{file.saved:%Y-%m-%d %H:%M}', file=file.path)}")
     if missing := [lesson.number for lesson in lessons() if lesson.stem not in work.notebooks]:
-        lines.append(f"No notebook for these lessons: {', '.join(missing)}")
+        lines.append(tr("No notebook for these lessons: {lessons}", lessons=listed(missing)))
     return lines
 
 
