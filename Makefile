@@ -3,6 +3,8 @@ PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
 NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11))
 RUN = .venv/bin/python -m
+NBVAL = $(RUN) pytest -n auto --dist loadscope --nbval-lax --nbval-current-env \
+	--nbval-cell-timeout 120
 GET_COMPILER = $(SPEAKING) .venv/bin/python tools/get_compiler.py
 # Or each of the many kernels that the tests start would compile its libraries afresh.
 unexport PYTHONDONTWRITEBYTECODE
@@ -31,7 +33,7 @@ help:
 	@echo '                用中文学习：make lab ARGS="--lang zh"'
 	@echo 'make progress   show which exercises you have passed'
 	@echo 'make test       run the tests, the lessons and the solutions'
-	@echo 'make test-full  the same, more seeds and settings, then the slow tests'
+	@echo 'make test-full  the same, the Chinese notebooks, more seeds, then the slow tests'
 	@echo 'make test-slow  the hub, the installs, other systems, lessons in a browser (ARGS="-k hub")'
 	@echo 'make lint       check style, types and the layers of imports'
 	@echo 'make messages   update and compile the Chinese catalogue'
@@ -47,11 +49,11 @@ progress: .venv/ready-to-learn
 test: .venv/ready-to-develop
 	@$(GET_COMPILER)
 	$(RUN) pytest -ra -n auto --dist worksteal -m 'not thorough' tests
-	$(RUN) pytest -n auto --dist loadscope --nbval-lax --nbval-current-env \
-		--nbval-cell-timeout 120 notebooks/*.ipynb solutions/*.ipynb
+	$(NBVAL) notebooks solutions
 
 test-full: export ASCEND_SIM_REQUIRE_ALL = 1
 test-full: .venv/ready-for-slow-tests test
+	$(NBVAL) notebooks/zh solutions/zh
 	$(RUN) pytest -ra -n auto -m thorough tests
 	$(MAKE) test-slow
 

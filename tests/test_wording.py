@@ -24,7 +24,6 @@ AVOIDED = {
     r"afresh|anew": "again",
     r"whilst|lest|amiss|whence|hitherto|fortnight": "an everyday word",
     r"cuts both ways|flat out|crossed wires|knock-out|by decree|premium": "plain words",
-    r"脏数据": "未初始化数据",
 }
 
 

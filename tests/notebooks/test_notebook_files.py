@@ -1,19 +1,23 @@
 """The committed notebooks are complete, current and fit to be read anywhere."""
 
 import re
+from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import mistune
 import nbformat
 import pytest
-from notebook_files import BEGIN, CPP_BEGIN, CPP_END, END, STUB, exercise_from, read
+from notebook_files import BEGIN, CPP_BEGIN, CPP_END, END, STUBS, exercise_from
+from notebook_files import read as read_again
 
 from ascend_sim.course import cpp_cells
 from ascend_sim.course.workfolder import PARTS
 from tests.support.solutions import ROOT
 
+read = cache(read_again)  # no test here changes a notebook
 LESSONS, SOLUTIONS, EXERCISES = (
-    sorted((ROOT / name).glob("*.ipynb")) for name in ("notebooks", "solutions", "exercises")
+    sorted(ROOT.glob(f"{part}/*.ipynb")) + sorted(ROOT.glob(f"{part}/zh/*.ipynb"))
+    for part in ("notebooks", "solutions", "exercises")
 )
 MACHINE_PATH = re.compile(
     r"(?<![\w.)\]])/(?:home|Users|root|tmp|work|usr|opt|var|mnt)/"
@@ -24,7 +28,15 @@ LINK = re.compile(r"""<a\b[^>]*\bhref\s*=\s*["']([^"']+)""")
 
 
 def each(paths):
-    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.stem}")
+    return pytest.mark.parametrize("path", paths, ids=lambda p: p.relative_to(ROOT).as_posix())
+
+
+def language_of(path):
+    return "zh" if path.parent.name == "zh" else "en"
+
+
+def in_part(part, path):
+    return ROOT.joinpath(part, *path.relative_to(ROOT).parts[1:])
 
 
 def code_cells(notebook):
@@ -46,19 +58,22 @@ def rendered(notebook):
 def test_each_lesson_has_its_solution_and_its_exercises():
     names = [path.name for path in LESSONS]
     assert names and names[0].startswith("00_")
+    assert names[: len(names) // 2] == names[len(names) // 2 :], "each has a Chinese edition"
     assert [path.name for path in SOLUTIONS] == names
     assert [path.name for path in EXERCISES] == names
 
 
 @each(SOLUTIONS)
 def test_exercises_are_what_the_solution_generates(path):
-    saved = read(ROOT / "exercises" / path.name)
-    assert saved == exercise_from(read(path)), "out of date: run `make notebooks`"
+    saved = read(in_part("exercises", path))
+    assert saved == exercise_from(read(path), language_of(path)), (
+        "out of date: run `make notebooks`"
+    )
 
 
 @each(EXERCISES)
 def test_exercises_give_nothing_away(path):
-    exercises, solution = read(path), read(ROOT / "solutions" / path.name)
+    exercises, solution = read(path), read(in_part("solutions", path))
     text = "\n".join(cell.source for cell in exercises.cells)
     hidden = [c.source for c in solution.cells if "solution" in c.metadata.get("tags", [])]
     shared = "\n".join(c.source for c in solution.cells if c.source not in hidden)
@@ -66,7 +81,7 @@ def test_exercises_give_nothing_away(path):
     assert hidden, "no cell is tagged `solution`"
     assert not outputs(exercises)
     assert "SOLUTION" not in text
-    assert text.count(STUB) + text.count(cpp_cells.STUB) == len(answers)
+    assert sum(text.count(s[language_of(path)]) for s in (STUBS, cpp_cells.STUBS)) == len(answers)
     assert [secret for secret in hidden + answers if secret.strip() in text] == []
 
 

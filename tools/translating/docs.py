@@ -41,3 +41,16 @@ def faults_of(page: Path) -> list[str]:
         f"{page.name}: the English of {key} ({opening(piece)}) has changed or gone"
         for key, piece in pieces.items()
     ]
+
+
+def anchor_of(section: str) -> str:
+    """As GitHub and JupyterLab make it from a heading."""
+    heading = section.partition("\n")[0].lstrip("# ")
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def chinese_anchor(page: Path, anchor: str) -> str:
+    pieces = read_pieces(translation_of(page))
+    sections = keyed_sections(page).items()
+    found = (pieces[key] for key, text in sections if anchor_of(text) == anchor and key in pieces)
+    return next(map(anchor_of, found), anchor)

@@ -10,12 +10,13 @@ from nbformat import NotebookNode
 from ascend_sim.course import cpp_cells
 from translating import code
 from translating.chinese import faults_of_style
+from translating.docs import chinese_anchor
 from translating.pieces import digests, faults_of_markdown, opening, read_pieces
 
 SET_LANGUAGE = 'asc.set_language("zh")  # 提示、报错和图片都用中文'
 
 _PAIR = re.compile(r"^- (.*)\n\+ (.*)$", re.MULTILINE)
-_LINK = re.compile(r"(?<=\]\()[\w./-]+\.(?:ipynb|md|png)(?=[#)])")
+_LINK = re.compile(r"(?<=\]\()[\w./-]+\.(?:ipynb|md|png)(?:#[\w-]+)?(?=\))")
 _IMPORT = re.compile(r"^(?:import .*|from \S+ import (?:\([^)]*\)|.*))$", re.MULTILINE)
 
 
@@ -102,10 +103,12 @@ def _from_zh(link: str, folder: Path) -> str:
     """A translation has the English links. They lead to the Chinese edition, where there is one."""
     if not link.startswith("../"):
         return link
-    target = folder / link
+    name, _, anchor = link.partition("#")
+    target = folder / name
     if target.suffix == ".ipynb" or chinese_path(target).exists():
-        link = chinese_path(Path(link)).as_posix()
-    return f"../{link}"
+        name = chinese_path(Path(name)).as_posix()
+        anchor = anchor and chinese_anchor(target, anchor)
+    return f"../{name}#{anchor}".removesuffix("#")
 
 
 def _speaking_chinese(source: str) -> str:
