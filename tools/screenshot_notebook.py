@@ -14,6 +14,8 @@ from pathlib import Path
 from lab_browser import NO_BROWSER, find_browser, opened, run_all, running_lab
 from playwright.sync_api import Page
 
+from ascend_sim.course.originals import edition_of
+
 _SCROLLER = ".jp-NotebookPanel .jp-WindowedPanel-outer"
 _CHOOSE_THEME = "theme => { jupyterapp.commands.execute('apputils:change-theme', {theme}) }"
 # Where each page starts: at the top of a cell, unless that would repeat over half a page.
@@ -63,7 +65,8 @@ def main(argv: list[str] | None = None) -> int:
         # Put there first, the notebook counts as the learner's own and keeps its outputs.
         (home / "work" / "notebooks").mkdir(parents=True)
         shutil.copyfile(args.notebook, home / "work" / name)
-        with running_lab([str(home / "work")], home) as server, opened(server, name) as page:
+        words = [str(home / "work"), "--lang", edition_of(args.notebook.read_bytes())]
+        with running_lab(words, home) as server, opened(server, name) as page:
             if args.dark:
                 page.evaluate(_CHOOSE_THEME, "JupyterLab Dark")
                 page.locator("body[data-jp-theme-light=false]").wait_for(state="attached")

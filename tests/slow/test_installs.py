@@ -1,12 +1,16 @@
 """Installed outside the checkout, from wheels with no index or from git, the commands work."""
 
+import json
+import re
 import shlex
 import shutil
 import sys
 
 import pytest
-from lab_browser import opened, run_all, running_lab
+from lab_browser import opened, reload_page, run_all, running_lab
 
+from ascend_sim.course.grading.cells import excerpt, read_cells
+from tests.support.live_controls import assert_each_control_redraws, live_panels
 from tests.support.rig import EXERCISES, ROOT, SOLVED, linux, marks, no_index, outside, require, run
 
 PYTHON = "{}.{}".format(*sys.version_info)
@@ -17,7 +21,7 @@ ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 @pytest.fixture(scope="module", params=["offline", "git"])
 def venv(request, wheels, tmp_path_factory):
     """The `bin` folder of a new environment that has the course."""
-    folder = tmp_path_factory.mktemp(request.param) / "my venv"
+    folder = tmp_path_factory.mktemp(request.param) / "我的 venv"
     pip = [folder / "bin" / "python", "-m", "pip", "install", "--no-compile"]
     if request.param == "offline":
         requirements = wheels(linux(), PYTHON, "--hub") / "requirements.txt"
@@ -46,6 +50,36 @@ def test_lab_serves_the_whole_course_and_runs_a_lesson(venv, expect, tmp_path, m
     for part in ("notebooks", "exercises", "solutions", "docs"):
         copied = {path.name for path in (tmp_path / "课程" / part).glob("[!.]*.*")}
         assert copied == {path.name for path in (ROOT / part).glob("[!.]*.*")}
+
+
+def test_a_lesson_runs_in_chinese_and_a_wrong_answer_is_explained_in_it(
+    venv, expect, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setattr(sys, "executable", str(venv / "python"))
+    name = "04_double_buffering.ipynb"
+    with running_lab(["我的 课程", "--lang", "zh"], tmp_path) as server:
+        with opened(server, f"notebooks/{name}") as page:
+            expect(page.locator(".lm-MenuBar-itemLabel").first).to_have_text("文件")
+            assert run_all(page) == []
+            count = page.locator(".asc-saved").count()
+            reload_page(page)
+            panel = live_panels(page, expect, count)[0]
+            expect(panel.locator(".widget-label:visible").first).to_have_text(re.compile("[一-鿿]"))
+            assert_each_control_redraws(panel, expect)
+
+        # 04.2 is given with its bugs. The exercise before it would stop Run All.
+        exercises = tmp_path / "我的 课程" / "exercises" / name
+        notebook = json.loads(exercises.read_bytes())
+        kept = excerpt(read_cells(exercises.read_bytes()), ["04.2"])
+        notebook["cells"] = [notebook["cells"][index] for index in kept]
+        exercises.write_text(json.dumps(notebook), encoding="utf-8")
+        with opened(server, f"exercises/{name}") as page:
+            (error,) = run_all(page)
+    assert "[race]" in error and "修复方法：" in error and "Fix" not in error
+    said = run(venv / "ascend-sim", "doctor", "--lang", "zh", cwd=tmp_path)
+    assert re.search("正常 +字体", said)
 
 
 def test_submit_and_grade_need_no_utf8_locale(venv, tmp_path):
