@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ascend_sim.i18n import N_, PYTHON, Label, Message, Nn_, fold
+from ascend_sim.i18n import N_, PYTHON, Label, Message, Nn_, fold, tr
 from ascend_sim.trace.records import Instruction
 from ascend_sim.trace.regions import Region
 from ascend_sim.trace.sites import Site
@@ -108,17 +108,14 @@ class Finding:
     @property
     def headline(self) -> str:
         who = self.actor or N_("block {block}", block=self.block)
-        return f"[{self.kind}] {who}: {self.problem}"
+        return tr("[{kind}] {who}: {problem}", kind=self.kind, who=who, problem=self.problem)
 
     @property
     def message(self) -> str:
-        lines = [
-            f"  {site}{f' ({part})' if part else ''}:  {site.text}".rstrip(": ")
-            for part, site in self.lines
-        ]
-        on_chip = N_("On the chip: {text}", text=self.on_chip)
-        cure = [str(N_("Fix: {text}", text=self.cure))] if self._cure else []
-        return "\n".join([self.headline, *lines, str(on_chip), *cure])
+        lines = [source_line(site, part) for part, site in self.lines]
+        on_chip = tr("On the chip: {text}", text=self.on_chip)
+        cure = [tr("Fix: {text}", text=self.cure)] if self._cure else []
+        return "\n".join([self.headline, *lines, on_chip, *cure])
 
     def values(self) -> Iterator[object]:
         """Of the facts, and of the problem's own fields."""
@@ -157,6 +154,14 @@ class KernelError(Exception):
         """IPython shows these lines in place of the simulator's own frames."""
         warnings = worded_warnings(self.run.warnings if self.run else [])
         return fold("\n".join([f"KernelError {self}", *warnings])).splitlines()
+
+
+def source_line(site: Site, part: str = "") -> str:
+    """Where a line is, its part in the fault, and its text. Indented, so that `fold` keeps it."""
+    line = tr("{site} ({part})", site=site, part=part) if part else str(site)
+    if code := site.text.rstrip(": "):
+        line = tr("{site}:  {code}", site=line, code=code)
+    return f"  {line}"
 
 
 def worded_warnings(warnings: Sequence[Finding]) -> list[str]:

@@ -1,9 +1,11 @@
 """Sentences, and names of things, that many findings share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import reduce
 
-from ascend_sim.i18n import N_, Message, Nn_, as_ranges
-from ascend_sim.machine.dtypes import DataType
+from ascend_sim.i18n import N_, Message, Nn_, Np_, as_ranges
+from ascend_sim.machine.dtypes import DataType, element_type
 from ascend_sim.trace.regions import Region
 
 NO_COMPILE = N_("it does not compile.")
@@ -28,17 +30,39 @@ SPINS_HERE = N_("spins here")
 WAITS_HERE = N_("waits here")
 
 
+@dataclass(frozen=True)
+class _Ranges:
+    numbers: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return as_ranges(self.numbers)
+
+
+def list_of(items: Iterable[object]) -> object:
+    """As `listed`, for a field of a finding: it is worded, and spelled, when that is read."""
+    return reduce(
+        lambda a, b: Np_("the items of a list", "{first}, {next}", first=a, next=b), items
+    )
+
+
+def type_list(names: Iterable[str]) -> object:
+    return list_of(map(element_type, sorted(names)))
+
+
 def block_list(numbers: Collection[int]) -> Message:
-    return Nn_("block {numbers}", "blocks {numbers}", len(numbers), numbers=as_ranges(numbers))
+    return Nn_("block {numbers}", "blocks {numbers}", len(numbers), numbers=_Ranges(tuple(numbers)))
 
 
 def thread_list(numbers: Collection[int]) -> Message:
-    return Nn_("thread {numbers}", "threads {numbers}", len(numbers), numbers=as_ranges(numbers))
+    return Nn_(
+        "thread {numbers}", "threads {numbers}", len(numbers), numbers=_Ranges(tuple(numbers))
+    )
 
 
 def element_range(first: int, last: int) -> Message:
-    count = last - first + 1
-    return Nn_("element {first}", "elements {first} to {last}", count, first=first, last=last)
+    if first == last:  # not `Nn_`, as Chinese would have one form for both
+        return N_("element {first}", first=first)
+    return N_("elements {first} to {last}", first=first, last=last)
 
 
 def elements_of(region: Region, first: int, count: int = 1) -> Message:

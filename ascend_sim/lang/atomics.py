@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ascend_sim.diagnostics.findings import Finding, Kind
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.lang.memory.tensors import tensor_at
 from ascend_sim.lang.memory.views import gm_span
 from ascend_sim.lang.operands import require_type, scalar_operand
@@ -64,7 +64,7 @@ def _no_mode_left_on(block: Block) -> None:
                 "updates."
             ),
             N_("call asc.set_atomic_none() after the last atomic copy."),
-            [(N_("switched on"), block.atomic_mode.site)],
+            [(Np_("what a line does", "switched on"), block.atomic_mode.site)],
         )
         block.report(finding)
 

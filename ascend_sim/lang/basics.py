@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ascend_sim.i18n import tr
 from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.dtypes import as_dtype, int64
 from ascend_sim.machine.scalars import Scalar, typed, unwrap
@@ -25,7 +26,7 @@ def number(value: Any, dtype: Any) -> Scalar:
     if isinstance(value, Scalar):
         return value.cast(dtype)
     if not isinstance(unwrap(value), int | float):
-        raise TypeError(f"value must be a number, not {value!r}")
+        raise TypeError(tr("value must be a number, not {given!r}", given=value))
     return typed(unwrap(value), as_dtype(dtype))
 
 

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import TypeVar
 
+from ascend_sim.i18n import N_, listed
 from ascend_sim.trace.pipes import MTE2, MTE3, S, V
 
 _E = TypeVar("_E", bound=Enum)
@@ -114,6 +115,7 @@ class CacheMode(Enum):
 def require_enum(enum: type[_E], value: object, name: str) -> _E:
     """Check that an argument is one of an enumeration's constants."""
     if not isinstance(value, enum):
-        choices = ", ".join(enum.__members__)
-        raise TypeError(f"{name} must be one of asc.{enum.__name__}'s {choices}, not {value!r}")
+        problem = N_("{name} must be one of asc.{enum}'s {choices}, not {given!r}", given=value)
+        facts = {"name": name, "enum": enum.__name__, "choices": listed(enum.__members__)}
+        raise TypeError(problem.text(facts))
     return value

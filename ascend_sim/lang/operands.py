@@ -4,7 +4,13 @@ import math
 from typing import Any, NoReturn
 
 from ascend_sim.diagnostics.findings import Kind, WarningKind
-from ascend_sim.diagnostics.phrases import FIELD_IS_UNSIGNED, NO_COMPILE, NO_CURE, SKIP_THE_CALL
+from ascend_sim.diagnostics.phrases import (
+    FIELD_IS_UNSIGNED,
+    NO_COMPILE,
+    NO_CURE,
+    SKIP_THE_CALL,
+    type_list,
+)
 from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.chips import BLOCK_BYTES, CHIPS
 from ascend_sim.machine.dtypes import DataType, as_dtype, bfloat16
@@ -119,7 +125,7 @@ def require_type(block: Block, op: str | Message, dtype: DataType, row: str) -> 
         return
     problem = N_("the {chip} has no {op}.")
     if accepted:
-        types = ", ".join(sorted(accepted))
+        types = type_list(accepted)
         problem = N_("{op} on the {chip} takes {types}, not {dtype}.", types=types, dtype=dtype)
     cure = _way_round(row, dtype, accepted)
     if others := [name for name, chip in CHIPS.items() if dtype.name in chip.types.get(row, ())]:

@@ -3,7 +3,7 @@
 from typing import Any, NoReturn
 
 from ascend_sim.diagnostics.findings import Finding, Kind, WarningKind
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.lang.enums import CacheLine, DcciDst, HardEvent, PipeID, require_enum
 from ascend_sim.lang.memory.tensors import require_local, tensor_at
 from ascend_sim.lang.memory.views import gm_span, require_aligned, ub_span
@@ -155,7 +155,7 @@ def _no_flag_left_up(block: Block) -> None:
                 "pair it with a wait_flag. A flag that each round of a loop sets for the next one "
                 "needs one more wait after the loop."
             ),
-            [(N_("set"), signal.site)],
+            [(Np_("what a line does", "set"), signal.site)],
             (signal,),
         )
         block.report(finding)

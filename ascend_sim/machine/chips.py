@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from types import MappingProxyType
 
+from ascend_sim.i18n import N_, listed
 from ascend_sim.machine import cast_tables, type_tables, vector_rates
 
 KIB = 1024
@@ -155,9 +156,11 @@ class Chip:
             may_be_zero = entry.name.endswith(_MAY_BE_ZERO)
             number = isinstance(value, Integral if entry.type is int else Real)
             if not number or not (value >= 0 if may_be_zero else value > 0):
-                wanted = "0 or more" if may_be_zero else "above 0"
-                kind = entry.type.__name__
-                raise ValueError(f"{entry.name} must be {kind}, {wanted}, not {value!r}")
+                problem = N_("{name} must be {kind}, above 0, not {value!r}")
+                if may_be_zero:
+                    problem = N_("{name} must be {kind}, 0 or more, not {value!r}")
+                facts = {"name": entry.name, "kind": entry.type.__name__, "value": value}
+                raise ValueError(problem.text(facts))
 
 
 ASCEND_950 = Chip(
@@ -304,5 +307,5 @@ def as_chip(chip: object) -> Chip:
     name = re.sub(r"[\s_-]", "", str(chip).upper()).removeprefix("ASCEND")
     if found := CHIPS.get(_OTHER_NAMES.get(name, name)):
         return found
-    names = ", ".join(f'"{name}"' for name in CHIPS)
-    raise ValueError(f"chip must be {names} or a table derived from asc.CHIPS, not {chip!r}")
+    problem = N_("chip must be {names} or a table derived from asc.CHIPS, not {chip!r}", chip=chip)
+    raise ValueError(problem.text({"names": listed(f'"{name}"' for name in CHIPS)}))

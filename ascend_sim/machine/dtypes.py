@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from ascend_sim.i18n import tr
 from ascend_sim.machine.bfloat16 import Bfloat16Layout
 
 _BY_NAME: dict[str, DataType] = {}
@@ -72,8 +73,11 @@ class DataType:
 
     def __call__(self, *_: object) -> NoReturn:
         raise TypeError(
-            f"asc.{self} cannot be called. Convert a typed scalar with value.cast(asc.{self}). "
-            f"Make one with asc.number(1, asc.{self})."
+            tr(
+                "asc.{dtype} cannot be called. Convert a typed scalar with "
+                "value.cast(asc.{dtype}). Make one with asc.number(1, asc.{dtype}).",
+                dtype=self,
+            )
         )
 
 
@@ -108,7 +112,9 @@ def as_dtype(dtype: Any) -> DataType:
             return bfloat16 if is_bfloat16(dtype_in_numpy) else _BY_NUMPY[dtype_in_numpy]
         except (TypeError, ValueError, KeyError):
             pass
-    raise TypeError(f"dtype must be an element type such as asc.int32, not {dtype!r}")
+    raise TypeError(
+        tr("dtype must be an element type such as asc.int32, not {given!r}", given=dtype)
+    )
 
 
 def common_type(a: DataType, b: DataType) -> DataType:

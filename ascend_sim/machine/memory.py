@@ -13,6 +13,7 @@ from numpy.lib.array_utils import byte_bounds
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
+from ascend_sim.i18n import tr
 from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.intervals import IntervalSet
@@ -50,9 +51,9 @@ def empty(n: Any, dtype: Any) -> NDArray[Any]:
     try:
         shape = tuple(map(operator.index, n if isinstance(n, tuple) else (n,)))
     except TypeError:
-        raise TypeError(f"n must be a whole number of elements, not {n!r}") from None
+        raise TypeError(tr("n must be a whole number of elements, not {n!r}", n=n)) from None
     if any(extent < 0 for extent in shape):
-        raise ValueError(f"n must be 0 or more, not {n!r}")
+        raise ValueError(tr("n must be 0 or more, not {n!r}", n=n))
     array = np.empty(shape, element.numpy if dtype is element else dtype)
     fill_with_junk(_bytes_of(array), seed=0)
     _unwritten[id(array)] = unwritten = IntervalSet()

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, tr
 from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.dtypes import DataType, as_dtype, common_type, float32
 from ascend_sim.machine.wrapping import (
@@ -254,7 +254,9 @@ class Scalar:
 
     def __index__(self) -> int:
         if self.dtype.is_float:
-            raise TypeError(f"a {self.dtype} value is not an index; use .cast(asc.int32) first")
+            raise TypeError(
+                tr("a {dtype} value is not an index; use .cast(asc.int32) first", dtype=self.dtype)
+            )
         # The kernel language never comes this way: it reads its indices and counts with `unwrap`.
         return int(self._leave_the_chip(as_index=True))
 

@@ -22,7 +22,7 @@ def _table(rows: dict[str, str]) -> TypeTable:
 
 
 # What every chip has. Each chip's own table adds rows, and replaces some.
-_COMMON = _table(
+_COMMON = _table(  # not prose
     {
         "data_copy": _ALL,
         "add sub mul min max adds muls mins maxs create_vec_index": _SIGNED,
@@ -39,7 +39,7 @@ _COMMON = _table(
     }
 )
 
-A310B_TYPES = _COMMON | _table(
+A310B_TYPES = _COMMON | _table(  # not prose
     {
         "data_copy_pad": f"{_INT8} {_LANES} bfloat16",
         "atomic_copy set_atomic_add": _SIGNED,
@@ -49,7 +49,7 @@ A310B_TYPES = _COMMON | _table(
     }
 )
 
-A2_TYPES = _COMMON | _table(
+A2_TYPES = _COMMON | _table(  # not prose
     {
         "data_copy_pad set_pad_value": _ALL,
         "atomic_copy set_atomic_add set_atomic_min set_atomic_max": f"int8 {_SIGNED} bfloat16",
@@ -63,7 +63,7 @@ A2_TYPES = _COMMON | _table(
     }
 )
 
-A950_TYPES = A2_TYPES | _table(
+A950_TYPES = A2_TYPES | _table(  # not prose
     {
         "add sub min max duplicate copy brcb select gather scatter compare_scalar": _NUMBERS,
         "copy_by_count": _NUMBERS,

@@ -9,7 +9,9 @@ from types import MappingProxyType
 
 Cycles = Mapping[str, float]
 
-_TWO_SOURCES = "add sub mul min max add_relu axpy bitwise_and bitwise_or bitwise_xor xor"
+_TWO_SOURCES = (
+    "add sub mul min max add_relu axpy bitwise_and bitwise_or bitwise_xor xor"  # not prose
+)
 _ROUTINES = "reduce_sum reduce_min reduce_max"
 _WHOLE = "whole_reduce_sum whole_reduce_min whole_reduce_max"
 _BY_BLOCK = "block_reduce_sum block_reduce_min block_reduce_max"
@@ -23,7 +25,7 @@ def _of(dtype: str, ops: str) -> str:
     return " ".join(f"{op}:{dtype}" for op in ops.split())
 
 
-A950_REPEAT = _table(
+A950_REPEAT = _table(  # not prose
     {
         # The tensor API loads each source into a register, at one register per cycle.
         f"{_TWO_SOURCES} compare select": 2,
@@ -43,7 +45,7 @@ A950_REPEAT = _table(
 )
 A950_EXTRA_START = _table({_ROUTINES: 110, f"{_WHOLE} {_BY_BLOCK}": 19, "gather_mask": 15})
 
-A2_REPEAT = _table(
+A2_REPEAT = _table(  # not prose
     {
         "exp ln sqrt div gather_mask": 2,
         _of("float16", "exp ln sqrt div"): 4,
@@ -56,7 +58,7 @@ A2_REPEAT = _table(
         "cast:int64": 0.5,  # one cycle, with the chip's factor for 64 bits
     }
 )
-A2_EXTRA_START = _table(
+A2_EXTRA_START = _table(  # not prose
     {
         "exp ln sqrt div": 7,
         "whole_reduce_sum block_reduce_sum pair_reduce_sum": 12,

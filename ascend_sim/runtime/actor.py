@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from ascend_sim.diagnostics.findings import Finding, KernelError, Kind, Lines, WarningKind
 from ascend_sim.diagnostics.phrases import CALLED_FROM, KILLED, LOOP_MUST_END, NO_COMPILE
 from ascend_sim.frontend.protocol import Sharers
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, tr
 from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.scalars import converted
@@ -244,8 +244,10 @@ def current_actor() -> Actor:
     actor = who_is_running()
     if not isinstance(actor, Actor):
         raise RuntimeError(
-            "this call works only inside a running kernel: put it in a function marked @asc.jit, "
-            "and launch that with a number of blocks, as in kernel[1](x, y)"
+            tr(
+                "this call works only inside a running kernel: put it in a function marked "
+                "@asc.jit, and launch that with a number of blocks, as in kernel[1](x, y)"
+            )
         )
     actor.charge(budget.CALL)
     return actor

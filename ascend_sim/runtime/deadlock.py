@@ -9,7 +9,7 @@ from ascend_sim.runtime.barrier import Barriers
 from ascend_sim.runtime.budget import Budget
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.scheduler import Scheduler, Task
-from ascend_sim.trace.accesses import READ, AccessKind
+from ascend_sim.trace.accesses import READ, AccessKind, in_words
 from ascend_sim.trace.records import ScalarAtomic
 from ascend_sim.trace.regions import UB
 from ascend_sim.trace.sites import Site
@@ -117,7 +117,7 @@ class DeadlockDetector:
             HANGS,
             cure,
             [(SPINS_HERE, site) for site in sites],
-            op=first.op,
+            op=in_words(first.op),
             index=first.index,
             region=first.region,
             slots=slots,

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.frontend.protocol import FrontEnd, Sharers
 from ascend_sim.frontend.python import error_hints
 from ascend_sim.frontend.python.front_end import PythonFrontEnd
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message, tr
 from ascend_sim.machine.context import running_actor, who_is_running
 from ascend_sim.machine.dtypes import DataType, as_dtype, kind_of
 from ascend_sim.machine.memory import map_arrays
@@ -28,7 +28,10 @@ from ascend_sim.runtime.run import Run, collector_paused
 from ascend_sim.runtime.scheduler import Scheduler, Task
 from ascend_sim.runtime.settings import current_settings
 from ascend_sim.sanitizer.overwritten import overwritten_tensors
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.trace.regions import Region
+
+_BLOCKS = N_("the number of blocks")
 
 
 class Kernel:
@@ -48,9 +51,8 @@ class Kernel:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Inside another kernel, this is an ordinary call of a helper."""
         if who_is_running() is None:
-            raise TypeError(
-                f"a kernel is launched with a number of blocks: write {self.__name__}[1](...)"
-            )
+            problem = N_("a kernel is launched with a number of blocks: write {kernel}[1](...)")
+            raise TypeError(problem.text({"kernel": self.__name__}))
         return self._function(*args, **kwargs)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
@@ -83,14 +85,18 @@ class Kernel:
         try:
             signature.bind(*args, **kwargs)
         except TypeError as error:
-            parameters = ", ".join(signature.parameters)
-            raise TypeError(f"{self.__name__}({parameters}): {error}") from None
+            call = f"{self.__name__}({', '.join(signature.parameters)})"
+            reason = why_unbound(signature, args, kwargs) or error
+            raise TypeError(tr("{call}: {reason}", call=call, reason=reason)) from None
         positional = [
             name
             for name, parameter in signature.parameters.items()
             if parameter.kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD
         ]
-        positional += [f"argument {index + 1}" for index in range(len(positional), len(args))]
+        positional += [
+            made_up_name(N_("argument {number}", number=index + 1))
+            for index in range(len(positional), len(args))
+        ]
         values = dict(zip(positional, args, strict=False)) | kwargs
 
         arrays = {}
@@ -98,7 +104,8 @@ class Kernel:
             parameter = signature.parameters.get(name)
             annotation = parameter and parameter.annotation
             if annotation in (int, "int") and not isinstance(unwrap(value), int | None):
-                raise TypeError(f"{name} is declared an int, but gets a {type(value).__name__}")
+                problem = N_("{name} is declared an int, but gets a {kind}", name=name)
+                raise TypeError(problem.text({"kind": type(value).__name__}))
             if value is None and parameter and _is_optional(parameter):
                 continue
             if isinstance(value, np.ndarray) or "GlobalAddress" in str(annotation):
@@ -127,7 +134,7 @@ def launch_size(given: Any) -> tuple[int, int]:
     blocks, dynamic_ub = given if isinstance(given, tuple) and len(given) == 2 else (given, 0)
     dynamic_ub = whole_number("dyn_ub_size", dynamic_ub, 0)
     most = current_settings().chip.max_blocks
-    return whole_number("the number of blocks", blocks, 1, most), dynamic_ub
+    return whole_number(_BLOCKS, blocks, 1, most), dynamic_ub
 
 
 def addresses_of(arrays: Mapping[str, NDArray[Any]]) -> dict[str, GlobalAddress]:
@@ -166,8 +173,25 @@ def run_blocks(
 def plain_function(function: Callable[..., Any], mark: str) -> Callable[..., Any]:
     lazy = (inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction)
     if not callable(function) or any(is_lazy(function) for is_lazy in lazy):
-        raise TypeError(f"@asc.{mark} goes on a function with no yield or async, not {function!r}")
+        problem = N_("@asc.{mark} goes on a function with no yield or async, not {given!r}")
+        raise TypeError(problem.text({"mark": mark, "given": function}))
     return function
+
+
+def why_unbound(
+    signature: inspect.Signature, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> Message | None:
+    """For the wrong number of arguments, which Python itself reports only in English."""
+    parameters = signature.parameters.values()
+    try:
+        given = {*signature.bind_partial(*args).arguments, *kwargs}
+    except TypeError:
+        return N_("too many positional arguments")
+    if not given <= signature.parameters.keys():
+        return None  # a keyword may be misspelt
+    required = (p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD))
+    missing = [p.name for p in required if p.default is p.empty and p.name not in given]
+    return N_("missing a required argument: {name!r}", name=missing[0]) if missing else None
 
 
 def _is_optional(parameter: inspect.Parameter) -> bool:
@@ -178,13 +202,12 @@ def _is_optional(parameter: inspect.Parameter) -> bool:
 
 def checked_array(name: str, value: Any) -> Any:
     if not isinstance(value, np.ndarray):
-        raise TypeError(
-            f"{name} must be a NumPy array, not a {type(value).__name__}: "
-            f"pass np.array({name}, dtype=...)"
-        )
+        problem = N_("{name} must be a NumPy array, not a {kind}: pass np.array({name}, dtype=...)")
+        raise TypeError(problem.text({"name": name, "kind": type(value).__name__}))
     _element_type(name, value)
     if not value.flags.c_contiguous:
-        raise ValueError(f"{name} is not contiguous in memory: pass np.ascontiguousarray({name})")
+        problem = N_("{name} is not contiguous in memory: pass np.ascontiguousarray({name})")
+        raise ValueError(problem.text({"name": name}))
     return value
 
 
@@ -192,10 +215,11 @@ def _element_type(name: str, value: Any) -> DataType:
     try:
         return as_dtype(value.dtype)
     except TypeError:
-        raise TypeError(
-            f"{name} holds {value.dtype}, which the chip does not know: convert it with .astype "
-            "to an integer or float type in native byte order"
-        ) from None
+        problem = N_(
+            "{name} holds {dtype}, which the chip does not know: convert it with .astype to an "
+            "integer or float type in native byte order"
+        )
+        raise TypeError(problem.text({"name": name, "dtype": value.dtype})) from None
 
 
 def _run_round(device: Device, indices: range, call: Callable[[], Any]) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from ascend_sim.diagnostics.findings import Finding, worded_warnings
 from ascend_sim.diagnostics.phrases import UNCHARGED
 from ascend_sim.display import run_summary
-from ascend_sim.i18n import N_, PYTHON
+from ascend_sim.i18n import N_, PYTHON, Nn_, listed, tr
 from ascend_sim.machine.chips import Chip
 from ascend_sim.profiler.profile import Profile
 from ascend_sim.timing.replay import Timeline, replay
@@ -108,23 +108,29 @@ class Run:
         return run_summary.as_html(self._headline(), self.ratios, self._notes(), warnings)
 
     def _headline(self) -> str:
-        blocks = f"{self.blocks} block{'' if self.blocks == 1 else 's'}"
-        time = f"{self.duration_us:,.2f} µs modelled ({self.cycles:,} cycles)"
-        warm = ", with a warm L2" * self.warm_l2
-        return f"{self.name}, {blocks} on the {self.chip.name}{warm}: {time}"
+        blocks = Nn_("{count} block", "{count} blocks", self.blocks)
+        time = N_(
+            "{us:,.2f} µs modelled ({cycles:,} cycles)", us=self.duration_us, cycles=self.cycles
+        )
+        line = N_("{name}, {blocks} on the {chip}: {time}")
+        if self.warm_l2:
+            line = N_("{name}, {blocks} on the {chip}, with a warm L2: {time}")
+        return str(line.given(name=self.name, blocks=blocks, chip=self.chip.name, time=time))
 
     def _notes(self) -> list[str]:
         notes = []
         if self.error:
-            notes.append(f"Stopped early by a fault of kind {self.error.kind}.")
+            notes.append(tr("Stopped early by a fault of kind {kind}.", kind=self.error.kind))
         elif self._raised:
-            notes.append(str(N_("Stopped early by Python's {error}.", error=self._raised)))
+            notes.append(tr("Stopped early by Python's {error}.", error=self._raised))
         elif self.findings:
-            kinds = ", ".join(dict.fromkeys(finding.kind for finding in self.findings))
-            notes.append(f"{len(self.findings)} in run.findings: {kinds}.")
+            kinds = listed(dict.fromkeys(finding.kind for finding in self.findings))
+            notes.append(
+                tr("{count} in run.findings: {kinds}.", count=len(self.findings), kinds=kinds)
+            )
         if self.partition.first_simt_call and (rate := self.profile.hit_rate) is not None:
             size = self.partition.data_cache / 1024
-            notes.append(f"Data Cache: {size:.4g} KiB, {rate:.0%} hits.")
+            notes.append(tr("Data Cache: {size:.4g} KiB, {rate:.0%} hits.", size=size, rate=rate))
         if not self.chip.calibrated:
             note = N_("The {chip}'s timing is uncalibrated: no published measurement checks it.")
             notes.append(str(note.given(chip=self.chip.name)))
@@ -137,8 +143,9 @@ class Run:
                 )
             notes.append(str(note))
         elif self.uncharged:
-            notes.append(
-                f"Holds uncharged work: {self.uncharged[0]} turns a typed scalar into a plain "
-                "number, so the time is too low."
+            note = N_(
+                "Holds uncharged work: {line} turns a typed scalar into a plain number, so the "
+                "time is too low."
             )
+            notes.append(str(note.given(line=self.uncharged[0])))
         return notes

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.memory import Allocation
 from ascend_sim.machine.scalar_cache import Line
@@ -19,7 +19,7 @@ from ascend_sim.trace.sites import Site
 
 ATOMIC_RESULT = N_("an atomic result")
 
-_A_SCALAR = N_("a scalar")
+_A_SCALAR = Np_("what junk reaches", "a scalar")
 _GET, _SET = AccessKind.GET_VALUE, AccessKind.SET_VALUE
 _POLLS = 256
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import tr, trn
 from ascend_sim.machine.chips import ASCEND_950, Chip, as_chip
 from ascend_sim.runtime.budget import DEFAULT_MAX_STEPS
 from ascend_sim.runtime.observer import Observer
@@ -49,8 +50,13 @@ class Simulation:
         return round(self.duration_us * self.chip.clock_mhz)
 
     def __repr__(self) -> str:
-        launches = f"{len(self.runs)} launch{'' if len(self.runs) == 1 else 'es'}"
-        return f"{launches} on the {self.chip.name}: {self.duration_us:,.2f} µs modelled"
+        return trn(
+            "{count} launch on the {chip}: {us:,.2f} µs modelled",
+            "{count} launches on the {chip}: {us:,.2f} µs modelled",
+            len(self.runs),
+            chip=self.chip.name,
+            us=self.duration_us,
+        )
 
 
 _DEFAULTS = Settings()
@@ -92,7 +98,9 @@ def simulate(
     for name, switch in switches.items():
         if switch is not ...:
             if not isinstance(switch, int | np.bool_) or switch not in (0, 1):
-                raise TypeError(f"{name} must be True or False, not {switch!r}")
+                raise TypeError(
+                    tr("{name} must be True or False, not {given!r}", name=name, given=switch)
+                )
             changes[name] = bool(switch)
     if max_steps is not ...:
         limit = None if max_steps is None else whole_number("max_steps", max_steps, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ascend_sim.diagnostics.findings import Finding, Kind, WarningKind
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.actor import Actor
 from ascend_sim.trace.regions import Region, Role
@@ -58,7 +58,10 @@ def check_requested(actor: Actor) -> None:
         return
     dynamic = (r for regions in run.buffers.values() for r in regions if r.role is not Role.STATIC)
     first_out = min((r for r in dynamic if r.stop > room), key=lambda region: region.start)
-    lines = [(N_("the buffer"), first_out.site), (N_("starts threads"), partition.first_simt_call)]
+    lines = [
+        (Np_("what a line does", "the buffer"), first_out.site),
+        (N_("starts threads"), partition.first_simt_call),
+    ]
     finding = Finding(
         WarningKind.UNDOCUMENTED,
         actor.block_index,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ascend_sim.diagnostics.findings import Finding, Kind
-from ascend_sim.i18n import N_, Message, Nn_
+from ascend_sim.i18n import N_, Message, Np_
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.sanitizer import lost_updates
 from ascend_sim.trace.accesses import AccessKind
@@ -100,7 +100,7 @@ def describe(
             cure += N_("If it also needs other blocks' data, wait with asc.sync_all() instead.")
     cure = lost_updates.advice(earlier, later, hazard.span, _before(earlier, trace)) or cure
     low, high = hazard.span.start - region.start, hazard.span.stop - region.start - 1
-    place = Nn_("{region}, byte {low}", "{region}, bytes {low} to {high}", high - low + 1)
+    place = N_("{region}, byte {low}") if low == high else N_("{region}, bytes {low} to {high}")
     one, other = compiler.name_of(earlier), compiler.name_of(later)
     return Finding(
         Kind.RACE,
@@ -119,9 +119,13 @@ def describe(
         later=other,
         first=first,
         second=second,
-        the_earlier=N_("the first") if one == other else N_("the {op}", op=one),
-        the_later=N_("the second") if one == other else N_("the {op}", op=other),
+        the_earlier=Np_("of two calls", "the first") if one == other else _the_call(one),
+        the_later=Np_("of two calls", "the second") if one == other else _the_call(other),
     )
+
+
+def _the_call(op: str) -> Message:
+    return Np_("of two calls", "the {op}", op=op)
 
 
 def _other_name(hazard: Hazard) -> Message:
@@ -252,8 +256,9 @@ def _by_queue(hazard: Hazard, trace: Sequence[Instruction]) -> Message | None:
         )
     else:
         cure = N_(
-            "a {region.role} queue orders only {producer} and {consumer}. Load into a VECIN "
+            "a {role} queue orders only {producer} and {consumer}. Load into a VECIN "
             "queue's buffer and store from a VECOUT queue's.",
+            role=region.role.position,
             producer=PIPE_LABELS[route[0]],
             consumer=PIPE_LABELS[route[1]],
         )

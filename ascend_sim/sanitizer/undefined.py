@@ -16,6 +16,7 @@ from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.intervals import IntervalSet
 from ascend_sim.machine.memory import Bytes
+from ascend_sim.trace.accesses import in_words
 from ascend_sim.trace.records import Instruction
 from ascend_sim.trace.regions import UB, Region, Role, Span, Spans
 from ascend_sim.trace.sites import Site
@@ -237,7 +238,7 @@ def _finding(
         region=span.region,
         goal=goal,
         story=origin.story,
-        op=use.op,
+        op=in_words(use.op),
     )
     finding.tentative = origin.in_gm
     return finding

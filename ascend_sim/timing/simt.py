@@ -33,7 +33,7 @@ class Delay(Label):
     UB = "UB"
     UB_ATOMICS = "UB atomics"
     LINES = "lines"
-    SCATTERED_LINES = "scattered lines"
+    SCATTERED_LINES = "scattered lines"  # not prose
     ATOMICS = "atomics"
     LATENCY = "latency"
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ascend_sim.i18n import Label
+from ascend_sim.i18n import Label, Message, Np_
 
 
 class AccessKind(Label):
@@ -10,8 +10,8 @@ class AccessKind(Label):
 
     LOAD = "load"
     STORE = "store"
-    VOLATILE_LOAD = "volatile load"
-    VOLATILE_STORE = "volatile store"
+    VOLATILE_LOAD = "volatile load"  # not prose
+    VOLATILE_STORE = "volatile store"  # not prose
     GET_VALUE = "get_value"
     SET_VALUE = "set_value"
     ATOMIC_ADD = "atomic_add"
@@ -25,7 +25,7 @@ class AccessKind(Label):
     SYNCTHREADS = "syncthreads"
     THREADFENCE = "threadfence"
     DCCI = "dcci"
-    DCCI_ALL = "dcci all"
+    DCCI_ALL = "dcci all"  # not prose
 
 
 _K = AccessKind
@@ -35,6 +35,19 @@ READ_MODIFY_WRITES = frozenset(
     {_K.ATOMIC_ADD, _K.ATOMIC_CAS, _K.ATOMIC_EXCH, _K.ATOMIC_MAX, _K.ATOMIC_MIN, _K.FETCH_ADD}
 )
 ATOMICS = READ_MODIFY_WRITES | {_K.ATOMIC_LOAD, _K.ATOMIC_STORE}
+
+# The others are the names of calls.
+_IN_WORDS: dict[str, Message] = {
+    _K.LOAD: Np_("of one element", "load"),
+    _K.STORE: Np_("of one element", "store"),
+    _K.VOLATILE_LOAD: Np_("of one element", "volatile load"),
+    _K.VOLATILE_STORE: Np_("of one element", "volatile store"),
+}
+
+
+def in_words(op: str) -> str | Message:
+    """What a sentence calls the `op` of an access or an instruction."""
+    return _IN_WORDS.get(op, op)
 
 
 class Mode(IntEnum):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
+from ascend_sim.i18n import tr
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.pipes import PIPE_LABELS, VectorClock
@@ -26,7 +27,8 @@ class Instruction:
     after: VectorClock = field(init=False, default=())  # its pipe's clock when it starts
 
     def __repr__(self) -> str:
-        return f"<{self.op} on {PIPE_LABELS[self.pipe]} of block {self.block}, {self.site}>"
+        facts = {"op": self.op, "block": self.block, "site": self.site}
+        return tr("<{op} on {pipe} of block {block}, {site}>", pipe=PIPE_LABELS[self.pipe], **facts)
 
 
 @dataclass(eq=False, slots=True)

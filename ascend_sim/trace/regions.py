@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ascend_sim.i18n import N_, Label
+from ascend_sim.i18n import N_, Label, Message, tr
 from ascend_sim.trace.sites import Site
 
 # `Region.memory` of everything in the block's own Unified Buffer. GM allocations count from 0.
@@ -18,13 +18,18 @@ class Role(Label):
     VECCALC = "VECCALC"
     VECIN_TO_VECOUT = "VECIN to VECOUT"
     TBUF = "TBuf"
-    PLACED = "placed by hand"
+    PLACED = "placed by hand"  # not prose
     STATIC = "static"
     DYNAMIC = "dynamic"
 
     @property
     def is_queue(self) -> bool:
         return self in (Role.VECIN, Role.VECOUT, Role.VECCALC, Role.VECIN_TO_VECOUT)
+
+    @property
+    def position(self) -> str | Message:
+        """Of a queue or a TBuf, as a sentence gives it."""
+        return N_("VECIN to VECOUT") if self is Role.VECIN_TO_VECOUT else self
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -46,7 +51,7 @@ class Region:
     def __str__(self) -> str:
         if self.slot is None:
             return f"`{self.name}`"
-        return str(N_("`{name}` buffer {slot}", name=self.name, slot=self.slot))
+        return tr("`{name}` buffer {slot}", name=self.name, slot=self.slot)
 
 
 @dataclass(eq=False, slots=True)

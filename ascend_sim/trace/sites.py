@@ -2,19 +2,24 @@
 
 from dataclasses import dataclass, field
 
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
+from ascend_sim.trace.names import made_up_name
 
 
 @dataclass(frozen=True, eq=False)
 class Site:
     """One line of a kernel."""
 
-    place: str  # "cell 3" or a file's bare name, never a path
+    place: str  # "cell 3" or a file's bare name, never a path. `str` words it
     line: int
     text: str = field(repr=False)
 
     def __str__(self) -> str:
-        return str(N_("{place}, line {line}", place=self.place, line=self.line))
+        return tr("{place}, line {line}", place=self.place, line=self.line)
+
+
+def cell_place(number: object) -> str:
+    return made_up_name(N_("cell {number}", number=number))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ascend_sim.i18n import N_
-from ascend_sim.trace.accesses import ATOMICS, WRITES, AccessKind, Mode
+from ascend_sim.i18n import tr
+from ascend_sim.trace.accesses import ATOMICS, WRITES, AccessKind, Mode, in_words
 from ascend_sim.trace.partition import Partition
 from ascend_sim.trace.records import Instruction
 from ascend_sim.trace.regions import Region, Span
@@ -49,7 +49,7 @@ class ThreadLog:
         return Counter(zip(self.operations[::2], self.operations[1::2], strict=True))
 
     def __str__(self) -> str:
-        return str(N_("thread {index} of block {block}", index=self.index, block=self.call.block))
+        return tr("thread {index} of block {block}", index=self.index, block=self.call.block)
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -68,7 +68,9 @@ class Access:
     result_used: bool = True
 
     def __repr__(self) -> str:
-        return f"<{self.op} by {self.thread}, {self.site}>"
+        return tr(
+            "<{op} by {thread}, {site}>", op=in_words(self.op), thread=self.thread, site=self.site
+        )
 
     @property
     def index(self) -> int:

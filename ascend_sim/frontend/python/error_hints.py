@@ -10,7 +10,7 @@ from ascend_sim.frontend.python import brackets, missing_names
 from ascend_sim.frontend.python.dataflow import Node, Op
 from ascend_sim.frontend.python.frames import is_learners
 from ascend_sim.frontend.python.scopes import UNKNOWN, Scope
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, tr
 
 _CONVERT_TENSOR = N_("Convert a tensor with asc.cast(dst, src, round_mode, count).")
 _CONVERT_SCALAR = N_("Convert a typed scalar with value.cast(asc.uint64).")
@@ -53,7 +53,7 @@ def annotate(error: Exception, where: Message) -> None:
             # Its own message speaks only of ufuncs.
             error.args = (str(_NOT_FOR_NUMPY),)
         if cure:
-            error.add_note(str(N_("Fix: {text}", text=cure)))
+            error.add_note(tr("Fix: {text}", text=cure))
 
 
 def advice(error: Exception) -> Message | None:
@@ -102,7 +102,7 @@ def _is_ours(owner: object) -> bool:
 def _explain_member(error: AttributeError, name: str) -> None:
     if reason := missing_names.for_member(error.obj, name):
         # Without its name, the error gets no guess at a typo, from Python or from `advice`.
-        error.args, error.name = (f"{error}. {reason}",), None
+        error.args, error.name = (missing_names.with_reason(error, reason),), None
 
 
 def _for_attribute(owner: object, name: str) -> Message | None:

@@ -9,8 +9,7 @@ from sys import _getframe
 from types import CodeType, FrameType
 from typing import Any, Generic, TypeVar
 
-from ascend_sim.i18n import N_
-from ascend_sim.trace.sites import Site
+from ascend_sim.trace.sites import Site, cell_place
 
 _Answer = TypeVar("_Answer")
 
@@ -46,7 +45,7 @@ def site_at(code: CodeType, line: int) -> Site:
     shell = ipython.get_ipython() if ipython else None
     place = PurePath(file).name
     if cell := shell and shell.compile.format_code_name(file):
-        place = str(N_("cell {number}", number="".join(filter(str.isdigit, cell[1]))))
+        place = cell_place("".join(filter(str.isdigit, cell[1])))
     return Site(place, line, linecache.getline(file, line).strip())
 
 

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from ascend_sim.frontend.python import real_names
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, tr
 
 _NAMESPACES = ("asc", "asc.adv", "asc.simt")
 _REASONS = (
@@ -40,11 +40,15 @@ def for_member(owner: object, name: str) -> Message | None:
     return _not_simulated([base.__name__ for base in kind.__mro__], _key(name))
 
 
+def with_reason(error: object, reason: Message) -> str:
+    return tr("{error}. {reason}", error=error, reason=reason)
+
+
 def _refuse(place: str, name: str) -> NoReturn:
     module = _module(place)
-    text = f"module {module.__name__!r} has no attribute {name!r}"
+    text = tr("module {module!r} has no attribute {name!r}", module=module.__name__, name=name)
     if not name.endswith("__") and (reason := _for_name(place, name)):
-        text += f". {reason}"
+        text = with_reason(text, reason)
     # With no `name`, Python adds no guess of its own, which would make a real call look a typo.
     raise AttributeError(text, obj=module)
 

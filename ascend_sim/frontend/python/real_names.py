@@ -1,9 +1,10 @@
 """Names that Ascend C or pyasc has and the simulator lacks, and what to write instead."""
 
+from ascend_sim.diagnostics.phrases import list_of
 from ascend_sim.i18n import N_, Message
 
 # By where a kernel would look for them: a namespace, a class or an enumeration.
-NOT_SIMULATED = {
+NOT_SIMULATED = {  # not prose
     "asc": """
         AbsSub AddDeqRelu AddReluCast BilinearInterpolation CastDeq CastDequant DeInterleave Divs
         ExpSub FusedMulAdd FusedMulAddRelu Gatherb GetCmpMask GetGatherMaskRemainCount
@@ -138,7 +139,6 @@ PYTHON_NAMES = {
 }
 
 _FILL = N_("There is no form for a number: fill a scratch tensor with asc.duplicate.")
-_COMBINE = N_("Write it with {calls}.")
 _TO_WHOLE = N_("Use asc.cast from float32 to float32, with asc.RoundMode.{mode}.")
 _CALLS = {
     "AbsSub": "asc.sub, asc.abs",
@@ -164,8 +164,16 @@ _CALLS = {
 _ROUNDINGS = {"Floor": "FLOOR", "Rint Round": "RINT", "Trunc": "TRUNC"}
 
 # By a name, or several. Those in lower case are common guesses, which Ascend C lacks as well.
+
+
+def _made_of(calls: str) -> Message:
+    # It is by a field's name that C++'s spelling knows it for code.
+    each = (N_("{calls}", calls=call) for call in calls.split(", "))
+    return N_("Write it with {calls}.", calls=list_of(each))
+
+
 WAYS_ROUND: dict[str, Message] = {
-    **{names: _COMBINE.given(calls=calls) for names, calls in _CALLS.items()},
+    **{names: _made_of(calls) for names, calls in _CALLS.items()},
     **{names: _TO_WHOLE.given(mode=f"CAST_{mode}") for names, mode in _ROUNDINGS.items()},
     **{
         name: _FILL + N_("Then use asc.{call}.", call=call)
@@ -175,7 +183,7 @@ WAYS_ROUND: dict[str, Message] = {
     + N_("To round a tensor up, use asc.cast from float32 to float32, with CAST_CEIL."),
     "Subs": N_("To subtract a number, use asc.adds with its negative."),
     "Neg": N_("Use asc.muls with -1."),
-    "mod mods rem": N_(
+    "mod mods rem": N_(  # not prose
         "The vector unit has no remainder: mask with asc.ands, or divide, multiply and subtract."
     ),
     "Transpose Gatherb Interleave DeInterleave": N_("Use asc.gather, with a table of offsets."),
@@ -188,7 +196,7 @@ WAYS_ROUND: dict[str, Message] = {
     "asc_atomic_and asc_atomic_or asc_atomic_xor asc_atomic_inc asc_atomic_dec": N_(
         "Repeat asc.simt.atomic_cas until it succeeds."
     ),
-    "abs max min fabsf fmaxf fminf": N_("Use Python's own abs, max and min."),
+    "abs max min fabsf fmaxf fminf": N_("Use Python's own abs, max and min."),  # not prose
     "InitSocState Destroy": N_("Leave it out."),
     "GetUserWorkspace GetSysWorkSpacePtr": N_("Pass an array from asc.empty as the workspace."),
     "DumpTensor Print": N_("Print the elements with print and get_value."),

@@ -27,7 +27,7 @@ _SCRATCH = """
 
     With no `count` it covers all of `src`. Any scratch space comes from `temp_buffer`, which then
     holds junk, or else from the UB that the TPipe's buffers leave free. The 950 needs none.
-    """
+    """  # not prose
 
 
 def _routine(
@@ -124,19 +124,19 @@ sigmoid = _routine(
     lambda block, dtype: _recipe(_sigmoid, 1, dtype, widen=block.chip.register_based),
     "`dst = 1 / (1 + exp(-src))` (Sigmoid).",
 )
-erf = _routine(
+erf = _routine(  # not prose
     "erf", lambda _, dtype: _recipe(_erf, 3, dtype, widen=True), "The error function (Erf)."
 )
-log = _routine(
+log = _routine(  # not prose
     "log", lambda *_: Recipe(partial(_logarithm, math.e)), "The natural logarithm (Log)."
 )
-log2 = _routine(
+log2 = _routine(  # not prose
     "log2",
     lambda _, dtype: _recipe(partial(_logarithm, 2), 0, dtype, widen=True),
     "The logarithm to base 2 (Log2).",
     row="log",
 )
-log10 = _routine(
+log10 = _routine(  # not prose
     "log10",
     lambda block, dtype: _recipe(partial(_logarithm, 10), 0, dtype, block.chip.register_based),
     "The logarithm to base 10 (Log10).",

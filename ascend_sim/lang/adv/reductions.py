@@ -115,7 +115,7 @@ def _by_pattern(kind: ReduceType, doc: str) -> _Call:
     return scratch_may_follow(2)(call)
 
 
-reduce_sum = _by_pattern(
+reduce_sum = _by_pattern(  # not prose
     ReduceType.SUM,
     """The sum of each row (pattern AR) or each column (RA) of a matrix (ReduceSum).
 
@@ -123,8 +123,12 @@ reduce_sum = _by_pattern(
     `temp_buffer` ends as junk, or with `is_reuse_source`, `src` does.
     """,
 )
-reduce_max = _by_pattern(ReduceType.MAX, "As `reduce_sum`, for the greatest element (ReduceMax).")
-reduce_min = _by_pattern(ReduceType.MIN, "As `reduce_sum`, for the least element (ReduceMin).")
+reduce_max = _by_pattern(
+    ReduceType.MAX, "As `reduce_sum`, for the greatest element (ReduceMax)."
+)  # not prose
+reduce_min = _by_pattern(
+    ReduceType.MIN, "As `reduce_sum`, for the least element (ReduceMin)."
+)  # not prose
 
 
 def _checked_params(block: Block, params: Any, src: LocalTensor) -> tuple[int, int, int]:

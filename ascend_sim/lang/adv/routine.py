@@ -22,10 +22,14 @@ from ascend_sim.machine.dtypes import DataType, uint8
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.block import Block
 from ascend_sim.sanitizer.undefined import Origin
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.trace.pipes import V
 from ascend_sim.trace.regions import UB, Region, Role, Spans
 
 _Call = Callable[..., None]
+
+_REGISTERS = made_up_name(N_("vector registers"))
+_LEFT_OVER = made_up_name(N_("UB left over"))
 
 
 class Routine:
@@ -59,7 +63,7 @@ class Routine:
         block = self.block
         free = block.chip.ub_bytes - block.device.run.partition.static
         size = min(most, free // 2) // BLOCK_BYTES * BLOCK_BYTES
-        return self._hidden("vector registers", block.ub.size - size, block.ub.size)
+        return self._hidden(_REGISTERS, block.ub.size - size, block.ub.size)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -122,7 +126,7 @@ class Routine:
                 least=least,
                 left=max(stop - start, 0),
             )
-        return self._hidden("UB left over", start, stop)
+        return self._hidden(_LEFT_OVER, start, stop)
 
     def _hidden(self, name: str, start: int, stop: int) -> LocalTensor:
         # The same region each time, or no step would find its plan again.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.lang.copy import advice
 from ascend_sim.lang.copy.advice import Unit
 from ascend_sim.lang.copy.padding import Padding, pad
@@ -264,7 +264,7 @@ def _require_atomic_type(block: Block, dst: GlobalTensor, mode: AtomicMode) -> N
             N_("{dtype} elements are stored to {region} in an atomic mode for {mode_type}."),
             N_("the bytes are combined as if they were {mode_type}."),
             N_("set the mode for this type, or end it first with asc.set_atomic_none()."),
-            [(N_("the mode"), mode.site)],
+            [(Np_("what a line does", "the mode"), mode.site)],
             dtype=dst.dtype,
             region=dst.region,
             mode_type=mode.dtype,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ascend_sim.diagnostics.findings import Finding, Kind, WarningKind
-from ascend_sim.diagnostics.phrases import ONLY_DEBUG
-from ascend_sim.i18n import N_
+from ascend_sim.diagnostics.phrases import ONLY_DEBUG, list_of
+from ascend_sim.i18n import N_, Np_, tr
 from ascend_sim.lang.enums import HardEvent, TPosition, require_enum
 from ascend_sim.lang.memory.tensors import Lease, LocalTensor, as_part
 from ascend_sim.lang.operands import require_int, round_up
@@ -14,6 +14,7 @@ from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.runtime import ub_limits
 from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.trace.regions import UB, Region, Role
 
 _SMALL_BYTES = 1024  # such a buffer says little about the tile
@@ -41,7 +42,9 @@ class BufferOwner:
         """The running block, once it is sure that the buffers exist and fit."""
         block, pipe = current_block(), self.pipe
         if pipe is None or pipe is not block.tpipe:
-            name = block.device.front_end.name_of(self) or "it"
+            name = block.device.front_end.name_of(self) or made_up_name(
+                Np_("a queue with no name", "it")
+            )
             block.fail(
                 Kind.QUEUE,
                 N_("{op} is called on `{name}`, which has no buffers.", op=op),
@@ -81,8 +84,10 @@ class TPipe:
             num, len = 1, len if num is None else num
         elif not getattr(owner, "is_queue", False) or num is None or len is None:
             raise TypeError(
-                "write init_buffer(queue, buffers, bytes_per_buffer) for a TQue, "
-                "and init_buffer(scratch, size_in_bytes) for a TBuf"
+                tr(
+                    "write init_buffer(queue, buffers, bytes_per_buffer) for a TQue, "
+                    "and init_buffer(scratch, size_in_bytes) for a TBuf"
+                )
             )
         count, size = require_int(block, num, "num", 1), round_up(require_int(block, len, "len"))
         name = block.device.front_end.buffer_name(owner)
@@ -164,8 +169,9 @@ class TPipe:
         """Reported at the first use of a buffer, by when the message can list them all."""
         capacity = block.chip.ub_bytes
         regions = [region for owner in self._owners for region in owner.regions]
-        listed = ", ".join(
-            f"`{owner.name}` {len(owner.regions)} x {owner.regions[0].size:,} B"
+        each = N_("`{name}` {count} x {size:,} B")
+        listed = list_of(
+            each.given(name=owner.name, count=len(owner.regions), size=owner.regions[0].size)
             for owner in self._owners
         )
         # Only that first use tells what a buffer's elements are.
@@ -215,7 +221,9 @@ class TPipe:
         at_role, in_all = self._buffers(owner.role) + count, self._buffers() + count
         if owner.is_queue and at_role > block.chip.event_ids:
             problem = N_("with `{name}` there are {total} buffers at {role}; the limit is {limit}.")
-            problem = problem.given(total=at_role, role=owner.role, limit=block.chip.event_ids)
+            problem = problem.given(
+                total=at_role, role=owner.role.position, limit=block.chip.event_ids
+            )
         elif in_all > block.chip.max_buffers:
             problem = N_("with `{name}` the kernel has {total} buffers; the limit is {limit}.")
             problem = problem.given(total=in_all, limit=block.chip.max_buffers)

@@ -7,7 +7,7 @@ from numpy.lib.array_utils import byte_bounds
 
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.diagnostics.phrases import NO_CURE, element_count, element_range
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, Np_
 from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.runtime.address import GlobalAddress
@@ -83,7 +83,7 @@ def report_in_ub(
         if inside_ub
         else N_("that is outside UB, so the kernel faults or gives wrong results."),
         advice.cure,
-        [(N_("the buffer"), region.site)] if region.site else [],
+        [(Np_("what a line does", "the buffer"), region.site)] if region.site else [],
         op=op,
         elements=element_range(first, last),
         region=region,

@@ -5,6 +5,7 @@ from ascend_sim.i18n import N_
 from ascend_sim.runtime import ub_limits
 from ascend_sim.runtime.block import Block
 from ascend_sim.sanitizer.overwritten import are_rivals
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.trace.regions import UB, Region, Role
 
 _MOST_PARTS = 64  # more are windows that slide over the data, and each is compared with all
@@ -17,7 +18,7 @@ def placed_region(block: Block, start: int, stop: int) -> Region:
     key = start, stop, site, (destination := front_end.destination()).place
     if region := block.placed.get(key):
         return region
-    name = front_end.result_name() or destination.variable or f"UB at {start:#x}"
+    name = front_end.result_name() or destination.variable or _by_address(start)
     region = block.placed[key] = Region(name, UB, start, stop, Role.PLACED, site=site)
     block.buffers.append(region)
     if stop > size:
@@ -33,6 +34,10 @@ def placed_region(block: Block, start: int, stop: int) -> Region:
     return region
 
 
+def _by_address(start: int) -> str:
+    return made_up_name(N_("UB at {address:#x}", address=start))
+
+
 def unplaced_region(block: Block) -> Region:
     """Of a tensor that has no buffer yet."""
     name = block.device.front_end.result_name() or "LocalTensor"
@@ -45,7 +50,7 @@ def placed_part(block: Block, buffer: Region, start: int, stop: int) -> Region |
     key = buffer, start, stop, site, (destination := front_end.destination()).place
     if (part := block.placed.get(key)) or len(block.placed) >= _MOST_PARTS:
         return part
-    name = front_end.result_name() or destination.variable or f"UB at {start:#x}"
+    name = front_end.result_name() or destination.variable or _by_address(start)
     part = Region(name, UB, start, stop, Role.PLACED, site=site)
     if any(are_rivals(part, other) for other in block.placed.values()):
         block.buffers.append(part)

@@ -16,7 +16,7 @@ from typing import Any, overload
 
 from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.diagnostics.phrases import NO_COMPILE
-from ascend_sim.i18n import N_, Message, Nn_
+from ascend_sim.i18n import N_, Message, Nn_, Np_, tr
 from ascend_sim.lang.enums import TPosition, require_enum
 from ascend_sim.lang.memory.buffers import BufferOwner
 from ascend_sim.lang.memory.tensors import Lease, LocalTensor, repoint, require_local
@@ -244,7 +244,7 @@ class TQue(BufferOwner):
         elif tensor.lease.ended_at is not None:
             problem = N_("{op} gets {region} after it was freed.")
             cure = N_("free each tensor once, after its last use.")
-            also = [(N_("freed"), tensor.lease.ended_at)]
+            also = [(Np_("what a line does", "freed"), tensor.lease.ended_at)]
         elif queued and buffer not in self._queued:
             problem = N_("{op} gets {region}, which is not in the queue.")
             cure = N_("call {queue}.enque on this tensor after filling it, and deque it once.")
@@ -275,7 +275,7 @@ class TQueBind(TQue):
 
     def __init__(self, src: TPosition, dst: TPosition, depth: Any = 1) -> None:
         if (src, dst) != (TPosition.VECIN, TPosition.VECOUT):
-            raise ValueError("a TQueBind goes from asc.TPosition.VECIN to asc.TPosition.VECOUT")
+            raise ValueError(tr("a TQueBind goes from asc.TPosition.VECIN to asc.TPosition.VECOUT"))
         super().__init__(src, depth)
         self.role = Role.VECIN_TO_VECOUT
         self._producer, self._consumer = QUEUE_PIPES[self.role]

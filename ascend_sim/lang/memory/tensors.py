@@ -6,7 +6,7 @@ from typing import Any, NoReturn, Self, TypeVar
 
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.frontend.python.error_hints import WRAP_ADDRESS
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, Np_, tr
 from ascend_sim.lang.enums import CacheMode, TPosition, require_enum
 from ascend_sim.lang.memory.placement import placed_part, placed_region, unplaced_region
 from ascend_sim.lang.memory.views import gm_span, ub_span
@@ -19,6 +19,7 @@ from ascend_sim.runtime import scalar_unit
 from ascend_sim.runtime.actor import Actor, current_actor
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
+from ascend_sim.trace.names import Rewording
 from ascend_sim.trace.regions import Region, Role, Span
 from ascend_sim.trace.sites import Site
 
@@ -160,8 +161,10 @@ class LocalTensor(_Tensor):
             start, stop, region = 0, 0, unplaced_region(block)
         elif pos is None or addr is None or tile_size is None:
             raise TypeError(
-                "write LocalTensor(dtype, pos, addr, tile_size) to place a tensor by hand, or "
-                "LocalTensor(dtype) for a queue of depth 0"
+                tr(
+                    "write LocalTensor(dtype, pos, addr, tile_size) to place a tensor by hand, or "
+                    "LocalTensor(dtype) for a queue of depth 0"
+                )
             )
         else:
             require_enum(TPosition, pos, "pos")
@@ -197,7 +200,9 @@ class LocalTensor(_Tensor):
         scalar_unit.store_ub(block, block.site(), span, self.dtype, number)
 
     def __repr__(self) -> str:
-        return f"LocalTensor({self.region}, {self._length()} x {self.dtype} at {self.start:#x})"
+        shown = N_("LocalTensor({region}, {length} x {dtype} at {start:#x})", region=self.region)
+        shown = shown.given(length=self._length(), dtype=self.dtype, start=self.start)
+        return Rewording(str(shown), shown)  # a finding may keep it
 
     def _view(self, dtype: DataType, start: int) -> Self:
         view = self.over(self.region, dtype, start, self.stop, self.lease)
@@ -343,7 +348,7 @@ def require_local(block: Block, op: str, tensor: Any) -> LocalTensor:
             N_("{op} uses {region} after it was freed.", op=op, region=region),
             N_("that buffer may already have been handed out again, for other data."),
             cure,
-            [(N_("freed"), lease.ended_at)],
+            [(Np_("what a line does", "freed"), lease.ended_at)],
         )
     return tensor
 

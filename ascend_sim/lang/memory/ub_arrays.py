@@ -17,6 +17,7 @@ from ascend_sim.runtime.actor import Actor, current_actor
 from ascend_sim.runtime.address import check_for_wrap, whole_offset
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.simt.thread import Thread
+from ascend_sim.trace.names import Rewording, made_up_name
 from ascend_sim.trace.regions import UB, Region, Role
 from ascend_sim.trace.sites import Expression
 
@@ -88,7 +89,9 @@ class UbAddress(LocalTensor):
         return view
 
     def __repr__(self) -> str:
-        return f"UbAddress({self.dtype}, {self.region} + {self.start - self.region.start} B)"
+        shown = N_("UbAddress({dtype}, {region} + {offset} B)", region=self.region)
+        shown = shown.given(dtype=self.dtype, offset=self.start - self.region.start)
+        return Rewording(str(shown), shown)  # a finding may keep it
 
     def _note_indexing(self, actor: object) -> None:
         if type(actor) is Block:
@@ -121,7 +124,8 @@ def static_ub(dtype: Any, count: Any, align: Any = BLOCK_BYTES) -> UbAddress:
                 N_("align to a power of two, and to at least the element's {dtype.size} B."),
                 dtype=element,
             )
-        name = block.device.front_end.result_name() or f"static {len(partition.static_arrays)}"
+        unnamed = N_("static {number}", number=len(partition.static_arrays))
+        name = block.device.front_end.result_name() or made_up_name(unnamed)
         region = partition.add_static(call, name, size, alignment)
     if region.size != size:
         problem = N_(
@@ -151,7 +155,8 @@ def dynamic_ub(dtype: Any) -> UbAddress:
     block, call = _declaration(actor, "dynamic_ub")
     partition = block.device.run.partition
     if partition.dynamic_array is None:
-        name, site = block.device.front_end.result_name() or "dynamic UB", call.site
+        name = block.device.front_end.result_name() or made_up_name(N_("dynamic UB"))
+        site = call.site
         partition.dynamic_array = Region(name, UB, 0, partition.requested, Role.DYNAMIC, site=site)
     region = partition.dynamic_array
     if region not in block.buffers:

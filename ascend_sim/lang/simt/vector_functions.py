@@ -9,7 +9,7 @@ import numpy as np
 
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.frontend.protocol import Sharers
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
 from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor, require_address, require_local
 from ascend_sim.lang.memory.ub_arrays import UbAddress
 from ascend_sim.lang.operands import require_int, require_simt
@@ -18,7 +18,7 @@ from ascend_sim.runtime import ub_limits
 from ascend_sim.runtime.actor import current_actor
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.runtime.block import Block, current_block
-from ascend_sim.runtime.launch import plain_function
+from ascend_sim.runtime.launch import plain_function, why_unbound
 from ascend_sim.runtime.simt.thread import Thread
 from ascend_sim.runtime.simt.thread_block import ThreadBlock
 
@@ -35,19 +35,20 @@ class VectorFunction:
         call = f"asc.vf_call({self.__name__}{', threads' * self.simt}, ...)"
         cure = N_("start it from a kernel, with {call}.", call=call)
         if who_is_running() is None:
-            raise TypeError(f"a vector function does not run on the host: {cure}")
+            raise TypeError(tr("a vector function does not run on the host: {cure}", cure=cure))
         if self.simt and type(actor := current_actor()) is not Thread:
             actor.reject(N_("{name} is called with no threads.", name=self.__name__), cure)
         vf_call(self, *args)
 
     def __getitem__(self, _: object) -> None:
-        raise TypeError(
-            f"{self.__name__} is not a kernel: launch a function marked @asc.jit, and let that use "
-            f"asc.vf_call({self.__name__}, ...)"
+        problem = N_(
+            "{name} is not a kernel: launch a function marked @asc.jit, and let that use "
+            "asc.vf_call({name}, ...)"
         )
+        raise TypeError(problem.text({"name": self.__name__}))
 
     def __repr__(self) -> str:
-        return f"<{'SIMT' if self.simt else 'SIMD'} function {self.__name__}>"
+        return f"<{'SIMT' if self.simt else 'SIMD'} function {self.__name__}>"  # not prose
 
 
 def simt_vf(function: Callable[..., Any]) -> VectorFunction:
@@ -146,7 +147,11 @@ def _check_signature(function: VectorFunction, arguments: Any) -> None:
     try:
         signature.bind(*arguments)
     except TypeError as error:
+        problem = N_("{call} gets {count} arguments: {reason}")
+        if function.simt:
+            problem = N_("{call} gets {count} arguments after the number of threads: {reason}")
+        call = f"{function.__name__}({', '.join(signature.parameters)})"
+        reason = why_unbound(signature, arguments, {}) or error
         raise TypeError(
-            f"{function.__name__}({', '.join(signature.parameters)}) gets {len(arguments)} "
-            f"arguments{' after the number of threads' * function.simt}: {error}"
+            str(problem.given(call=call, count=len(arguments), reason=reason))
         ) from None

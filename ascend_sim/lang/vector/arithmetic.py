@@ -27,7 +27,7 @@ _FORMS = """
     Give a `count` of elements. Or give `mask, repeat_times, repeat_params`: the mask is the number
     of lanes to use in each 256 B repeat, or `[low64, high64]` with a bit per lane. With
     `is_set_mask=False` it is the one that `set_vector_mask` gave.
-    """
+    """  # not prose
 
 _Call = Callable[..., None]
 
@@ -181,9 +181,15 @@ def _shift_amount(block: Block, value: Any, dtype: DataType, op: str) -> int:
 add = _two_tensors(Operation("add", np.add), "`dst = src0 + src1` (Add).")
 sub = _two_tensors(Operation("sub", np.subtract, cancels=True), "`dst = src0 - src1` (Sub).")
 mul = _two_tensors(Operation("mul", np.multiply, settles=_zero), "`dst = src0 * src1` (Mul).")
-div = _two_tensors(Operation("div", _divide, slowness=8), "`dst = src0 / src1`, as in C (Div).")
-min = _two_tensors(Operation("min", _minimum), "The smaller of `src0` and `src1` (Min).")
-max = _two_tensors(Operation("max", _maximum), "The larger of `src0` and `src1` (Max).")
+div = _two_tensors(
+    Operation("div", _divide, slowness=8), "`dst = src0 / src1`, as in C (Div)."
+)  # not prose
+min = _two_tensors(
+    Operation("min", _minimum), "The smaller of `src0` and `src1` (Min)."
+)  # not prose
+max = _two_tensors(
+    Operation("max", _maximum), "The larger of `src0` and `src1` (Max)."
+)  # not prose
 bitwise_and = _two_tensors(
     Operation("bitwise_and", np.bitwise_and, bitwise=True, settles=_zero_bits),
     "`dst = src0 & src1` (And).",
@@ -202,8 +208,12 @@ add_relu = _two_tensors(
 
 adds = _with_scalar(Operation("adds", np.add), "`dst = src + scalar` (Adds).")
 muls = _with_scalar(Operation("muls", np.multiply, settles=_zero), "`dst = src * scalar` (Muls).")
-mins = _with_scalar(Operation("mins", _minimum), "The smaller of `src` and `scalar` (Mins).")
-maxs = _with_scalar(Operation("maxs", _maximum), "The larger of `src` and `scalar` (Maxs).")
+mins = _with_scalar(
+    Operation("mins", _minimum), "The smaller of `src` and `scalar` (Mins)."
+)  # not prose
+maxs = _with_scalar(
+    Operation("maxs", _maximum), "The larger of `src` and `scalar` (Maxs)."
+)  # not prose
 ands = _with_scalar(
     Operation("ands", np.bitwise_and, bitwise=True, settles=_zero_bits),
     "`dst = src & scalar` (Ands).",
@@ -212,30 +222,36 @@ shift_left = _with_scalar(
     Operation("shift_left", np.left_shift, scalar=_shift_amount),
     "`dst = src << scalar` (ShiftLeft).",
 )
-shift_right = _with_scalar(
+shift_right = _with_scalar(  # not prose
     Operation("shift_right", np.right_shift, scalar=_shift_amount),
     "`dst = src >> scalar`. A signed type copies its sign bit in (ShiftRight).",
 )
-leaky_relu = _with_scalar(
+leaky_relu = _with_scalar(  # not prose
     Operation("leaky_relu", _leaky_relu, slowness=6),
     "`src` where it is positive, and `src * scalar` elsewhere (LeakyRelu).",
 )
-axpy = _with_scalar(
+axpy = _with_scalar(  # not prose
     Operation("axpy", _axpy, check_types=_check_axpy_types, accumulates=True, slowness=2),
     "`dst += src * scalar`. A float16 `src` may go with a float32 `dst` (Axpy).",
 )
 
 bitwise_not = _one_tensor(Operation("bitwise_not", _invert, bitwise=True), "`dst = ~src` (Not).")
-abs = _one_tensor(Operation("abs", np.abs), "The magnitude of `src` (Abs).")
-exp = _one_tensor(Operation("exp", np.exp, slowness=8), "e to the power of `src` (Exp).")
-ln = _one_tensor(Operation("ln", np.log, slowness=8), "The natural logarithm of `src` (Ln).")
-sqrt = _one_tensor(Operation("sqrt", np.sqrt, slowness=8), "The square root of `src` (Sqrt).")
+abs = _one_tensor(Operation("abs", np.abs), "The magnitude of `src` (Abs).")  # not prose
+exp = _one_tensor(
+    Operation("exp", np.exp, slowness=8), "e to the power of `src` (Exp)."
+)  # not prose
+ln = _one_tensor(
+    Operation("ln", np.log, slowness=8), "The natural logarithm of `src` (Ln)."
+)  # not prose
+sqrt = _one_tensor(
+    Operation("sqrt", np.sqrt, slowness=8), "The square root of `src` (Sqrt)."
+)  # not prose
 relu = _one_tensor(Operation("relu", _relu, slowness=4), "`dst = max(src, 0)` (Relu).")
-rsqrt = _one_tensor(
+rsqrt = _one_tensor(  # not prose
     Operation("rsqrt", estimates.reciprocal_root, slowness=48),
     "An **estimate** of `1 / sqrt(src)`. For full precision, use `sqrt` and `div` (Rsqrt).",
 )
-reciprocal = _one_tensor(
+reciprocal = _one_tensor(  # not prose
     Operation("reciprocal", _reciprocal, slowness=40),
     "An **estimate** of `1 / src`. For full precision, use `div` (Reciprocal).",
 )

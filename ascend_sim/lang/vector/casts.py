@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from ascend_sim.diagnostics.findings import Kind, WarningKind
+from ascend_sim.diagnostics.phrases import list_of, type_list
 from ascend_sim.i18n import N_
 from ascend_sim.lang.enums import RoundMode, require_enum
 from ascend_sim.lang.memory.tensors import LocalTensor
@@ -70,7 +71,7 @@ def _is_carried_out(
             **facts,
         )
         return True
-    cure = N_("say how to round, with one of {modes}.", modes=", ".join(listed))
+    cure = N_("say how to round, with one of {modes}.", modes=list_of(listed))
     if len(listed) == 1:
         cure = N_("use {only}, the only mode of this cast.", only=listed[0])
     problem = N_("a cast from {source} to {target} cannot use {mode}.")
@@ -100,7 +101,7 @@ def _refuse_pair(block: Block, source: DataType, target: DataType) -> NoReturn:
     elif between := [name for name in reachable if (name, target.name) in casts]:
         cure = N_("go in two steps, through {middle}.", middle=_widest(between, source, target))
     elif reachable:
-        cure = N_("from {source} it casts only to {types}.", types=", ".join(reachable))
+        cure = N_("from {source} it casts only to {types}.", types=type_list(reachable))
     else:
         cure = N_("it casts nothing from {source}; reinterpret_cast to a type that it takes.")
     facts = {"source": source, "target": target, "signed": signed, "chip": block.chip.name}

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.lang.memory.tensors import LocalTensor
 from ascend_sim.lang.memory.views import require_aligned, require_apart, require_same_type, ub_span
 from ascend_sim.lang.operands import require_type
@@ -24,7 +24,7 @@ from ascend_sim.trace.pipes import V
 from ascend_sim.trace.records import VectorCall, VectorWork
 from ascend_sim.trace.regions import Span
 
-_AN_ADDRESS = N_("an address")
+_AN_ADDRESS = Np_("what junk reaches", "an address")
 
 
 # The name of each call's base, and the name and width of its repeat stride.

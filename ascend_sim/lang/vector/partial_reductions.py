@@ -53,7 +53,7 @@ def _repeat_winner(kind: ReduceType, doc: str) -> Callable[..., None]:
     return call
 
 
-whole_reduce_max = _repeat_winner(
+whole_reduce_max = _repeat_winner(  # not prose
     ReduceType.MAX,
     """The greatest element of each repeat and, by default, its lane too (WholeReduceMax).
 
@@ -61,7 +61,7 @@ whole_reduce_max = _repeat_winner(
     `dst_rep_stride` counts in whole results, so in pairs unless `order` asks for one of the two.
     """,
 )
-whole_reduce_min = _repeat_winner(
+whole_reduce_min = _repeat_winner(  # not prose
     ReduceType.MIN, "As `whole_reduce_max`, for the least element (WholeReduceMin)."
 )
 
@@ -105,18 +105,18 @@ def _by_block(kind: ReduceType, doc: str) -> Callable[..., None]:
     return call
 
 
-block_reduce_sum = _by_block(
+block_reduce_sum = _by_block(  # not prose
     ReduceType.SUM,
     """One sum for each 32 B block. `dst_rep_stride` counts in eights of them (BlockReduceSum).
 
     For a block that is wholly masked off, the A2 writes nothing, and the 950 writes 0.
     """,
 )
-block_reduce_max = _by_block(
+block_reduce_max = _by_block(  # not prose
     ReduceType.MAX,
     "As `block_reduce_sum`, for the greatest element. The 950 fills in -inf (BlockReduceMax).",
 )
-block_reduce_min = _by_block(
+block_reduce_min = _by_block(  # not prose
     ReduceType.MIN,
     "As `block_reduce_sum`, for the least element. The 950 fills in inf (BlockReduceMin).",
 )

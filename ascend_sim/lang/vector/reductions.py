@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, Np_
 from ascend_sim.lang.memory.overruns import Advice
 from ascend_sim.lang.memory.tensors import LocalTensor
 from ascend_sim.lang.memory.views import require_same_type, ub_span
@@ -30,7 +30,7 @@ from ascend_sim.trace.regions import Span
 
 REPEAT_BITS = 16  # wider than an instruction's, as these calls are routines
 
-_A_REDUCTION = N_("a reduction")
+_A_REDUCTION = Np_("what junk reaches", "a reduction")
 _MASK_FORM_ONLY = frozenset(("mask", "repeat_time", "src_rep_stride"))
 _REPEATS_ADDED_BY_LANE = 4  # the most that a register routine adds up before it reduces them
 

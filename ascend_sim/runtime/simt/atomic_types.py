@@ -1,7 +1,7 @@
 """The types beyond those that all of a thread's atomics take: 16-bit floats, in a few of them."""
 
 from ascend_sim.diagnostics.findings import Kind, WarningKind
-from ascend_sim.diagnostics.phrases import NO_COMPILE
+from ascend_sim.diagnostics.phrases import NO_COMPILE, type_list
 from ascend_sim.i18n import N_
 from ascend_sim.runtime.actor import Actor
 from ascend_sim.runtime.bad_addresses import Address
@@ -15,7 +15,7 @@ def check_atomic_type(actor: Actor, op: AccessKind, address: Address, result_use
         if dtype.name in _accepted(actor, op, "GM"):
             cure = N_("use a 32-bit type, or keep the array in GM, where atomics take 64 bits too.")
         problem = N_("{op} in {memory} takes {types}, not {dtype}.", op=op, dtype=dtype)
-        types = ", ".join(sorted(accepted))
+        types = type_list(accepted)
         actor.fail(Kind.UNSUPPORTED, problem, NO_COMPILE, cure, memory=memory, types=types)
     if result_used and dtype.size == 2:
         actor.warn(

@@ -29,6 +29,7 @@ from ascend_sim.trace.accesses import (
     WRITES,
     AccessKind,
     Mode,
+    in_words,
 )
 from ascend_sim.trace.regions import UB, Region
 from ascend_sim.trace.sites import Expression, Site
@@ -271,7 +272,7 @@ class Thread(Actor):
             if value.dtype is dtype:
                 return value._value
         if not isinstance(number := unwrap(value), int | float):
-            problem = N_("{op} needs a number, not {given}.", op=op, given=repr(value))
+            problem = N_("{op} needs a number, not {given}.", op=in_words(op), given=repr(value))
             self.reject(problem, N_("read an element first, as in p[i]."))
         return self.convert(number, dtype, op, stored=op in STORES)
 

@@ -5,9 +5,18 @@ from itertools import pairwise
 
 from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.diagnostics.phrases import elements_of
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, Np_
 from ascend_sim.sanitizer.races import FAILS_UNDER_LOAD, OUTCOMES, part_in_race
-from ascend_sim.trace.accesses import LOADS, PLAIN, STORES, UPDATE, WRITE, WRITES, AccessKind
+from ascend_sim.trace.accesses import (
+    LOADS,
+    PLAIN,
+    STORES,
+    UPDATE,
+    WRITE,
+    WRITES,
+    AccessKind,
+    in_words,
+)
 from ascend_sim.trace.records import Instruction, ScalarOps
 from ascend_sim.trace.regions import UB
 from ascend_sim.trace.threads import Access, ThreadLog
@@ -52,8 +61,8 @@ def race(earlier: Access, later: Access) -> Finding:
         ],
         (earlier.as_instruction(), later.as_instruction()),
         place=elements_of(later.region, later.index),
-        earlier=earlier.op,
-        later=later.op,
+        earlier=in_words(earlier.op),
+        later=in_words(later.op),
         first=first,
         second=second,
     )
@@ -135,10 +144,10 @@ def stale_load(
     by_threads: Iterable[Access],
     by_pipes: Iterable[Instruction],
 ) -> Finding:
-    writes = [
-        (a.thread.call.serial, a.time, N_("{thread} ({op})", thread=a.thread, op=a.op), a.site)
-        for a in by_threads
-    ]
+    writes = []
+    for a in by_threads:
+        who = N_("{thread} ({op})", thread=a.thread, op=in_words(a.op))
+        writes.append((a.thread.call.serial, a.time, who, a.site))
     for write in by_pipes:
         who = N_("the own code of block {block} ({op})", block=write.block, op=write.op)
         if isinstance(write, ScalarOps):
@@ -161,7 +170,7 @@ def stale_load(
             "read through asc.simt.volatile(p), which goes past the cache. Or, once the write is "
             "known to be done, drop the old cache line with asc.simt.dcci(p) and then read."
         ),
-        [(N_("writes"), site), (N_("thread {thread} reads"), load.site)],
+        [(Np_("what a line does", "writes"), site), (N_("thread {thread} reads"), load.site)],
         (load.as_instruction(),),
         index=load.index,
         region=load.region,
