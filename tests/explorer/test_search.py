@@ -287,7 +287,7 @@ def orders(left, so_far=(), preemptions=0):
         yield from orders(rest, (*so_far, t), preemptions + cost)
 
 
-@pytest.mark.parametrize("seed", [*range(60), 162, 484, 651])
+@pytest.mark.parametrize("seed", quick_and_thorough([*range(15), 162, 484, 651], range(15, 60)))
 def test_no_outcome_of_a_brute_force_enumeration_is_lost(seed):
     rng = random.Random(seed)
     blocks, threads = rng.choice([(1, 2), (2, 1), (1, 3), (3, 1)])

@@ -4,6 +4,7 @@ import ast
 import importlib
 import inspect
 import re
+from functools import cache
 
 import pytest
 from lesson_minutes import MOST_MINUTES, core_minutes
@@ -21,6 +22,7 @@ def sources(path, kind):
     return [cell.source for cell in read(path).cells if cell.cell_type == kind]
 
 
+@cache
 def functions(path):
     python = (s for s in sources(path, "code") if not cpp_cells.holds_cpp(s))
     trees = (ast.parse(re.sub(r"(?m)^%.*", "", source)) for source in python)

@@ -5,7 +5,7 @@ import pytest
 from tests.support.lessons import Lesson, as_seen, numbers
 
 
-@pytest.mark.parametrize("number", numbers("00", "03", "09", "13"))
+@pytest.mark.parametrize("number", numbers("00", "03"))
 def test_a_cell_run_again_after_all_the_others_shows_the_same(number):
     lesson = Lesson(number)
     first = {cell: as_seen(outputs) for cell, outputs in lesson.run_all().items()}

@@ -9,6 +9,7 @@ import ascend_sim as asc
 from ascend_sim import hashing, ops
 from ascend_sim.ops.narrow.sorting import DigitSorter
 from tests.support.id_patterns import PATTERNS, clean, ids_of
+from tests.support.thorough import quick_and_thorough
 
 # Enough for several cores.
 KEYS = np.concatenate([ids_of(pattern, 131) for pattern in PATTERNS])
@@ -53,12 +54,17 @@ def warnings_of(sim):
     return [warning for run in sim.runs for warning in run.warnings]
 
 
+QUICK_CHIPS = ["950", "A2", "310B"]
+
+
 def test_every_operator_is_here():
     tested = {name.split()[0] for name in FOR_ALL | SORTING | WITH_THREADS}
     assert tested == set(ops.__all__) - {"TableFull"}
 
 
-@pytest.mark.parametrize("name", asc.CHIPS)
+@pytest.mark.parametrize(
+    "name", quick_and_thorough(QUICK_CHIPS, sorted({*asc.CHIPS} - {*QUICK_CHIPS}))
+)
 @pytest.mark.parametrize("operator", FOR_ALL | SORTING)
 def test_each_chip_works_with_no_warning_or_refuses_before_a_launch(name, operator):
     call, wanted = (FOR_ALL | SORTING)[operator]

@@ -6,7 +6,7 @@ import pytest
 import ascend_sim as asc
 from ascend_sim import ops
 from tests.support.id_patterns import PATTERNS, assert_same, clean, ids_of, on_both_chips, read_only
-from tests.support.thorough import quick_and_thorough, thorough
+from tests.support.thorough import one_quick_in, quick_and_thorough, thorough
 from tests.support.vector_rig import EVERY_TYPE
 
 pytestmark = on_both_chips
@@ -54,7 +54,7 @@ def test_100_003_ids(check):
 
 
 @both
-@pytest.mark.parametrize("pattern", PATTERNS)
+@pytest.mark.parametrize("pattern", one_quick_in(3, PATTERNS))
 @pytest.mark.parametrize("cores", quick_and_thorough([3], [1, 8]))
 def test_patterns_across_batches_and_cores(check, pattern, cores):
     ids = read_only(ids_of(pattern, 300) % ROWS)
@@ -91,6 +91,7 @@ def test_tables_and_gradients_as_lists():
     assert_same(ops.sparse_update(got, [], [], 2), got)
 
 
+@thorough
 def test_rounding_errors_do_not_pile_up_on_a_popular_id():
     grads = np.full((20_000, 1), 0.1, np.float32)
     assert abs(np.cumsum(grads)[-1] / 2000 - 1) > 1e-5  # as they do in a running sum

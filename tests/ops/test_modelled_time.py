@@ -35,8 +35,12 @@ def test_one_vector_unit_beats_one_scalar_unit(name, chip):
     ("name", "n"),
     [
         *(("hash_bucket", 4096), ("cumsum", 8192), ("sparse_update", 512)),
-        *(("sort", 64), ("sort", 256), ("unique", 64), ("unique", 256)),
-        *(pytest.param(name, 8192, marks=thorough) for name in ("sort", "unique")),
+        *(("sort", 64), ("unique", 64)),
+        *(
+            pytest.param(name, n, marks=thorough)
+            for name in ("sort", "unique")
+            for n in (256, 8192)
+        ),
         pytest.param("sparse_update", 2048, marks=thorough),
     ],
 )
@@ -84,6 +88,7 @@ TABLE = np.ones((2048, 16), np.float32)
         (ops.sparse_update, [TABLE, ids_of("all equal", 4096), np.tile(TABLE, (2, 1)), 0.1]),
     ],
 )
+@thorough
 def test_eight_cores_are_at_least_twice_as_fast_as_one(operator, args, chip):
     one, eight = (modelled_us(operator, *args, cores=cores, chip=chip) for cores in (1, 8))
     assert eight < one / 2

@@ -39,7 +39,7 @@ def check(x, cores=None, **settings):
         [127, 128, 129, 1024, 2047, 2048, 100_003],
     ),
 )
-@pytest.mark.parametrize("cores", [None, 1, 3, 8])
+@pytest.mark.parametrize("cores", quick_and_thorough([None, 3], [1, 8]))
 def test_lengths_types_and_cores(dtype, n, cores):
     check(sample(dtype, n), cores, seed=n, auto_sync=cores != 3)
 

@@ -6,7 +6,7 @@ import pytest
 import ascend_sim as asc
 from ascend_sim import ops
 from tests.support.id_patterns import HIGH, LOW, PATTERNS, assert_same, clean, ids_of, on_both_chips
-from tests.support.thorough import quick_and_thorough, thorough
+from tests.support.thorough import one_quick_in, quick_and_thorough, thorough
 from tests.support.vector_rig import sample, types
 
 pytestmark = on_both_chips
@@ -45,7 +45,7 @@ def test_lengths_around_a_repeat_and_a_tile(check, n):
 
 
 @both
-@pytest.mark.parametrize("pattern", PATTERNS)
+@pytest.mark.parametrize("pattern", one_quick_in(3, PATTERNS))
 @pytest.mark.parametrize("cores", quick_and_thorough([3], [1, 8]))
 def test_patterns_across_tiles_and_cores(check, pattern, cores, small_ub):
     check(ids_of(pattern, 321), cores, chip=small_ub, seed=cores)

@@ -3,6 +3,8 @@
 import pytest
 from lab_browser import opened, run_all, running_lab
 
+from tests.support.thorough import thorough
+
 
 @pytest.fixture(scope="module")
 def server(expect, tmp_path_factory):
@@ -17,6 +19,7 @@ def test_the_first_page_is_lesson_00_with_no_outputs(server, expect):
         expect(page.locator(".jp-OutputArea-output")).to_have_count(0)
 
 
+@thorough
 def test_moving_a_slider_redraws_its_picture(server, expect):
     with opened(server, "notebooks/01_hash_functions.ipynb") as page:
         assert run_all(page) == []

@@ -8,6 +8,7 @@ import pytest
 from ascend_sim.course import check, last_run
 from ascend_sim.course.exercises import catalogue
 from tests.support.answers import answer, edited, failed_check, given
+from tests.support.thorough import one_quick_in
 
 ONE_BUFFER = [", 2, tile", ", 1, tile"]
 BARRIER = ["result, tile)", "result, tile); asc.pipe_barrier(asc.PipeID.PIPE_ALL)"]
@@ -62,7 +63,7 @@ SLOWER = {
 }
 
 
-@pytest.mark.parametrize("name", SLOWER)
+@pytest.mark.parametrize("name", one_quick_in(3, SLOWER))
 def test_a_slower_answer_keeps_its_medal(name):
     exercise_id, (replacements, medal) = name.split()[0], SLOWER[name]
     assert check(exercise_id, edited(exercise_id, *replacements)).medal == medal

@@ -22,9 +22,15 @@ from tests.support.answers import (
     solved,
 )
 from tests.support.clean_runs import no_warnings
-from tests.support.thorough import quick_and_thorough
+from tests.support.thorough import thorough
 
 TIMED = [name for name, entry in catalogue().items() if entry.budget]
+BOTTLENECKS = {
+    "06.1": "division",
+    "06.2": "scalar tail",
+    "06.3": "imbalance",
+    "06.4": "misalignment",
+}
 
 
 def heading(exercise_id):
@@ -44,7 +50,8 @@ def test_the_statement_matches_the_catalogue(exercise_id):
     assert "Checked on" in text
 
 
-@pytest.mark.parametrize("seed", quick_and_thorough([7], [0]))  # nbval tries seed 0
+@thorough  # nbval tries seed 0
+@pytest.mark.parametrize("seed", [7, 0])
 @pytest.mark.parametrize("exercise_id", WHERE)
 def test_the_solution_passes(exercise_id, seed):
     with no_warnings():
@@ -54,7 +61,8 @@ def test_the_solution_passes(exercise_id, seed):
 
 @pytest.mark.parametrize("exercise_id", TIMED)
 def test_the_stored_reference_is_the_solutions_time(exercise_id):
-    check(exercise_id, answer(solved, exercise_id))
+    with no_warnings():
+        assert check(exercise_id, answer(solved, exercise_id)).medal == "gold"
     stored = catalogue()[exercise_id].budget.reference_cycles
     assert stored == pytest.approx(last_run().cycles, rel=0.002)
 
@@ -72,23 +80,11 @@ def test_the_untouched_exercise_fails(exercise_id):
     else:
         assert "smallest failing case" in message
         assert error.cause not in ("not-started", "too-slow", "exception")
+    if exercise_id in BOTTLENECKS:
+        assert last_run().profile.verdict.bottleneck == BOTTLENECKS[exercise_id]
 
 
-@pytest.mark.parametrize(
-    ("exercise_id", "bottleneck"),
-    [
-        ("06.1", "division"),
-        ("06.2", "scalar tail"),
-        ("06.3", "imbalance"),
-        ("06.4", "misalignment"),
-    ],
-)
-def test_the_profiler_diagnoses_each_patient(exercise_id, bottleneck):
-    failure(exercise_id, answer(given, exercise_id))
-    assert last_run().profile.verdict.bottleneck == bottleneck
-
-
-@pytest.mark.parametrize(("exercise_id", "attempt", "words"), list(attempts.cases("WRONG", 3)))
+@pytest.mark.parametrize(("exercise_id", "attempt", "words"), list(attempts.cases("WRONG", 1)))
 def test_a_likely_mistake_gets_a_useful_message(exercise_id, attempt, words):
     assert words in failure(exercise_id, attempted(exercise_id, attempt))
 

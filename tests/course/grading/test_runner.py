@@ -15,6 +15,7 @@ from ascend_sim.course.grading.outcomes import Accident, GradeStatus
 from ascend_sim.course.grading.plan import Check, plan
 from ascend_sim.course.grading.submissions import Notebook, Submission
 from tests.support.classroom import FIRST, NAME, RIGHT_1, SECOND, notebook
+from tests.support.thorough import quick_and_thorough
 
 
 def graded(*notebooks):
@@ -78,7 +79,10 @@ def answer(*cells, **attachments):
 
 
 @pytest.mark.parametrize(
-    "damage", ["asc.jit = None", "import builtins; builtins.range = None", "np.zeros = np.ones = 0"]
+    "damage",
+    quick_and_thorough(
+        ["asc.jit = None", "np.zeros = np.ones = 0"], ["import builtins; builtins.range = None"]
+    ),
 )
 def test_what_one_notebook_breaks_costs_the_next_nothing(damage):
     _, after = graded(answer(RIGHT_1, damage), answer(RIGHT_1))

@@ -19,7 +19,7 @@ def listed(name):
 
 
 def cases(name, quick):
-    """For `parametrize`. Only `make test-full` goes beyond the first few of each exercise."""
+    """For `parametrize`. Only `make test-full` goes beyond the first `quick` of each exercise."""
     seen = Counter()
     for row in listed(name):
         seen[row[0]] += 1

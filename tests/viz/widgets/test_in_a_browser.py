@@ -5,6 +5,7 @@ import pytest
 from lab_browser import move, opened, reload_page, reopen_tab, run_all, running_lab
 
 from tests.support.live_controls import PATIENT, assert_each_control_redraws, live_panels
+from tests.support.thorough import thorough
 
 SET_UP = """\
 import numpy as np
@@ -48,12 +49,14 @@ def test_each_control_redraws_after_the_page_is_reloaded(page, expect):
         assert_each_control_redraws(panel, expect)
 
 
+@thorough
 def test_each_control_redraws_after_the_tab_is_reopened(page, expect):
     reopen_tab(page)
     for panel in live_panels(page, expect, len(WIDGETS)):
         assert_each_control_redraws(panel, expect)
 
 
+@thorough
 def test_without_its_kernel_a_picture_never_passes_for_a_live_one(page, expect):
     def shown(text):
         return page.get_by_text(text).locator("visible=true")
