@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from ascend_sim.course.checks.exercise import Array, Level, exercise, hints
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_operations
+from ascend_sim.i18n import N_, Message
 
 
 def _offsets(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
@@ -16,10 +17,10 @@ def _offsets(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
     return np.concatenate(([0], np.cumsum(lengths))).astype(np.int64)
 
 
-def _explain_move(got: Array, trial: Trial) -> str | None:
+def _explain_move(got: Array, trial: Trial) -> Message | None:
     rows, expected = trial.arguments["rows"], trial.expected["rows"]
     if (got == np.where(rows < 0, rows, expected)).all():
-        return "the negative elements are not moved. Only 0 stands for padding."
+        return N_("the negative elements are not moved. Only 0 stands for padding.")
     return None
 
 
@@ -39,9 +40,9 @@ def _keep_the_padding(rng: np.random.Generator) -> Trials:
         yield Trial({"rows": rows, "n": n, "offset": offset}, expected)
 
 
-def _explain_lengths(got: Array, trial: Trial) -> str | None:
+def _explain_lengths(got: Array, trial: Trial) -> Message | None:
     if (got == -trial.expected["lengths"]).all():
-        return "every length has the wrong sign. Which of a user's two offsets is the larger?"
+        return N_("every length has the wrong sign. Which of a user's two offsets is the larger?")
     return None
 
 
@@ -60,13 +61,13 @@ def _history_lengths(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"lengths": np.diff(offsets)})
 
 
-def _explain_latest(got: Array, trial: Trial) -> str | None:
+def _explain_latest(got: Array, trial: Trial) -> Message | None:
     ids, offsets = trial.arguments["ids"], trial.arguments["offsets"]
     empty = np.diff(offsets) == 0
     if (got == trial.expected["latest"])[~empty].all():
-        return "only the users with an empty history are wrong. They must get 0."
+        return N_("only the users with an empty history are wrong. They must get 0.")
     if (got[~empty] == ids[offsets[:-1][~empty]]).all():
-        return "this is the first ID of each history. The latest click is the last one."
+        return N_("this is the first ID of each history. The latest click is the last one.")
     return None
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from ascend_sim import hashing
 from ascend_sim.course.checks.exercise import Answer, Array, Level, Passed, exercise, hints
 from ascend_sim.course.checks.functions import check_function
+from ascend_sim.i18n import N_, Message
 
 _WORD = 2**64
 _EXTREME_KEYS = [1, 2, 0, -2, -1, 2**32, 2**53 + 1, 2**63 - 1, -(2**63)]
@@ -34,17 +35,17 @@ def _judge_rotate(answer: Answer, seed: int) -> Passed:
         digits = [f"{key % _WORD:064b}" for key in keys.tolist()]
         return np.array([int(word[by:] + word[:by], 2) for word in digits], dtype=np.uint64)
 
-    def explain(got: Array, keys: Array, by: int) -> str | None:
+    def explain(got: Array, keys: Array, by: int) -> Message | None:
         right, staying = reference(keys, by), 2**by
         if np.array_equal(got, right - right % staying):
-            return "the bits that leave at the top are lost. They must come back at the bottom."
+            return N_("the bits that leave at the top are lost. They must come back at the bottom.")
         if np.array_equal(got, reference(keys, 64 - by)):
-            return "you rotate right. A left rotation moves bit 0 up to bit `by`."
+            return N_("you rotate right. A left rotation moves bit 0 up to bit `by`.")
         h = keys.view(np.uint64)
         if any(np.array_equal(got, h << by | h >> (width - by)) for width in (63, 65)):
-            return "the right shift is wrong by one place. The two distances must add up to 64."
+            return N_("the right shift is wrong by one place. The two distances must add up to 64.")
         if np.array_equal(got[keys >= 0], right[keys >= 0]):
-            return (
+            return N_(
                 "only negative keys are wrong. `>>` on int64 fills the top with copies of the "
                 "sign bit, and `abs` changes the bits. Convert to uint64 first."
             )
@@ -53,15 +54,16 @@ def _judge_rotate(answer: Answer, seed: int) -> Passed:
     cases = [{"keys": _keys(40, seed), "by": by} for by in (*range(1, 64), 0)]
     cases += [{"keys": _keys(n, seed), "by": 13} for n in (0, 1, _MANY)]
     check_function(answer, reference, cases, shrink=["keys"], explain=explain, whole_arrays=True)
-    return Passed(f"Every rotation from 0 to 63, and 0 to {_MANY:,} keys of either sign.")
+    return Passed(N_("Every rotation from 0 to 63, and 0 to {n:,} keys of either sign.", n=_MANY))
 
 
-_BUGS_LEFT = ("one bug is left.", "two bugs are left.", "three bugs are left.")
+_BUGS_LEFT = (N_("one bug is left."), N_("two bugs are left."), N_("three bugs are left."))
 _PORT_BUGS = {
-    "sign": "Here, a negative key -k gets the bucket of k. Keep its bits as they are.",
-    "mask": "Here, the result is right only when `buckets` is a power of two. Look at the last "
-    "step.",
-    "seed": "Here, the seed is used too late. When does the specification use it?",
+    "sign": N_("Here, a negative key -k gets the bucket of k. Keep its bits as they are."),
+    "mask": N_(
+        "Here, the result is right only when `buckets` is a power of two. Look at the last step."
+    ),
+    "seed": N_("Here, the seed is used too late. When does the specification use it?"),
 }
 
 
@@ -91,17 +93,19 @@ def _splitmix_buckets(keys: Array, buckets: int, seed: int, bugs: tuple[str, ...
     "a way that works for any number of buckets.",
 )
 def _judge_port(answer: Answer, seed: int) -> Passed:
-    def explain(got: Array, keys: Array, buckets: int, seed: int) -> str | None:
+    def explain(got: Array, keys: Array, buckets: int, seed: int) -> Message | None:
         got, keys = got[:100], keys[:100]
         if np.array_equal(got, hashing.fmix64(keys, seed) % np.uint64(buckets)):
-            return "this is the lesson's fmix64. The model uses the last stage of SplitMix64."
+            return N_("this is the lesson's fmix64. The model uses the last stage of SplitMix64.")
         for count, left in enumerate(_BUGS_LEFT, 1):
             for bugs in combinations(_PORT_BUGS, count):
                 if np.array_equal(got, _splitmix_buckets(keys, buckets, seed, bugs)):
-                    return f"{left} {_PORT_BUGS[bugs[0]]}"
+                    return left + _PORT_BUGS[bugs[0]]
         converted = (_splitmix_buckets(keys, buckets, seed, (to,)) for to in ("int64", "uint32"))
         if (got < 0).any() or any(np.array_equal(got, wrong) for wrong in converted):
-            return "the type changes too early. Take the remainder while the hash is still uint64."
+            return N_(
+                "the type changes too early. Take the remainder while the hash is still uint64."
+            )
         return None
 
     large_seed = 2**63 + int(np.random.default_rng(seed).integers(2**62))
@@ -112,7 +116,9 @@ def _judge_port(answer: Answer, seed: int) -> Passed:
     check_function(
         answer, _splitmix_buckets, cases, shrink=["keys"], explain=explain, whole_arrays=True
     )
-    return Passed(f"0 to {_MANY:,} keys of either sign, 1 to 2**31 buckets, small and large seeds.")
+    return Passed(
+        N_("0 to {n:,} keys of either sign, 1 to 2**31 buckets, small and large seeds.", n=_MANY)
+    )
 
 
 @exercise("01.3", "Who shares a row?", minutes=10)
@@ -131,16 +137,18 @@ def _judge_collided(answer: Answer, seed: int) -> Passed:
             ids_in[row].add(identifier)
         return np.array([len(ids_in[row]) > 1 for row in rows.tolist()], dtype=bool)
 
-    def explain(got: Array, ids: Array, rows: Array) -> str | None:
+    def explain(got: Array, ids: Array, rows: Array) -> Message | None:
         right = reference(ids, rows)
         if np.array_equal(got, np.bincount(rows)[rows] > 1):
-            return "an ID that occurs twice is counted as colliding with itself."
+            return N_("an ID that occurs twice is counted as colliding with itself.")
         if np.array_equal(got, ~right):
-            return "every answer is the opposite of the right one: True means that it collides."
+            return N_("every answer is the opposite of the right one: True means that it collides.")
         if got.sum() == right.sum():
-            return "the number of True values is right, but they are not in the order of `ids`."
+            return N_("the number of True values is right, but they are not in the order of `ids`.")
         if not (got & ~right).any() and got.any():
-            return "some positions are missed. Mark every occurrence of every ID in a shared row."
+            return N_(
+                "some positions are missed. Mark every occurrence of every ID in a shared row."
+            )
         return None
 
     random = np.random.default_rng(seed)
@@ -161,7 +169,7 @@ def _judge_collided(answer: Answer, seed: int) -> Passed:
     check_function(
         answer, reference, cases, shrink=["ids", "rows"], explain=explain, whole_arrays=True
     )
-    return Passed(f"Batches of 0 to {_MANY:,} IDs with repeats, in 1 to 2**20 rows.")
+    return Passed(N_("Batches of 0 to {n:,} IDs with repeats, in 1 to 2**20 rows.", n=_MANY))
 
 
 @exercise("01.4", "Run the hash backwards", level=Level.EXTRA, minutes=20)
@@ -181,22 +189,24 @@ def _judge_unmix(answer: Answer, seed: int) -> Passed:
         key_of = dict(zip(hashing.fmix64(keys, seed).tolist(), keys.tolist(), strict=True))
         return np.array([key_of[h] for h in hashes.tolist()], dtype=np.int64)
 
-    def explain(got: Array, hashes: Array, seed: int) -> str | None:
+    def explain(got: Array, hashes: Array, seed: int) -> Message | None:
         again = hashing.fmix64(got)
         if np.array_equal(again, hashes):
-            return "the mixing is undone, but the seed is still in the result."
+            return N_("the mixing is undone, but the seed is still in the result.")
         if np.array_equal(again ^ np.uint64(seed), hashes):
-            return "you remove the seed first. It went in first, so it comes out last."
+            return N_("you remove the seed first. It went in first, so it comes out last.")
         if np.array_equal(got.view(np.uint64) ^ np.uint64(seed), hashing.fmix64(hashes)):
-            return "this hashes once more. A multiplication does not undo itself."
+            return N_("this hashes once more. A multiplication does not undo itself.")
         h = got.view(np.uint64) ^ np.uint64(seed)
         for factor in (0xC4CEB9FE1A85EC53, 0xFF51AFD7ED558CCD):
             h = (h ^ (h >> np.uint64(33))) * np.uint64(factor)
         if np.array_equal(h ^ (h >> np.uint64(33)), hashes):
-            return "each step is undone, but in the wrong order. The hash multiplies by C2 last."
+            return N_(
+                "each step is undone, but in the wrong order. The hash multiplies by C2 last."
+            )
         return None
 
     settings = [(40, 0), (40, 7), (0, 0), (1, _WORD - 1), (_MANY, large_seed)]
     cases = [{"hashes": hashing.fmix64(keys[:n], s), "seed": s} for n, s in settings]
     check_function(answer, reference, cases, shrink=["hashes"], explain=explain, whole_arrays=True)
-    return Passed(f"{_MANY:,} keys of either sign came back from their hashes.")
+    return Passed(N_("{n:,} keys of either sign came back from their hashes.", n=_MANY))

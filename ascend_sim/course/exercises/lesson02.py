@@ -7,6 +7,7 @@ from ascend_sim import hashing
 from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_operations
+from ascend_sim.i18n import N_, Message
 from ascend_sim.trace.records import VectorCall
 
 
@@ -17,19 +18,19 @@ def other_crosses(users: Array, items: Array) -> list[Array]:
     return [*map(mix, inner), mix(users) ^ items, mix(users) ^ mix(items)]
 
 
-def _on_cross(got: Array, trial: Trial) -> str | None:
+def _on_cross(got: Array, trial: Trial) -> Message | None:
     buckets = trial.arguments["buckets"]
     if buckets & (buckets - 1) and not (got & ~(buckets - 1)).any():
-        return "a mask gives the remainder only if `buckets` is a power of two. Use % here."
+        return N_("a mask gives the remainder only if `buckets` is a power of two. Use % here.")
     if (got < 0).any():
-        return "a bucket is negative, so the hash is still signed when you take the remainder."
+        return N_("a bucket is negative, so the hash is still signed when you take the remainder.")
     users, items = (trial.arguments[name].view(np.uint64) for name in ("users", "items"))
     mix = hashing.fmix64
     if (got == mix(mix(users) ^ items) % 2**32 % buckets).all():
-        return "the hash is narrowed to 32 bits before the remainder, and loses its high half."
+        return N_("the hash is narrowed to 32 bits before the remainder, and loses its high half.")
     if any((got == h % buckets).all() for h in other_crosses(users, items)):
-        return "the steps must be in this order: mix the user, XOR the item, and mix again."
-    return "a signed value is shifted, or a step of fmix64 is wrong. Cast to uint64 first."
+        return N_("the steps must be in this order: mix the user, XOR the item, and mix again.")
+    return N_("a signed value is shifted, or a step of fmix64 is wrong. Cast to uint64 first.")
 
 
 @exercise("02.1", "Cross two features", minutes=10)
@@ -49,21 +50,21 @@ def _cross(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": crossed.astype(np.int32)})
 
 
-def _on_shard(got: Array, trial: Trial) -> str | None:
+def _on_shard(got: Array, trial: Trial) -> Message | None:
     keys, shards = trial.arguments["keys"], trial.arguments["shards"]
     remainders = np.fmod(keys, shards)
     if (got < 0).any() and (got == remainders)[got < 0].all():
-        return "the chip's % truncates, as in C, so a negative key leaves a negative remainder."
+        return N_("the chip's % truncates, as in C, so a negative key leaves a negative remainder.")
     if (got == np.abs(remainders)).all():
-        return "Python's remainder is not the absolute value of C's. Compare them for -7 % 10."
+        return N_("Python's remainder is not the absolute value of C's. Compare them for -7 % 10.")
     if (got == keys.astype(np.int32) % shards).all():
-        return "the key is narrowed to 32 bits before the remainder, and loses its high half."
+        return N_("the key is narrowed to 32 bits before the remainder, and loses its high half.")
     if (got == keys.view(np.uint64) % shards).all():
-        return "read as unsigned, a negative key is 2**64 larger, which changes its remainder."
+        return N_("read as unsigned, a negative key is 2**64 larger, which changes its remainder.")
     if (got == shards).any():
-        return "a remainder of 0 needs no correction, even if the key is negative."
+        return N_("a remainder of 0 needs no correction, even if the key is negative.")
     if shards > 2**30:
-        return "with this many shards, a sum wraps in 32 bits. Keep int64 until you store."
+        return N_("with this many shards, a sum wraps in 32 bits. Keep int64 until you store.")
     return None
 
 
@@ -82,9 +83,9 @@ def _shard(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": (keys % shards).astype(np.int32)})
 
 
-def _no_vector_calls(run: asc.Run, trial: Trial) -> str | None:
+def _no_vector_calls(run: asc.Run, trial: Trial) -> Message | None:
     if any(isinstance(record, VectorCall) for record in run.trace):
-        return "It makes vector calls. Here the scalar unit must do all the arithmetic."
+        return N_("It makes vector calls. Here the scalar unit must do all the arithmetic.")
     return None
 
 
@@ -107,15 +108,15 @@ def _two_rows(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"low": low.astype(np.int32), "high": high.astype(np.int32)})
 
 
-def _on_counts(got: Array, trial: Trial) -> str | None:
+def _on_counts(got: Array, trial: Trial) -> Message | None:
     keys, buckets = trial.arguments["keys"], trial.arguments["buckets"]
     masked = (hashing.fmix64(keys) & np.uint64(buckets - 1)).astype(np.int64)
     if (got == np.bincount(masked, minlength=buckets)).all():
-        return "a mask gives the remainder only if `buckets` is a power of two. Use % here."
+        return N_("a mask gives the remainder only if `buckets` is a power of two. Use % here.")
     if (got == (trial.expected["counts"] > 0)).all():
-        return "a bucket can get more than one key. Read its count, add 1, and write it back."
+        return N_("a bucket can get more than one key. Read its count, add 1, and write it back.")
     if got.sum() == keys.size:
-        return "every key is counted, but the hash is wrong. Is the key cast to uint64 first?"
+        return N_("every key is counted, but the hash is wrong. Is the key cast to uint64 first?")
     return None
 
 

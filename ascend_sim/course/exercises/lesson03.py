@@ -8,20 +8,21 @@ from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys
 from ascend_sim.course.checks.techniques import vector_unit
 from ascend_sim.course.exercises.lesson02 import other_crosses
 from ascend_sim.course.helpers import C1, C2
+from ascend_sim.i18n import N_, Message
 
-_SIGNED_SHIFT = "these are the results of shifting a signed tensor, which copies the sign bit."
+_SIGNED_SHIFT = N_("these are the results of shifting a signed tensor, which copies the sign bit.")
 _LIMITS = (-(2**31), 2**31 - 1)  # where a cast to int32 saturates
 
 
-def _on_tag(got: Array, trial: Trial) -> str | None:
+def _on_tag(got: Array, trial: Trial) -> Message | None:
     ids, tag = trial.arguments["ids"], trial.arguments["field"] << 48
     if (got == ids % 2**48).all():
-        return "the top 16 bits are cleared, but the field is missing from them."
+        return N_("the top 16 bits are cleared, but the field is missing from them.")
     if any((got == join(ids << 16 >> 16, tag)).all() for join in (np.add, np.bitwise_or)):
         return _SIGNED_SHIFT
     if ((got ^ ids) % 2**48 == 0).all():
-        return "the low 48 bits are right. Clear the top 16 before you put the field there."
-    return "the low 48 bits of each ID must stay as they are. The mask for them is 2**48 - 1."
+        return N_("the low 48 bits are right. Clear the top 16 before you put the field there.")
+    return N_("the low 48 bits of each ID must stay as they are. The mask for them is 2**48 - 1.")
 
 
 @exercise("03.1", "Put the field in the key", minutes=5)
@@ -50,10 +51,10 @@ def _mixed(h: Array, rounds: tuple[tuple[int, int], ...]) -> Array:
     return h
 
 
-def _on_splitmix(got: Array, trial: Trial) -> str | None:
+def _on_splitmix(got: Array, trial: Trial) -> Message | None:
     keys, buckets = trial.arguments["keys"], trial.arguments["buckets"]
     if np.isin(got, (0, buckets - 1)).all():
-        return "every result is the first or the last bucket, as if the hashes had saturated."
+        return N_("every result is the first or the last bucket, as if the hashes had saturated.")
     if (got == _mixed(keys, _SPLITMIX) & (buckets - 1)).all():
         return _SIGNED_SHIFT
     return None
@@ -76,18 +77,18 @@ def _fix_splitmix(rng: np.random.Generator) -> Trials:
         yield Trial({"keys": keys, "out": OUTPUT, "n": n, "buckets": buckets}, {"out": expected})
 
 
-def _on_cross(got: Array, trial: Trial) -> str | None:
+def _on_cross(got: Array, trial: Trial) -> Message | None:
     users, items, buckets = (trial.arguments[name] for name in ("users", "items", "buckets"))
     if np.isin(got, (0, buckets)).all():
-        return "the mask is `buckets`, which has only one bit set. It must be `buckets - 1`."
+        return N_("the mask is `buckets`, which has only one bit set. It must be `buckets - 1`.")
     if np.isin(got, (0, buckets - 1, *_LIMITS)).all():
-        return "the hashes have saturated in the cast. Mask them before you cast."
+        return N_("the hashes have saturated in the cast. Mask them before you cast.")
     if (got == _mixed(_mixed(users, _FMIX64) ^ items, _FMIX64) & (buckets - 1)).all():
         return _SIGNED_SHIFT
     others = other_crosses(users.view(np.uint64), items.view(np.uint64))
     if any((got == h % buckets).all() for h in others):
-        return "the steps must be in this order: mix the user, XOR the item, and mix again."
-    return "a call may overwrite a value that is still needed. fmix64 overwrites its `tmp`."
+        return N_("the steps must be in this order: mix the user, XOR the item, and mix again.")
+    return N_("a call may overwrite a value that is still needed. fmix64 overwrites its `tmp`.")
 
 
 @exercise("03.3", "Cross two features with vector calls", minutes=15)
@@ -108,16 +109,16 @@ def _cross(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": crossed.astype(np.int32)})
 
 
-def _on_remainder(got: Array, trial: Trial) -> str | None:
+def _on_remainder(got: Array, trial: Trial) -> Message | None:
     hashes, buckets = trial.arguments["hashes"], trial.arguments["buckets"]
     if (got == hashes & (buckets - 1)).all():
-        return "a mask gives the remainder only if `buckets` is a power of two. Divide here."
+        return N_("a mask gives the remainder only if `buckets` is a power of two. Divide here.")
     if (got == np.fmod(hashes.view(np.int64), buckets)).all():
-        return "the division is signed, so a large hash counts as negative. Divide as uint64."
+        return N_("the division is signed, so a large hash counts as negative. Divide as uint64.")
     if (got == -trial.expected["out"]).all():
-        return "every remainder is negative. asc.sub(dst, a, b, count) computes a - b."
+        return N_("every remainder is negative. asc.sub(dst, a, b, count) computes a - b.")
     if np.isin(got, _LIMITS).any():
-        return "a value has saturated in the cast, so it was not yet a remainder."
+        return N_("a value has saturated in the cast, so it was not yet a remainder.")
     return None
 
 

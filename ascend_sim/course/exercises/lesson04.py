@@ -13,6 +13,7 @@ from ascend_sim.course.checks.techniques import (
     overlapping_tiles,
     vector_unit,
 )
+from ascend_sim.i18n import N_, Message
 
 _PAIRS_CYCLES = 88_579
 
@@ -39,13 +40,15 @@ def _largest_tile(answer: Answer, seed: int) -> Passed:
         rows.append((int(rng.choice([192, 248])) * 1024, sizes[:3], sizes[3:], len(rows) % 3 + 1))
     names = ("ub_bytes", "queued", "scratch", "buffers")
     check_function(answer, _search_for_tile, [dict(zip(names, row, strict=True)) for row in rows])
-    return Passed(f"Right on {len(rows)} layouts.")
+    return Passed(N_("Right on {n} layouts.", n=len(rows)))
 
 
-def _on_offsets(got: Array, trial: Trial) -> str | None:
+def _on_offsets(got: Array, trial: Trial) -> Message | None:
     tile = trial.arguments["tile"]
     if (got[:tile] == trial.expected["out"][:tile]).all():
-        return "the first tile is right, so look at where the others are loaded from and stored."
+        return N_(
+            "the first tile is right, so look at where the others are loaded from and stored."
+        )
     return None
 
 
