@@ -9,23 +9,31 @@ import zipfile
 from pathlib import Path
 
 from ascend_sim.course.grading.cells import code_of, read_cells
-from ascend_sim.course.originals import PARTS, course_files, fresh_copy
+from ascend_sim.course.originals import CHINESE, PARTS, course_files, fresh_copy, original
 from ascend_sim.course.origins import RELEASES, Release, file_digest
+from ascend_sim.i18n import LANGUAGES
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
 def digests(source: Path) -> Release:
+    """Of each edition. The code of a Chinese notebook goes under a name such as zh/00_tour."""
+    exercises = source / "exercises"
     return {
-        "files": {
-            name: sorted({file_digest(name, fresh_copy(source / name, s)) for s in (True, False)})
-            for name in course_files(source)
-        },
+        "files": {name: _forms_of(source, name) for name in course_files(source)},
         "code": {
-            path.stem: list(code_of(read_cells(path.read_bytes())))
-            for path in sorted(source.glob("exercises/*.ipynb"))
+            path.relative_to(exercises).with_suffix("").as_posix(): list(
+                code_of(read_cells(path.read_bytes()))
+            )
+            for path in sorted([*exercises.glob("*.ipynb"), *exercises.glob(f"{CHINESE}/*.ipynb")])
         },
     }
+
+
+def _forms_of(source: Path, name: str) -> list[str]:
+    editions = {original(source, name, language) for language in LANGUAGES}
+    copies = (fresh_copy(path, solutions) for path in editions for solutions in (True, False))
+    return sorted({file_digest(name, copy) for copy in copies})
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ascend_sim.course import cpp_cells
 from ascend_sim.decoding import decode_text
+from ascend_sim.i18n import tr
 
 if TYPE_CHECKING:
     from ascend_sim.cpp import Operator
@@ -26,7 +27,7 @@ class OperatorProject:
             (self._folder / part).mkdir(parents=True, exist_ok=True)
 
     def __repr__(self) -> str:
-        return f"<operator project in {self._named}>"
+        return f"<{tr('operator project in {folder}', folder=self._named)}>"
 
     def __call__(self, /, *inputs: Any, **attributes: Any) -> Any:
         from ascend_sim.cpp import Operator

@@ -10,10 +10,7 @@ from typing import NamedTuple
 from ascend_sim.course import questions
 from ascend_sim.course.questions import Option, Question
 from ascend_sim.display.html import templates
-from ascend_sim.i18n import N_, fold, translated
-
-_INVITATION = N_("Choose an answer to each question. It opens, and says whether it is right.")
-_RIGHT, _WRONG = N_("Right."), N_("Not right.")
+from ascend_sim.i18n import N_, fold, tr, translated
 
 
 class Choice(NamedTuple):
@@ -29,15 +26,17 @@ class Quiz:
 
     def _repr_html_(self) -> str:
         template = templates("ascend_sim.course").get_template("quiz.html")
-        return template.render(quiz=self, invitation=_INVITATION, right=_RIGHT, wrong=_WRONG)
+        return template.render(quiz=self, translated=translated)
 
     def __repr__(self) -> str:
         """Plain text cannot hide the answers, so they come last."""
         lines, answers = [], []
         for number, (text, choices) in enumerate(self.asked, 1):
-            lines += [f"{number}. {text}", *(f"{c.letter}) {c.option.text}" for c in choices), ""]
-            answers += [f"{number}{c.letter}. {c.option.why}" for c in choices if c.is_right]
-        return fold("\n".join([*lines, str(N_("Answers:")), *answers]))
+            options = (f"{c.letter}) {translated(c.option.text)}" for c in choices)
+            lines += [f"{number}. {translated(text)}", *options, ""]
+            (right,) = (choice for choice in choices if choice.is_right)
+            answers.append(f"{number}{right.letter}. {translated(right.option.why)}")
+        return fold("\n".join([*lines, tr("Answers:"), *answers]))
 
 
 def quiz(lesson: str) -> Quiz:
@@ -50,15 +49,11 @@ def quiz(lesson: str) -> Quiz:
         raise ValueError(problem.text({"lesson": lesson, "first": known[0], "last": known[-1]}))
     asked = importlib.import_module(f"{questions.__name__}.lesson{lesson}").QUESTIONS
     order = random.Random(lesson)
-    return Quiz(lesson, tuple((translated(each.text), _choices(each, order)) for each in asked))
+    return Quiz(lesson, tuple((each.text, _choices(each, order)) for each in asked))
 
 
 def _choices(question: Question, order: random.Random) -> tuple[Choice, ...]:
     options = list(question.wrong)
     options.insert(int(order.random() * (len(options) + 1)), question.right)
     lettered = zip(ascii_uppercase, options, strict=False)
-    return tuple(Choice(letter, _worded(each), each is question.right) for letter, each in lettered)
-
-
-def _worded(option: Option) -> Option:
-    return Option(translated(option.text), translated(option.why))
+    return tuple(Choice(letter, option, option is question.right) for letter, option in lettered)

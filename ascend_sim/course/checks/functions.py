@@ -13,7 +13,7 @@ from ascend_sim.course.checks.comparing import Aspect, Difference, compare, unch
 from ascend_sim.course.checks.exercise import Answer, Cause, CheckFailed, Text
 from ascend_sim.course.checks.forbidden import AnswerKind, refuse_forbidden, refuse_package
 from ascend_sim.course.checks.judging import likely_cause, places_of
-from ascend_sim.frontend.python.tracing import watching
+from ascend_sim.frontend.python.tracing import learners_lines, watching
 from ascend_sim.i18n import N_, joined, tr
 from ascend_sim.machine.dtypes import is_bfloat16, kind_of
 
@@ -207,7 +207,9 @@ def _raised(error: Exception, case: Case) -> _FailedCase:
     elif isinstance(error, TypeError) and not places:
         lines.append(tr("It is called with the arguments ({names}).", names=", ".join(case)))
         return _FailedCase(case, Cause.WRONG_SIGNATURE, "\n".join(lines))
-    elif isinstance(error, TypeError) and _BIT_OPERATION.search(places[0]):
+    elif isinstance(error, TypeError) and _BIT_OPERATION.search(
+        learners_lines(error)[0].line or ""
+    ):
         lines.append(joined(tr("Shifts and XOR need integers of one kind."), _MIXED_TYPES))
     return _FailedCase(case, Cause.EXCEPTION, "\n".join(lines), raised)
 

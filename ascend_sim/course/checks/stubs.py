@@ -10,7 +10,7 @@ from traceback import FrameSummary
 from ascend_sim.course import cpp_cells
 from ascend_sim.course.checks.cpp_answers import cells_of
 from ascend_sim.course.checks.exercise import Cause, CheckFailed
-from ascend_sim.course.originals import course_root
+from ascend_sim.course.originals import CHINESE, course_root
 from ascend_sim.course.origins import code_digest, releases
 from ascend_sim.frontend.python.tracing import learners_lines
 from ascend_sim.i18n import N_
@@ -56,8 +56,10 @@ def _is_only_a_stub(place: FrameSummary) -> bool:
 
 @cache
 def _given_cells() -> set[str]:
-    """The digests of the exercise notebooks' cells, today and in each release."""
-    notebooks = (json.loads(path.read_bytes()) for path in course_root().glob("exercises/*.ipynb"))
+    """The digests of the exercise notebooks' cells, in each edition and each release."""
+    folder = course_root() / "exercises"
+    paths = (*folder.glob("*.ipynb"), *folder.glob(f"{CHINESE}/*.ipynb"))
+    notebooks = (json.loads(path.read_bytes()) for path in paths)
     today = {code_digest("".join(cell["source"])) for each in notebooks for cell in each["cells"]}
     earlier = (cells for release in releases().values() for cells in release["code"].values())
     return today.union(*earlier) - {code_digest("")}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ascend_sim.course.errors import CommandError
+from ascend_sim.course.errors import CommandError, os_reason
 from ascend_sim.course.grading import results, syllabus
 from ascend_sim.course.grading.compiler import warm_for
 from ascend_sim.course.grading.limits import Limits
@@ -14,7 +14,7 @@ from ascend_sim.course.grading.roster import Roster, absentees, read_roster
 from ascend_sim.course.grading.roster.learners import find_learners, tell_apart
 from ascend_sim.course.grading.tables import grades_csv, summary_csv, without_controls
 from ascend_sim.display.progress_bar import command_bar
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message, listed, tr
 
 _STRAYS = N_("Not graded, as neither a learner's notebook, a folder nor a zip: {files}")
 _NAMELESS = N_(
@@ -39,9 +39,8 @@ def run(
     try:
         found = find_learners(folder, people)
     except OSError as error:
-        raise CommandError(
-            f"cannot read {folder}: {error.strerror}. Check its permissions."
-        ) from error
+        problem = N_("cannot read {folder}: {reason}. Check its permissions.")
+        raise CommandError(problem.text({"folder": folder, "reason": os_reason(error)})) from error
     results.make_folder(out, folder)
     strays = [path for path in found.strays if not (roster and path.name == roster.name)]
     submissions = found.submissions + (
@@ -51,22 +50,22 @@ def run(
     submissions.sort(key=lambda submission: submission.learner.casefold())
     remarks = list(people.notes)
     if strays:
-        remarks.append(_STRAYS.text({"files": ", ".join(map(str, strays))}))
+        remarks.append(_STRAYS.text({"files": listed(strays)}))
     if found.nameless:
-        remarks.append(_NAMELESS.text({"files": ", ".join(map(str, found.nameless))}))
+        remarks.append(_NAMELESS.text({"files": listed(found.nameless)}))
 
     # What the instructor may want to fix is said before the long wait.
     for remark in remarks:
         _say(remark)
     for submission in submissions:
         for doubt in submission.doubts:
-            _say(f"{submission.learner}: {doubt}")
-    if absent := [each.learner for each in submissions if not each.handed_in]:
-        _say(f"Not submitted: {', '.join(absent)}")
+            _say(tr("{label}: {value}", label=submission.label, value=doubt))
+    if absent := [each.label for each in submissions if not each.handed_in]:
+        _say(tr("Not submitted: {names}", names=listed(absent)))
     jobs = jobs or default_jobs(limits)
     exercises = sum(len(lesson.tasks) for lesson in lessons)
-    learners = len(found.submissions)
-    _say(f"Learners: {learners}. Exercises: {exercises}. Seed: {seed}. Jobs: {jobs}.")
+    plan = N_("Learners: {learners}. Exercises: {exercises}. Seed: {seed}. Jobs: {jobs}.")
+    _say(plan.given(learners=len(found.submissions), exercises=exercises, seed=seed, jobs=jobs))
     warm_for(pair for each in submissions for pair in each.notebooks_for(lessons))
     marked = mark_all(submissions, lessons, seed, limits, jobs, command_bar)
 
@@ -83,18 +82,19 @@ def run(
         page = render("feedback.html", marked=each, lessons=lessons, seed=seed)
         files[feedback[each.submission.learner]] = page
     if earlier := results.write(out, files):
-        _say(f"Moved the earlier results to {earlier}")
+        _say(tr("Moved the earlier results to {folder}", folder=earlier))
     _sum_up(marked)
-    _say(f"Wrote grades.csv, summary.csv and feedback/ to {out}. Start with {out / 'report.html'}")
+    done = N_("Wrote grades.csv, summary.csv and feedback/ to {out}. Start with {report}")
+    _say(done.given(out=out, report=out / "report.html"))
 
 
 def _sum_up(marked: Sequence[Marked]) -> None:
     marks = [each.mark for each in marked if each.submission.handed_in]
-    median = median_mark(marked)
-    _say(f"Marks out of 100: lowest {min(marks):g}, median {median:g}, top {max(marks):g}.")
-    if noted := [each.submission.learner for each in marked if each.submission.notes]:
-        _say(f"The report has notes to check on: {', '.join(noted)}")
+    spread = N_("Marks out of 100: lowest {lowest:g}, median {median:g}, top {top:g}.")
+    _say(spread.given(lowest=min(marks), median=median_mark(marked), top=max(marks)))
+    if noted := [each.submission.label for each in marked if each.submission.notes]:
+        _say(tr("The report has notes to check on: {names}", names=listed(noted)))
 
 
-def _say(line: str) -> None:
-    print(without_controls(line), flush=True)
+def _say(line: Message | str) -> None:
+    print(without_controls(str(line)), flush=True)

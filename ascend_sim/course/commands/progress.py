@@ -21,9 +21,19 @@ from ascend_sim.course.grading.syllabus import lessons
 from ascend_sim.course.originals import course_root
 from ascend_sim.course.upgrades import Upgrade
 from ascend_sim.display.progress_bar import ProgressBar, command_bar
+from ascend_sim.i18n import N_, Np_, columns, pad_right, tr
 
 _MOST_JOBS = 2  # a whole class may share this machine
 _LINES_SHOWN = 5
+_HEADINGS = (
+    Np_("of the course", "Lesson"),
+    Np_("level", "Core"),
+    Np_("level", "Extra"),
+    Np_("level", "Drills"),
+    Np_("level", "Projects"),
+    N_("Medals"),
+    N_("To fix"),
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,13 +45,13 @@ class Progress:
     _newer_versions: list[str]
 
     def __repr__(self) -> str:
-        rows = [("Lesson", "Core", "Extra", "Drills", "Projects", "Medals", "To fix")]
+        rows = [tuple(map(str, _HEADINGS))]
         for lesson in lessons():
             failing = (t.id for t in lesson.tasks if self._marked.outcomes[t].needs_fixing)
             rows.append((lesson.label, *self._marked.score(lesson), " ".join(failing)))
-        rows.append(("In all", *self._marked.score(), ""))
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        rows.append((tr("In all"), *self._marked.score(), ""))
+        widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+        table = ["  ".join(map(pad_right, row, widths)).rstrip() for row in rows]
         return "\n".join([*table, "", *self._remarks()])
 
     def _repr_html_(self) -> str:
@@ -53,21 +63,25 @@ class Progress:
         left = (task for task, outcome in outcomes.items() if not outcome.passed)
         task = min(left, key=lambda task: not task.core, default=None)
         if task is None:
-            advice = "Every exercise has passed."
+            advice = tr("Every exercise has passed.")
         elif notebook := outcomes[task].notebook:
-            advice = f"Next: {task.label}, in {notebook}"
+            advice = tr("Next: {exercise}, in {notebook}", exercise=task.label, notebook=notebook)
         else:
             restore = typed("restore", task.id[:2], str(self._folder))
-            advice = f"Next: {task.label}, in a fresh notebook: {restore}"
+            advice = tr(
+                "Next: {exercise}, in a fresh notebook: {command}",
+                exercise=task.label,
+                command=restore,
+            )
         reasons = [
-            f"{task.id}: " + "\n      ".join(_gist(outcome.message))
+            tr("{label}: {value}", label=task.id, value="\n      ".join(_gist(outcome.message)))
             for task, outcome in outcomes.items()
             if outcome.needs_fixing
         ]
         unchecked = (each for each in outcomes.values() if each.status is GradeStatus.UNCHECKED)
         reasons[:0] = dict.fromkeys(each.message for each in unchecked)
         notes = [*self._marked.submission.notes, *self._newer_versions]
-        return [*notes, *reasons, advice, "Only saved notebooks count."]
+        return [*notes, *reasons, advice, tr("Only saved notebooks count.")]
 
 
 def _gist(message: str) -> list[str]:

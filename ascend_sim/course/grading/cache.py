@@ -14,6 +14,7 @@ import ascend_sim
 from ascend_sim.course import cpp_cells
 from ascend_sim.course.grading.marking import Known
 from ascend_sim.course.grading.outcomes import GradeStatus, Outcome
+from ascend_sim.i18n import language
 
 FILE = ".ascend-sim-progress.json"
 _FORMAT = 2
@@ -49,9 +50,12 @@ def remember(folder: Path, known: Known) -> None:
 
 
 def _digest_of_the_checks() -> str:
-    """Of all the source, as a `git pull` can change an outcome and leave the version as it was."""
-    digest = hashlib.sha256()
+    """Of all the source, as a `git pull` can change an outcome and leave the version as it was.
+
+    The messages are kept in words, so it covers the language and its translations too.
+    """
+    digest = hashlib.sha256(language().encode())
     for path in sorted(Path(ascend_sim.__file__).parent.rglob("*")):
-        if path.suffix in (".py", *cpp_cells.SUFFIXES):
+        if path.suffix in (".py", ".mo", *cpp_cells.SUFFIXES):
             digest.update(path.read_bytes())
     return digest.hexdigest()

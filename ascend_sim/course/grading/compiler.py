@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ascend_sim.course.errors import CommandError
 from ascend_sim.course.grading.submissions import Notebook
 from ascend_sim.course.grading.syllabus import Lesson
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, listed
 
 _CANNOT_COMPILE = N_(
     "nothing was graded, because the C++ exercises of lesson {lessons} cannot be compiled on this "
@@ -28,5 +28,5 @@ def warm_for(notebooks: Iterable[tuple[Notebook, Lesson]]) -> None:
     try:
         warm_up(with_library=True)  # any answer may use std::string
     except SetupError as error:
-        problem = _CANNOT_COMPILE.given(lessons=", ".join(sorted(numbers)))
+        problem = _CANNOT_COMPILE.given(lessons=listed(sorted(numbers)))
         raise CommandError(f"{problem}\n{error}") from None

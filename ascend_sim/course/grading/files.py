@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from ascend_sim.course.errors import os_reason
 from ascend_sim.course.file_names import as_text, decode_name, printable
 from ascend_sim.course.grading import limits
 from ascend_sim.course.grading.defects import Defect, Unusable
@@ -181,4 +182,5 @@ def _is_the_courses_own(path: PurePosixPath, folders: set[PurePosixPath]) -> boo
 def _unopened(error: Exception) -> Unusable:
     if isinstance(error, zipfile.BadZipFile):
         return Unusable(Defect.DAMAGED_ZIP)
-    return Unusable(Defect.UNREADABLE, reason=getattr(error, "strerror", None) or error)
+    reason = os_reason(error) if isinstance(error, OSError) else error
+    return Unusable(Defect.UNREADABLE, reason=reason)

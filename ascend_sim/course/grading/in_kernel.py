@@ -29,6 +29,8 @@ from ascend_sim.course.grading.outcomes import (
     failed,
     unchecked,
 )
+from ascend_sim.i18n import joined, language, set_language, tr
+from ascend_sim.i18n.languages import language_named
 
 
 class _Sink(io.TextIOBase):
@@ -40,7 +42,9 @@ class _Sink(io.TextIOBase):
         self.written += len(text)
         if self.written > limits.PRINTED_CHARACTERS:
             self.written = 0
-            raise TooMuchOutput(f"It printed over {limits.PRINTED_CHARACTERS:,} characters.")
+            raise TooMuchOutput(
+                tr("It printed over {limit:,} characters.", limit=limits.PRINTED_CHARACTERS)
+            )
         return len(text)
 
     def close(self) -> None:
@@ -68,6 +72,7 @@ def prepare() -> None:
     shell = _shell()
     sys.stdout = sys.stderr = _sink
     shell.events.register("pre_run_cell", lambda *_: setattr(_sink, "written", 0))
+    _keep_the_language()
     # The learner's own calls of `check` would double the time, and prove nothing.
     for module in (course, checking):
         vars(module)["check"] = _no_check
@@ -80,6 +85,13 @@ def prepare() -> None:
     _put_off_the_pictures()
     catalogue()  # imported now, before a learner's files can shadow a module
     gc.freeze()
+
+
+def _keep_the_language() -> None:
+    """The grader's, in which the kernel started. A Chinese notebook asks for its own."""
+    graders = language()
+    vars(ascend_sim)["set_language"] = lambda language: language_named(language)  # only checks it
+    _shell().events.register("pre_run_cell", lambda *_: set_language(graders))
 
 
 def _put_off_the_pictures() -> None:
@@ -120,22 +132,22 @@ def judge(exercise_id: str, name: str, seed: int, file: str) -> None:
 def _outcome(exercise_id: str, name: str, seed: int) -> Outcome:
     namespace = _shell().user_ns
     if name not in namespace:
-        return Outcome(GradeStatus.MISSING, f"`{name}` is not defined.")
+        return Outcome(GradeStatus.MISSING, tr("`{name}` is not defined.", name=name))
     try:
         result = check(exercise_id, namespace[name], seed=seed, picture=False)
     except course.CheckFailed as failure:
         if isinstance(failure.__context__, StdinNotImplementedError):  # a check takes it for a stub
-            message = "Your code asks for input, and nobody is there to type."
+            message = tr("Your code asks for input, and nobody is there to type.")
             return Outcome(GradeStatus.FAILED, message, cause=Accident.INPUT)
         if failure.cause is Cause.NOT_STARTED:
             return Outcome(GradeStatus.NOT_STARTED, str(failure), cause=failure.cause)
         return failed(str(failure), failure.raised, failure.cause)
     except TooMuchOutput as error:
-        message = f"The check was stopped. {error}"
+        message = joined(tr("The check was stopped."), error)
         return Outcome(GradeStatus.STOPPED, message, cause=Accident.OUTPUT)
     except BaseException as error:  # such as sys.exit() in the answer
         if is_setup_error(error):
             return unchecked(str(error))
         raised = type(error).__name__
-        return failed(f"The check raised {raised}: {error}", raised)
+        return failed(tr("The check raised {raised}: {error}", raised=raised, error=error), raised)
     return Outcome(GradeStatus.PASSED, result.message, result.medal or "")

@@ -22,6 +22,8 @@ from ascend_sim.course.errors import CommandError
 from ascend_sim.course.file_names import on_disk, printable
 from ascend_sim.course.grading.limits import FOLDERS_UP, MB, MESSAGE_CHARACTERS, Limits
 from ascend_sim.course.grading.outcomes import SETUP_ERRORS, Accident, Outcome
+from ascend_sim.i18n import joined, language, tr
+from ascend_sim.i18n.languages import VARIABLE
 
 _IN_KERNEL = "__import__('importlib').import_module('ascend_sim.course.grading.in_kernel')"
 _POLL_SECONDS = 0.05
@@ -42,7 +44,7 @@ class CannotStart(CommandError):
     """`problem` is the message without its cure."""
 
     def __init__(self, problem: str, cure: str) -> None:
-        super().__init__(f"{problem} {cure}")
+        super().__init__(joined(problem, cure))
         self.problem = problem
 
 
@@ -53,6 +55,10 @@ class CellError(NamedTuple):
 
 class Cancelled(Exception):
     """The whole run is being given up."""
+
+
+def _as_a_sentence(error: object) -> str:
+    return tr("{error}.", error=error)
 
 
 class NotebookKernel:
@@ -118,7 +124,7 @@ class NotebookKernel:
 
     def _start(self) -> None:
         for _ in range(_START_ATTEMPTS):
-            cure = "Run `ascend-sim doctor`."
+            cure = tr("Run `ascend-sim doctor`.")
             try:
                 self._manager, self._client = start_new_kernel(
                     startup_timeout=_START_SECONDS,
@@ -135,15 +141,16 @@ class NotebookKernel:
                 reply = self._execute(f"{_IN_KERNEL}.prepare()", seconds=_START_SECONDS)
                 if reply["status"] == "ok":
                     return
-                reason = f"{reply.get('ename')}: {reply.get('evalue')}."
+                reason = _as_a_sentence(f"{reply.get('ename')}: {reply.get('evalue')}")
             except (RuntimeError, OSError, psutil.Error) as error:
-                reason = f"{error}."
+                reason = _as_a_sentence(error)
             except Stopped as stopped:
-                reason = "It died, or did not answer."
+                reason = tr("It died, or did not answer.")
                 if stopped.cause is Accident.MEMORY:
-                    reason, cure = f"It used over {stopped.limit:,} MB.", "Raise --memory."
+                    reason = tr("It used over {limit:,} MB.", limit=stopped.limit)
+                    cure = tr("Raise --memory.")
             self.stop()
-        raise CannotStart(f"a Python kernel could not start. {reason}", cure)
+        raise CannotStart(joined(tr("a Python kernel could not start."), reason), cure)
 
     def _environment(self) -> dict[str, str]:
         # The kernel must import this very package, from a folder that is not the current one.
@@ -155,6 +162,7 @@ class NotebookKernel:
             "PYTHONPATH": os.pathsep.join([*ours, *map(os.path.abspath, paths)]),
             "IPYTHONDIR": str(self._home / "ipython"),  # none of the instructor's start-up files
             "PYTHONDONTWRITEBYTECODE": "",  # or each kernel would compile the simulator afresh
+            VARIABLE: language(),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "OPENBLAS_NUM_THREADS": "1",

@@ -20,7 +20,7 @@ from ascend_sim.course.grading.runner import grade_notebook
 from ascend_sim.course.grading.submissions import Notebook, Submission
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 from ascend_sim.display.progress_bar import ProgressBar
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, listed
 
 _UNCHECKED = N_(
     "These exercises were not checked, because this machine could not compile C++: {ids}. They do "
@@ -119,5 +119,5 @@ def _marked(submission: Submission, lessons: Sequence[Lesson], known: Known) -> 
                 found = [outcome for outcome in found if outcome.begun]
             outcomes[task] = best(found or [missing])
     if ids := [task.id for task, each in outcomes.items() if each.status is GradeStatus.UNCHECKED]:
-        submission.note(_UNCHECKED.given(ids=", ".join(ids)))
+        submission.note(_UNCHECKED.given(ids=listed(ids)))
     return Marked(submission, outcomes)

@@ -6,9 +6,11 @@ from statistics import median
 from typing import NamedTuple
 
 from ascend_sim.course.checks.exercise import Level
+from ascend_sim.course.checks.medals import MEDAL_NAMES
 from ascend_sim.course.grading.outcomes import MEDALS, Outcome
 from ascend_sim.course.grading.submissions import Submission
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
+from ascend_sim.i18n import Np_, listed, tr
 
 
 class Score(NamedTuple):
@@ -39,9 +41,13 @@ class Marked:
 
     def score(self, lesson: Lesson | None = None) -> Score:
         counts = {level.value: self.count(level, lesson) for level in Level}
-        texts = {name: f"{passed} of {of}" if of else "" for name, (passed, of) in counts.items()}
-        won = (f"{count} {medal}" for medal, count in self.medals(lesson).items() if count)
-        return Score(**texts, medals=", ".join(won))
+        texts = {name: out_of(passed, of) if of else "" for name, (passed, of) in counts.items()}
+        won = (
+            tr("{count} {medal}", count=count, medal=MEDAL_NAMES[medal])
+            for medal, count in self.medals(lesson).items()
+            if count
+        )
+        return Score(**texts, medals=listed(won))
 
     @property
     def mark(self) -> float:
@@ -54,6 +60,10 @@ class Marked:
 
     def not_begun(self, lesson: Lesson) -> list[GradedTask]:
         return [task for task in lesson.tasks if not self.outcomes[task].begun]
+
+
+def out_of(count: int, total: int) -> str:
+    return str(Np_("a score", "{count} of {total}", count=count, total=total))
 
 
 def median_mark(learners: Iterable[Marked]) -> float:

@@ -14,10 +14,10 @@ class GradeStatus(Label):
     """From worst to best."""
 
     MISSING = "missing"
-    NOT_STARTED = "not started"
+    NOT_STARTED = "not started"  # not prose
     STOPPED = "stopped"  # the kernel died, or met a limit
     FAILED = "failed"
-    UNCHECKED = "not checked"  # the machine could not compile it
+    UNCHECKED = "not checked"  # not prose; the machine could not compile it
     PASSED = "passed"
 
 

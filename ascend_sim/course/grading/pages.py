@@ -6,12 +6,12 @@ from datetime import datetime
 from importlib.metadata import version
 
 from ascend_sim.course.checks.exercise import Cause
-from ascend_sim.course.grading.marks import Marked, median_mark
+from ascend_sim.course.grading.marks import Marked, median_mark, out_of
 from ascend_sim.course.grading.outcomes import Accident, Outcome
 from ascend_sim.course.grading.syllabus import GradedTask
 from ascend_sim.course.grading.tables import without_controls
 from ascend_sim.display.html import templates
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, joined, listed, tr
 
 _FAILURES_SHOWN = 15
 _KERNEL_ERROR = N_("kernel error: {cause}")  # each cause that is not listed below
@@ -42,12 +42,13 @@ _LABELS: dict[Cause | Accident | None, Message] = {
 def render(template: str, **values: object) -> str:
     """Every value is escaped, and loses its control characters."""
     page = templates("ascend_sim.course.grading").get_template(template)
-    return without_controls(page.render(values))
+    return without_controls(page.render(values, joined=joined, listed=listed, out_of=out_of))
 
 
 def report_page(learners: Sequence[Marked], feedback: Mapping[str, str], **run: object) -> str:
     """`run` says how they were graded: the `lessons`, `seed`, `limits` and `remarks`."""
-    medals = [(each.submission.learner, list(each.medals().values())) for each in learners]
+    now = datetime.now()
+    medals = [(each.submission.label, list(each.medals().values())) for each in learners]
     return render(
         "report.html",
         learners=learners,
@@ -56,7 +57,8 @@ def report_page(learners: Sequence[Marked], feedback: Mapping[str, str], **run: 
         pass_rates=_pass_rates([each for each in learners if each.submission.handed_in]),
         failures=_commonest_failures(learners),
         winners=sorted((m for m in medals if any(m[1])), key=lambda m: m[1], reverse=True),
-        now=datetime.now(),
+        date=tr("{year}-{month:02}-{day:02}", year=now.year, month=now.month, day=now.day),
+        time=f"{now:%H:%M}",
         version=version("ascend-sim"),
         **run,
     )

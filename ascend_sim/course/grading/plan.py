@@ -9,7 +9,10 @@ from ascend_sim.course.grading.syllabus import GradedTask, Lesson
 
 _PLACES = 3  # for one exercise, however often its check cell was copied
 # A cell that only asks the course for something answers nothing.
-_ASKING = re.compile(r"(?:\s|(?:#|from ascend_sim\S* import|hint\(|check\(|progress\().*+)*+")
+_ASKING = re.compile(
+    r"(?:\s|(?:#|from ascend_sim\S* import|(?:hint|check|progress|asc\.set_language)\().*+)*+"
+)
+_COMMENTS = re.compile(r'#[^\n]*|""".*?"""', re.DOTALL)  # whose words differ between editions
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def with_helpers(cells: tuple[NotebookCell, ...], own: list[NotebookCell]) -> li
     """`own`, and each cell that defines a name which they use, directly or through another."""
     found = list(own)
     for user in found:  # it grows on the way
-        words = set(re.findall(r"\w+", user.source))
+        words = set(re.findall(r"\w+", _COMMENTS.sub("", user.source)))
         found += [cell for cell in cells if cell.names & words and cell not in found]
     return found
 

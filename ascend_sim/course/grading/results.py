@@ -6,9 +6,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ascend_sim.course.errors import CommandError
+from ascend_sim.course.errors import CommandError, os_reason
 from ascend_sim.course.file_names import on_disk, safe_stem
 from ascend_sim.course.whole_files import first_free
+from ascend_sim.i18n import N_
 
 _OURS = ("grades.csv", "summary.csv", "report.html", "feedback")
 
@@ -16,19 +17,20 @@ _OURS = ("grades.csv", "summary.csv", "report.html", "feedback")
 def make_folder(out: Path, submissions: Path) -> None:
     """Fail now, and not after an hour of grading."""
     if out.resolve().is_relative_to(submissions.resolve()):
-        raise CommandError(
-            f"{out} is inside the submissions, which are never changed. Give --out a folder "
+        problem = N_(
+            "{out} is inside the submissions, which are never changed. Give --out a folder "
             "beside them."
         )
+        raise CommandError(problem.text({"out": out}))
     if any(submissions.resolve().is_relative_to(out.resolve() / name) for name in _OURS):
-        raise CommandError(f"the results would replace {submissions}. Give --out another folder.")
+        problem = N_("the results would replace {folder}. Give --out another folder.")
+        raise CommandError(problem.text({"folder": submissions}))
     try:
         out.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out).close()
     except OSError as error:
-        raise CommandError(
-            f"cannot write to {out}: {error.strerror}. Give --out a folder that you can write to."
-        ) from error
+        problem = N_("cannot write to {out}: {reason}. Give --out a folder that you can write to.")
+        raise CommandError(problem.text({"out": out, "reason": os_reason(error)})) from error
 
 
 def feedback_paths(learners: Iterable[str]) -> dict[str, str]:
@@ -52,9 +54,8 @@ def write(out: Path, files: Mapping[str, str]) -> Path | None:
         for name, text in files.items():
             (new / on_disk(name)).write_text(text, encoding="utf-8", newline="")
     except OSError as error:
-        raise CommandError(
-            f"cannot write to {out}: {error.strerror}. Make room, or give --out another folder."
-        ) from error
+        problem = N_("cannot write to {out}: {reason}. Make room, or give --out another folder.")
+        raise CommandError(problem.text({"out": out, "reason": os_reason(error)})) from error
     earlier = None
     try:
         if old := [name for name in _OURS if os.path.lexists(out / name)]:
@@ -66,8 +67,10 @@ def write(out: Path, files: Mapping[str, str]) -> Path | None:
             (new / name).rename(out / name)
         new.rmdir()
     except OSError as error:
-        raise CommandError(
-            f"cannot move {error.filename}: {error.strerror}. It may be open in a spreadsheet. "
-            f"Nothing is lost: the new results are in {new}."
-        ) from error
+        problem = N_(
+            "cannot move {file}: {reason}. It may be open in a spreadsheet. "
+            "Nothing is lost: the new results are in {new}."
+        )
+        facts = {"file": error.filename, "reason": os_reason(error), "new": new}
+        raise CommandError(problem.text(facts)) from error
     return earlier

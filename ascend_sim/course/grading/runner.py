@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ascend_sim.course.checks.cpp_answers import WANTS_PYTHON
 from ascend_sim.course.checks.exercise import Cause
+from ascend_sim.course.checks.stubs import not_started
 from ascend_sim.course.grading.cells import NotebookCell
 from ascend_sim.course.grading.kernel import CellError, NotebookKernel, Stopped
 from ascend_sim.course.grading.limits import RESTARTS, TIMEOUTS_PER_NOTEBOOK, Limits
@@ -23,7 +24,7 @@ from ascend_sim.course.grading.outcomes import (
 from ascend_sim.course.grading.plan import Check, answer_cells, is_begun, plan, with_helpers
 from ascend_sim.course.grading.submissions import Notebook
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, joined, tr
 
 _VAGUE_CAUSES = (None, Cause.EXCEPTION, Cause.WRONG_RESULT)
 _STUB_CAUSES = (Cause.NOT_STARTED, Cause.UNFINISHED)
@@ -32,11 +33,6 @@ _IN_A_TEXT_CELL = N_("`{answer}` is in a text cell, which does not run. Make tha
 _NO_KERNEL = N_("In Ascend C, a kernel is declared `__global__ __aicore__ void {answer}(...)`.")
 _AS_GIVEN = N_("`{answer}` is still as it was given.")
 _STILL_RAISES = N_("Code cell {cell} still raises NotImplementedError at line {line}.")
-_STUB_SOMEWHERE = Outcome(
-    GradeStatus.FAILED,
-    str(N_("A function that it calls still raises NotImplementedError.")),
-    cause=Cause.UNFINISHED,
-)
 _FILES_GIVEN = N_(
     "The grader gives a notebook only those files of the work folder that its code names. Keep "
     "the file beside the notebook, and write its name in quotes, with no full path."
@@ -85,7 +81,12 @@ def _may_be_inherited(outcome: Outcome) -> bool:
 
 
 def _not_started(task: GradedTask) -> Outcome:
-    return Outcome(GradeStatus.NOT_STARTED, f"Exercise {task.id}: not started yet")
+    return Outcome(GradeStatus.NOT_STARTED, str(not_started(task.id)))
+
+
+def _stub_somewhere() -> Outcome:
+    message = tr("A function that it calls still raises NotImplementedError.")
+    return Outcome(GradeStatus.FAILED, message, cause=Cause.UNFINISHED)
 
 
 def _stub_in(cell: NotebookCell, indent: str = "[ \t]*") -> Outcome | None:
@@ -98,11 +99,14 @@ def _stub_in(cell: NotebookCell, indent: str = "[ \t]*") -> Outcome | None:
 
 def _cell_failed(cell: NotebookCell, error: CellError) -> Outcome:
     if error.raised == NotImplementedError.__name__:
-        return _stub_in(cell, indent="") or _stub_in(cell) or _STUB_SOMEWHERE
+        return _stub_in(cell, indent="") or _stub_in(cell) or _stub_somewhere()
     text = re.sub(r"\(\d+\.py, (line \d+)\)", r"(\1)", error.text)  # IPython's name for the cell
-    outcome = failed(f"Code cell {cell.number} raised {error.raised}: {text}", error.raised)
+    problem = N_("Code cell {cell} raised {raised}: {error}", raised=error.raised, error=text)
+    outcome = failed(problem.text({"cell": cell.number}), error.raised)
     if outcome.cause is Accident.INPUT:
-        message = f"Code cell {cell.number} asks for input, and nobody is there to type."
+        message = tr(
+            "Code cell {cell} asks for input, and nobody is there to type.", cell=cell.number
+        )
         return replace(outcome, message=message)
     return outcome
 
@@ -133,7 +137,8 @@ class NotebookRun:
         self._seconds_left = TIMEOUTS_PER_NOTEBOOK * limits.seconds
 
     def run(self, kernel: NotebookKernel) -> dict[str, Outcome]:
-        cause, unreached = Accident.DEATH, f"The notebook stopped its kernel over {RESTARTS} times."
+        cause = Accident.DEATH
+        unreached = tr("The notebook stopped its kernel over {limit} times.", limit=RESTARTS)
         for _ in range(1 + RESTARTS):
             try:
                 kernel.begin(self._notebook.attachments)
@@ -146,9 +151,10 @@ class NotebookRun:
                     break
             except _OutOfTime:
                 seconds = TIMEOUTS_PER_NOTEBOOK * self._limits.seconds
-                cause, unreached = Accident.TIME, f"The notebook ran for over {seconds:g} s in all."
+                cause = Accident.TIME
+                unreached = tr("The notebook ran for over {limit:g} s in all.", limit=seconds)
                 break
-        message = f"{unreached} This exercise was not reached."
+        message = joined(unreached, tr("This exercise was not reached."))
         stop = Outcome(GradeStatus.STOPPED, message, cause=cause)
         return {task.id: _advised(self._outcome(task) or stop) for task in self._lesson.tasks}
 
@@ -247,7 +253,7 @@ class NotebookRun:
             if not self._lesson.uses_cpp:
                 return Outcome(GradeStatus.FAILED, str(WANTS_PYTHON), cause=Cause.WRONG_LANGUAGE)
             if outcome.status is GradeStatus.MISSING and not errors:
-                message = f"{outcome.message} {_NO_KERNEL.given(answer=task.answer)}"
+                message = joined(outcome.message, _NO_KERNEL.given(answer=task.answer))
                 return Outcome(GradeStatus.FAILED, message, cause=Cause.WRONG_SIGNATURE)
         if outcome.cause is Cause.COMPILE_ERROR:  # the check has all of the cell's message
             errors = [error for error in errors if error.status is GradeStatus.STOPPED]
@@ -260,7 +266,7 @@ class NotebookRun:
                 return Outcome(GradeStatus.NOT_STARTED, message, answer=task.answer)
         elif outcome.status is GradeStatus.NOT_STARTED and not self._lesson.uses_cpp:
             stub = next(filter(None, map(_stub_in, reversed(own))), None)
-            outcome = replace(stub or _STUB_SOMEWHERE, answer=outcome.answer)
+            outcome = replace(stub or _stub_somewhere(), answer=outcome.answer)
         stopped = any(error.status is GradeStatus.STOPPED for error in errors)
         if outcome.raised == NameError.__name__:
             errors = self._errors_in(with_helpers(self._notebook.cells, own))

@@ -24,7 +24,7 @@ from ascend_sim.course.grading.cells import (
 from ascend_sim.course.grading.defects import Defect, Unusable
 from ascend_sim.course.grading.files import MANIFEST, File, files_in
 from ascend_sim.course.grading.syllabus import GradedTask, Lesson, lesson_named, lessons, lessons_in
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, joined, listed, tr
 
 _NOTHING = N_("Nothing was handed in.")
 
@@ -43,12 +43,14 @@ class Notebook:
         return exercises_in(self.cells)
 
     def is_untouched(self, lesson: Lesson) -> bool:
-        """As it was given: whole, or with only the new exercises."""
+        """As it was given in any edition: whole, or with only the new exercises."""
         code = code_of(self.cells)
         if code in lesson.given_code:
             return True
-        given = tuple(lesson.cells[i] for i in excerpt(lesson.cells, self.exercises))
-        return bool(self.exercises) and code == code_of(given)
+        return bool(self.exercises) and any(
+            code == code_of(tuple(given[i] for i in excerpt(given, self.exercises)))
+            for given in lesson.editions
+        )
 
     def lacks(self, task: GradedTask) -> bool:
         """It has other exercises, but no sign of this one. It may be of an earlier release."""
@@ -61,7 +63,7 @@ class Notebook:
 class Submission:
     """One learner's work. `notebooks` (newest first) and `unusable` go by a lesson's stem."""
 
-    learner: str
+    learner: str  # the same in each language, as tables and file names have it
     handed_in: bool = True
     source: str = ""  # where it lies among the submissions
     signed: str = ""  # the name given to `ascend-sim submit`
@@ -72,6 +74,12 @@ class Submission:
     refusal: str = ""  # why there is nothing to grade
     notes: list[str] = field(default_factory=list)  # on the work; the learner sees them too
     doubts: list[str] = field(default_factory=list)  # on whose it is, for the instructor alone
+    worded_name: str = ""  # `learner` in the grader's language, where the grader added words to it
+
+    @property
+    def label(self) -> str:
+        """What pages and messages call the learner."""
+        return self.worded_name or self.learner
 
     @property
     def name(self) -> str:
@@ -119,7 +127,7 @@ def read_submission(learner: str, source: str, files: Sequence[File]) -> Submiss
 
 
 def refused(learner: str, source: str, problem: Unusable) -> Submission:
-    refusal = f"{problem.about(source)} {N_('Make a new zip with `ascend-sim submit`.')}"
+    refusal = joined(problem.about(source), tr("Make a new zip with `ascend-sim submit`."))
     return Submission(learner, source=source, refusal=refusal, notes=[refusal])
 
 
@@ -134,9 +142,12 @@ def read_work_folder(folder: Path) -> Submission:
     try:
         work = _Sorter(Submission(""), work_files(folder)).sort()
     except Unusable as problem:
-        raise CommandError(f"{problem.about(folder)} Move out what is not the course's.") from None
+        cure = tr("Move out what is not the course's.")
+        raise CommandError(joined(problem.about(folder), cure)) from None
     if not work.notebooks and not work.unusable:
-        raise CommandError(f"{folder} holds no exercise notebook. Name your work folder as DIR.")
+        raise CommandError(
+            tr("{folder} holds no exercise notebook. Name your work folder as DIR.", folder=folder)
+        )
     return work
 
 
@@ -167,7 +178,7 @@ class _Sorter:
             submission.signed = max(signatures, key=submission.learner.__contains__)
         if len(signatures) > 1:
             doubt = N_("It holds zips that `submit` made under different names: {names}.")
-            submission.doubt(doubt.given(names=", ".join(signatures)))
+            submission.doubt(doubt.given(names=listed(signatures)))
         for lesson in lessons():
             if lesson in found:
                 submission.notebooks[lesson.stem] = self._worth_running(found[lesson], lesson)
@@ -177,7 +188,7 @@ class _Sorter:
             if any("solution" in cell.tags for copy in copies for cell in copy.cells)
         ]:
             note = N_("Cells from the course's solutions are in {lessons}.")
-            submission.note(note.given(lessons=", ".join(copied)))
+            submission.note(note.given(lessons=listed(copied)))
         if not found and not submission.notes:
             submission.note(N_("It holds no exercise notebook."))
         return submission
@@ -224,7 +235,7 @@ class _Sorter:
                     "best in {paths}.",
                     lesson=lesson.number,
                     count=len(worked),
-                    paths=", ".join(copy.path for copy in kept),
+                    paths=listed(copy.path for copy in kept),
                 )
             )
         # An untouched copy is never run. It only shows where an exercise can be found.

@@ -11,11 +11,12 @@ from ascend_sim.course.errors import CommandError
 from ascend_sim.course.exercises import catalogue
 from ascend_sim.course.grading.cells import NotebookCell, code_of, read_cells
 from ascend_sim.course.grading.defects import Unusable
-from ascend_sim.course.originals import course_root, damaged_course
+from ascend_sim.course.originals import course_root, damaged_course, original
 from ascend_sim.course.origins import releases
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import LANGUAGES, N_, language, listed, tr, translated
 
 _TITLE = re.compile(r"# (\d\d) · ")
+_IMPORT = "import ascend_sim as asc"  # not prose
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,13 @@ class GradedTask:
     """An exercise, with the name of the function that its check cell passes to `check`."""
 
     id: str
-    title: str
     level: Level
     timed: bool
     answer: str
+
+    @property
+    def title(self) -> str:
+        return translated(catalogue()[self.id].title)
 
     @property
     def core(self) -> bool:
@@ -42,14 +46,14 @@ class GradedTask:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`cells` are those of its untouched exercise notebook; `heading` opens the lesson itself."""
+    """`cells` are those of its untouched exercise notebook, in English."""
 
     stem: str
-    heading: str
     cells: tuple[NotebookCell, ...]
     tasks: tuple[GradedTask, ...]
     taught: frozenset[str] = frozenset()  # what the lesson itself defines and checks
     uses_cpp: bool = False  # only then are its notebooks' `%%ascendc` cells compiled
+    translations: tuple[tuple[NotebookCell, ...], ...] = ()  # `cells` in the other editions
 
     @property
     def number(self) -> str:
@@ -57,22 +61,30 @@ class Lesson:
 
     @property
     def title(self) -> str:
-        return re.sub(r"^#+\s*(Lesson\s*)?\d*\W*", "", self.heading) or self.stem
+        return _title_of(self.stem, language())
 
     @property
     def label(self) -> str:
         return f"{self.number} {self.title}"
 
     @property
+    def editions(self) -> tuple[tuple[NotebookCell, ...], ...]:
+        return (self.cells, *self.translations)
+
+    @property
     def given_code(self) -> list[tuple[str, ...]]:
-        """The digests of the untouched notebook's code cells, today and in each release."""
-        earlier = (release["code"].get(self.stem) for release in releases().values())
-        return [code_of(self.cells), *map(tuple, filter(None, earlier))]
+        """The digests of the untouched notebook's code cells, in each edition and each release."""
+        recorded = (item for release in releases().values() for item in release["code"].items())
+        earlier = (tuple(code) for name, code in recorded if Path(name).name == self.stem)
+        return [*map(code_of, self.editions), *earlier]
 
     def setup(self) -> list[str]:
-        """The code above the first exercise: its imports and helpers."""
+        """The code above the first exercise: its imports and helpers.
+
+        Each learner gets what any edition has there, and a translation adds one import.
+        """
         first = next((i for i, cell in enumerate(self.cells) if cell.headings), 0)
-        return [cell.source for cell in self.cells[:first] if cell.number]
+        return [_IMPORT, *(cell.source for cell in self.cells[:first] if cell.number)]
 
 
 @cache
@@ -82,18 +94,20 @@ def lessons() -> tuple[Lesson, ...]:
         cells = _course_cells(path)
         calls = dict(call for cell in cells if "check" in cell.tags for call in cell.checks)
         tasks = tuple(
-            GradedTask(name, known[name].title, known[name].level, bool(known[name].budget), answer)
+            GradedTask(name, known[name].level, bool(known[name].budget), answer)
             for name, answer in sorted(calls.items())
             if name in known
         )
-        taught = root / "notebooks" / path.name
-        lesson = _course_cells(taught) if taught.exists() else (NotebookCell(""),)
         if tasks:
-            heading, names = _first_line(lesson[0]), _names_and_checks(lesson)
+            names = _names_and_checks(_lesson_cells(path.stem, "en"))
             uses_cpp = any(known[t.id].cpp for t in tasks) or any(c.is_compiled for c in cells)
-            found.append(Lesson(path.stem, heading, cells, tasks, names, uses_cpp))
+            others = {original(root, f"exercises/{path.name}", each) for each in LANGUAGES} - {path}
+            translations = tuple(map(_course_cells, sorted(others)))
+            found.append(Lesson(path.stem, cells, tasks, names, uses_cpp, translations))
     if not found:
-        raise CommandError(f"there are no exercises in {root}; install ascend-sim again")
+        raise CommandError(
+            tr("there are no exercises in {root}; install ascend-sim again", root=root)
+        )
     return tuple(found)
 
 
@@ -156,7 +170,7 @@ def _named_by(word: str) -> list[str]:
             "--only {word} names nothing in the course. Give levels ({levels}), lessons from "
             "{first} to {last}, or exercises, with commas: --only core,00-05,07 or --only 03.2"
         )
-        facts = {"levels": ", ".join(Level), "first": ids[0][:2], "last": ids[-1][:2]}
+        facts = {"levels": listed(Level), "first": ids[0][:2], "last": ids[-1][:2]}
         raise CommandError(problem.text({"word": word, **facts}))
     return found
 
@@ -167,6 +181,16 @@ def _names_and_checks(cells: tuple[NotebookCell, ...]) -> frozenset[str]:
 
 def _first_line(cell: NotebookCell) -> str:
     return "" if cell.number else cell.source.strip().partition("\n")[0]
+
+
+@cache
+def _title_of(stem: str, edition: str) -> str:
+    return re.sub(r"^#+\s*\d*\W*", "", _first_line(_lesson_cells(stem, edition)[0])) or stem
+
+
+def _lesson_cells(stem: str, edition: str) -> tuple[NotebookCell, ...]:
+    path = original(course_root(), f"notebooks/{stem}.ipynb", edition)
+    return _course_cells(path) if path.exists() else (NotebookCell(""),)
 
 
 def _course_cells(path: Path) -> tuple[NotebookCell, ...]:

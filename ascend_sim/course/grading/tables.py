@@ -1,4 +1,7 @@
-"""grades.csv and summary.csv, written so that a spreadsheet shows text as text."""
+"""grades.csv and summary.csv, written so that a spreadsheet shows text as text.
+
+Only `message` and `notes` depend on the language.
+"""
 
 import csv
 import io
@@ -8,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from ascend_sim.course.checks.exercise import Level
 from ascend_sim.course.grading.marks import Marked
 from ascend_sim.course.grading.outcomes import MEDALS
+from ascend_sim.i18n import joined
 
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f]")
 
@@ -39,7 +43,7 @@ def summary_csv(marked: Sequence[Marked], feedback: Mapping[str, str]) -> str:
                 *each.count(Level.EXTRA),
                 *each.medals().values(),
                 feedback[each.submission.learner],
-                " ".join(each.submission.notes),
+                joined(*each.submission.notes),
                 each.submission.name,
                 each.submission.listed_id,
                 each.submission.source,

@@ -8,10 +8,12 @@ from pathlib import PurePosixPath
 from ascend_sim.course.grading.roster.people import FileName, Mention, Person, key, people_named_in
 from ascend_sim.course.grading.submissions import Submission
 from ascend_sim.course.grading.syllabus import without_lesson
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message, listed, speaking
 
 _UNMATCHED = N_("No submission could be matched to this name. Ask the instructor.")
 _WRONG_KIND = N_("{file} was handed in, but only notebooks, folders and zips can be graded.")
+
+_Labels = dict[Person, Message | str]
 
 
 def absentees(
@@ -49,7 +51,8 @@ def absentees(
                 del absent[person]
             for number, person in enumerate(left[count:], 1):
                 label = N_("{name} (absent namesake {number})", name=person.name, number=number)
-                absent[person].learner, absent[person].listed_id = str(label), ""
+                absent[person].listed_id = ""
+                _rename(absent[person], label)
     for stray in strays:
         if len(named := people_named_in(stray.stem, roster)) == 1 and named <= absent.keys():
             theirs_alone = absent[next(iter(named))]
@@ -65,11 +68,19 @@ def _upload(submission: Submission) -> object:
     return FileName(submission.source or submission.learner).text.replace(" ", ""), *work
 
 
-def _absent(person: Person, label: str) -> Submission:
-    return Submission(label, handed_in=False, listed_name=person.name, listed_id=person.id)
+def _absent(person: Person, label: Message | str) -> Submission:
+    absent = Submission("", handed_in=False, listed_name=person.name, listed_id=person.id)
+    _rename(absent, label)
+    return absent
 
 
-def _labels(roster: Sequence[Person]) -> dict[Person, str]:
+def _rename(submission: Submission, label: Message | str) -> None:
+    with speaking("en"):
+        submission.learner = str(label)
+    submission.worded_name = "" if str(label) == submission.learner else str(label)
+
+
+def _labels(roster: Sequence[Person]) -> _Labels:
     """A name, with whatever tells it from its namesakes."""
     names = Counter(key(person.name) for person in roster)
     labels = {
@@ -79,22 +90,20 @@ def _labels(roster: Sequence[Person]) -> dict[Person, str]:
     used = Counter(labels.values())
     with_line = N_("{name} (line {line})")
     return {
-        p: with_line.text({"name": label, "line": p.line}) if used[label] > 1 else label
+        p: with_line.given(name=label, line=p.line) if used[label] > 1 else label
         for p, label in labels.items()
     }
 
 
-def _some(names: Iterable[str], most: int = 6) -> str:
-    listed = list(names)
-    return ", ".join(listed[:most] + ["..."] * (len(listed) > most))
+def _some(names: Iterable[object], most: int = 6) -> str:
+    every = list(names)
+    return listed([*every[:most], *["..."] * (len(every) > most)])
 
 
 class _Search:
     """Looks for one submission's owner, and notes on it what is doubtful."""
 
-    def __init__(
-        self, submission: Submission, roster: Sequence[Person], labels: dict[Person, str]
-    ) -> None:
+    def __init__(self, submission: Submission, roster: Sequence[Person], labels: _Labels) -> None:
         self._submission, self._roster, self._labels = submission, roster, labels
         source = PurePosixPath(submission.source or submission.learner)
         own = source.name.removesuffix(".zip") if submission.source else submission.learner

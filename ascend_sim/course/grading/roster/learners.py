@@ -13,9 +13,9 @@ from ascend_sim.course.grading.roster.layout import Item, by_uploader, is_a_clas
 from ascend_sim.course.grading.roster.people import FileName, Person, key, people_named_in
 from ascend_sim.course.grading.submissions import Submission, read_submission, refused
 from ascend_sim.course.grading.syllabus import without_lesson
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message, joined, listed
 
-_SHAPE = "Put each learner's folder or zip into one folder, and name that."
+_SHAPE = N_("Put each learner's folder or zip into one folder, and name that.")
 
 
 @dataclass
@@ -75,13 +75,13 @@ class Found:
         ]
         if owners and others:
             doubt = N_("It is graded as one learner's, but these name somebody else: {paths}.")
-            submission.doubt(doubt.given(paths=", ".join(others)))
+            submission.doubt(doubt.given(paths=listed(others)))
         elif not owners and (places := may_be_learners(item)):
             doubt = N_(
                 "It is graded as one learner's, but these in it may be different people's: "
                 "{places}. If so, move each to the top of the submissions, and grade again."
             )
-            submission.doubt(doubt.given(places=", ".join(places)))
+            submission.doubt(doubt.given(places=listed(places)))
         self.submissions.append(submission)
 
     def _add_notebooks(self, files: list[File]) -> None:
@@ -99,7 +99,7 @@ def find_learners(folder: Path, roster: Sequence[Person] = ()) -> Found:
     found = Found(roster)
     found.look_through(_items_in(folder, found) if folder.is_dir() else _items_in_a_zip(folder))
     if not found.submissions:
-        raise CommandError(f"{folder} holds no folder and no zip. {_SHAPE}")
+        raise _wrong_shape(N_("{folder} holds no folder and no zip.", folder=folder))
     return found
 
 
@@ -121,10 +121,14 @@ def tell_apart(submissions: Sequence[Submission]) -> None:
         taken.add(each.learner)
 
 
+def _wrong_shape(problem: Message | str) -> CommandError:
+    return CommandError(joined(problem, _SHAPE))
+
+
 def _items_in(folder: Path, found: Found) -> Iterator[Item]:
     """One at a time, so that only one item's zips are in memory."""
     if any((folder / "exercises").glob("*.ipynb")):
-        raise CommandError(f"{folder} is one learner's work folder, not a class. {_SHAPE}")
+        raise _wrong_shape(N_("{folder} is one learner's work folder, not a class.", folder=folder))
     for path in sorted(folder.iterdir(), key=lambda path: (not path.is_dir(), path.name)):
         label = PurePosixPath(as_text(path.name))
         try:
@@ -136,12 +140,12 @@ def _items_in(folder: Path, found: Found) -> Iterator[Item]:
 
 def _items_in_a_zip(path: Path) -> Iterator[Item]:
     if path.suffix.lower() != ".zip" or not path.exists():
-        problem = f"{path} is a file." if path.exists() else f"{path} is missing."
-        raise CommandError(f"{problem} {_SHAPE}")
+        problem = N_("{path} is a file.") if path.exists() else N_("{path} is missing.")
+        raise _wrong_shape(problem.given(path=path))
     try:
         whole = Item(PurePosixPath(as_text(path.name)), files_in(path))
         if whole.file and isinstance(whole.file.open, Unusable):
             raise whole.file.open
     except Unusable as unusable:
-        raise CommandError(f"{unusable.about(path)} {_SHAPE}") from None
+        raise _wrong_shape(unusable.about(path)) from None
     return iter([whole] if whole.is_a_work_folder else whole.children)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from ascend_sim.course.errors import CommandError
+from ascend_sim.course.errors import CommandError, os_reason
 from ascend_sim.course.grading.limits import MB
 from ascend_sim.course.grading.roster.people import HAN, Person, key, person_from
 from ascend_sim.course.grading.roster.table import (
@@ -18,11 +18,11 @@ from ascend_sim.course.grading.roster.table import (
 )
 from ascend_sim.datasets.lines import Text, read_text, shown
 from ascend_sim.datasets.tables import SEPARATORS, Row, first_rows, read_rows
-from ascend_sim.i18n import N_, Nn_, as_ranges
+from ascend_sim.i18n import N_, Nn_, as_ranges, joined, listed, tr
 
 _TITLE_ROWS = 10  # further down, a lone `user` is somebody's login
 _PADDING = ' \t\u3000,;"'
-_SHAPE = "Give one name a line, or a CSV file with a column headed `name` or `id`."
+_SHAPE = N_("Give one name a line, or a CSV file with a column headed `name` or `id`.")
 _COMMENT = re.compile(r"#(?!\S*[,;\t])")  # but not a first cell such as `#` or `#N/A`
 _NUMBERING = re.compile(r"^\d{1,3}\s*[.、)）]\s*(?=\D)|^\d{1,3}\s+(?=\d{4})")
 _SEVERAL_NAMES = re.compile(rf"[{HAN}]{{2,4}}(?:\s+[{HAN}]{{2,4}}){{2,}}")
@@ -40,12 +40,14 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
         with path.open("rb") as stream:
             content = stream.read(MB + 1)
         if len(content) > MB:
-            raise ValueError(f"it is over 1 MB. {_SHAPE}")
+            raise ValueError(N_("it is over 1 MB.") + _SHAPE)
         people = _people(read_text(content, encoding), doubtful_lines)
     except OSError as error:
-        raise CommandError(f"cannot read the roster {path}: {error.strerror}. {_SHAPE}") from error
+        problem = tr("cannot read the roster {path}: {reason}.", path=path, reason=os_reason(error))
+        raise CommandError(joined(problem, _SHAPE)) from error
     except ValueError as error:
-        raise CommandError(f"cannot read the roster {path}: {error}") from error
+        problem = tr("cannot read the roster {path}: {problem}", path=path, problem=error)
+        raise CommandError(problem) from error
     # Only an ID shows that two rows are one person.
     distinct: dict[object, Person] = {}
     for person in people:
@@ -82,7 +84,7 @@ def _notes(roster: Sequence[Person], doubtful_lines: list[int]) -> list[str]:
         notes.append(note.given(name=people[0].name, lines=as_ranges({p.line for p in people})))
     for people in _sharing(roster, lambda person: key(person.id)):
         note = N_("These people have the same ID, {id}: {names}.", id=people[0].id)
-        notes.append(note.given(names=", ".join(person.name for person in people)))
+        notes.append(note.given(names=listed(person.name for person in people)))
     return list(map(str, notes))
 
 
@@ -110,18 +112,19 @@ def _people(text: Text, doubtful_lines: list[int]) -> list[Person]:
         is_split = any(len(row.filled) > 1 for m in SEPARATORS for row in first_rows(lines, m))
         if is_split and not all(person.names and len(person.aliases) > 1 for person in people):
             raise ValueError(
-                f"it has several columns, and no heading says which has names. {_SHAPE}"
+                N_("it has several columns, and no heading says which has names.") + _SHAPE
             )
     if not header or len(header.cells) == 1:
         doubtful_lines += [row.line for row in rows if "\n" in row.text]
     for person in people:
         if garbled := next(filter(text.is_garbled, person.aliases), None):
-            raise ValueError(
-                f"line {person.line} has {shown(garbled)}, which is garbled. "
+            problem = N_(
+                "line {line} has {text}, which is garbled. "
                 "Save the file as UTF-8 ('CSV UTF-8' in Excel), or give --roster-encoding."
             )
+            raise ValueError(problem.given(line=person.line, text=shown(garbled)))
     if not people:
-        raise ValueError(f"it holds no names. {_SHAPE}")
+        raise ValueError(N_("it holds no names.") + _SHAPE)
     return people
 
 

@@ -20,17 +20,17 @@ TITLE = re.compile(r".*(?:\d班|名单)")  # where it stands alone in its row
 class _Column(Enum):
     """Each with its headings, the most telling first."""
 
-    NAME = (
+    NAME = (  # not prose
         "姓名 学生姓名 學生姓名 学员姓名 真实姓名 全名 学员 学生 名字 "
         "learner name fullname studentname realname student"
     )
-    FIRST = "firstname givenname 名"
-    LAST = "lastname surname familyname 姓 姓氏"
-    ID = (
+    FIRST = "firstname givenname 名"  # not prose
+    LAST = "lastname surname familyname 姓 姓氏"  # not prose
+    ID = (  # not prose
         "学号 學號 学生学号 学号工号 学工号 学籍号 学生编号 学员编号 studentid studentnumber "
         "studentno idnumber sisuserid 工号 考号 username user login sisloginid 用户名 账号 id"
     )
-    GROUP = "班级 班級 行政班 行政班级 班级名称 专业班级 教学班 class section group"
+    GROUP = "班级 班級 行政班 行政班级 班级名称 专业班级 教学班 class section group"  # not prose
 
 
 _HEADINGS = {heading: column for column in _Column for heading in column.value.split()}
