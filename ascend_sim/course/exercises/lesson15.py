@@ -23,7 +23,7 @@ from ascend_sim.course.checks.exercise import (
 from ascend_sim.course.checks.forbidden import AnswerKind
 from ascend_sim.course.checks.kernels import Technique, Trial
 from ascend_sim.course.checks.launches import check_launches
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_, listed, tr
 from ascend_sim.runtime.settings import Settings, Simulation, using
 
 KINDS = 4
@@ -32,7 +32,7 @@ KINDS = 4
 def _operator(answer: Answer) -> CpuOperator:
     if not isinstance(answer, CpuOperator):
         raise CheckFailed(
-            "Keep the line @aicpu.register_cpu_kernel(...) above your kernel.",
+            tr("Keep the line @aicpu.register_cpu_kernel(...) above your kernel."),
             cause=Cause.WRONG_SIGNATURE,
         )
     return answer
@@ -51,9 +51,13 @@ def _written_in_parallel(share: float, complaint: str) -> Technique[Simulation]:
     return technique
 
 
+def _case(x: Array) -> str:
+    return tr("{name} of shape {shape}", name="x", shape=x.shape)
+
+
 def _bounds(prototype: Prototype, x: Array) -> list[list[tuple[int, int]]]:
     """For each output, the least and the most length of each axis."""
-    with judging.trying(f"x of shape {x.shape}"):
+    with judging.trying(_case(x)):
         plans = prototype.plan_outputs(prototype.checked_inputs([x]), prototype.attrs)
     return [bounds for _, bounds in plans.values()]
 
@@ -63,7 +67,8 @@ def _loose_shape(x: Array, output: str, bounds: list[tuple[int, int]]) -> CheckF
         "Its results are right, but shape inference could say more. For an x of shape {shape}, it "
         "allows `{output}` these lengths: {lengths}."
     )
-    lengths = ", ".join(f"{low} to {high}" for low, high in bounds)
+    axis = Np_("the lengths that an axis may have", "{low} to {high}")
+    lengths = listed(axis.given(low=low, high=high) for low, high in bounds)
     facts = {"shape": str(x.shape), "output": output, "lengths": lengths}
     return CheckFailed(problem.text(facts), cause=Cause.TECHNIQUE)
 
@@ -113,7 +118,7 @@ def _split(answer: Answer, seed: int) -> Passed:
         x = 10 + np.arange(mask.size)
         arguments = {"x": x, "mask": mask, "grain": 2 if mask.size < 10 else 1000}
         trials.append(Trial(arguments, {"y": np.r_[x[mask], x[~mask]]}, explored=mask.size == 4))
-    complaint = "`y` must be written by shards alone: at least four, on more than one core."
+    complaint = tr("`y` must be written by shards alone: at least four, on more than one core.")
     techniques = [_written_in_parallel(1, complaint)]
     return check_launches(_operator(answer), AnswerKind.KERNEL, trials, seed, techniques=techniques)
 
@@ -172,7 +177,7 @@ def _uses_the_grain(launches: Simulation, trial: Trial) -> str | None:
     shards = _cpu_run(launches).shards
     if trial.arguments["x"].size <= trial.arguments["grain"] or len({s.core for s in shards}) > 1:
         return None
-    return (
+    return tr(
         "`x` is longer than `grain`, but one core does all the work. The stage with one loop is "
         "done: now cut `x` into pieces, and share them with parallel_for."
     )
@@ -184,21 +189,21 @@ def _wrong_runs(got: Array, trial: Trial) -> str | None:
     if got.ndim != 1 or not x.size:
         return None
     if got.size == x.size > values.size and not in_pieces:
-        return "the outputs have room for the most runs. Set their shapes to the number found."
+        return tr("the outputs have room for the most runs. Set their shapes to the number found.")
     if got.size > values.size and in_pieces:
-        return (
+        return tr(
             "a run that crosses a boundary between pieces is found twice. A piece's first element "
             "begins a run only if it differs from the element before it."
         )
     if got.size < values.size:
-        return (
+        return tr(
             "a run is missing. The first element of `x` always begins a run, whatever its value, "
             "and the last run must be written too, although no other value follows it."
         )
     if got.size == values.size and not np.isin(got, x).any() and in_pieces:  # these are the counts
-        return "a run's length must include its elements in the following pieces."
+        return tr("a run's length must include its elements in the following pieces.")
     if got.size == values.size and in_pieces and sorted(got) == sorted(values):
-        return "a piece's place must come from the counts of the pieces before it."
+        return tr("a piece's place must come from the counts of the pieces before it.")
     return None
 
 
@@ -213,15 +218,17 @@ def _registered(answer: Answer) -> CpuOperator:
     except Exception:
         pass  # any real kernel fails without a context
     raise CheckFailed(
-        "Declare an aicpu.Prototype, and put @aicpu.register_cpu_kernel(...) with it above your "
-        "kernel.",
+        tr(
+            "Declare an aicpu.Prototype, and put @aicpu.register_cpu_kernel(...) with it above "
+            "your kernel."
+        ),
         cause=Cause.WRONG_SIGNATURE,
     )
 
 
 def _require_the_prototype(prototype: Prototype) -> None:
     if len(prototype.inputs) != 1 or len(prototype.outputs) != 2 or "grain" not in prototype.attrs:
-        message = "The prototype must have one input, two outputs, and an attribute `grain`."
+        message = tr("The prototype must have one input, two outputs, and an attribute `grain`.")
         raise CheckFailed(message, cause=Cause.WRONG_SIGNATURE)
     for dtype in map(np.dtype, (np.int32, np.int64, np.int16, np.uint64, np.float32)):
         accepted = False
@@ -237,13 +244,13 @@ def _require_the_prototype(prototype: Prototype) -> None:
 
 def _refuses_other_shapes(operator: CpuOperator) -> None:
     for x in (np.full((2, 3), 50), np.array(50)):
-        with judging.trying(f"x of shape {x.shape}"), using(Settings()):
+        with judging.trying(_case(x)), using(Settings()):
             try:
                 operator(x)
             except StatusError as error:
                 if error.status is Status.PARAM_INVALID:
                     continue
-            raise CheckFailed("This x does not have one axis, so return Status.PARAM_INVALID.")
+            raise CheckFailed(tr("This x does not have one axis, so return Status.PARAM_INVALID."))
 
 
 @exercise("15.4", "UniqueConsecutive", level=Level.PROJECT, minutes=45)
@@ -262,7 +269,9 @@ def _refuses_other_shapes(operator: CpuOperator) -> None:
 def _unique_consecutive(answer: Answer, seed: int) -> Passed:
     operator, trials = _registered(answer), _runs_trials(np.random.default_rng(seed))
     _require_the_prototype(operator.prototype)
-    complaint = "At least four shards, on more than one core, must write 90% or more of `values`."
+    complaint = tr(
+        "At least four shards, on more than one core, must write 90% or more of `values`."
+    )
     passed = check_launches(
         operator,
         AnswerKind.KERNEL,

@@ -9,6 +9,7 @@ from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, h
 from ascend_sim.course.checks.forbidden import AnswerKind
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.launches import check_launches
+from ascend_sim.i18n import N_, tr
 from ascend_sim.runtime.run import collector_paused
 from ascend_sim.runtime.settings import Simulation
 from ascend_sim.trace.accesses import WRITES
@@ -57,7 +58,9 @@ def _on_the_device(launches: Simulation, trial: Trial) -> str | None:
     out, table = (array.nbytes for array in trial.expected.values())
     if table in written and any(out <= size < 2 * out for size in written):
         return None
-    return "NumPy on the host made some of the results. Kernels, or `ops`, must write both arrays."
+    return tr(
+        "NumPy on the host made some of the results. Kernels, or `ops`, must write both arrays."
+    )
 
 
 def _why_wrong_step(got: Array, trial: Trial) -> str | None:
@@ -65,16 +68,20 @@ def _why_wrong_step(got: Array, trial: Trial) -> str | None:
     given, expected = trial.arrays, trial.expected
     rows = hashing.fmix64(given["ids"][given["mask"]]) % ROWS
     if np.array_equal(got, expected["table"]):
-        return "the results are in the wrong order. Return the rows first, and the table second."
+        return tr(
+            "the results are in the wrong order. Return the rows first, and the table second."
+        )
     if got.shape == given["table"].shape:
         return _why_wrong_table(got - given["table"], expected["table"] - given["table"], rows)
     if got.shape != expected["out"].shape:
-        return "`out` needs one row for each real click: also for a repeated ID, and for the ID 0."
+        return tr(
+            "`out` needs one row for each real click: also for a repeated ID, and for the ID 0."
+        )
     if np.array_equal(got, expected["table"][rows]):
-        return "these rows are already updated. The lookup must come before the update."
+        return tr("these rows are already updated. The lookup must come before the update.")
     if (got[:, None] == expected["out"]).all(axis=2).any(axis=1).all():
-        return "these rows are in the batch, but belong to other clicks. Check the last lookup."
-    return (
+        return tr("these rows are in the batch, but belong to other clicks. Check the last lookup.")
+    return tr(
         "some of these are not the rows that the IDs hash to. Check which array each lookup's "
         "index belongs to, and that nothing is updated before the lookup."
     )
@@ -84,14 +91,16 @@ def _why_wrong_table(change: Array, wanted: Array, rows: Array) -> str | None:
     wrong = np.flatnonzero((change != wanted).any(axis=1))
     clicks = np.bincount(rows.astype(np.intp), minlength=ROWS)
     if not change.any():
-        return "the table has not changed. Note that ops.sparse_update returns a new table."
+        return tr("the table has not changed. Note that ops.sparse_update returns a new table.")
     if not clicks[wrong].all():
-        return "rows with no click have changed. The update's index must be a row of the table."
+        return tr("rows with no click have changed. The update's index must be a row of the table.")
     if any(np.array_equal(change, wanted * factor) for factor in (-1, 1 / LR, -1 / LR)):
-        return "the right rows change, but by the wrong factor. Add -LR times each gradient."
+        return tr("the right rows change, but by the wrong factor. Add -LR times each gradient.")
     if (clicks[wrong] > 1).all():
-        return "only rows with several clicks are wrong. Each of their gradients must count once."
-    return (
+        return tr(
+            "only rows with several clicks are wrong. Each of their gradients must count once."
+        )
+    return tr(
         "some gradients are lost, or reach another click's row. Check the last block, and the "
         "rows that share a slot or a sum."
     )
@@ -128,22 +137,28 @@ def _why_wrong_sums(got: Array, trial: Trial) -> str | None:
     wrong = got != trial.expected["out"]
     last = mask & (mask[:, ::-1].cumsum(axis=1)[:, ::-1] == 1)
     for counted, advice in (
-        (np.ones_like(mask), "it adds every entry. Add only those whose mask is true."),
-        (ids != 0, "it takes the ID 0 for padding. Only the mask says which entries are real."),
-        (mask.cumprod(axis=1), "it stops at the first false entry, but real ones can follow it."),
-        (last, "only the last row of each user counts. Add the rows, and store the total once."),
+        (np.ones_like(mask), N_("it adds every entry. Add only those whose mask is true.")),
+        (ids != 0, N_("it takes the ID 0 for padding. Only the mask says which entries are real.")),
+        (
+            mask.cumprod(axis=1),
+            N_("it stops at the first false entry, but real ones can follow it."),
+        ),
+        (
+            last,
+            N_("only the last row of each user counts. Add the rows, and store the total once."),
+        ),
     ):
         if np.array_equal(got, (table[rows] * counted[..., None]).sum(axis=1)):
-            return advice
+            return str(advice)
     without_width = table.ravel()[rows[..., None] + np.arange(WIDTH)]
     if np.array_equal(got, (without_width * mask[..., None]).sum(axis=1)):
-        return "the table is flat, so a row starts at element row * WIDTH."
+        return tr("the table is flat, so a row starts at element row * WIDTH.")
     if not wrong[mask.any(axis=1)].any():
-        return "a user with no real entry must get zeros. `out` starts as junk, so store them."
+        return tr("a user with no real entry must get zeros. `out` starts as junk, so store them.")
     if not wrong[:, 0].any():
-        return "only column 0 is right. Each user has WIDTH elements in `out`."
+        return tr("only column 0 is right. Each user has WIDTH elements in `out`.")
     if not wrong[0].any():
-        return (
+        return tr(
             "only the first users are right. User u's entries start at u * length, and there may "
             "be more elements than threads."
         )

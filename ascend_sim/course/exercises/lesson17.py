@@ -6,13 +6,13 @@ from ascend_sim.course.checks.exercise import Array, Cause, Level, exercise, hin
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.short_stores import short_store
 from ascend_sim.course.checks.techniques import every_block_helps, overlapping_tiles, vector_unit
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
 
-_TAIL = (
+_TAIL = N_(
     "the last tile is shorter than the others. Give its count to every call, and copy it with "
     "DataCopyPad, whose length is in bytes."
 )
-_NOT_LOADED = (
+_NOT_LOADED = N_(
     "a load is shorter than the calls that use it, or a call reads the wrong tensor. DataCopyPad "
     "counts bytes, and not elements."
 )
@@ -23,9 +23,9 @@ def _explain_clip(got: Array, trial: Trial) -> str | None:
         return cause
     x, low, high = trial.arrays["x"], trial.numbers["low"], trial.numbers["high"]
     if np.all(got == low) or np.all(got == high):
-        return "Maxs and Mins are exchanged. Maxs sets the lower limit, and Mins the upper one."
+        return tr("Maxs and Mins are exchanged. Maxs sets the lower limit, and Mins the upper one.")
     if np.array_equal(got, np.minimum(x, high)) or np.array_equal(got, np.maximum(x, low)):
-        return "only one limit is applied. The second call must read the result of the first."
+        return tr("only one limit is applied. The second call must read the result of the first.")
     return None
 
 
@@ -57,9 +57,9 @@ def _explain_excess(got: Array, trial: Trial) -> str | None:
         return cause
     difference = trial.arrays["x"] - trial.arrays["y"]
     if np.array_equal(got, difference * difference):
-        return "a negative difference is squared too. Raise it to 0 first."
+        return tr("a negative difference is squared too. Raise it to 0 first.")
     if np.array_equal(got, np.minimum(difference, 0) ** 2):
-        return "it keeps the negative differences. Compute x - y, and use Maxs."
+        return tr("it keeps the negative differences. Compute x - y, and use Maxs.")
     reason = N_("T is {dtype} in this case. Every size must use sizeof(T), and every tensor T.")
     return reason.text({"dtype": got.dtype.name})
 
@@ -76,9 +76,13 @@ def _explain_excess(got: Array, trial: Trial) -> str | None:
     vector_unit,
     explain=_explain_excess,
     faults={
-        Cause.BOUNDS: "a size is right for only one type, or for only some n. Use n * sizeof(T).",
-        Cause.RACE: "a pipe does not wait for another. You need no flags: put "
-        "PipeBarrier<PIPE_ALL>(); after the loads, and again before the store. Or use queues.",
+        Cause.BOUNDS: N_(
+            "a size is right for only one type, or for only some n. Use n * sizeof(T)."
+        ),
+        Cause.RACE: N_(
+            "a pipe does not wait for another. You need no flags: put "
+            "PipeBarrier<PIPE_ALL>(); after the loads, and again before the store. Or use queues."
+        ),
         Cause.UNINITIALISED: _NOT_LOADED,
     },
 )
@@ -97,7 +101,7 @@ def _explain_rows(got: Array, trial: Trial) -> str | None:
     if cause := short_store(got, trial):
         return cause
     if np.all((got - trial.expected["out"]) % 2**32 == 0):
-        return (
+        return tr(
             "the error is a multiple of 2^32, so some arithmetic had only 32 bits. The operands "
             "decide the width of a result."
         )
@@ -118,8 +122,8 @@ def _explain_rows(got: Array, trial: Trial) -> str | None:
     every_block_helps,
     explain=_explain_rows,
     faults={
-        Cause.BOUNDS: "`mine` or `count` is too large. Print both, for every block.",
-        Cause.RACE: "the shares of two blocks overlap. Print `mine`, for every block.",
+        Cause.BOUNDS: N_("`mine` or `count` is too large. Print both, for every block."),
+        Cause.RACE: N_("the shares of two blocks overlap. Print `mine`, for every block."),
     },
 )
 def _table_rows(rng: np.random.Generator) -> Trials:
@@ -137,12 +141,14 @@ def _explain_scores(got: Array, trial: Trial) -> str | None:
         return cause
     scores, clicks, decay = trial.arrays["scores"], trial.arrays["clicks"], trial.numbers["decay"]
     if np.allclose(got, scores * decay):
-        return "the clicks add nothing. ReinterpretCast keeps the bits; Cast converts the values."
+        return tr(
+            "the clicks add nothing. ReinterpretCast keeps the bits; Cast converts the values."
+        )
     if np.array_equal(got, (scores + clicks) * decay):
-        return "the clicks are multiplied too. Multiply the scores first, and then add."
+        return tr("the clicks are multiplied too. Multiply the scores first, and then add.")
     wrong = np.flatnonzero(got != trial.expected["out"])
     if wrong[0] and wrong.size == got.size - wrong[0]:
-        return "the last elements belong to no block, or to no tile. Round each division up."
+        return tr("the last elements belong to no block, or to no tile. Round each division up.")
     return None
 
 
@@ -161,9 +167,11 @@ def _explain_scores(got: Array, trial: Trial) -> str | None:
     overlapping_tiles,
     explain=_explain_scores,
     faults={
-        Cause.BOUNDS: "a share or a tile goes past n. Did an unsigned subtraction wrap?",
+        Cause.BOUNDS: N_("a share or a tile goes past n. Did an unsigned subtraction wrap?"),
         Cause.UNINITIALISED: _NOT_LOADED,
-        Cause.UB_OVERFLOW: "a block's share can be larger than UB. Work on it one tile at a time.",
+        Cause.UB_OVERFLOW: N_(
+            "a block's share can be larger than UB. Work on it one tile at a time."
+        ),
     },
 )
 def _decay_scores(rng: np.random.Generator) -> Trials:

@@ -39,15 +39,10 @@ def _operator_trial(
     arguments: dict[str, Any], y: Array, chip: str, tolerance: float | Tolerance = 0
 ) -> Trial:
     x = arguments["x"]
-    attributes = [f", {name} = {v}" for name, v in arguments.items() if not np.ndim(v)]
-    name = N_(
-        "{dtype} of shape {shape}{attributes}, on the {chip}",
-        dtype=x.dtype.name,
-        shape=str(x.shape),
-        attributes="".join(attributes),
-        chip=chip,
-    )
-    return Trial(arguments, {"y": y}, chip=chip, tolerance=tolerance, name=str(name))
+    array = N_("{dtype} of shape {shape}", dtype=x.dtype.name, shape=x.shape)
+    attributes = [f"{name} = {v}" for name, v in arguments.items() if not np.ndim(v)]
+    name = N_("{case}, on the {chip}", case=judging.as_a_case([array, *attributes]), chip=chip)
+    return Trial(arguments, {"y": y}, chip=chip, tolerance=tolerance, name=name)
 
 
 def _stores(run: asc.Run) -> list[Copy]:

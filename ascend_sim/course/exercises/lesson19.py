@@ -6,6 +6,7 @@ import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Array, Cause, Level, exercise, hints
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_accesses, vector_unit
+from ascend_sim.i18n import N_, tr
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.records import VectorCall
 
@@ -18,7 +19,7 @@ def _unsigned_left_shifts(run: asc.Run, trial: Trial) -> str | None:
     shifts = (i for i in run.trace if isinstance(i, VectorCall) and i.op == "shift_left")
     if all(shift.work.dtype.numpy.kind == "u" for shift in shifts):
         return None
-    return (
+    return tr(
         "It shifts a signed tensor to the left. On the chip that may keep the sign bit, so shift "
         "an unsigned view."
     )
@@ -28,14 +29,14 @@ def _explain_field(got: Array, trial: Trial) -> str | None:
     start, expected = int(trial.numbers["start"]), trial.expected["out"]
     wrong_bits = np.bitwise_or.reduce((got ^ expected).view(np.uint32))
     if int(wrong_bits) % 2 ** (32 - start):
-        return (
+        return tr(
             "the lowest 32 - start bits are wrong. They must come from the LOW word alone, so "
             "check the distance of both shifts."
         )
     keys = trial.arrays["keys"]
     if np.all((got == expected) | (keys.astype(np.int32) < 0)):
-        return "a shift to the right is signed, so it copies the top bit of the low word."
-    return "the top `start` bits of the result are wrong. They are the lowest of the HIGH word."
+        return tr("a shift to the right is signed, so it copies the top bit of the low word.")
+    return tr("the top `start` bits of the result are wrong. They are the lowest of the HIGH word.")
 
 
 @exercise("19.1", "Bits from both halves", level=Level.EXTRA, minutes=10, cpp=True)
@@ -59,11 +60,11 @@ def _explain_known(got: Array, trial: Trial) -> str | None:
     ids, limit, expected = trial.arrays["ids"], trial.numbers["limit"], trial.expected["out"]
     wrong = ids[got != expected]
     if np.array_equal(got, -expected):
-        return "the signs are wrong. A shift by 31 gives -1, and not 1."
+        return tr("the signs are wrong. A shift by 31 gives -1, and not 1.")
     if np.all(wrong == limit):
-        return "an ID that equals `limit` is unknown too."
+        return tr("an ID that equals `limit` is unknown too.")
     if wrong.min() > _LARGEST_ID:
-        return "only IDs above 2^24 are wrong. A float32 cannot hold them exactly."
+        return tr("only IDs above 2^24 are wrong. A float32 cannot hold them exactly.")
     return None
 
 
@@ -88,10 +89,10 @@ def _known_ids(rng: np.random.Generator) -> Trials:
 
 def _sorting_instructions(run: asc.Run, trial: Trial) -> str | None:
     if not {"sort32", "mrg_sort"} <= {instruction.op for instruction in run.trace}:
-        return "It must sort with the chip's sorting instructions."
+        return tr("It must sort with the chip's sorting instructions.")
     accesses = sum(scalar_accesses(run, op) for op in (AccessKind.GET_VALUE, AccessKind.SET_VALUE))
     if accesses > _FEW_SCALAR_ACCESSES:
-        return (
+        return tr(
             "It uses GetValue or SetValue more than 16 times. Use vector calls, also for the "
             "padding: fill a whole tensor first, and then copy the data over its start."
         )
@@ -101,16 +102,16 @@ def _sorting_instructions(run: asc.Run, trial: Trial) -> str | None:
 def _explain_best(got: Array, trial: Trial) -> str | None:
     scores = trial.arrays["scores"]
     if got.min() < 0 or got.max() >= scores.size:
-        return (
+        return tr(
             "that is no index of a score. Take the HIGH word of each record, and pad with a score "
             "that is lower than every real one."
         )
     if np.unique(got).size < got.size:
-        return "an index appears twice, so two lists overlap. A record takes two floats."
+        return tr("an index appears twice, so two lists overlap. A record takes two floats.")
     if (rises := np.flatnonzero(np.diff(scores[got]) > 0)).size == 0:
-        return "equal scores are in the wrong order. Give MrgSort its lists from first to last."
+        return tr("equal scores are in the wrong order. Give MrgSort its lists from first to last.")
     if np.all(rises % 32 == 31):
-        return "the result is several sorted lists. It needs another round of MrgSort."
+        return tr("the result is several sorted lists. It needs another round of MrgSort.")
     return None
 
 
@@ -129,8 +130,8 @@ def _explain_best(got: Array, trial: Trial) -> str | None:
     _sorting_instructions,
     explain=_explain_best,
     faults={
-        Cause.UNINITIALISED: "the sort reads lanes beyond n. Fill them with a low score first.",
-        Cause.ALIGNMENT: "a view that starts at n is not aligned. Fill the whole tensor first.",
+        Cause.UNINITIALISED: N_("the sort reads lanes beyond n. Fill them with a low score first."),
+        Cause.ALIGNMENT: N_("a view that starts at n is not aligned. Fill the whole tensor first."),
     },
 )
 def _best_first(rng: np.random.Generator) -> Trials:
@@ -146,16 +147,18 @@ def _explain_counts(got: Array, trial: Trial) -> str | None:
     """`got` may be any of the three outputs."""
     values, counts = trial.expected["values"], trial.expected["counts"]
     if got.shape != values.shape:
-        return "`total` must get the number of runs, as GatherMask reports it."
+        return tr("`total` must get the number of runs, as GatherMask reports it.")
     end = int(got.sum())
     if np.array_equal(got[:-1], counts[:-1]) and 0 < end <= 2048 and end % 32 == 0:
-        return "only the last count is wrong. The last run ends at n, and not after the padding."
+        return tr(
+            "only the last count is wrong. The last run ends at n, and not after the padding."
+        )
     if got[0] == 0 and values[0] != 0:
-        return "the padding sorts before the IDs. It must be at least as large as any ID."
+        return tr("the padding sorts before the IDs. It must be at least as large as any ID.")
     if got.size == 1:
-        return "a run is lost. The first ID is always a head, and the last run ends at n."
+        return tr("a run is lost. The first ID is always a head, and the last run ends at n.")
     if np.array_equal(got, values[::-1]):
-        return "the values are in falling order. The sort puts the largest score first."
+        return tr("the values are in falling order. The sort puts the largest score first.")
     return None
 
 
@@ -172,8 +175,10 @@ def _explain_counts(got: Array, trial: Trial) -> str | None:
     _sorting_instructions,
     explain=_explain_counts,
     faults={
-        Cause.UNINITIALISED: "the lanes beyond n, or the start after the last run, have no value.",
-        Cause.BOUNDS: (
+        Cause.UNINITIALISED: N_(
+            "the lanes beyond n, or the start after the last run, have no value."
+        ),
+        Cause.BOUNDS: N_(
             "if it is in `values` or `counts`, the kernel stores more than the distinct IDs. Is "
             "the padding counted as a run?"
         ),
