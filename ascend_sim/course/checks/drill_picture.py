@@ -5,10 +5,12 @@ from typing import Any
 
 from ascend_sim.course.checks.drill_frame import Launch
 from ascend_sim.trace.regions import Region
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.style import Picture
 from ascend_sim.viz.launches.element_chart import Row, element_chart
 
 
+@legible
 def picture_of(
     launch: Launch,
     mistakes: Mapping[Region, Mapping[int, Any]],

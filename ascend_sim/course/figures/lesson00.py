@@ -3,6 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from ascend_sim import viz
+from ascend_sim.i18n import (
+    N_,
+)
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture
 
 
@@ -14,11 +18,13 @@ def round_trip_chart(
 
     def draw(link_speed: float) -> Picture:
         times = {
-            f"round trip at {link_speed} GB/s": [round_trip_us(n, link_speed) for n in batches],
-            "on the device (modelled)": list(on_device_us.values()),
+            made_up_name(N_("round trip at {speed} GB/s", speed=link_speed)): [
+                round_trip_us(n, link_speed) for n in batches
+            ],
+            made_up_name(N_("on the device (modelled)")): list(on_device_us.values()),
         }
         return viz.curves(
-            batches, times, x_label="IDs", y_label="time (µs)", log_x=True, log_y=True
+            batches, times, x_label=N_("IDs"), y_label=N_("time (µs)"), log_x=True, log_y=True
         )
 
     return draw

@@ -8,7 +8,12 @@ from numpy.typing import NDArray
 import ascend_sim as asc
 from ascend_sim import viz
 from ascend_sim.course.helpers import C1, C2, gm_tensor
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+)
 from ascend_sim.runtime.address import GlobalAddress
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture
 
 
@@ -29,7 +34,15 @@ def scalar_us(keys: NDArray[np.int64]) -> float:
 
 def speed_chart(scalar: Mapping[int, float], vector: Mapping[int, float]) -> Picture:
     """The two kernels' times in µs, by the number of keys."""
-    times = {"scalar": [scalar[n] for n in vector], "vector": list(vector.values())}
+    times = {
+        made_up_name(Np_("a kernel", "scalar")): [scalar[n] for n in vector],
+        made_up_name(Np_("a kernel", "vector")): list(vector.values()),
+    }
     return viz.curves(
-        list(vector), times, x_label="keys", y_label="modelled time (µs)", log_x=True, log_y=True
+        list(vector),
+        times,
+        x_label=Np_("how many", "keys"),
+        y_label=N_("modelled time (µs)"),
+        log_x=True,
+        log_y=True,
     )

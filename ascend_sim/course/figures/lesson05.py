@@ -6,6 +6,10 @@ from typing import Any
 import ascend_sim as asc
 from ascend_sim import datasets
 from ascend_sim.course.helpers import VECIN, VECOUT, gm_tensor, load, my_share, queue, store
+from ascend_sim.i18n import (
+    N_,
+)
+from ascend_sim.trace.names import made_up_name
 
 LARGE, SMALL, TILE = 2**22, 1000, 4096
 
@@ -30,9 +34,9 @@ def run_three_jobs(hash_all: Any, cores: Sequence[int]) -> dict[str, list[asc.Ru
     """A large hash, a large job with no hash, and a small hash: one run for each of `cores`."""
     keys, out = datasets.random_ids(LARGE), asc.empty(LARGE, asc.int32)
     jobs = {
-        "hash, 4 million keys": (hash_all, LARGE),
-        "mask only, 4 million keys": (mask_only, LARGE),
-        "hash, 1,000 keys": (hash_all, SMALL),
+        made_up_name(N_("hash, 4 million keys")): (hash_all, LARGE),
+        made_up_name(N_("mask only, 4 million keys")): (mask_only, LARGE),
+        made_up_name(N_("hash, 1,000 keys")): (hash_all, SMALL),
     }
     return {
         name: [kernel[blocks](keys, out, n, TILE) for blocks in cores]

@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 import ascend_sim as asc
 from ascend_sim import viz
 from ascend_sim.course.helpers import VECIN, VECOUT, gm_tensor, load, queue, store
+from ascend_sim.i18n import (
+    N_,
+    Nn_,
+    Np_,
+)
 from ascend_sim.runtime.address import GlobalAddress
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture
 
 
@@ -52,7 +58,15 @@ class Steps:
 
 def draw_speed_ups(cores: Sequence[int], speed_ups: Mapping[int, Sequence[float]]) -> Picture:
     """A curve for each number of elements."""
-    curves = {f"{n:,} elements": gains for n, gains in speed_ups.items()}
+    curves = {
+        made_up_name(Nn_("{count:,} element", "{count:,} elements", n)): gains
+        for n, gains in speed_ups.items()
+    }
     return viz.curves(
-        cores, curves, x_label="cores", y_label="modelled speed-up", log_x=True, log_y=True
+        cores,
+        curves,
+        x_label=Np_("how many", "cores"),
+        y_label=N_("modelled speed-up"),
+        log_x=True,
+        log_y=True,
     )

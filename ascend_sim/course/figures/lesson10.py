@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim import datasets, ops, viz
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+    tr,
+)
 from ascend_sim.runtime.launch import Kernel
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture
 
 TABLE_ROWS = 16_384
@@ -117,11 +123,18 @@ def chart(results: Mapping[float, Comparison], x_label: str, gb_per_s: float = m
     plain = [each.plain.over_link(gb_per_s) for each in results.values()]
     merged = [each.deduplicated.over_link(gb_per_s) for each in results.values()]
     panels = {
-        "all GM traffic (MB)": ([c.traffic_mb for c in plain], [c.traffic_mb for c in merged]),
-        "table traffic (MB)": ([c.table_mb for c in plain], [c.table_mb for c in merged]),
-        "modelled time (µs)": ([c.us for c in plain], [c.us for c in merged]),
+        made_up_name(N_("all GM traffic (MB)")): (
+            [c.traffic_mb for c in plain],
+            [c.traffic_mb for c in merged],
+        ),
+        made_up_name(N_("table traffic (MB)")): (
+            [c.table_mb for c in plain],
+            [c.table_mb for c in merged],
+        ),
+        made_up_name(N_("modelled time (µs)")): ([c.us for c in plain], [c.us for c in merged]),
     }
-    return viz.trade_off(list(results), panels, names=("plain", "de-duplicated"), x_label=x_label)
+    names = Np_("a job", "plain"), Np_("a job", "de-duplicated")
+    return viz.trade_off(list(results), panels, names=names, x_label=x_label)
 
 
 def both_jobs(
@@ -140,4 +153,4 @@ def _zeros(rows: int, width: int) -> NDArray[np.float32]:
 
 def _require_equal(got: NDArray[Any], expected: NDArray[Any], run: asc.Run) -> None:
     if not np.array_equal(got, expected):
-        raise AssertionError(f"The result of {run.name} differs from NumPy's.")
+        raise AssertionError(tr("The result of {name} differs from NumPy's.", name=run.name))

@@ -6,6 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
+from ascend_sim.i18n import (
+    tr,
+)
 from ascend_sim.lang.simt.vector_functions import VectorFunction
 from ascend_sim.runtime.address import GlobalAddress
 
@@ -28,7 +31,7 @@ def run_lookup(
     out = asc.empty(len(rows), asc.float32)
     run = lookup[1, dyn_ub_size](weights, rows.astype(np.int32), out, len(rows))
     if not np.array_equal(out, weights[rows]):
-        raise AssertionError("The result differs from NumPy's weights[rows].")
+        raise AssertionError(tr("The result differs from NumPy's weights[rows]."))
     return run
 
 
@@ -53,5 +56,5 @@ def run_histogram(count: VectorFunction, buckets: NDArray[np.int32]) -> asc.Run:
     counts = np.zeros(BUCKETS, np.int32)
     run = histogram[8](buckets, counts, len(buckets))
     if not np.array_equal(counts, np.bincount(buckets, minlength=BUCKETS)):
-        raise AssertionError("The counts differ from those of np.bincount.")
+        raise AssertionError(tr("The counts differ from those of np.bincount."))
     return run

@@ -8,7 +8,12 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim import datasets, hashing, ops, viz
+from ascend_sim.i18n import (
+    N_,
+    tr,
+)
 from ascend_sim.runtime.launch import Kernel
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture
 
 CAPACITY = 2048
@@ -47,7 +52,7 @@ def fill(insert: Kernel, load: float) -> Filled:
 
 def print_probes(tables: Mapping[float, Filled]) -> None:
     """For each load factor: the probes that were measured, beside Knuth's formula."""
-    print("load   mean probes   formula   most probes   modelled µs")
+    print(tr("load   mean probes   formula   most probes   modelled µs"))
     for load, table in tables.items():
         mean, most, formula = table.probes.mean(), table.probes.max(), (1 + 1 / (1 - load)) / 2
         print(f"{load:4.2f}{mean:14.2f}{formula:10.2f}{most:14}{table.run.duration_us:14.1f}")
@@ -70,7 +75,7 @@ def time_second_batch(
             finished.insert(batch)
     return {
         "ops.unique": sorting.duration_us,
-        "our insert": run.duration_us,
+        made_up_name(N_("our insert")): run.duration_us,
         "ops.HashTable": inserting.duration_us,
     }
 
@@ -79,4 +84,4 @@ def _require_placed(
     keys: NDArray[np.int64], table: NDArray[np.int64], slots: NDArray[np.int64]
 ) -> None:
     if not np.array_equal(table[slots], keys):
-        raise AssertionError("A key is not in the slot that the kernel gave for it.")
+        raise AssertionError(tr("A key is not in the slot that the kernel gave for it."))

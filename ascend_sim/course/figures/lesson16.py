@@ -4,7 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ascend_sim import viz
+from ascend_sim.i18n import (
+    N_,
+)
 from ascend_sim.runtime.settings import Simulation
+from ascend_sim.trace.names import made_up_name
+from ascend_sim.viz.drawing.fallback import as_label
 from ascend_sim.viz.drawing.style import Picture
 
 FrontEnd = Callable[..., Any]
@@ -26,6 +31,11 @@ def before_and_after(
 
     def draw(version: str, traffic: str) -> Picture:
         shown = (next(iter(versions)), version)
-        return viz.waterfall({f"{name}, on {traffic}": stages(name, traffic) for name in shown})
+        return viz.waterfall({_title(name, traffic): stages(name, traffic) for name in shown})
 
     return draw
+
+
+def _title(version: str, traffic: str) -> str:
+    title = N_("{version}, on {traffic}", version=as_label(version), traffic=as_label(traffic))
+    return made_up_name(title)

@@ -6,7 +6,10 @@ from typing import NamedTuple
 from ascend_sim import cpp
 from ascend_sim.cpp.kernel import CppKernel
 from ascend_sim.display.html import templates
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+)
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_LABELS
 from ascend_sim.trace.records import Instruction, ScalarOps
@@ -27,7 +30,7 @@ class LineByLine:
 
     def _repr_html_(self) -> str:
         template = templates("ascend_sim.course").get_template("line_by_line.html")
-        headings = N_("pipe"), N_("Python"), N_("line"), N_("Ascend C")
+        headings = N_("pipe"), "Python", Np_("its number", "line"), "Ascend C"
         return template.render(pairs=self.pairs, headings=headings)
 
     def __repr__(self) -> str:

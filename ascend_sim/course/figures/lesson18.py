@@ -12,13 +12,21 @@ from ascend_sim.course.checks.comparing import Tolerance
 from ascend_sim.course.checks.exercise import Array
 from ascend_sim.course.helpers import VECIN, VECOUT, gm_tensor, load, queue, scratch, store
 from ascend_sim.display.palette import BLUE, FAINT, FAULT, INK, ORANGE
+from ascend_sim.i18n import (
+    N_,
+    Message,
+    Np_,
+    tr,
+)
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.trace.pipes import MTE3
 from ascend_sim.trace.records import Copy
 from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.style import LINE, MARGIN, ROOM, Picture
-from ascend_sim.viz.drawing.text import many, tick
+from ascend_sim.viz.drawing.text import tick
+from ascend_sim.viz.drawing.wording import dotted, modelled, n_blocks, n_cores
 
 # The vector calls that compute `y` from `x`, as in `steps(y, x, count)`.
 Steps = Callable[[asc.LocalTensor, asc.LocalTensor, int], None]
@@ -31,7 +39,12 @@ def tiles_on_cores(operator: Any, *inputs: Array) -> Picture:
     """Call an operator, and draw each tile that it stores, in a column for each block."""
     result = operator(*inputs)
     if (run := operator.last_run) is None:
-        raise ValueError("the output is empty, so no kernel was launched")
+        raise ValueError(tr("the output is empty, so no kernel was launched"))
+    return _draw_tiles(run, result, operator.last_tiling)
+
+
+@legible
+def _draw_tiles(run: asc.Run, result: Array, tiling: Mapping[str, object]) -> Picture:
     stores = [each for each in run.trace if isinstance(each, Copy) and each.pipe == MTE3]
     blocks = np.array([each.block for each in stores], int)
     sizes = np.array([each.work.length * each.work.rows // result.itemsize for each in stores], int)
@@ -42,12 +55,22 @@ def tiles_on_cores(operator: Any, *inputs: Array) -> Picture:
 
     picture, cores = Picture(4.1), run.chip.cores
     chip = "910B" if run.chip.name == "A2" else run.chip.name  # as the lesson calls it
-    picture.headline(0.2, f"{result.size:,} elements of {result.dtype} on the {chip}")
-    fields = [f"{name} = {_number(value)}" for name, value in operator.last_tiling.items()]
-    picture.write(MARGIN, 0.2 + LINE, f"Tiling data: {', '.join(fields)}", room=ROOM)
-    used = f"{many(run.blocks, 'block')} on {many(cores, 'core')}"
-    picture.write(MARGIN, 0.2 + 2 * LINE, f"{used}  ·  {run.duration_us:,.2f} µs modelled")
-    key = [(BLUE, "a tile"), (ORANGE, "a shorter tile"), (FAINT, "no work")]
+    picture.headline(
+        0.2,
+        tr(
+            "{count:,} elements of {dtype} on the {chip}",
+            count=result.size,
+            dtype=result.dtype,
+            chip=chip,
+        ),
+    )
+    fields = [f"{name} = {_number(value)}" for name, value in tiling.items()]
+    picture.write(
+        MARGIN, 0.2 + LINE, tr("Tiling data: {fields}", fields=", ".join(fields)), room=ROOM
+    )
+    used = tr("{blocks} on {cores}", blocks=n_blocks(run.blocks), cores=n_cores(cores))
+    picture.write(MARGIN, 0.2 + 2 * LINE, dotted(used, modelled(run.duration_us)))
+    key = [(BLUE, tr("a tile")), (ORANGE, tr("a shorter tile")), (FAINT, tr("no work"))]
     picture.key(0.9, 0.9, [("■", colour, meaning) for colour, meaning in key])
 
     axes = picture.panel_at(0.9, 1.05, 7.9, 2.5)
@@ -58,7 +81,7 @@ def tiles_on_cores(operator: Any, *inputs: Array) -> Picture:
     inner = tops > sizes
     axes.hlines((tops - sizes)[inner], blocks[inner] - 0.4, blocks[inner] + 0.4, "white", lw=1)
     axes.set(xlim=(-0.6, columns.size - 0.4), ylim=(0, 1.02 * most))
-    axes.set(xlabel="block", ylabel="elements of its share")
+    axes.set(xlabel=Np_("axis", "block"), ylabel=tr("elements of its share"))
     axes.set_xticks(range(0, columns.size, 4))
     axes.yaxis.set_major_formatter(tick)
     return picture
@@ -105,13 +128,25 @@ def error_against_input(
     tolerance, exact = Tolerance(tolerances[dtype], tolerances[dtype]), spec(x)
     y, limits = run_steps(steps, x, compute_in), tolerance.limit(exact)
     errors, missed = np.abs(y.astype(np.float64) - exact), tolerance.misses(y, exact)
+    title = N_("{steps} on {dtype}, computed in {inner}", steps=steps.__name__)
+    return _draw_errors(title.given(dtype=dtype, inner=compute_in), x, errors, limits, missed)
 
+
+@legible
+def _draw_errors(title: Message, x: Array, errors: Array, limits: Array, missed: Array) -> Picture:
     picture = Picture(4.0)
-    picture.headline(0.2, f"{steps.__name__} on {dtype}, computed in {compute_in}")
-    count = f"{missed.sum():,} of {x.size:,} elements miss the tolerance"
-    worst = f"the worst error is {(errors / limits).max():,.3g} times its limit"
-    picture.write(MARGIN, 0.2 + LINE, f"{count}  ·  {worst}", color=FAULT if missed.any() else INK)
-    picture.key(0.9, 0.7, [("●", BLUE, "passes"), ("✖", FAULT, "fails"), ("━", INK, "the limit")])
+    picture.headline(0.2, title)
+    count = tr(
+        "{count:,} of {total:,} elements miss the tolerance", count=missed.sum(), total=x.size
+    )
+    worst = tr("the worst error is {ratio:,.3g} times its limit", ratio=(errors / limits).max())
+    picture.write(MARGIN, 0.2 + LINE, dotted(count, worst), color=FAULT if missed.any() else INK)
+    key = [
+        ("●", BLUE, Np_("an element", "passes")),
+        ("✖", FAULT, Np_("an element", "fails")),
+        ("━", INK, Np_("of an error", "the limit")),
+    ]
+    picture.key(0.9, 0.7, key)
 
     axes = picture.panel_at(0.9, 0.85, 7.9, 2.6)
     inputs, shown = x.astype(np.float64), np.maximum(errors, _SMALLEST_ERROR)
@@ -119,7 +154,7 @@ def error_against_input(
     axes.plot(inputs[missed], shown[missed], "x", color=FAULT, ms=2.6, mew=0.7)
     axes.plot(inputs, limits, color=INK, lw=1.3)
     axes.set(xscale="log", yscale="log", ylim=(_SMALLEST_ERROR / 2, 4))
-    axes.set(xlabel="input x, log scale", ylabel="error, log scale")
+    axes.set(xlabel=tr("input x, log scale"), ylabel=tr("error, log scale"))
     axes.set_yticks([1e-8, 1e-6, 1e-4, 1e-2, 1], ["1e-8", "1e-6", "1e-4", "1e-2", "1"])
     axes.xaxis.set_major_formatter(tick)
     for axis in (axes.xaxis, axes.yaxis):

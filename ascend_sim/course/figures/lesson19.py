@@ -12,10 +12,18 @@ import ascend_sim as asc
 from ascend_sim import ops, viz
 from ascend_sim.course.helpers import gm_tensor, scratch
 from ascend_sim.cpp.toolchain import INCLUDE
-from ascend_sim.i18n import N_, Nn_
+from ascend_sim.i18n import (
+    N_,
+    Message,
+    Nn_,
+    Np_,
+    listed,
+    tr,
+)
 from ascend_sim.machine.chips import KIB, as_chip
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.runtime.address import GlobalAddress
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture
 
 HEADER = INCLUDE / "course" / "helpers.h"
@@ -40,7 +48,7 @@ def helper_source(*names: str) -> Markdown:
     by_name = {m[1]: part for part in parts if (m := re.search(r"inline \S+ (\w+)\(", part))}
     if unknown := [name for name in names if name not in by_name]:
         problem = N_("there is no helper {name!r}; choose from {known}")
-        raise ValueError(str(problem.given(name=unknown[0], known=", ".join(by_name))))
+        raise ValueError(str(problem.given(name=unknown[0], known=listed(by_name))))
     shown = "\n\n".join([by_name[name] for name in names] or parts)
     return Markdown(f"```cpp\n{shown}\n```")
 
@@ -113,14 +121,15 @@ def what_runs_where() -> Markdown:
     """A table, made by launching a kernel with one call on each chip."""
     chips = [as_chip(name) for name in CHIPS]
     rows = [
-        ["", str(N_("type")), *CHIPS],
+        ["", tr("type"), *CHIPS],
         ["---"] * (2 + len(CHIPS)),
-        [str(N_("vector cores")), "", *(str(chip.cores) for chip in chips)],
+        [tr("vector cores"), "", *(str(chip.cores) for chip in chips)],
         ["UB", "", *(f"{chip.ub_bytes // KIB} KiB" for chip in chips)],
     ]
+    yes, no = Np_("it runs", "yes"), Np_("it runs", "no")
     for name, dtype, call in _TRIALS:
         runs = (_runs_on(chip, dtype or asc.int32, call) for chip in CHIPS)
-        marks = (str(N_("yes")) if each else f"**{N_('no')}**" for each in runs)
+        marks = (str(yes) if each else f"**{no}**" for each in runs)
         rows.append([f"`{name}`", str(dtype or ""), *marks])
     return Markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
 
@@ -129,7 +138,8 @@ def draw_orders(scores: NDArray[Any], orders: Mapping[str, NDArray[Any]]) -> Pic
     """The scores in each of these orders."""
     curves = {name: scores[order].tolist() for name, order in orders.items()}
     places = list(range(scores.size))
-    return viz.curves(places, curves, x_label=str(N_("place")), y_label=str(N_("score")))
+    x_label, y_label = Np_("after a sort", "place"), Np_("after a sort", "score")
+    return viz.curves(places, curves, x_label=x_label, y_label=y_label)
 
 
 def chip_times(launch: _Launch, n: int, most_cores: int) -> dict[str, float]:
@@ -138,11 +148,11 @@ def chip_times(launch: _Launch, n: int, most_cores: int) -> dict[str, float]:
     for name in reversed(CHIPS):
         with asc.simulate(chip=name):
             run = launch(n, min(most_cores, as_chip(name).cores))
-        times[_label(name, run.blocks)] = run.duration_us
+        times[made_up_name(_label(name, run.blocks))] = run.duration_us
     with asc.simulate(chip="950") as wide:
         ops.hash_bucket(np.arange(n), 1024, cores=run.blocks)
     label = N_("{chip}, 64-bit calls", chip=_label("950", wide.runs[0].blocks))
-    return times | {str(label): wide.duration_us}
+    return times | {made_up_name(label): wide.duration_us}
 
 
 def on_three_chips(launch: _Launch, n: int, most_cores: int) -> Picture:
@@ -150,6 +160,6 @@ def on_three_chips(launch: _Launch, n: int, most_cores: int) -> Picture:
     return viz.times(chip_times(launch, n, most_cores))
 
 
-def _label(chip: str, cores: int) -> str:
-    count = Nn_("{count} core", "{count} cores", cores)
-    return str(N_("{chip}, {cores}", chip=chip, cores=count))
+def _label(chip: str, cores: int) -> Message:
+    count = Nn_("{count:,} core", "{count:,} cores", cores)
+    return N_("{chip}, {cores}", chip=chip, cores=count)

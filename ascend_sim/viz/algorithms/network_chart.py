@@ -9,21 +9,31 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.display.palette import BLUE, FAINT, FAULT, GREY, INK, MUTED, YELLOW
+from ascend_sim.i18n import (
+    N_,
+    Message,
+    Nn_,
+    tr,
+    trn,
+)
 from ascend_sim.viz.algorithms import stages
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import many
 
 _LEFT, _TOP, _ROW, _BOX = 0.5, 0.72, 0.27, 0.46
 _ROOM = style.WIDTH_INCHES - _LEFT - MARGIN
 _SUBSCRIPTS = str.maketrans("0123456789-", "₀₁₂₃₄₅₆₇₈₉₋")
+_TAKEN = N_("Stage {stage} pairs lane {lane} with lane {mate}, which has another partner")
+_OUTSIDE = N_("Stage {stage} pairs lane {lane} with lane {mate}, which is not in the picture")
 
 # Two lanes that a stage joins, and the track that keeps their line clear of the others.
 Pair = tuple[int, int, int]
 
 
+@legible
 def sort_network(
     keys: ArrayLike, partners: ArrayLike, order: ArrayLike | None = None, stage: int | None = None
 ) -> Picture:
@@ -34,10 +44,10 @@ def sort_network(
     """
     values = stages.recorded("keys", keys)
     last, lanes = len(values) - 1, values.shape[1]
-    mates = stages.shaped("partners", partners, (last, lanes), "a row for each stage")
+    mates = stages.shaped("partners", partners, (last, lanes), N_("a row for each stage"))
     tags = None
     if order is not None:
-        tags = stages.shaped("order", order, values.shape, "a position for each key")
+        tags = stages.shaped("order", order, values.shape, N_("a position for each key"))
     stage = up_to("stage", stage, last)
     # What travels through the network: a key, with its position if it carries one.
     items: list[list[tuple[int, ...]]] = [
@@ -55,14 +65,16 @@ def sort_network(
     pitch = (_ROOM - 0.04 - _BOX * (last + 1)) / slots.sum()
     lefts = 0.02 + np.r_[0, np.cumsum(_BOX + slots * pitch)]
     axes.hlines(range(lanes), lefts[0], lefts[-1] + _BOX, color=FAINT, lw=1, zorder=0.5)
-    picture.write(_LEFT - 0.06, _TOP - 0.14, "lane", ha="right", color=MUTED)
+    picture.write(_LEFT - 0.06, _TOP - 0.14, tr("lane"), ha="right", color=MUTED)
     for lane in range(lanes):
         down = _TOP + _ROW * (lane + 0.5)
         picture.write(_LEFT - 0.1, down, str(lane), ha="right", color=MUTED)
     for number in range(1, last + 1):
         middle = _LEFT + (lefts[number - 1] + _BOX + lefts[number]) / 2
         weight = "bold" if number == stage else "normal"
-        picture.write(middle, _TOP - 0.14, f"stage {number}", ha="center", fontweight=weight)
+        picture.write(
+            middle, _TOP - 0.14, tr("stage {number}", number=number), ha="center", fontweight=weight
+        )
     if stage:
         start, stop = lefts[stage - 1] + _BOX, lefts[stage]
         glow = style.tint(YELLOW, 0.3)
@@ -72,11 +84,11 @@ def sort_network(
 
     text, faulty = _verdict(items, mates, stage)
     picture.headline(0.2, text, color=FAULT if faulty else INK)
-    entries = [("▮", INK, "exchanged"), ("▮", GREY, "left alone, or still to come")]
-    entries.append(("■", style.tint(BLUE, 0.7), "darker is larger"))
+    entries = [("▮", INK, tr("exchanged")), ("▮", GREY, tr("left alone, or still to come"))]
+    entries.append(("■", style.tint(BLUE, 0.7), tr("darker is larger")))
     if tags is not None:
-        entries.append(("5₃", INK, "key 5, from position 3"))
-    entries.append(("□", FAULT, "doubled, or not in the input"))
+        entries.append(("5₃", INK, tr("key 5, from position 3")))
+    entries.append(("□", FAULT, tr("doubled, or not in the input")))
     picture.key(_LEFT, _TOP + _ROW * lanes + 0.22, entries)
     return picture
 
@@ -148,22 +160,41 @@ def _verdict(
         mates = partners[number - 1].tolist()
         for lane, mate in enumerate(mates):
             if not 0 <= mate < lanes or mates[mate] != lane:
-                how = "has another partner" if 0 <= mate < lanes else "is not in the picture"
-                return f"Stage {number} pairs lane {lane} with lane {mate}, which {how}", True
+                pair = {"stage": number, "lane": lane, "mate": mate}
+                return (_TAKEN if 0 <= mate < lanes else _OUTSIDE).text(pair), True
         if lost := Counter(items[0]) - Counter(items[number]):
             key, *position = next(iter(lost))
-            origin = "".join(f" from position {p}" for p in position)
-            return f"Stage {number} loses the key {key}{origin}", True
+            loss = N_("Stage {stage} loses the key {key}")
+            if position:
+                loss = N_(
+                    "Stage {stage} loses the key {key} from position {place}", place=position[0]
+                )
+            return loss.text({"stage": number, "key": key}), True
+    n_stages = trn("{count:,} stage", "{count:,} stages", last)
     if stage == 0:
-        return f"The input: {lanes} keys, and {many(last, 'stage')} to come", False
+        return tr(
+            "The input: {keys} keys, and {stages} to come", keys=lanes, stages=n_stages
+        ), False
     if stage < last:
+        progress = Nn_(
+            "Stage {stage} of {last} compares {count:,} pair, and exchanges {moved}",
+            "Stage {stage} of {last} compares {count:,} pairs, and exchanges {moved}",
+            len(_pairs(partners[stage - 1])),
+        )
         moved = sum(a != b for a, b in zip(items[stage - 1], now, strict=True)) // 2
-        pairs = many(len(_pairs(partners[stage - 1])), "pair")
-        return f"Stage {stage} of {last} compares {pairs}, and exchanges {moved}", False
-    done = f"After {many(last, 'stage')} the keys are"
-    for lane in range(1, lanes):
-        if now[lane - 1][0] > now[lane][0]:
-            return f"{done} not sorted: see lanes {lane - 1} and {lane}", True
-    if now != sorted(now):
-        return f"{done} sorted, but equal keys have changed places", True
-    return f"{done} sorted{', and equal keys are in their first order' * (len(now[0]) > 1)}", False
+        return progress.text({"stage": stage, "last": last, "moved": moved}), False
+    result, faulty = _result(now)
+    return result.text({"stages": n_stages}), faulty
+
+
+def _result(items: list[tuple[int, ...]]) -> tuple[Message, bool]:
+    for lane in range(1, len(items)):
+        if items[lane - 1][0] > items[lane][0]:
+            unsorted = N_("After {stages} the keys are not sorted: see lanes {first} and {second}")
+            return unsorted.given(first=lane - 1, second=lane), True
+    if items != sorted(items):
+        return N_("After {stages} the keys are sorted, but equal keys have changed places"), True
+    if len(items[0]) > 1:
+        stable = N_("After {stages} the keys are sorted, and equal keys are in their first order")
+        return stable, False
+    return N_("After {stages} the keys are sorted"), False

@@ -5,24 +5,37 @@ from numpy.typing import ArrayLike
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.display.palette import BLUE, FAINT, INK, SKY, VERMILION
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+    tr,
+)
 from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.style import MARGIN, Picture
-from ascend_sim.viz.drawing.text import many, percent, tick
+from ascend_sim.viz.drawing.text import percent, tick
+from ascend_sim.viz.drawing.wording import (
+    n_keys,
+)
 
 MOST_SLOTS_DRAWN = 1024
 _COLUMNS, _LONGEST_BAR = 128, 24
 _SHADES = (style.tint(SKY, 0.6), BLUE, VERMILION)
+_MEANINGS = (N_("at home"), N_("2 to 8 probes"), Np_("probes", "more"))
 
 
+@legible
 def probe_lengths(homes: ArrayLike, slots: ArrayLike, capacity: int) -> Picture:
     """Draw a table under linear probing, given the home slot and the actual slot of each key."""
     capacity = whole_number("capacity", capacity, 1)
     first, taken = np.asarray(homes), np.asarray(slots)
     if first.ndim != 1 or first.shape != taken.shape or not first.size:
-        raise ValueError("homes and slots must be two flat arrays of one length, 1 or more")
+        raise ValueError(tr("homes and slots must be two flat arrays of one length, 1 or more"))
     for name, values in (("homes", first), ("slots", taken)):
         if values.dtype.kind not in "iu" or values.min() < 0 or values.max() >= capacity:
-            raise ValueError(f"{name} must be whole numbers from 0 to {capacity - 1:,}")
+            raise ValueError(
+                tr("{name} must be whole numbers from 0 to {last:,}", name=name, last=capacity - 1)
+            )
     taken, once = np.unique(taken.astype(np.int64), return_index=True)
     probes, load = (taken - first[once].astype(np.int64)) % capacity + 1, taken.size / capacity
 
@@ -30,14 +43,22 @@ def probe_lengths(homes: ArrayLike, slots: ArrayLike, capacity: int) -> Picture:
     columns = min(drawn, _COLUMNS)
     rows = -(-drawn // columns)
     picture = Picture(3.25 + 0.13 * rows)
-    keys = many(taken.size, "key")
-    picture.headline(0.2, f"{keys} in {capacity:,} slots: a load of {percent(load)}")
-    textbook = f" (the textbook says {(1 + 1 / (1 - load)) / 2:.2f})" if load < 1 else ""
-    facts = f"{probes.mean():.2f} probes on average{textbook}, and {probes.max():,} at most"
-    picture.write(MARGIN, 0.42, facts)
-    shades = zip(_SHADES, ("at home", "2 to 8 probes", "more"), strict=True)
-    which = "the table, row after row:" if drawn == capacity else f"the first {drawn:,} slots:"
-    entries = [("", INK, which), ("■", FAINT, "empty")]
+    title = N_("{keys} in {slots:,} slots: a load of {load}", keys=n_keys(taken.size))
+    picture.headline(0.2, title.given(slots=capacity, load=percent(load)))
+    facts = N_("{mean:.2f} probes on average, and {most:,} at most")
+    if load < 1:
+        facts = N_(
+            "{mean:.2f} probes on average (the textbook says {theory:.2f}), and {most:,} at most",
+            theory=(1 + 1 / (1 - load)) / 2,
+        )
+    picture.write(MARGIN, 0.42, facts.given(mean=probes.mean(), most=probes.max()))
+    shades = zip(_SHADES, _MEANINGS, strict=True)
+    which = (
+        tr("the table, row after row:")
+        if drawn == capacity
+        else tr("the first {slots:,} slots:", slots=drawn)
+    )
+    entries: list[style.Legend] = [("", INK, which), ("■", FAINT, Np_("slot", "empty"))]
     picture.key(0.75, 0.7, [*entries, *(("■", colour, name) for colour, name in shades)])
 
     axes = picture.panel_at(0.75, 0.85, 8.1, 0.13 * rows)
@@ -57,7 +78,7 @@ def probe_lengths(homes: ArrayLike, slots: ArrayLike, capacity: int) -> Picture:
     marks = [1, *range(4, _LONGEST_BAR + 1, 4)]
     axes.set_xticks(marks, [*map(str, marks[:-1]), f"{_LONGEST_BAR}+"])
     axes.set(xlim=(0.4, _LONGEST_BAR + 0.6), ylim=(0, 1.15 * counts.max()))
-    axes.set(xlabel="probes to reach the key", ylabel="keys")
+    axes.set(xlabel=tr("probes to reach the key"), ylabel=Np_("how many", "keys"))
     axes.locator_params(axis="y", nbins=4, integer=True)
     axes.yaxis.set_major_formatter(tick)
     return picture

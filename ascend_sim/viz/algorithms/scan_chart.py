@@ -8,12 +8,18 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.display.palette import BLUE, FAULT, GREEN, GREY, INK, MUTED, PALE
+from ascend_sim.i18n import (
+    N_,
+    Nn_,
+    Np_,
+    tr,
+)
 from ascend_sim.viz.algorithms import stages
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import many
 
 _LEFT, _TOP, _ROW = 0.75, 0.68, 0.72
 _ROOM = style.WIDTH_INCHES - _LEFT - MARGIN
@@ -21,6 +27,7 @@ _HALF_WIDTH, _HALF_HEIGHT = 0.42, 0.19
 _DONE = style.tint(GREEN, 0.35)
 
 
+@legible
 def scan_steps(
     sums: ArrayLike, sources: ArrayLike, step: int | None = None, lane: int | None = None
 ) -> Picture:
@@ -32,9 +39,15 @@ def scan_steps(
     """
     values = stages.recorded("sums", sums)
     last, lanes = len(values) - 1, values.shape[1]
-    origins = stages.shaped("sources", sources, (last, lanes), "a row for each step")
+    origins = stages.shaped("sources", sources, (last, lanes), N_("a row for each step"))
     if origins.max() >= lanes:
-        raise ValueError(f"sources must be below {lanes}, the number of lanes, not {origins.max()}")
+        raise ValueError(
+            tr(
+                "sources must be below {lanes}, the number of lanes, not {given}",
+                lanes=lanes,
+                given=origins.max(),
+            )
+        )
     step, lane = up_to("step", step, last), up_to("lane", lane, lanes - 1)
 
     # How often each lane holds each input, after each step.
@@ -55,12 +68,13 @@ def scan_steps(
     numbers.explain(picture)
     axes = picture.panel_at(_LEFT, _TOP, _ROOM, height)
     style.blank(axes, (-0.5, lanes - 0.5), (last + 0.25, -0.25))
-    picture.write(MARGIN, _TOP - 0.12, "lane", color=MUTED)
+    picture.write(MARGIN, _TOP - 0.12, tr("lane"), color=MUTED)
     for i in range(lanes):
         middle = _LEFT + _ROOM * (i + 0.5) / lanes
         picture.write(middle, _TOP - 0.12, str(i), ha="center", color=MUTED)
     for number in range(last + 1):
-        name, weight = f"step {number}" if number else "input", "bold" if number == step else None
+        name = tr("step {number}", number=number) if number else tr("input")
+        weight = "bold" if number == step else None
         picture.write(MARGIN, _TOP + _ROW * (number + 0.25), name, fontweight=weight)
     traced = _draw_lines(axes, origins, step, lane)
 
@@ -71,13 +85,20 @@ def scan_steps(
     for (number, i), value in np.ndenumerate(shown):
         style.label(axes, i, number, numbers.text(int(value)), fontsize=FONT_POINTS)
 
-    text = f"After step {step}" if step else "At first"
-    text += f", lane {lane} holds {_describe(terms[-1][lane])}"
-    if wrong[-1].any():
-        text += f". {many(int(wrong[-1].sum()), 'lane')} wrong"
+    state = N_("After step {step}, lane {lane} holds {inputs}", step=step)
+    if not step:
+        state = N_("At first, lane {lane} holds {inputs}")
+    text = state.given(lane=lane, inputs=_describe(terms[-1][lane]))
+    if count := int(wrong[-1].sum()):
+        text = Nn_(
+            "{state}. {count:,} lane wrong", "{state}. {count:,} lanes wrong", count, state=text
+        )
     picture.headline(0.2, text, color=FAULT if wrong[-1].any() else INK)
-    entries = [("■", _DONE, "finished"), ("□", BLUE, f"on the way to lane {lane}")]
-    entries.append(("■", style.tint(FAULT, 0.55), "wrong"))
+    entries = [
+        ("■", _DONE, Np_("lane", "finished")),
+        ("□", BLUE, N_("on the way to lane {lane}", lane=lane)),
+    ]
+    entries.append(("■", style.tint(FAULT, 0.55), Np_("lane", "wrong")))
     picture.key(_LEFT, _TOP + height + 0.24, entries)
     return picture
 
@@ -108,9 +129,9 @@ def _cells(axes: Axes, chosen: NDArray[Any], name: str, **look: Any) -> None:
 def _describe(times: NDArray[Any]) -> str:
     held = np.flatnonzero(times)
     if len(held) == 1:
-        text = f"input {held[0]}"
+        text = tr("input {number}", number=held[0])
     elif held[-1] - held[0] + 1 == len(held):
-        text = f"the sum of inputs {held[0]} to {held[-1]}"
+        text = tr("the sum of inputs {first} to {last}", first=held[0], last=held[-1])
     else:
-        text = f"the sum of {len(held)} scattered inputs"
-    return text + (", some more than once" if times.max() > 1 else "")
+        text = tr("the sum of {count} scattered inputs", count=len(held))
+    return tr("{inputs}, some more than once", inputs=text) if times.max() > 1 else text

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ascend_sim.i18n import Message, tr
+
 MOST_LANES = 16
 MOST_STAGES = 10
 
@@ -14,26 +16,46 @@ def recorded(name: str, rows: ArrayLike) -> NDArray[Any]:
     table = _integers(name, rows)
     if table.ndim != 2 or not (2 <= len(table) <= MOST_STAGES + 1 and table.shape[1] >= 2):
         raise ValueError(
-            f"{name} must have a row for the input and one for each of 1 to {MOST_STAGES} stages, "
-            f"of 2 lanes or more, not the shape {table.shape}"
+            tr(
+                "{name} must have a row for the input and one for each of 1 to {most} stages, "
+                "of 2 lanes or more, not the shape {shape}",
+                name=name,
+                most=MOST_STAGES,
+                shape=table.shape,
+            )
         )
     if table.shape[1] > MOST_LANES:
         raise ValueError(
-            f"{name} has {table.shape[1]:,} lanes, and at most {MOST_LANES} can be drawn: "
-            f"pass the first few, as in {name}[:, :{MOST_LANES}]"
+            tr(
+                "{name} has {lanes:,} lanes, and at most {most} can be drawn: "
+                "pass the first few, as in {name}[:, :{most}]",
+                name=name,
+                lanes=table.shape[1],
+                most=MOST_LANES,
+            )
         )
     return table
 
 
-def shaped(name: str, rows: ArrayLike, shape: tuple[int, ...], meaning: str) -> NDArray[Any]:
+def shaped(name: str, rows: ArrayLike, shape: tuple[int, ...], meaning: Message) -> NDArray[Any]:
     table = _integers(name, rows)
     if table.shape != shape:
-        raise ValueError(f"{name} must have {meaning}, so the shape {shape}, not {table.shape}")
+        raise ValueError(
+            tr(
+                "{name} must have {meaning}, so the shape {shape}, not {given}",
+                name=name,
+                meaning=meaning,
+                shape=shape,
+                given=table.shape,
+            )
+        )
     return table
 
 
 def _integers(name: str, rows: ArrayLike) -> NDArray[Any]:
     table = np.asarray(rows)
     if table.dtype.kind not in "iu":
-        raise TypeError(f"{name} must be an array of integers, not of {table.dtype}")
+        raise TypeError(
+            tr("{name} must be an array of integers, not of {dtype}", name=name, dtype=table.dtype)
+        )
     return table

@@ -8,35 +8,44 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from ascend_sim.display.palette import FAINT, FAULT, FILL_COLOURS, GREY, MUTED, PALE
+from ascend_sim.i18n import (
+    N_,
+    Nn_,
+    listed,
+    tr,
+)
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.diagram import Diagram
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, SMALL_POINTS, Picture
-from ascend_sim.viz.drawing.text import many, text_width
+from ascend_sim.viz.drawing.text import text_width
 
 MOST_IDS = 16
 STAGES = {
-    "1 sort": ("sorted", "order"),
-    "2 mark": ("head",),
-    "3 scan": ("rank",),
-    "4 compact": ("values", "counts"),
-    "5 scatter": ("inverse",),
+    made_up_name(N_("1 sort")): ("sorted", "order"),
+    made_up_name(N_("2 mark")): ("head",),
+    made_up_name(N_("3 scan")): ("rank",),
+    made_up_name(N_("4 compact")): ("values", "counts"),
+    made_up_name(N_("5 scatter")): ("inverse",),
 }
 _NOTES = {
-    "ids": "the batch",
-    "sorted": "equal IDs meet",
-    "order": "where each was",
-    "head": "1 starts a run",
-    "rank": "which run",
-    "values": "one for each run",
-    "counts": "each run's length",
-    "inverse": "ranks, sent back",
+    "ids": N_("the batch"),
+    "sorted": N_("equal IDs meet"),
+    "order": N_("where each was"),
+    "head": N_("1 starts a run"),
+    "rank": N_("which run"),
+    "values": N_("one for each run"),
+    "counts": N_("each run's length"),
+    "inverse": N_("ranks, sent back"),
 }
 _FILLS = [style.tint(hue, strength) for strength in (0.55, 0.25, 0.8) for hue in FILL_COLOURS]
 _LEFT, _RIGHT = 2.35, style.WIDTH_INCHES - MARGIN
 _CELL, _GAP, _ARROWS, _CORRECTION = 0.3, 0.08, 0.36, 0.16
 
 
+@legible
 def unique_stages(ids: ArrayLike, rows: Mapping[str, ArrayLike]) -> Picture:
     """Draw up to 16 IDs and what Unique made of them, marking all that differs from NumPy.
 
@@ -44,12 +53,14 @@ def unique_stages(ids: ArrayLike, rows: Mapping[str, ArrayLike]) -> Picture:
     """
     batch = _integers("ids", ids)
     if not batch:
-        raise ValueError("ids is empty; give at least one ID")
+        raise ValueError(tr("ids is empty; give at least one ID"))
     if not isinstance(rows, Mapping):
-        raise TypeError('rows must map names to integers, as in {"sorted": [1, 3, 3]}')
+        raise TypeError(tr('rows must map names to integers, as in {{"sorted": [1, 3, 3]}}'))
     right = _reference(batch)
     if unknown := [name for name in rows if name not in right]:
-        raise ValueError(f"rows has no place for {unknown[0]!r}; use {', '.join(right)}")
+        raise ValueError(
+            tr("rows has no place for {name!r}; use {known}", name=unknown[0], known=listed(right))
+        )
     shown = {"ids": batch} | {n: _integers(f"rows[{n!r}]", rows[n]) for n in right if n in rows}
     right["ids"] = batch
     wrong = [name for name, row in shown.items() if row != right[name]]
@@ -66,12 +77,17 @@ def unique_stages(ids: ArrayLike, rows: Mapping[str, ArrayLike]) -> Picture:
     diagram = Diagram(down + 0.05 + numbers.height)
     picture, axes = diagram.picture, diagram.axes
     numbers.explain(picture)
-    picture.headline(0.2, f"{many(len(batch), 'ID')}, {len(right['values'])} distinct")
+    title = Nn_(
+        "{count:,} ID, {distinct} distinct", "{count:,} IDs, {distinct} distinct", len(batch)
+    )
+    picture.headline(0.2, title.given(distinct=len(right["values"])))
     if wrong:
-        verdict = f"✖ differs from NumPy in {', '.join(wrong)}; the right values are underneath"
+        verdict = tr(
+            "✖ differs from NumPy in {rows}; the right values are underneath", rows=listed(wrong)
+        )
         picture.write(_LEFT, 0.2, verdict, color=FAULT, fontsize=SMALL_POINTS)
 
-    titles = {names[0]: title for title, names in STAGES.items()}
+    titles = {names[0]: str(title) for title, names in STAGES.items()}
     for name, row in shown.items():
         level = tops[name] + _CELL / 2
         picture.write(MARGIN, level, titles.get(name, ""), fontweight="bold")
@@ -104,9 +120,16 @@ def _reference(batch: list[int]) -> dict[str, list[int]]:
 def _integers(name: str, values: ArrayLike) -> list[int]:
     array = np.asarray(values)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
-        raise TypeError(f"{name} must be a flat list of 64-bit integers")
+        raise TypeError(tr("{name} must be a flat list of 64-bit integers", name=name))
     if array.size > MOST_IDS:
-        raise ValueError(f"{name} has {array.size:,} entries, but there is room for {MOST_IDS}")
+        raise ValueError(
+            tr(
+                "{name} has {count:,} entries, but there is room for {most}",
+                name=name,
+                count=array.size,
+                most=MOST_IDS,
+            )
+        )
     return [int(value) for value in array]
 
 
@@ -133,7 +156,7 @@ def _draw_row(
             ink = style.ink_on(fills[i])
             style.label(axes, middle, top + _CELL / 2, row[i], color=ink, fontsize=FONT_POINTS)
         if bad[i]:
-            text = right[i] if i < len(right) else "none"
+            text = right[i] if i < len(right) else tr("none")
             style.label(axes, middle, top + _CELL + 0.1, text, color=FAULT, gid="correction")
 
 

@@ -9,9 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import (
+    N_,
+    tr,
+)
 from ascend_sim.runtime.run import Run
+from ascend_sim.viz.drawing.fallback import as_label
 from ascend_sim.viz.drawing.faults import fault_of
-from ascend_sim.viz.drawing.text import many
+from ascend_sim.viz.drawing.text import Words
+from ascend_sim.viz.drawing.wording import (
+    n_blocks,
+)
 
 # An exception stands for its `.run`.
 RunLike = Run | Exception
@@ -20,30 +28,45 @@ RunsLike = RunLike | Mapping[Any, RunLike]
 _UNITS = {"aicore": ("AI Core", "pipeline"), "aicpu": ("AI CPU", "shard_timeline")}
 
 
-def as_run(given: object, argument: str = "run", unit: str | None = "aicore") -> Run:
+def as_run(given: object, argument: Words = "run", unit: str | None = "aicore") -> Run:
     run = getattr(given, "run", None) if isinstance(given, Exception) else given
     if isinstance(run, Run):
         if unit not in (None, run.unit):
             where, picture = _UNITS[run.unit]
-            raise ValueError(f"{run.name} ran on the {where}: draw it with viz.{picture}")
+            raise ValueError(
+                tr(
+                    "{name} ran on the {unit}: draw it with viz.{picture}",
+                    name=run.name,
+                    unit=where,
+                    picture=picture,
+                )
+            )
         return run
     if isinstance(given, Exception):
         raise ValueError(
-            f"this {type(given).__name__} holds no run to draw, as no launch led to it: {given}"
+            tr(
+                "this {kind} holds no run to draw, as no launch led to it: {error}",
+                kind=type(given).__name__,
+                error=given,
+            )
         )
     raise TypeError(
-        f"{argument} must be a Run, which a launch such as kernel[1](x, y) returns, or a "
-        f"KernelError, not {'None' if given is None else type(given).__name__}"
+        tr(
+            "{argument} must be a Run, which a launch such as kernel[1](x, y) returns, or a "
+            "KernelError, not {kind}",
+            argument=argument,
+            kind="None" if given is None else type(given).__name__,
+        )
     )
 
 
 def as_runs(runs: object, most: int) -> dict[str, Run]:
     """Runs by label. A lone run is labelled with its kernel's name."""
     if not isinstance(runs, Mapping):
-        run = as_run(runs, "runs, unless it is a dict of runs by label,")
+        run = as_run(runs, N_("runs, unless it is a dict of runs by label,"))
         return {run.name: run}
     check_entries("runs", runs, most, '{"mine": run}')
-    return {str(label): as_run(run, f"runs[{label!r}]") for label, run in runs.items()}
+    return {as_label(label): as_run(run, f"runs[{label!r}]") for label, run in runs.items()}
 
 
 def choose_block(block: int | None, *runs: Run) -> int:
@@ -53,8 +76,12 @@ def choose_block(block: int | None, *runs: Run) -> int:
     blocks = max(run.blocks for run in runs)
     if not 0 <= whole_number("block", block) < blocks:
         raise ValueError(
-            f"block must be from 0 to {blocks - 1:,}, as the launch had {many(blocks, 'block')}, "
-            f"not {block}"
+            tr(
+                "block must be from 0 to {last:,}, as the launch had {blocks}, not {block}",
+                last=blocks - 1,
+                blocks=n_blocks(blocks),
+                block=block,
+            )
         )
     return int(block)
 
@@ -67,16 +94,29 @@ def up_to(name: str, value: int | None, last: int) -> int:
 def check_entries(name: str, entries: object, most: int, example: str) -> None:
     """A dict by label, with no more entries than the picture has room for."""
     if not isinstance(entries, Mapping):
-        raise TypeError(f"{name} must be a dict with labels as its keys, as in {example}")
+        raise TypeError(
+            tr(
+                "{name} must be a dict with labels as its keys, as in {example}",
+                name=name,
+                example=example,
+            )
+        )
     if not 1 <= len(entries) <= most:
-        raise ValueError(f"{name} must have from 1 to {most} entries, not {len(entries)}")
+        raise ValueError(
+            tr(
+                "{name} must have from 1 to {most} entries, not {given}",
+                name=name,
+                most=most,
+                given=len(entries),
+            )
+        )
 
 
-def finite(name: str, value: Any) -> float:
+def finite(name: Words, value: Any) -> float:
     if not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {value!r}")
+        raise TypeError(tr("{name} must be a number, not {value!r}", name=name, value=value))
     if not math.isfinite(value):
-        raise ValueError(f"{name} must be finite, not {value}")
+        raise ValueError(tr("{name} must be finite, not {value}", name=name, value=value))
     return float(value)
 
 
@@ -86,8 +126,11 @@ def floats(name: str, values: object, gaps: bool = False) -> NDArray[np.float64]
         array = np.asarray(values, float)
     except (TypeError, ValueError):
         raise TypeError(
-            f"{name} must hold numbers, in lists of one length; for a run, take duration_us"
+            tr(
+                "{name} must hold numbers, in lists of one length; for a run, take duration_us",
+                name=name,
+            )
         ) from None
     if not (gaps or np.isfinite(array).all()):
-        raise ValueError(f"{name} must hold finite numbers only")
+        raise ValueError(tr("{name} must hold finite numbers only", name=name))
     return array

@@ -10,11 +10,19 @@ from matplotlib.ticker import LogLocator, NullLocator
 from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.display.palette import BLUE, CURVE_COLOURS, FAINT, FAULT, MUTED
+from ascend_sim.i18n import (
+    N_,
+    tr,
+)
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run, check_entries, finite, floats
+from ascend_sim.viz.drawing.fallback import as_label, legible
 from ascend_sim.viz.drawing.style import FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import drawable, figure, fit, text_width, tick
+from ascend_sim.viz.drawing.text import Words, figure, fit, text_width, tick
+from ascend_sim.viz.drawing.wording import (
+    MODELLED_TIME,
+)
 
 MOST_BARS = 32
 LOG_ABOVE = 40  # the ratio of the longest time to the shortest
@@ -24,16 +32,17 @@ SYMBOLS = "●■◆▲▼✚✖"
 _ROW = 0.36
 
 
-def times(results: Mapping[Any, RunLike | float], title: str = "") -> Picture:
+@legible
+def times(results: Mapping[Any, RunLike | float], title: Words = "") -> Picture:
     """Draw runs, or times in microseconds, as bars, each with its speed-up over the one above."""
     check_entries("results", results, MOST_BARS, '{"scalar": run, "goal": 4.5}')
     values, faults = zip(*(_time(*entry) for entry in results.items()), strict=True)
-    names = [fit(str(name), 3.0, FONT_POINTS) for name in results]
+    names = [fit(as_label(name), 3.0, FONT_POINTS) for name in results]
     left = MARGIN + 0.12 + max(text_width(name, FONT_POINTS) for name in names)
     down, width = 0.42 if title else 0.1, 7.2 - left
 
     picture = Picture(down + _ROW * len(names) + 0.55)
-    picture.headline(0.2, title)
+    picture.headline(0.2, as_label(title))
     axes = picture.panel_at(left, down, width, _ROW * len(names))
     style.bare(axes)
     shortest, longest = min(values), max(values) or 1.0
@@ -49,7 +58,7 @@ def times(results: Mapping[Any, RunLike | float], title: str = "") -> Picture:
         axes.set_xlim(0, longest * stretch)
         axes.locator_params(axis="x", nbins=6)
         axes.xaxis.set_major_formatter(tick)
-    axes.set_xlabel(f"modelled time (µs{', log scale' * logarithmic})")
+    axes.set_xlabel(tr("modelled time (µs, log scale)") if logarithmic else str(MODELLED_TIME))
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.grid(axis="x", color=FAINT)
     axes.set_axisbelow(True)
@@ -68,28 +77,36 @@ def times(results: Mapping[Any, RunLike | float], title: str = "") -> Picture:
     return picture
 
 
+@legible
 def curves(
     x: ArrayLike,
     series: Mapping[Any, ArrayLike],
     *,
-    x_label: str = "",
-    y_label: str = "",
+    x_label: Words = "",
+    y_label: Words = "",
     log_x: bool = False,
     log_y: bool = False,
-    title: str = "",
+    title: Words = "",
 ) -> Picture:
     """Draw up to seven labelled curves over the same `x`. None or NaN leaves a gap."""
-    check_entries("series", series, len(SERIES), '{"one buffer": [9.1, 7.4]}')
+    check_entries("series", series, len(SERIES), '{"one buffer": [9.1, 7.4]}')  # not prose
     xs = _numbers("x", floats("x", x), log_x)
     lines = {name: _numbers(f"series[{name!r}]", ys, log_y) for name, ys in series.items()}
     for name, ys in lines.items():
         if ys.size != xs.size:
-            raise ValueError(f"series[{name!r}] has {ys.size} values, but x has {xs.size}")
+            raise ValueError(
+                tr(
+                    "series[{name!r}] has {given} values, but x has {wanted}",
+                    name=name,
+                    given=ys.size,
+                    wanted=xs.size,
+                )
+            )
 
-    names = [fit(str(name), 2.4, FONT_POINTS) for name in lines]
+    names = [fit(as_label(name), 2.4, FONT_POINTS) for name in lines]
     down, right = 0.42 if title else 0.15, 0.75 + max(text_width(n, FONT_POINTS) for n in names)
     picture = Picture(down + 3.2)
-    picture.headline(0.2, title)
+    picture.headline(0.2, as_label(title))
     axes = picture.panel_at(1.05, down, style.WIDTH_INCHES - 1.05 - right, 2.65)
     for row, (name, ys) in enumerate(zip(names, lines.values(), strict=True)):
         colour, marker = SERIES[row]
@@ -98,8 +115,8 @@ def curves(
         picture.write(left, level, f"━{SYMBOLS[row]}━", color=colour)
         picture.write(left + 0.38, level, name)
     axes.set(xscale="log" if log_x else "linear", yscale="log" if log_y else "linear")
-    axes.set_xlabel(drawable(x_label) + ", log scale" * log_x, parse_math=False)
-    axes.set_ylabel(drawable(y_label) + ", log scale" * log_y, parse_math=False)
+    axes.set_xlabel(_axis_title(x_label, log_x), parse_math=False)
+    axes.set_ylabel(_axis_title(y_label, log_y), parse_math=False)
     if not log_y and axes.dataLim.y0 >= 0:
         axes.set_ylim(0, 1.06 * axes.dataLim.y1 or 1)
     for axis, logarithmic in ((axes.xaxis, log_x), (axes.yaxis, log_y)):
@@ -123,6 +140,13 @@ def plain_log_ticks(axis: Axis, low: float, high: float) -> None:
     axis.set_major_formatter(tick)
 
 
+def _axis_title(label: Words, logarithmic: bool) -> str:
+    label = as_label(label)
+    if not logarithmic:
+        return label
+    return tr("{label}, log scale", label=label) if label else tr("log scale")
+
+
 def _far_apart(places: NDArray[np.float64], characters: int) -> bool:
     """Is there room to put a tick label under every point?"""
     gaps = np.diff(np.sort(places))
@@ -133,24 +157,30 @@ def _time(name: object, result: RunLike | float) -> tuple[float, str]:
     if isinstance(result, Run | Exception):
         run = as_run(result, unit=None)
         return run.duration_us, run.error.kind if run.error else ""
-    value = finite(f"results[{name!r}], unless it is a run,", result)
+    value = finite(N_("results[{name!r}], unless it is a run,", name=name), result)
     if value < 0:
-        raise ValueError(f"results[{name!r}] is a time, so it cannot be negative: {value}")
+        raise ValueError(
+            tr(
+                "results[{name!r}] is a time, so it cannot be negative: {value}",
+                name=name,
+                value=value,
+            )
+        )
     return value, ""
 
 
 def _change(ratio: float) -> str:
     if abs(ratio - 1) < 0.005:
-        return "↳ no change"
+        return tr("↳ no change")
     factor = max(ratio, 1 / ratio)
     size = figure(factor) if factor < 1e7 else f"{factor:.1e}"
-    return f"↳ {size}× {'faster' if ratio > 1 else 'slower'}"
+    return tr("↳ {size}× faster", size=size) if ratio > 1 else tr("↳ {size}× slower", size=size)
 
 
 def _numbers(name: str, values: ArrayLike, logarithmic: bool) -> NDArray[np.float64]:
     array = floats(name, values, gaps=True)
     if array.ndim != 1 or not array.size:
-        raise ValueError(f"{name} must be a flat list of at least one number")
+        raise ValueError(tr("{name} must be a flat list of at least one number", name=name))
     if logarithmic and ((array <= 0).any() or not np.isfinite(array).any()):
-        raise ValueError(f"{name} must be above 0 to go on a log scale")
+        raise ValueError(tr("{name} must be above 0 to go on a log scale", name=name))
     return array

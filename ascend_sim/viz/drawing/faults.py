@@ -3,9 +3,13 @@
 from ascend_sim.diagnostics.findings import Finding
 from ascend_sim.diagnostics.phrases import UNCHARGED
 from ascend_sim.display.palette import FAULT, MUTED
+from ascend_sim.i18n import N_, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing.style import FONT_POINTS, LINE, MARGIN, ROOM, Picture
 from ascend_sim.viz.drawing.text import wrap
+
+_STOPPED = N_("✖ Stopped by {kind} in {where}: {problem}")
+_CONTINUED = N_("✖ Continued after {kind} in {where}: {problem}")
 
 
 def fault_of(run: Run) -> Finding | None:
@@ -17,11 +21,14 @@ def fault_lines(run: Run) -> list[str]:
     fault = fault_of(run)
     if fault is None:
         return []
-    others = "" if run.error or len(run.findings) < 2 else f" (first of {len(run.findings)})"
-    place = f", {fault.lines[0][1]}" if fault.lines else ""
-    who = fault.who or f"block {fault.block}"
-    verb = "Stopped by" if run.error else "Continued after"
-    text = f"✖ {verb} [{fault.kind}]{others} in {who}{place}: {fault.problem}"
+    kind = f"[{fault.kind}]"
+    if not run.error and len(run.findings) > 1:
+        kind = tr("{kind} (first of {total})", kind=kind, total=len(run.findings))
+    where = fault.who or tr("block {block}", block=fault.block)
+    if fault.lines:
+        where = tr("{who}, {place}", who=where, place=fault.lines[0][1])
+    outcome = _STOPPED if run.error else _CONTINUED
+    text = outcome.text({"kind": kind, "where": where, "problem": fault.problem})
     return wrap(text, ROOM, FONT_POINTS, 3)
 
 
@@ -40,6 +47,6 @@ def remarks_height(run: Run) -> float:
 def write_remarks(picture: Picture, down: float, run: Run) -> float:
     """As `write_fault`, for a picture of where the time goes."""
     if not run.charges_arithmetic:
-        picture.write(MARGIN, down, str(UNCHARGED), color=MUTED)
+        picture.write(MARGIN, down, UNCHARGED, color=MUTED)
         down += LINE
     return write_fault(picture, down, run)

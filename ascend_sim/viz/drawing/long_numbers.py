@@ -36,6 +36,6 @@ class LongNumbers:
         """In the `height` inches at the foot of the picture."""
         down = picture.get_figheight() - self.height + 0.05
         if self._lines:
-            picture.write(MARGIN, down, str(_HEADING), color=MUTED, fontsize=SMALL_POINTS)
+            picture.write(MARGIN, down, _HEADING, color=MUTED, fontsize=SMALL_POINTS)
         for row, line in enumerate(self._lines, 1):
             picture.write(MARGIN, down + LINE * row, line, family=MONO, fontsize=SMALL_POINTS)

@@ -1,7 +1,7 @@
 """The one look that every picture shares: sizes, axes and PNG output."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from ascend_sim.display.run_summary import PIPE_TITLES
 from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_NAMES, S, V
 from ascend_sim.viz.drawing.fonts import add_fallback
 from ascend_sim.viz.drawing.renderer import Canvas
-from ascend_sim.viz.drawing.text import DPI, drawable, fit, text_width
+from ascend_sim.viz.drawing.text import DPI, Words, drawable, fit, text_width
 
 # Pipes in the order that data flows through them, and their colours and titles by number.
 LANES = (S, MTE2, V, MTE3)
@@ -32,6 +32,8 @@ MARGIN = 0.12
 LINE = 0.2
 BASELINE = 0.35 / 72  # inches below the middle of a line, for each point of its size
 ROOM = WIDTH_INCHES - 2 * MARGIN
+
+Legend = tuple[str, str, Words]  # a symbol, its colour and its meaning
 
 _PLAIN: dict[str, Any] = {
     "fontsize": FONT_POINTS,
@@ -65,7 +67,7 @@ class Picture(Figure):
         """The same, with the top edge `down` inches from the top of the picture."""
         return self.panel(left, self.get_figheight() - down - height, width, height)
 
-    def write(self, left: float, down: float, text: str, **look: Any) -> Text:
+    def write(self, left: float, down: float, text: Words, **look: Any) -> Text:
         """Write one line, centred `down` inches from the top, and cut to `room=` inches."""
         look = {**_PLAIN, "va": "baseline", **look}
         if room := look.pop("room", None):
@@ -74,12 +76,12 @@ class Picture(Figure):
         where = (left / self.get_figwidth(), 1 - baseline / self.get_figheight())
         return self.text(*where, drawable(text), **look)
 
-    def headline(self, down: float, text: str, left: float = MARGIN, **look: Any) -> Text:
+    def headline(self, down: float, text: Words, left: float = MARGIN, **look: Any) -> Text:
         look = {"room": ROOM, "fontsize": FONT_POINTS + 1, "fontweight": "bold", **look}
         return self.write(left, down, text, **look)
 
-    def key(self, left: float, down: float, entries: list[tuple[str, str, str]]) -> None:
-        """A legend in one row, of (symbol, colour, meaning). Far faster than matplotlib's own."""
+    def key(self, left: float, down: float, entries: Iterable[Legend]) -> None:
+        """A legend in one row. Far faster than matplotlib's own."""
         for symbol, colour, meaning in entries:
             self.write(left, down, symbol, color=colour, fontsize=FONT_POINTS + 1)
             left += text_width(symbol, FONT_POINTS + 1) + 0.04 * bool(meaning)
@@ -110,7 +112,7 @@ class Picture(Figure):
         return None
 
 
-def heading(axes: Axes, text: str) -> None:
+def heading(axes: Axes, text: Words) -> None:
     """Title a panel. A fixed height spares matplotlib from measuring every tick label."""
     look: dict[str, Any] = {"fontsize": FONT_POINTS + 1, "color": INK, "parse_math": False}
     axes.set_title(drawable(text), loc="left", y=1.0, pad=6, **look)
@@ -124,7 +126,7 @@ def name_rows(axes: Axes, places: ArrayLike, names: Sequence[str], **look: Any) 
         add_fallback(tick.label2)
 
 
-def label(axes: Axes, x: float, y: float, text: str, **look: Any) -> Text:
+def label(axes: Axes, x: float, y: float, text: Words, **look: Any) -> Text:
     """Write at a point of the data, centred unless `look` says otherwise."""
     look = {**_PLAIN, "fontsize": SMALL_POINTS, "ha": "center", **look}
     return axes.text(x, y, drawable(text), **look)

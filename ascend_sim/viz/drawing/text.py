@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from matplotlib.font_manager import FontProperties
 
-from ascend_sim.i18n import columns
+from ascend_sim.i18n import Message, columns
 from ascend_sim.viz.drawing.fonts import MONO as MONO
 from ascend_sim.viz.drawing.fonts import SANS, can_draw, fallback_for
 from ascend_sim.viz.drawing.renderer import measure
 
 DPI = 100
+Words = str | Message
 
 
 @cache
@@ -25,8 +26,9 @@ def advance(character: str, points: float, bold: bool = False, family: str = SAN
     return (with_it - without) / 8 / DPI
 
 
-def drawable(text: str) -> str:
-    """`text` with a code such as U+7EFF for each character that no font has."""
+def drawable(words: Words) -> str:
+    """With a code such as U+7EFF for each character that no font has."""
+    text = str(words)
     if text.isascii() and text.isprintable():
         return text
     plain = re.sub(r"[^\S\n]", " ", text)
@@ -34,14 +36,21 @@ def drawable(text: str) -> str:
     return re.sub(r" ?\t+ ?", " ", coded.strip("\t"))
 
 
-def text_width(text: str, points: float, bold: bool = False) -> float:
+def text_width(text: Words, points: float, bold: bool = False) -> float:
     """In inches. Laying the text out would cost as much as drawing it."""
     return 1.01 * sum(advance(c, points, bold) for c in drawable(text).replace("\n", " "))
 
 
-def fit(text: str, inches: float, points: float, bold: bool = False) -> str:
+def mono_width(text: str, points: float) -> float:
+    """In inches. A Chinese character is narrower than the two columns that it counts for."""
+    wide = [] if text.isascii() else [c for c in text if columns(c) > 1]
+    cells = (len(text) - len(wide)) * advance("0", points, family=MONO)
+    return cells + sum(advance(c, points, family=MONO) for c in wide)
+
+
+def fit(text: Words, inches: float, points: float, bold: bool = False) -> str:
     """`text` on one line, cut short with an ellipsis if it is wider than `inches`."""
-    text = drawable(text[:300]).replace("\n", " ")
+    text = drawable(str(text)[:300]).replace("\n", " ")
     if text_width(text, points, bold) <= inches:
         return text
     while text and text_width(text + "…", points, bold) > inches:
@@ -59,7 +68,7 @@ def shortened(text: str, width: int) -> str:
     return text + "…"
 
 
-def cut(text: str, width: int) -> str:
+def cut(text: Words, width: int) -> str:
     """As `shortened`, for a picture."""
     return shortened(drawable(text), width)
 
@@ -103,7 +112,3 @@ def tick(value: float, _position: object = None) -> str:
 
 def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:,.0%}"
-
-
-def many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

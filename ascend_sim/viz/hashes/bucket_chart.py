@@ -12,9 +12,20 @@ from numpy.typing import ArrayLike, NDArray
 from ascend_sim.display.palette import BLUE, FAULT, GREEN, INK, MUTED, ORANGE, SKY
 from ascend_sim.hashing.chance import chi_square_range, load_distribution, load_range
 from ascend_sim.hashing.quality import MAX_BUCKETS, bucket_count, chi_square_of_loads
-from ascend_sim.viz.drawing import style
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+    listed,
+    tr,
+    trn,
+)
+from ascend_sim.viz.drawing import style, wording
+from ascend_sim.viz.drawing.fallback import as_label, legible
 from ascend_sim.viz.drawing.style import BASELINE, FONT_POINTS, MARGIN, Picture
-from ascend_sim.viz.drawing.text import cut, many
+from ascend_sim.viz.drawing.text import cut
+from ascend_sim.viz.drawing.wording import (
+    dotted,
+)
 
 MOST_BARS = 64
 MOST_DOTS = 4096
@@ -43,6 +54,7 @@ class Tally:
         return int(self.loads.sum())
 
 
+@legible
 def buckets(bucket_array: ArrayLike, n_buckets: int | None = None, *, title: str = "") -> Picture:
     """Draw how many keys each bucket holds, with chi-square and the band that chance gives.
 
@@ -52,7 +64,7 @@ def buckets(bucket_array: ArrayLike, n_buckets: int | None = None, *, title: str
     """
     tally = count_loads(bucket_array, n_buckets)
     picture = Picture(height=3.35 + 0.22 * (bool(title) + bool(tally.complaint)))
-    write_summary(picture, tally, title)
+    write_summary(picture, tally, as_label(title))
     draw_loads(picture.panel(0.75, 0.5, 5.1, 1.95), tally)
     draw_spread(picture.panel(6.6, 0.5, 2.2, 1.95), tally)
     return picture
@@ -65,7 +77,9 @@ def count_loads(bucket_array: ArrayLike, n_buckets: int | None) -> Tally:
         values = values.astype(np.float64)
     if values.size and values.dtype.kind not in "biuf":
         what = "None" if bucket_array is None else values.dtype
-        raise TypeError(f"bucket_array must hold a bucket number for each key, not {what}")
+        raise TypeError(
+            tr("bucket_array must hold a bucket number for each key, not {what}", what=what)
+        )
     # Every legal bucket number is exact as a float, and no illegal one rounds to a legal one.
     numbers = values.astype(np.float64)
     limit = MAX_BUCKETS if n_buckets is None else bucket_count(n_buckets)
@@ -76,10 +90,19 @@ def count_loads(bucket_array: ArrayLike, n_buckets: int | None) -> Tally:
 
     complaint = ""
     if stray.any():
-        kinds = {"negative": below, f"above {limit - 1:,}": above, "not whole": fractional}
-        counts = ", ".join(f"{kind.sum():,} {name}" for name, kind in kinds.items() if kind.any())
+        kinds = [
+            (N_("{count:,} negative"), below),
+            (N_("{count:,} above {last:,}", last=limit - 1), above),
+            (N_("{count:,} not whole"), fractional),
+        ]
+        counts = listed(name.given(count=kind.sum()) for name, kind in kinds if kind.any())
         first = int(stray.argmax())
-        complaint = f"Not buckets: {counts}. The first is element {first:,}: {values[first]}"
+        complaint = tr(
+            "Not buckets: {counts}. The first is element {index:,}: {value}",
+            counts=counts,
+            index=first,
+            value=values[first],
+        )
     if n_buckets is None:
         limit = int(used[-1]) + 1 if used.size else 1
     return Tally(limit, used, loads, int(below.sum()), int(above.sum()), complaint)
@@ -88,12 +111,15 @@ def count_loads(bucket_array: ArrayLike, n_buckets: int | None) -> Tally:
 def write_summary(picture: Picture, tally: Tally, title: str) -> None:
     """Write the title, the verdict and the counts across the top of the picture."""
     n_keys, n_buckets = tally.n_keys, tally.n_buckets
-    counts = f"{many(n_keys, 'key')} in {many(n_buckets, 'bucket')}"
+    counts = trn(
+        "{keys} in {count:,} bucket",
+        "{keys} in {count:,} buckets",
+        n_buckets,
+        keys=wording.n_keys(n_keys),
+    )
     if n_keys:
-        counts += (
-            f"  ·  {n_buckets - tally.used.size:,} empty"
-            f"  ·  the fullest holds {tally.loads.max():,}"
-        )
+        empty = tr("{count:,} empty", count=n_buckets - tally.used.size)
+        counts = dotted(counts, empty, tr("the fullest holds {count:,}", count=tally.loads.max()))
     lines = [
         (cut(title, 95), INK, "bold"),
         (tally.complaint, FAULT, "bold"),
@@ -141,7 +167,8 @@ def draw_loads(axes: Axes, tally: Tally) -> None:
             axes.plot(x[chosen], y[chosen], "o", color=colour, ms=size, mew=0, gid="loads")
 
     ends = [left - 0.01 * n_buckets, right + 0.01 * n_buckets]
-    for side, count, edge, name in ((0, tally.below, left, "< 0"), (1, tally.above, right, "over")):
+    over = str(Np_("beyond the last bucket", "over"))
+    for side, count, edge, name in ((0, tally.below, left, "< 0"), (1, tally.above, right, over)):
         if count:
             away = (2 * side - 1) * n_buckets
             place, height = edge + 0.055 * away, float(scale(count))
@@ -150,7 +177,7 @@ def draw_loads(axes: Axes, tally: Tally) -> None:
             ends[side] = edge + 0.11 * away
 
     ceiling = float(scale(top))
-    axes.set(xlim=ends, ylim=(-0.03 * ceiling, 1.24 * ceiling), xlabel="bucket number")
+    axes.set(xlim=ends, ylim=(-0.03 * ceiling, 1.24 * ceiling), xlabel=tr("bucket number"))
     if 64 <= n_buckets <= 2**16 and n_buckets & (n_buckets - 1) == 0:
         marks = [n_buckets * quarter // 4 for quarter in range(4)] + [n_buckets - 1]
     else:
@@ -158,13 +185,19 @@ def draw_loads(axes: Axes, tally: Tally) -> None:
     axes.set_xticks(marks, [_short(mark) for mark in marks])
     marks = _decades(top) if logarithmic else _round_numbers(0, top * 1.05, 5)
     axes.set_yticks(scale(marks), [_short(mark) for mark in marks])
-    axes.set_ylabel("keys (log scale)" if logarithmic else "keys")
-    unit = "bucket" if group == 1 else "group"
-    style.heading(axes, "Keys in each " + (unit if group == 1 else f"group of {group:,} buckets"))
+    axes.set_ylabel(tr("keys (log scale)") if logarithmic else str(Np_("how many", "keys")))
+    heading = N_("Keys in each bucket")
+    usual = N_("green band: by chance, 99% of buckets hold {low:,} to {high:,} keys")
+    if group > 1:
+        heading = N_("Keys in each group of {count:,} buckets", count=group)
+        usual = N_("green band: by chance, 99% of groups hold {low:,} to {high:,} keys")
+    style.heading(axes, heading)
     if not tally.n_keys:
-        axes.text(0.5, 0.5, "no key is in a bucket", transform=axes.transAxes, ha="center", size=9)
+        axes.text(
+            0.5, 0.5, tr("no key is in a bucket"), transform=axes.transAxes, ha="center", size=9
+        )
     elif n_buckets > 1:
-        note = f"green band: by chance, 99% of {unit}s hold {low:,} to {high:,} keys"
+        note = usual.text({"low": low, "high": high})
         axes.text(0.012, 0.93, note, transform=axes.transAxes, color=BAND_INK, **_BACKED)
 
 
@@ -195,7 +228,7 @@ def draw_spread(axes: Axes, tally: Tally) -> None:
     if n_keys:
         marker = "o" if n_bins < 25 else ""
         axes.plot(x, scale(expected), color=GREEN, linewidth=1.5, marker=marker, ms=3.5)
-        note = "line: chance"
+        note = tr("line: chance")
         axes.text(0.98, 0.93, note, transform=axes.transAxes, ha="right", color=BAND_INK, size=9)
 
     # The bars at the ends take in everything beyond them, and their labels say so.
@@ -209,30 +242,33 @@ def draw_spread(axes: Axes, tally: Tally) -> None:
     )
     marks = _decades(top) if logarithmic else _round_numbers(0, top * 1.05, 5)
     axes.set_yticks(scale(marks), [_short(mark) for mark in marks])
-    axes.set(xlim=(x[0] - step, x[-1] + step), ylim=(0, 1.24 * ceiling), xlabel="keys in a bucket")
-    axes.set_ylabel("buckets (log scale)" if logarithmic else "buckets")
-    style.heading(axes, "How full the buckets are")
+    axes.set(
+        xlim=(x[0] - step, x[-1] + step), ylim=(0, 1.24 * ceiling), xlabel=tr("keys in a bucket")
+    )
+    axes.set_ylabel(tr("buckets (log scale)") if logarithmic else str(Np_("how many", "buckets")))
+    style.heading(axes, tr("How full the buckets are"))
 
 
 def _verdict(tally: Tally) -> tuple[str, str]:
     if tally.n_keys < 2 or tally.n_buckets < 2:
-        return "No chi-square: it needs at least two keys and two buckets", MUTED
+        return tr("No chi-square: it needs at least two keys and two buckets"), MUTED
     chi = chi_square_of_loads(tally.loads, tally.n_buckets)
     low, high = chi_square_range(tally.n_keys, tally.n_buckets)
     if chi > high:
-        words = "Clustered"
+        words = tr("Clustered")
     elif tally.n_keys < tally.n_buckets:
         # Chi-square sees shared buckets, not where in a nearly empty table the keys lie.
-        words = "Collides less than chance" if chi < low else "Collides like chance"
+        words = tr("Collides less than chance") if chi < low else tr("Collides like chance")
     else:
-        words = "More even than chance" if chi < low else "Like chance"
+        words = tr("More even than chance") if chi < low else tr("Like chance")
     colour = FAULT if chi > high else BLUE
     if tally.complaint:
-        words, colour = f"The rest: {words.lower()}", MUTED
+        words, colour = tr("The rest: {verdict}", verdict=words.lower()), MUTED
     digits = min(6, max(2, 1 - math.floor(math.log10(high - low))))
     shown = f"{chi:,.0f}" if chi >= 100 else f"{chi:.{digits}f}"
-    usual = f"chance gives {low:.{digits}f} to {high:.{digits}f}"
-    return f"{words}. Chi-square {shown} per degree of freedom ({usual})", colour
+    verdict = N_("{verdict}. Chi-square {chi} per degree of freedom (chance gives {low} to {high})")
+    usual = {"low": f"{low:.{digits}f}", "high": f"{high:.{digits}f}"}
+    return verdict.text({"verdict": words, "chi": shown, **usual}), colour
 
 
 def _bars(axes: Axes, x: NDArray[Any], y: NDArray[Any], width: float, colour: str) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ascend_sim.display.palette import FAINT, YELLOW
+from ascend_sim.i18n import N_, Message, Np_
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import MTE2, MTE3, S, V
 from ascend_sim.trace.regions import Region
@@ -13,19 +14,20 @@ from ascend_sim.viz.launches.activity import NO_TILE, Activity
 
 
 class BufferState(NamedTuple):
-    words: str
-    short: str  # for a narrow column
+    words: Message
+    short: Message  # for a narrow column
     colour: str
 
 
 AT_WORK = {
-    MTE2: BufferState("being filled by MTE2", "filled by MTE2", COLOURS[MTE2]),
-    V: BufferState("in use by V", "in use by V", COLOURS[V]),
-    S: BufferState("in use by S", "in use by S", COLOURS[S]),
-    MTE3: BufferState("being read by MTE3", "read by MTE3", COLOURS[MTE3]),
+    MTE2: BufferState(N_("being filled by MTE2"), N_("filled by MTE2"), COLOURS[MTE2]),
+    V: BufferState(N_("in use by V"), N_("in use by V"), COLOURS[V]),
+    S: BufferState(N_("in use by S"), N_("in use by S"), COLOURS[S]),
+    MTE3: BufferState(N_("being read by MTE3"), N_("read by MTE3"), COLOURS[MTE3]),
 }
-QUEUED = BufferState("waiting in the queue", "waiting", YELLOW)
-FREE, IDLE = BufferState("free", "free", FAINT), BufferState("idle", "idle", FAINT)
+QUEUED = BufferState(N_("waiting in the queue"), Np_("a buffer", "waiting"), YELLOW)
+FREE = BufferState(Np_("a buffer", "free"), Np_("a buffer", "free"), FAINT)
+IDLE = BufferState(Np_("a buffer", "idle"), Np_("a buffer", "idle"), FAINT)
 
 
 class BufferOwner(NamedTuple):

@@ -8,7 +8,11 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.display.palette import FAULT, GREEN, GREY, INK, MUTED, ORANGE, PURPLE, SKY
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+    tr,
+)
 from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.footprints import Elements, Footprints, Touch
@@ -20,7 +24,7 @@ from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import LINE, MARGIN, Picture
 from ascend_sim.viz.drawing.text import cut, fit
 
-READ, WRITTEN, ATOMIC, WRONG, JUNK = "○", "●", "◆", "✖", "?"
+READ, WRITTEN, ATOMIC, JUNK = "○", "●", "◆", "?"
 _AFTER_A_FAULT = N_(
     "A real chip may not get this far, so even cells that look right are not a pass."
 )
@@ -114,9 +118,9 @@ def element_chart(run: Run, rows: Sequence[Row], footprints: Footprints, case: s
     """The marks come from the run's trace alone. Arrows join rows that are next to each other."""
     touches, visitor = list(footprints.touches(run.trace)), ""
     if any(touch.thread is not None for touch in touches):
-        visitor = str(N_("by thread"))
+        visitor = tr("by thread")
     elif run.blocks > 1:
-        visitor = str(N_("by block"))
+        visitor = tr("by block")
     strips = [_Strip(row, touches, visitor) for row in rows]
     arrows = _arrows(rows, footprints.moves) if run.blocks == 1 else set()
     fault = fault_lines(run)
@@ -131,9 +135,9 @@ def element_chart(run: Run, rows: Sequence[Row], footprints: Footprints, case: s
     numbers = _Numbers(values, characters=int(width / 0.072))
     diagram = Diagram(math.ceil(4 * (down + 0.22 + numbers.long.height)) / 4)  # whole pixels
     picture = diagram.picture
-    picture.headline(0.2, str(N_("What your code read and wrote, with {case}", case=case)))
+    picture.headline(0.2, tr("What your code read and wrote, with {case}", case=case))
     if fault:
-        picture.write(MARGIN, write_fault(picture, 0.44, run), str(_AFTER_A_FAULT), color=MUTED)
+        picture.write(MARGIN, write_fault(picture, 0.44, run), _AFTER_A_FAULT, color=MUTED)
     for strip in strips:
         _draw_cells(diagram, strip, width)
         _write_numbers(diagram, strip, width, numbers)
@@ -216,14 +220,14 @@ def _write_numbers(diagram: Diagram, strip: _Strip, width: float, numbers: _Numb
     if strip.shows_before:
         pairs = zip(row.before, row.after, strict=True)
         changed = (numbers.text(old) * (old != new) for old, new in pairs)
-        line("before", top - 0.08, changed, N_("before"), color=MUTED)
+        line("before", top - 0.08, changed, Np_("an element", "before"), color=MUTED)
     line("value", top + 0.12, map(numbers.text, row.after))
     line("marks", top + 0.285, (cell.marks for cell in strip.cells), fontsize=_TINY_POINTS)
     y = top + _CELL + 0.1
     if row.expected:
         wanted = {index: numbers.text(value) for index, value in row.expected.items()}
         texts = (wanted.get(index, "") for index in range(len(row.after)))
-        line("expected", y, texts, f"{WRONG} {N_('expected')}", color=FAULT)
+        line("expected", y, texts, N_("✖ expected"), color=FAULT)
         y += _SMALL_LINE
     for depth in range(strip.visitor_lines):
         texts = (_visitor(cell, depth) for cell in strip.cells)
@@ -231,14 +235,14 @@ def _write_numbers(diagram: Diagram, strip: _Strip, width: float, numbers: _Numb
     if row.expected_threads:
         texts = (str(row.expected_threads.get(index, "")) for index in range(len(row.after)))
         y += strip.visitor_lines * _SMALL_LINE
-        line("owner", y, texts, f"{WRONG} {N_('expected thread')}", color=FAULT)
+        line("owner", y, texts, N_("✖ expected thread"), color=FAULT)
 
 
 def _place_of(row: Row) -> str:
     if row.region.memory != UB:
-        return str(N_("in GM"))
+        return tr("in GM")
     if row.block is not None:
-        return str(N_("UB of block {block}", block=row.block))
+        return tr("UB of block {block}", block=row.block)
     return str(N_("bits, in UB") if row.bits == 1 else N_("in UB"))
 
 
@@ -265,13 +269,13 @@ def _key(strips: Sequence[_Strip], has_arrows: bool) -> list[tuple[str, str, str
     met = max(cell.atomics for cell in cells)
     failed_cas = any(who.startswith("(") for cell in cells for who in cell.visitors)
     entries = [
-        (True, READ, INK, N_("read")),
-        (True, WRITTEN, INK, N_("written")),
-        (met, ATOMIC, INK, N_("atomic")),
+        (True, READ, INK, Np_("an element", "read")),
+        (True, WRITTEN, INK, Np_("an element", "written")),
+        (met, ATOMIC, INK, Np_("an element", "atomic")),
         (met > 1, f"{ATOMIC}{met}", INK, N_("{count} atomics on this element", count=met)),
         (failed_cas, "( )", INK, N_("its CAS failed")),
         (any(None in row.after for row in rows), JUNK, INK, N_("junk")),
-        (has_arrows, "→", MUTED, N_("moved")),
+        (has_arrows, "→", MUTED, Np_("an element", "moved")),
         (any(map(_has_boundaries, rows)), "|", INK, N_("a 32 B block starts")),
         (any(row.wrong for row in rows), "□", FAULT, N_("wrong (dashed: never written)")),
     ]

@@ -6,14 +6,22 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ascend_sim.display.palette import BLUE, GREEN, GREY, INK, SKY
+from ascend_sim.i18n import (
+    listed,
+    tr,
+)
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.accesses import POLL, READ
 from ascend_sim.trace.regions import UB, Region
 from ascend_sim.trace.threads import threads_in
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunsLike, as_runs
+from ascend_sim.viz.drawing.fallback import as_label, legible
 from ascend_sim.viz.drawing.style import DATA_CACHE_COLOUR, MARGIN, Picture
-from ascend_sim.viz.drawing.text import figure, percent
+from ascend_sim.viz.drawing.text import Words, figure, percent
+from ascend_sim.viz.drawing.wording import (
+    MODELLED_TIME,
+)
 
 MOST_RUNS = 10
 SOURCES = {"UB": GREEN, "Data Cache": DATA_CACHE_COLOUR, "L2": SKY, "HBM": BLUE}
@@ -23,7 +31,8 @@ _ROW = 0.34
 _reads: WeakKeyDictionary[Run, Counter[Region]] = WeakKeyDictionary()
 
 
-def read_sources(runs: RunsLike, table: str, copy_in_ub: str = "", title: str = "") -> Picture:
+@legible
+def read_sources(runs: RunsLike, table: str, copy_in_ub: str = "", title: Words = "") -> Picture:
     """Draw, for each run, who answered the reads of `table` and of its part `copy_in_ub`.
 
     The read that fetches a line counts for L2 or HBM, and all others of it for the Data Cache.
@@ -33,7 +42,7 @@ def read_sources(runs: RunsLike, table: str, copy_in_ub: str = "", title: str = 
     times = np.array([run.duration_us for run in chosen.values()])
     height, rows = _ROW * len(chosen), np.arange(len(chosen))
     picture = Picture(height + 1.3)
-    picture.headline(0.2, title or f"Reads of {table}", room=8.7)
+    picture.headline(0.2, as_label(title) or tr("Reads of {table}", table=table), room=8.7)
     picture.key(1.9, 0.5, [("■", colour, name) for name, colour in SOURCES.items()])
     left, right = picture.panel_at(1.9, 0.72, 4.3, height), picture.panel_at(6.5, 0.72, 2.3, height)
     for axes in (left, right):
@@ -47,10 +56,10 @@ def read_sources(runs: RunsLike, table: str, copy_in_ub: str = "", title: str = 
         for row in rows[widths >= 8]:
             middle, text = stops[row] - widths[row] / 2, percent(shares[row, part])
             style.label(left, middle, row, text, color=style.ink_on(colour))
-    left.set(xlim=(0, 100), xlabel="share of the reads (%)")
+    left.set(xlim=(0, 100), xlabel=tr("share of the reads (%)"))
     colours = [INK if time == times.min() else GREY for time in times]
     style.boxes(right, 0, times, rows - 0.3, rows + 0.3, facecolor=colours, gid="times")
-    right.set(xlim=(0, 1.22 * times.max()), xlabel="modelled time (µs)")
+    right.set(xlim=(0, 1.22 * times.max()), xlabel=MODELLED_TIME)
     right.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
     for row, (name, time) in enumerate(zip(chosen, times, strict=True)):
         picture.write(1.8, 0.72 + _ROW * (row + 0.5), name, room=1.8 - MARGIN, ha="right")
@@ -67,8 +76,15 @@ def _shares(run: Run, table: str, copy_in_ub: str) -> list[float]:
     in_ub = sum(reads[r] for r in reads if r.memory == UB and r.name == copy_in_ub)
     in_gm = [region for region in reads if region.memory != UB and region.name == table]
     if not (total := in_ub + sum(reads[region] for region in in_gm)):
-        names = ", ".join(sorted(region.name for region in reads)) or "none"
-        raise ValueError(f"no thread of {run.name} reads {table!r}; the arrays they read: {names}")
+        names = listed(sorted(region.name for region in reads)) or tr("none")
+        raise ValueError(
+            tr(
+                "no thread of {name} reads {table!r}; the arrays they read: {names}",
+                name=run.name,
+                table=table,
+                names=names,
+            )
+        )
     fetched = run.timeline.traffic.fetched_lines
     l2, hbm = (sum(fetched[region.memory, held] for region in in_gm) for held in (True, False))
     return [part / total for part in (in_ub, max(total - in_ub - l2 - hbm, 0), l2, hbm)]

@@ -17,25 +17,37 @@ from ascend_sim.display.palette import (
 )
 from ascend_sim.explorer.interleaving import HOST, Interleaving, Step
 from ascend_sim.explorer.search import Exploration
+from ascend_sim.i18n import (
+    N_,
+    PYTHON,
+    Np_,
+    tr,
+)
 from ascend_sim.trace.accesses import AccessKind
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to
 from ascend_sim.viz.drawing.diagram import Diagram
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, LINE, MARGIN, SMALL_POINTS, Picture, tint
 from ascend_sim.viz.drawing.text import MONO, cut, fit, wrap
+from ascend_sim.viz.launches.line_chart import code_of
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS, MOST_ARRAYS = 18, 4, 16, 4
 _ROW, _CELL_ROW, _LEFT, _CELLS_LEFT = 0.235, 0.3, 0.5, 2.35
 _STALE, _DIRTY, _CHANGED = tint(FAULT, 0.55), tint(YELLOW, 0.8), tint(GREEN, 0.35)
+_SCALAR_CACHE = made_up_name(N_("scalar cache"))
 _CACHE_ON_THE_WAY: dict[str, str] = {
     AccessKind.LOAD: "Data Cache",
     AccessKind.STORE: "Data Cache",
-    AccessKind.GET_VALUE: "scalar cache",
-    AccessKind.SET_VALUE: "scalar cache",
+    AccessKind.GET_VALUE: _SCALAR_CACHE,
+    AccessKind.SET_VALUE: _SCALAR_CACHE,
 }
+_ACTORS = {"b": N_("block {block}"), "t": N_("thread {thread}"), "s": N_("shard {shard}")}
 
 
+@legible
 def interleaving(
     subject: Interleaving | Exploration,
     step: int | None = None,
@@ -61,21 +73,21 @@ def interleaving(
     numbers.explain(picture)
 
     action = now.text if now.actor == HOST else repr(now)
-    title = f"Step {at} of {len(steps) - 1}: {action}" if at else "Before the first step"
-    picture.headline(0.2, title, room=8.7)
+    title = N_("Step {step} of {last}: {action}", step=at, last=len(steps) - 1, action=action)
+    picture.headline(0.2, title if at else N_("Before the first step"), room=8.7)
     if now.site:
-        source = cut(f"{now.site}:  {now.site.text}", 120)
+        source = cut(tr("{site}:  {code}", site=now.site, code=code_of(now.site, PYTHON)), 120)
         picture.write(MARGIN, 0.42, source, family=MONO, color=MUTED, fontsize=SMALL_POINTS)
     _draw_steps(diagram, steps, at, rows)
     down, before = cells_top, next((a for a, b in pairwise(shown.steps) if b is now), now)
     for array, names in holders.items():
         reached = _reached(now, before, names) if array == now.array else []
         down = _draw_array(diagram, down, array, names, now, steps[0], reached, numbers)
-    entries = [("■", _CHANGED, "changed"), ("□", INK, "this step")]
+    entries = [("■", _CHANGED, Np_("an element", "changed")), ("□", INK, N_("this step"))]
     copies = [
-        ("■", _STALE, "stale"),
-        ("■", _DIRTY, "dirty: not yet in GM"),
-        ("·", MUTED, "not cached"),
+        ("■", _STALE, Np_("an element", "stale")),
+        ("■", _DIRTY, N_("dirty: not yet in GM")),
+        ("·", MUTED, N_("not cached")),
     ]
     picture.key(_CELLS_LEFT, down + 0.1, entries + copies * caches)
     for number, line in enumerate(outcome if at == len(steps) - 1 else ()):
@@ -87,10 +99,12 @@ def interleaving(
 def as_interleaving(subject: Any) -> Interleaving:
     if isinstance(subject, Exploration):
         if subject.failure is None:
-            raise ValueError("no schedule failed, so there is none to draw: use asc.replay")
+            raise ValueError(tr("no schedule failed, so there is none to draw: use asc.replay"))
         return subject.failure
     if not isinstance(subject, Interleaving):
-        raise TypeError(f"pass what asc.explore or asc.replay gives, not {type(subject).__name__}")
+        raise TypeError(
+            tr("pass what asc.explore or asc.replay gives, not {kind}", kind=type(subject).__name__)
+        )
     return subject
 
 
@@ -109,7 +123,14 @@ def _choose_arrays(steps: list[Step], arrays: Sequence[str] | None) -> list[str]
     if arrays is not None:
         wanted = [arrays] if isinstance(arrays, str) else list(arrays)
         if not set(wanted) <= set(known) or len(wanted) > MOST_ARRAYS:
-            raise ValueError(f"arrays must name up to {MOST_ARRAYS} of {known}, not {wanted}")
+            raise ValueError(
+                tr(
+                    "arrays must name up to {most} of {known}, not {wanted}",
+                    most=MOST_ARRAYS,
+                    known=known,
+                    wanted=wanted,
+                )
+            )
         return wanted
     written = [n for n in known if any(s.array == n and s.stored is not None for s in steps)]
     shared = [n for n in written if len({s.actor for s in steps if s.array == n}) > 1]
@@ -155,7 +176,7 @@ def _reached(now: Step, before: Step, holders: list[str]) -> list[str]:
 def _draw_steps(diagram: Diagram, steps: list[Step], at: int, rows: int) -> None:
     actors = sorted({step.actor for step in steps} - {HOST}, key=lambda a: (a[:2], len(a), a))
     columns = actors if len(actors) <= MOST_COLUMNS else []
-    headings = [_full_name(actor) for actor in columns] or ["steps"]
+    headings = [_full_name(actor) for actor in columns] or [tr("steps")]
     width = (style.WIDTH_INCHES - _LEFT - MARGIN) / len(headings)
     for column, heading in enumerate(headings):
         diagram.title(_LEFT + (column + 0.5) * width, 0.78, heading)
@@ -177,11 +198,22 @@ def _draw_steps(diagram: Diagram, steps: list[Step], at: int, rows: int) -> None
 
 
 def _full_name(actor: str) -> str:
-    words = {"b": "block ", "t": "thread ", "s": "shard "}
     if actor == "main":
         return actor
-    text = ", ".join(words[part[0]] + part[1:] for part in actor.split("."))
-    return f"{text}, MainScalar" if actor[0] == "b" and "." not in actor else text
+    names = [
+        _ACTORS[part[0]].text(dict.fromkeys(("block", "thread", "shard"), part[1:]))
+        for part in actor.split(".")
+    ]
+    if actor[0] == "b" and "." not in actor:
+        names.append("MainScalar")
+    return str(Np_("between a block and its thread", ", ")).join(names)
+
+
+def _row_name(array: str, holder: str, is_copy: bool) -> str:
+    holder = holder.replace(_SCALAR_CACHE, str(_SCALAR_CACHE))
+    if is_copy:
+        return tr("{holder}'s copy", holder=holder)
+    return tr("{array} in {memory}", array=cut(array, 18), memory=holder)
 
 
 def _draw_array(
@@ -204,7 +236,7 @@ def _draw_array(
     cells: dict[str, list[tuple[float, ...]]] = {}
     for row, holder in enumerate(holders):
         y, copy = down + 0.34 + _CELL_ROW * row, copies.get(holder)
-        name = f"{holder}'s copy" if row else f"{cut(array, 18)} in {holder}"
+        name = _row_name(array, holder, is_copy=row > 0)
         diagram.text(_CELLS_LEFT - 0.12, y, name, ha="right", fontweight=None if row else "bold")
         for index, true in enumerate(home):
             value, left = copy.values[index] if copy else None, _CELLS_LEFT + index * width

@@ -1,5 +1,7 @@
 """Drawing one block's four pipes as lanes along a time axis."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -7,7 +9,11 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from ascend_sim.display.palette import FAINT, FAULT, INK, MUTED, PALE
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+    tr,
+)
 from ascend_sim.profiler.measurements import WORKING
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_LABELS, S, V
@@ -15,7 +21,10 @@ from ascend_sim.trace.records import Arrival, ScalarOps
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.faults import fault_of
 from ascend_sim.viz.drawing.style import COLOURS, LANES, SMALL_POINTS
-from ascend_sim.viz.drawing.text import DPI, text_width, tick
+from ascend_sim.viz.drawing.text import DPI, Words, text_width, tick
+from ascend_sim.viz.drawing.wording import (
+    LAUNCH_OVERHEAD,
+)
 from ascend_sim.viz.launches.activity import NO_TILE, Activity, Bars
 
 # Past either of these, a lane shows its busy share over time in place of single instructions.
@@ -25,7 +34,7 @@ MOST_ARROWS = 30
 MOST_NUMBERS = 34
 MOST_STACKED = 4
 HALF = 0.38  # of a bar's height, in lanes
-TIME_LABEL = "modelled time since the launch (µs)"
+TIME_LABEL = N_("modelled time since the launch (µs)")
 
 
 def time_axis(axes: Axes, start: float, stop: float) -> None:
@@ -68,7 +77,9 @@ class PipeLanes:
         """The visible widths, in pixels."""
         return np.asarray((np.minimum(end, self.stop) - np.maximum(start, self.start)) / self.pixel)
 
-    def _caption(self, start: float, end: float, y: float, texts: list[str], colour: str) -> bool:
+    def _caption(
+        self, start: float, end: float, y: float, texts: Sequence[Words], colour: str
+    ) -> bool:
         """Write the first of `texts` that fits between two times."""
         start, end = max(start, self.start), min(end, self.stop)
         for text in texts:
@@ -81,20 +92,20 @@ class PipeLanes:
         began, run = self.activity.began, self.run
         first_round = run.timeline.blocks[self.activity.block % run.chip.cores][0] / 1000
         # The axis of a short run shows only the end of the overhead.
-        whole = [str(N_("launch overhead: {time:,.2f} µs", time=first_round))] * (self.start > 0)
+        whole = [N_("launch overhead: {time:,.2f} µs", time=first_round)] * (self.start > 0)
         for start, end, texts in (
-            (0.0, first_round, [*whole, "launch overhead", "launch"]),
-            (first_round, began, ["earlier blocks have the core", "earlier blocks"]),
+            (0.0, first_round, [*whole, LAUNCH_OVERHEAD, Np_("legend", "launch")]),
+            (first_round, began, [N_("earlier blocks have the core"), N_("earlier blocks")]),
         ):
             if end > max(start, self.start):
                 colour = style.tint(FAINT, 0.7) if start else FAINT
                 style.boxes(self.axes, start, end, -HALF, 3 + HALF, color=colour, gid="overhead")
                 self._caption(start, end, 1.5, texts, MUTED)
         if (ready := self.activity.ready) > max(began, self.start):
-            whole = [str(N_("start-up: {time:,.2f} µs", time=ready - began))]
+            whole = [N_("start-up: {time:,.2f} µs", time=ready - began)]
             colour = style.tint(COLOURS[S], 0.3)
             style.boxes(self.axes, began, ready, -HALF, HALF, color=colour, gid="start-up")
-            self._caption(began, ready, 0, [*whole, "start-up"], INK)
+            self._caption(began, ready, 0, [*whole, tr("start-up")], INK)
 
     def _busy_share(self, pipe: int, bars: Bars, tiles: int) -> None:
         self.aggregated = True
@@ -142,7 +153,7 @@ class PipeLanes:
             cuts = np.r_[first, first + 1 + np.flatnonzero(gaps), after]
             best = np.argmax(self._room(bars.start[cuts[:-1]], bars.end[cuts[1:] - 1]))
             start, end = bars.start[cuts[best]], bars.end[cuts[best + 1] - 1]
-            texts = [f"tile {bars.tile[first]}", str(bars.tile[first])]
+            texts = [tr("tile {tile}", tile=bars.tile[first]), str(bars.tile[first])]
             if self._caption(start, end, middle[first], texts, inks[shades[first]]):
                 backing = {"facecolor": shades[first], "linewidth": 0, "pad": 0.8}
                 self.axes.texts[-1].set_bbox(backing if after - first > 1 else None)
@@ -153,11 +164,18 @@ class PipeLanes:
         if pipe == S:
             if isinstance(record, ScalarOps):
                 counted = f"{op} × {record.work.count:,}"
-                return [f"line {record.site.line}: {counted}", counted, op]
-            return [op] if record.pipe == S and isinstance(record, WORKING) else [f"issue {op}"]
+                return [tr("line {line}: {call}", line=record.site.line, call=counted), counted, op]
+            return (
+                [op]
+                if record.pipe == S and isinstance(record, WORKING)
+                else [tr("issue {call}", call=op)]
+            )
         if tile == NO_TILE:
             return [op]
-        return [f"tile {tile}: {op}", *([f"{tile}: {op}"] if pipe == V else [])]
+        return [
+            tr("tile {tile}: {call}", tile=tile, call=op),
+            *([f"{tile}: {op}"] if pipe == V else []),
+        ]
 
     def _waits(self) -> None:
         arrows, drawn = [], 0
@@ -173,10 +191,13 @@ class PipeLanes:
                 record, cause = self.run.trace[waits.serial[i]], causes[i]
                 op = self.run.spelling.call(record.op)
                 if isinstance(record, Arrival):
-                    texts = [f"{op} waits for the other blocks", op]
+                    texts = [tr("{call} waits for the other blocks", call=op), op]
+                elif cause:
+                    awaited = PIPE_LABELS[cause.pipe]
+                    whole = tr("{call} waits for {pipe}", call=op, pipe=awaited)
+                    texts = [whole, tr("waits for {pipe}", pipe=awaited)]
                 else:
-                    awaited = f"waits for {PIPE_LABELS[cause.pipe]}" if cause else "waits"
-                    texts = [f"{op} {awaited}", awaited]
+                    texts = [tr("{call} waits", call=op), tr("waits")]
                 self._caption(waits.start[i], waits.end[i], lane - 0.06, texts, MUTED)
                 if cause and cause.pipe != pipe and waits.end[i] <= self.stop:
                     arrows.append((waits.end[i], LANES.index(cause.pipe), lane))

@@ -3,14 +3,28 @@
 from matplotlib.axes import Axes
 
 from ascend_sim.display.palette import FAULT, GREY, SKY
+from ascend_sim.i18n import (
+    Np_,
+    tr,
+)
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.style import DATA_CACHE_COLOUR, SMALL_POINTS
 from ascend_sim.viz.drawing.text import percent, text_width, tick
+from ascend_sim.viz.drawing.wording import (
+    dotted,
+    modelled,
+)
 
 HATCHED = {"facecolor": "none", "edgecolor": FAULT, "hatch": "////", "linewidth": 1.5}
 FRAMED = {"edgecolor": GREY, "linewidth": 0.8, "clip_on": False}
+PART_NAMES = {
+    "static": Np_("part of UB", "static"),
+    "dynamic": Np_("part of UB", "dynamic"),
+    "unused": Np_("part of UB", "unused"),
+    "reserved": Np_("part of UB", "reserved"),
+}
 
 
 def address_axis(axes: Axes, end: int, marks: list[int]) -> None:
@@ -19,19 +33,20 @@ def address_axis(axes: Axes, end: int, marks: list[int]) -> None:
     axes.spines["bottom"].set_visible(False)
     axes.xaxis.set(ticks_position="top", label_position="top")
     axes.set_xticks(marks, [tick(mark / KIB) for mark in marks])
-    axes.set(xlim=(0, end), ylim=(1, 0), xlabel="address in UB (KiB)")
+    axes.set(xlim=(0, end), ylim=(1, 0), xlabel=tr("address in UB (KiB)"))
 
 
 def partition_facts(run: Run) -> tuple[str, str]:
     sizes, chip = run.ub_partition, run.chip
-    facts = "  ·  ".join(f"{part} {sizes[part]:,} B" for part in ("static", "dynamic", "reserved"))
+    facts = dotted(*(f"{PART_NAMES[p]} {sizes[p]:,} B" for p in ("static", "dynamic", "reserved")))
     cache = f"Data Cache {sizes['data_cache'] / KIB:.4g} KiB"
     if sizes["data_cache"] == chip.data_cache_max_bytes:
-        cache += ", its largest"
+        cache = tr("{cache}, its largest", cache=cache)
     elif sizes["data_cache"] < chip.data_cache_min_bytes:
-        cache += f", under the {chip.data_cache_min_bytes // KIB} KiB that threads need"
+        least = chip.data_cache_min_bytes // KIB
+        cache = tr("{cache}, under the {least} KiB that threads need", cache=cache, least=least)
     if (rate := run.profile.hit_rate) is not None:
-        cache += f"  ·  hit rate {percent(rate)}  ·  {run.duration_us:,.2f} µs modelled"
+        cache = dotted(cache, tr("hit rate {rate}", rate=percent(rate)), modelled(run.duration_us))
     return facts, cache
 
 
@@ -44,9 +59,10 @@ def draw_partition(axes: Axes, run: Run, inches: float, has_buffers: bool) -> in
     address_axis(axes, end, [top * eighth // 8 for eighth in range(9)][:: 1 + end // (2 * top) * 8])
 
     def draw_part(
-        name: str, start: int, stop: int, colour: str, named: bool = True, upright: bool = False
+        part: str, start: int, stop: int, colour: str, named: bool = True, upright: bool = False
     ) -> None:
-        style.boxes(axes, start, stop, 0, 1, facecolor=colour, gid=name, **FRAMED)
+        style.boxes(axes, start, stop, 0, 1, facecolor=colour, gid=part, **FRAMED)
+        name = PART_NAMES.get(part, part)
         middle, room = (start + stop) / 2, (stop - start) / end * inches
         if upright and room > 0.15:
             style.label(axes, middle, 0.5, name, rotation=90, va="center", fontsize=7)

@@ -7,21 +7,32 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ascend_sim.display.palette import FAINT, FAULT, MUTED
+from ascend_sim.i18n import (
+    N_,
+    Message,
+    Np_,
+    tr,
+)
 from ascend_sim.profiler.roofline import Carrier, RooflinePoint, roofline_point
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunsLike, as_runs
 from ascend_sim.viz.drawing.charts import SERIES, SYMBOLS, plain_log_ticks
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.style import LINE, MARGIN, SMALL_POINTS, Picture
-from ascend_sim.viz.drawing.text import figure, many, percent
+from ascend_sim.viz.drawing.text import figure, percent
+from ascend_sim.viz.drawing.wording import (
+    n_cores,
+)
 
-_CARRIERS = {
-    Carrier.COPY_PIPES: "MTE2 and MTE3 on {cores}",
-    Carrier.HBM: "HBM",
-    Carrier.HBM_AND_L2: "HBM, helped by L2",
-    Carrier.L2: "L2",
+_CARRIERS: dict[Carrier, Message] = {
+    Carrier.COPY_PIPES: N_("MTE2 and MTE3 on {cores}"),
+    Carrier.HBM: N_("HBM"),
+    Carrier.HBM_AND_L2: N_("HBM, helped by L2"),
+    Carrier.L2: N_("L2"),
 }
 
 
+@legible
 def roofline(runs: RunsLike) -> Picture:
     """Draw each run's vector element operations per byte copied against its modelled rate.
 
@@ -32,17 +43,20 @@ def roofline(runs: RunsLike) -> Picture:
     labelled = as_runs(runs, len(SERIES))
     points = [roofline_point(run.profile) for run in labelled.values()]
     picture = Picture(4.35 + LINE * len(points))
-    picture.headline(0.2, "Roofline")
+    picture.headline(0.2, tr("Roofline"))
     axes = picture.panel_at(0.95, 0.42, 7.8, 3.05)
-    axes.set(xscale="log", yscale="log", xlabel="vector element operations per byte of GM copied")
-    axes.set_ylabel("modelled rate (billion operations per s)")
+    axes.set(
+        xscale="log", yscale="log", xlabel=tr("vector element operations per byte of GM copied")
+    )
+    axes.set_ylabel(tr("modelled rate (billion operations per s)"))
     _draw_roofs(axes, points)
 
-    for left, heading in ((2.75, "per byte"), (3.5, "rate"), (4.4, "of its roof")):
+    headings = N_("per byte"), Np_("roofline", "rate"), N_("of its roof")
+    for left, heading in zip((2.75, 3.5, 4.4), headings, strict=True):
         picture.write(left + 0.6, 4.15, heading, ha="right", color=MUTED)
-    picture.write(5.2, 4.15, "the roof above it", color=MUTED)
+    picture.write(5.2, 4.15, tr("the roof above it"), color=MUTED)
     for row, ((name, run), point) in enumerate(zip(labelled.items(), points, strict=True)):
-        down, cores = 4.15 + LINE * (row + 1), many(run.profile.cores_used, "core")
+        down, cores = 4.15 + LINE * (row + 1), n_cores(run.profile.cores_used)
         picture.write(MARGIN, down, SYMBOLS[row], color=SERIES[row][0])
         picture.write(MARGIN + 0.2, down, name, room=2.4)
         if point:
@@ -50,14 +64,28 @@ def roofline(runs: RunsLike) -> Picture:
             for left, cell in zip((2.75, 3.5, 4.4), cells, strict=True):
                 picture.write(left + 0.6, down, cell, ha="right")
         if run.error:
-            picture.write(5.2, down, f"✖ stopped early by [{run.error.kind}]", color=FAULT)
+            picture.write(
+                5.2, down, tr("✖ stopped early by [{kind}]", kind=run.error.kind), color=FAULT
+            )
         elif point is None:
-            picture.write(5.2, down, "not drawn: it needs vector work and copies", color=MUTED)
+            picture.write(5.2, down, tr("not drawn: it needs vector work and copies"), color=MUTED)
         elif point.intensity < point.ridge:
-            carrier = _CARRIERS[point.carrier].format(cores=cores)
-            picture.write(5.2, down, f"{carrier}: {point.bandwidth:,.0f} GB/s")
+            carrier = _CARRIERS[point.carrier].given(cores=cores)
+            picture.write(
+                5.2,
+                down,
+                tr("{carrier}: {speed:,.0f} GB/s", carrier=carrier, speed=point.bandwidth),
+            )
         else:
-            picture.write(5.2, down, f"V on {cores}: {figure(point.vector_roof)} billion per s")
+            picture.write(
+                5.2,
+                down,
+                tr(
+                    "V on {cores}: {rate} billion per s",
+                    cores=cores,
+                    rate=figure(point.vector_roof),
+                ),
+            )
     return picture
 
 
@@ -86,13 +114,13 @@ def _draw_roofs(axes: Axes, points: list[RooflinePoint | None]) -> None:
         look: dict[str, Any] = {"color": colour, "mec": "white", "ms": 9, "zorder": 3, "gid": "run"}
         axes.plot(point.intensity, point.rate, marker, **look)
     if not drawn:
-        style.label(axes, 1, 1, "nothing to draw", color=MUTED)
+        style.label(axes, 1, 1, tr("nothing to draw"), color=MUTED)
         return
     highest = max(drawn, key=lambda point: point.vector_roof)
     look = {"color": MUTED, "va": "bottom", "fontsize": SMALL_POINTS + 0.5}
-    flat = "flat: compute-bound "
+    flat = tr("flat: compute-bound") + " "
     style.label(axes, right, 1.06 * highest.vector_roof, flat, ha="right", **look)
     (x0, y0), (x1, y1) = axes.transData.transform([(1, 1), (2, 2)])
     look |= {"rotation": np.degrees(np.arctan2(y1 - y0, x1 - x0)), "rotation_mode": "anchor"}
     where = (0.9 * highest.ridge, 0.95 * highest.vector_roof)
-    style.label(axes, *where, "slope: memory-bound", ha="right", **look)
+    style.label(axes, *where, tr("slope: memory-bound"), ha="right", **look)

@@ -8,18 +8,30 @@ from matplotlib import colormaps
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
 
-from ascend_sim.aicpu.run import CpuRun, Stretch
+from ascend_sim.aicpu.run import Cost, CpuRun, Stretch
 from ascend_sim.display.palette import FAULT, GREY, INK, MUTED
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+    tr,
+    trn,
+)
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.faults import fault_lines, write_fault
 from ascend_sim.viz.drawing.style import LINE, MARGIN, Picture
-from ascend_sim.viz.drawing.text import cut, many, percent, tick
+from ascend_sim.viz.drawing.text import cut, percent, tick
+from ascend_sim.viz.drawing.wording import (
+    dotted,
+    n_cores,
+)
 
 _LEFT, _WIDTH, _LANE = 0.95, 7.85, 0.25
 _MOST_PIECES, _MOST_MARKS = 600, 200
 
 
+@legible
 def shard_timeline(run: RunLike) -> Picture:
     """Draw each core's shards in time, and which shard each part of the first output came from.
 
@@ -31,19 +43,25 @@ def shard_timeline(run: RunLike) -> Picture:
     name, writers = next(iter(cpu.writers.items()), ("", np.zeros(0, int)))
     shown = bool(cpu.shards and (writers >= 0).any())
     picture = Picture(1.55 + LINE * len(fault_lines(cpu)) + _LANE * cores + 1.5 * shown)
-    title = f"{cut(cpu.name, 40)}: {cpu.shards_in_words} on {many(cores, 'core')}"
-    picture.headline(0.2, f"{title}, {cpu.duration_us:,.1f} µs estimated")
+    title = N_("{name}: {shards} on {cores}, {time:,.1f} µs estimated", name=cut(cpu.name, 40))
+    picture.headline(
+        0.2, title.given(shards=cpu.shards_in_words, cores=n_cores(cores), time=cpu.duration_us)
+    )
     costs = cpu.costs_us
     total = sum(costs.values()) or 1
-    parts = [f"{cause} {percent(us / total)}" for cause, us in costs.items() if us > total / 200]
-    launch = f"launch {cpu.chip.aicpu_launch_ns / 1000:g} µs, not drawn"
-    picture.write(MARGIN, 0.2 + LINE, "  ·  ".join([launch, *parts]))
+    parts = [
+        f"{Cost(cause).shown} {percent(us / total)}"
+        for cause, us in costs.items()
+        if us > total / 200
+    ]
+    launch = tr("launch {time:g} µs, not drawn", time=cpu.chip.aicpu_launch_ns / 1000)
+    picture.write(MARGIN, 0.2 + LINE, dotted(launch, *parts))
     down = write_fault(picture, 0.2 + 2 * LINE, cpu)
     entries = [
-        ("■", GREY, "the kernel's own code"),
-        ("■", _colour(cpu.shards[0]) if cpu.shards else INK, "a shard, with its number"),
+        ("■", GREY, tr("the kernel's own code")),
+        ("■", _colour(cpu.shards[0]) if cpu.shards else INK, tr("a shard, with its number")),
     ]
-    picture.key(_LEFT, down + 0.05, [*entries, ("◆", FAULT, "an atomic")])
+    picture.key(_LEFT, down + 0.05, [*entries, ("◆", FAULT, tr("an atomic"))])
     _draw_cores(picture, down + 0.22, cpu, cores)
     if shown:
         _draw_output(picture, down + 0.85 + _LANE * cores, cpu, name, writers)
@@ -61,8 +79,8 @@ def _draw_cores(picture: Picture, down: float, run: CpuRun, cores: int) -> None:
     began = run.chip.aicpu_launch_ns / 1000
     span = max(run.duration_us - began, 0.01)
     axes.set(xlim=(began, began + 1.01 * span), ylim=(cores - 0.5, -0.5))
-    axes.set_xlabel("estimated time since the launch (µs)")
-    axes.set_yticks(range(cores), [f"core {core}" for core in range(cores)])
+    axes.set_xlabel(tr("estimated time since the launch (µs)"))
+    style.name_rows(axes, range(cores), [tr("core {core}", core=core) for core in range(cores)])
     axes.xaxis.set_major_formatter(tick)
     starts, ends, lanes = np.array([(s.start / 1e3, s.end / 1e3, s.core) for s in run.stretches]).T
     colours = [_colour(stretch) for stretch in run.stretches]
@@ -94,10 +112,13 @@ def _draw_output(picture: Picture, down: float, run: CpuRun, name: str, writers:
     ]
     places = [stretch.items[0] / stretch.of_items for stretch, *_ in pieces if stretch.of_items]
     in_order = places == sorted(places)
-    verdict = "in the shards' order" if in_order else "NOT in the shards' order"
-    text = f"{name} has {many(writers.size, 'element')}, {verdict}"
+    verdict = N_("{name} has {elements}, in the shards' order")
+    if not in_order:
+        verdict = N_("{name} has {elements}, NOT in the shards' order")
+    elements = trn("{count:,} element", "{count:,} elements", writers.size)
+    text = verdict.given(name=name, elements=elements)
     picture.write(_LEFT, down + 0.05, text, fontweight="bold", color=INK if in_order else FAULT)
-    picture.write(_LEFT - 0.1, down + 0.36, "items", ha="right", color=MUTED)
+    picture.write(_LEFT - 0.1, down + 0.36, Np_("of a shard", "items"), ha="right", color=MUTED)
     picture.write(_LEFT - 0.1, down + 1.24, cut(name, 10), ha="right", color=MUTED)
     axes = picture.panel_at(_LEFT, down + 0.23, _WIDTH, 1.14)
     style.blank(axes, (0, 1), (1, 0))

@@ -7,21 +7,41 @@ from matplotlib.axes import Axes
 
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.display.palette import FAULT, INK, MUTED, PURPLE, SKY
+from ascend_sim.i18n import (
+    N_,
+    Nn_,
+    Np_,
+    tr,
+)
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_LABELS, V
 from ascend_sim.trace.regions import Region, Role
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run, choose_block, finite
+from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.faults import fault_lines, fault_of, write_fault
 from ascend_sim.viz.drawing.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, Picture
-from ascend_sim.viz.drawing.text import MONO, advance, cut, drawable, fit, many, percent, text_width
+from ascend_sim.viz.drawing.table import Column, write_cells
+from ascend_sim.viz.drawing.text import (
+    MONO,
+    Words,
+    cut,
+    drawable,
+    fit,
+    percent,
+    text_width,
+)
+from ascend_sim.viz.drawing.wording import (
+    dotted,
+)
 from ascend_sim.viz.launches.activity import NO_TILE, activity_of
 from ascend_sim.viz.launches.buffer_owners import AT_WORK, IDLE, QUEUED, BufferOwner, owners_at
 from ascend_sim.viz.launches.lanes import PipeLanes, time_axis
 from ascend_sim.viz.launches.partition_bar import (
     FRAMED,
     HATCHED,
+    PART_NAMES,
     address_axis,
     draw_partition,
     partition_facts,
@@ -40,9 +60,32 @@ _ROLE_COLOURS = {
     Role.TBUF: COLOURS[V],
     Role.STATIC: PURPLE,
 }
-_SHORT_ROLES: dict[str, str] = {Role.VECIN_TO_VECOUT: "IN→OUT", Role.PLACED: "by hand"}
+_ROLES = {
+    Role.PLACED: Np_("a buffer", "placed by hand"),
+    Role.STATIC: PART_NAMES["static"],
+    Role.DYNAMIC: PART_NAMES["dynamic"],
+}
+_SHORT_ROLES: dict[Role, Words] = {
+    **_ROLES,
+    Role.VECIN_TO_VECOUT: "IN→OUT",
+    Role.PLACED: Np_("a buffer", "by hand"),
+}
+_HEADINGS = (
+    Np_("UB table", "buffer"),
+    Np_("UB table", "slot"),
+    Np_("UB table", "position"),
+    Np_("UB table", "size"),
+    Np_("UB table", "addresses"),
+)
+# Name, slot, role, size and, where there is room, addresses.
+_WIDE_TABLE = (
+    Column(20, gap=1), Column(4, right=True, gap=2), Column(16), Column(11, right=True, gap=2),
+    Column(21, right=True, gap=3),
+)  # fmt: skip
+_NARROW_TABLE = (Column(14), Column(4, right=True, gap=1), Column(8), Column(10, right=True, gap=2))
 
 
+@legible
 def ub_layout(run: RunLike, block: int | None = None, at_us: float | None = None) -> Picture:
     """Draw one block's buffers in UB, to scale, with the free space and any overflow.
 
@@ -96,9 +139,11 @@ def ub_layout(run: RunLike, block: int | None = None, at_us: float | None = None
 
 
 def _buffer_name(region: Region) -> str:
-    """The learner's name for a buffer, with its line where the font cannot spell the name."""
+    """The learner's name for a buffer, with its line where no font can spell the name."""
     name = drawable(region.name)
-    return name if name == region.name or not region.site else f"{name} (line {region.site.line})"
+    if name == str(region.name) or not region.site:
+        return name
+    return tr("{name} (line {line})", name=name, line=region.site.line)
 
 
 def _role_colour(region: Region, paler: bool) -> str:
@@ -111,20 +156,30 @@ def _write_summary(picture: Picture, run: Run, block: int, regions: list[Region]
     for region in sorted(regions, key=lambda region: region.start):
         used += max(region.stop - max(region.start, reached), 0)
         reached = max(reached, region.stop)
-    which = f", block {block:,} of {run.blocks:,}" if run.blocks > 1 else ""
-    picture.headline(0.2, f"UB of {cut(run.name, 40)}{which}, on the {cut(run.chip.name, 16)}")
-    facts = f"{many(len(regions), 'buffer')}: {used:,} B of {limit:,} B ({percent(used / limit)})"
+    title = N_("UB of {name}, on the {chip}")
+    if run.blocks > 1:
+        title = N_(
+            "UB of {name}, block {block:,} of {blocks:,}, on the {chip}",
+            block=block,
+            blocks=run.blocks,
+        )
+    picture.headline(0.2, title.given(name=cut(run.name, 40), chip=cut(run.chip.name, 16)))
+    taken = Nn_(
+        "{count:,} buffer: {used:,} B of {limit:,} B ({share})",
+        "{count:,} buffers: {used:,} B of {limit:,} B ({share})",
+        len(regions),
+    )
+    rest = N_("{size:,} B free", size=limit - used)
     if reached > limit:
-        facts += f"  ·  {reached - limit:,} B over the limit"
-    else:
-        facts += f"  ·  {limit - used:,} B free"
+        rest = N_("{size:,} B over the limit", size=reached - limit)
+    facts = dotted(taken.given(used=used, limit=limit, share=percent(used / limit)), rest)
     if run.partition.is_hybrid:
         facts, cache = partition_facts(run)
         picture.write(MARGIN, 0.2 + 2 * LINE, cache)
     if used < sum(region.size for region in regions):
-        facts += "  ·  some buffers share bytes"
+        facts = dotted(facts, tr("some buffers share bytes"))
     if block not in run.buffers:
-        facts = "The launch stopped before this block began."
+        facts = tr("The launch stopped before this block began.")
     picture.write(MARGIN, 0.2 + LINE, facts)
 
 
@@ -141,14 +196,16 @@ def _draw_whole(
     style.boxes(axes, 0, limit, 0, 1, facecolor="white", **FRAMED)
     _draw_buffers(axes, regions, colours, inch)
     if limit - last > 1.2 * inch:
-        words = "free space" if regions else "free space: this block has no buffers"
+        words = tr("free space") if regions else tr("free space: this block has no buffers")
         style.label(axes, (last + limit) / 2, 0.5, words, color=MUTED)
     if last > limit:
         style.boxes(axes, limit, last, 0, 1, gid="overflow", clip_on=False, **HATCHED)
     colour = FAULT if last > limit else INK
     axes.plot([limit, limit], [-0.12, 1.06], color=colour, lw=2, clip_on=False, gid="limit")
     x = min(max(limit, 0.2 * inch), end - 0.15 * inch)
-    style.label(axes, x, -0.29, f"limit {limit / KIB:.4g}", color=colour, fontweight="bold")
+    style.label(
+        axes, x, -0.29, tr("limit {size:.4g}", size=limit / KIB), color=colour, fontweight="bold"
+    )
 
 
 def _draw_magnified(
@@ -159,7 +216,7 @@ def _draw_magnified(
     above = [first + (last - first) * address / max(limit, last) for address in span]
     axes.fill([*above, last, first], [-0.5, -0.5, 0, 0], color="#EEEEEE", lw=0, clip_on=False)
     _draw_buffers(axes, regions, colours, (last - first) / WIDTH)
-    words = f"magnified {limit / (last - first):,.0f} times"
+    words = tr("magnified {factor:,.0f} times", factor=limit / (last - first))
     x = min(above[0], last - 0.2 * (last - first)) + 0.01 * (last - first)
     style.label(axes, x, -0.16, words, color=MUTED, ha="left")
 
@@ -208,34 +265,35 @@ def _write_table(
 ) -> None:
     wide, fault = len(regions) <= ONE_COLUMN, fault_of(run)
 
-    def write_row(left: float, level: float, colour: str, *cells: str) -> None:
-        name, slot, role, size, span, note = cells
-        if wide:
-            fixed = f"{cut(name, 20):<21}{slot:>4}  {role:<16}{size:>11}  {span:>21}   "
-        else:
-            fixed = f"{cut(name, 14):<14}{slot:>4} {_SHORT_ROLES.get(role, role):<8}{size:>10}  "
+    table = _WIDE_TABLE if wide else _NARROW_TABLE
+
+    def write_row(left: float, level: float, colour: str, *cells: Words) -> None:
+        name, *others, note = cells
         look = {"family": MONO, "fontsize": SMALL_POINTS, "color": colour}
+        fixed = zip([cut(name, table[0].width), *others], table, strict=False)
         # Only the note changes with time, and text that is written again costs little.
-        picture.write(left + 0.2, level, fixed.rstrip(), **look)
-        left += 0.2 + len(fixed) * advance("0", SMALL_POINTS, family=MONO)
+        left = write_cells(picture, left + 0.2, level, fixed, **look)
         picture.write(left, level, cut(note, 36 if wide else 16), **look)
 
-    title = "held" if owners is not None else "made at" if wide else "address"
-    heading = ("buffer", "slot", "position", "size", "addresses", title)
+    title = Np_("UB table", "made at") if wide else Np_("UB table", "address")
+    heading = (*_HEADINGS, title if owners is None else Np_("UB table", "held"))
     for column in range(math.ceil(min(len(regions), MOST_ROWS) / (rows or 1))):
         write_row(LEFT + 4.3 * column, down, MUTED, *heading)
     for index, (region, colour) in enumerate(zip(regions[:MOST_ROWS], colours, strict=False)):
         over = region.stop > run.chip.ub_bytes
         if over:
-            note = "does not fit"
+            note = tr("does not fit")
         elif owners is not None:
             state, tile = owners[region]
-            note = state.words + f", tile {tile}" * (tile != NO_TILE) if wide else state.short
+            note = str(state.words if wide else state.short)
+            if wide and tile != NO_TILE:
+                note = tr("{state}, tile {tile}", state=note, tile=tile)
         else:
             note = str(region.site or "") if wide else f"{region.start:,}"
         slot = "" if region.slot is None else str(region.slot)
-        span = f"{region.start:,} to {region.stop:,}"
-        cells = (_buffer_name(region), slot, region.role, f"{region.size:,} B", span, note)
+        span = tr("{start:,} to {stop:,}", start=region.start, stop=region.stop)
+        role = (_ROLES if wide else _SHORT_ROLES).get(region.role, region.role.position)
+        cells = (_buffer_name(region), slot, role, f"{region.size:,} B", span, note)
         left, level = LEFT + 4.3 * (index // rows), down + LINE * (1 + index % rows)
         marked = fault is not None and (over or region in blamed)
         picture.write(left, level, "■", color=colour, fontsize=12)
@@ -243,7 +301,7 @@ def _write_table(
         if marked:
             picture.write(left - 0.15, level, "✖", color=FAULT)
     if len(regions) > MOST_ROWS:
-        more = f"… and {len(regions) - MOST_ROWS:,} more"
+        more = tr("… and {count:,} more", count=len(regions) - MOST_ROWS)
         picture.write(LEFT + 0.2, down + LINE * (rows + 1), more, color=MUTED)
 
 
@@ -260,7 +318,7 @@ def _blamed(run: Run) -> set[Region]:
 def _draw_timeline(picture: Picture, down: float, run: Run, block: int, at_us: float) -> None:
     activity = activity_of(run, block)
     states = [("■", state.colour, state.words) for state in (*AT_WORK.values(), QUEUED)]
-    picture.key(LEFT, down + 0.05, [*states, ("■", IDLE.colour, "free or idle")])
+    picture.key(LEFT, down + 0.05, [*states, ("■", IDLE.colour, N_("free or idle"))])
     slack = 0.02 * (activity.ended - activity.began) or 0.1
     start, stop = min(activity.began - slack, at_us), max(activity.ended + slack, at_us)
     axes = picture.panel_at(LEFT + 0.4, down + 0.48, WIDTH - 0.4, 0.6)

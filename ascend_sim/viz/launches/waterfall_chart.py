@@ -6,19 +6,29 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.display.palette import GREEN, GREY, PURPLE
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import (
+    N_,
+    Message,
+    tr,
+)
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import Simulation
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import check_entries
+from ascend_sim.viz.drawing.fallback import as_label, legible
 from ascend_sim.viz.drawing.style import MARGIN, Picture
 from ascend_sim.viz.drawing.text import figure, percent, tick
+from ascend_sim.viz.drawing.wording import (
+    LAUNCH_OVERHEAD,
+    MODELLED_TIME,
+)
 
 MOST_VERSIONS, MOST_STAGES = 3, 24
 _LEFT, _WIDTH, _ROW = 1.75, 7.05, 0.25
 _COLOURS = {"aicore": GREEN, "aicpu": PURPLE}
 
 
+@legible
 def waterfall(versions: Mapping[Any, Any]) -> Picture:
     """Draw up to three versions of a pipeline on one time axis, each stage after the last.
 
@@ -26,27 +36,27 @@ def waterfall(versions: Mapping[Any, Any]) -> Picture:
     `asc.simulate()`, whose launches are then its stages.
     """
     check_entries("versions", versions, MOST_VERSIONS, '{"mine": stages}')
-    staged = {str(name): _stages(str(name), version) for name, version in versions.items()}
+    staged = {as_label(name): _stages(str(name), version) for name, version in versions.items()}
     totals = [
         sum(run.duration_us for _, runs in stages for run in runs) for stages in staged.values()
     ]
     rows = sum(len(stages) + 1.4 for stages in staged.values())
     picture = Picture(_ROW * rows + 0.95)
-    units = [("■", _COLOURS["aicore"], "AI Core"), ("■", _COLOURS["aicpu"], "AI CPU (estimated)")]
-    picture.key(_LEFT, 0.17, [*units, ("■", GREY, "launch overhead")])
+    units = [
+        ("■", _COLOURS["aicore"], "AI Core"),
+        ("■", _COLOURS["aicpu"], tr("AI CPU (estimated)")),
+    ]
+    picture.key(_LEFT, 0.17, [*units, ("■", GREY, LAUNCH_OVERHEAD)])
     axes = picture.panel_at(_LEFT, 0.35, _WIDTH, _ROW * rows)
     style.bare(axes)
     longest = max(totals) or 1
-    axes.set(xlim=(0, 1.2 * longest), ylim=(rows, 0), xlabel="modelled time (µs)")
+    axes.set(xlim=(0, 1.2 * longest), ylim=(rows, 0), xlabel=MODELLED_TIME)
     axes.xaxis.set_major_formatter(tick)
     row, bars, overheads = 0.0, [], []
     for (name, stages), total in zip(staged.items(), totals, strict=True):
-        text = f"{name}: {figure(total)} µs"
-        if row and total:
-            gain = totals[0] / total
-            text += f", {figure(gain)}× faster" if gain >= 1 else f", {gain:.0%} of the speed"
+        text = _title(name, total, totals[0] / total if row and total else None)
         if not all(run.charges_arithmetic for _, runs in stages for run in runs):
-            text += f"  ({N_('scalar arithmetic in C++ is uncharged')})"
+            text = N_("{title}  (scalar arithmetic in C++ is uncharged)", title=text)
         picture.headline(0.35 + _ROW * (row + 0.6), text, room=8.7)
         row, now = row + 1.2, 0.0
         for stage, runs in stages:
@@ -68,6 +78,16 @@ def waterfall(versions: Mapping[Any, Any]) -> Picture:
     return picture
 
 
+def _title(name: str, us: float, gain: float | None) -> Message:
+    if gain is None:
+        title = N_("{name}: {time} µs")
+    elif gain >= 1:
+        title = N_("{name}: {time} µs, {gain}× faster", gain=figure(gain))
+    else:
+        title = N_("{name}: {time} µs, {gain:.0%} of the speed", gain=gain)
+    return title.given(name=name, time=figure(us))
+
+
 def _overhead_us(run: Run) -> float:
     return (run.chip.aicpu_launch_ns if run.unit == "aicpu" else run.timeline.overhead_ns) / 1000
 
@@ -78,12 +98,16 @@ def _stages(name: str, version: Any) -> list[tuple[str, list[Run]]]:
         pairs = [(run.name, run) for run in version.runs]
     if not isinstance(pairs, list) or not all(isinstance(w, Run | Simulation) for _, w in pairs):
         raise TypeError(
-            f"{name} must be an asc.simulate(), or a dict of those or of runs, by stage"
+            tr(
+                "{name} must be an asc.simulate(), or a dict of those or of runs, by stage",
+                name=name,
+            )
         )
     stages = [
-        (str(stage), work.runs if isinstance(work, Simulation) else [work]) for stage, work in pairs
+        (as_label(stage), work.runs if isinstance(work, Simulation) else [work])
+        for stage, work in pairs
     ]
     if len(stages) > MOST_STAGES:
         rest = [run for _, runs in stages[MOST_STAGES - 1 :] for run in runs]
-        stages[MOST_STAGES - 1 :] = [(f"{len(rest)} more launches", rest)]
+        stages[MOST_STAGES - 1 :] = [(tr("{count} more launches", count=len(rest)), rest)]
     return stages

@@ -6,10 +6,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from ascend_sim.i18n import columns, tr
 from ascend_sim.viz.drawing.style import Picture
+from ascend_sim.viz.widgets.descriptions import description_of
 from ascend_sim.viz.widgets.panel import Panel, View
 
-FULL_LABEL: dict[str, Any] = {"style": {"description_width": "initial"}}
+_USUAL_PIXELS, _BESIDE_A_DESCRIPTION, _COLUMN_PIXELS = 300, 220, 7
 
 
 def explore(draw: Callable[..., Picture], **controls: Any) -> None:
@@ -28,6 +30,14 @@ def explore(draw: Callable[..., Picture], **controls: Any) -> None:
     Panel(shown, view()).redraw_on(shown, view)
 
 
+def described(description: object, pixels: int = _USUAL_PIXELS) -> dict[str, Any]:
+    """The keywords of a control whose description is shown whole, and leaves it room to slide."""
+    text = str(description)
+    pixels = max(pixels, _BESIDE_A_DESCRIPTION + _COLUMN_PIXELS * columns(text))
+    style, layout = {"description_width": "initial"}, {"width": f"{pixels}px"}
+    return {"description": text, "style": style, "layout": layout}
+
+
 def build_controls(specs: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _control(name, spec) for name, spec in specs.items()}
 
@@ -42,8 +52,8 @@ def _control(name: str, spec: Any) -> Any:
     options, start = spec if isinstance(spec, tuple) else (spec, None)
     options = options if isinstance(options, dict) else list(options)
     if not options:
-        raise ValueError(f"the control {name!r} has no options; give it at least one")
-    common = {"description": name.replace("_", " "), **FULL_LABEL}
+        raise ValueError(tr("the control {name!r} has no options; give it at least one", name=name))
+    common = described(description_of(name))
     if isinstance(options, dict):
         label = next(iter(options)) if start is None else start
         # The values may be arrays, which == cannot compare.

@@ -14,7 +14,7 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from ascend_sim.display.html import templates
-from ascend_sim.i18n import N_, Message, fold
+from ascend_sim.i18n import N_, Message, Np_, fold
 from ascend_sim.viz.drawing.style import Picture
 from ascend_sim.viz.drawing.text import shortened
 
@@ -74,7 +74,8 @@ class Panel:
         self.image = widgets.Image(format="png", layout={"align_self": "flex-start"})
         self.message = widgets.HTML()
         self._show_live(first)
-        row = widgets.HBox(controls, layout={"flex_flow": "row wrap", "grid_gap": "4px 28px"})
+        layout = {"flex_flow": "row wrap", "grid_gap": "4px 28px"}  # not prose
+        row = widgets.HBox(controls, layout=layout)
         waiting = widgets.HTML(str(_WAITING)).add_class("asc-waiting")
         box = widgets.VBox([row, self.moved, waiting, self.image, self.message])
         box.add_class("asc-live")
@@ -114,7 +115,7 @@ class Panel:
 
     def _settings(self) -> Message:
         shown = [c for c in self.controls if c.layout.display != "none"]
-        settings = "; ".join(map(_setting, shown))
+        settings = str(Np_("between settings", "; ")).join(map(_setting, shown))
         return N_("Saved with these settings: {settings}.", settings=settings)
 
 

@@ -8,7 +8,12 @@ import ipywidgets as widgets
 
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.explorer.search import Exploration
-from ascend_sim.i18n import fold
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+    fold,
+    tr,
+)
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing.arguments import RunLike, RunsLike, as_run, as_runs, choose_block
 from ascend_sim.viz.drawing.faults import fault_of
@@ -17,7 +22,7 @@ from ascend_sim.viz.launches.activity import activity_of
 from ascend_sim.viz.launches.interleaving_chart import as_interleaving, interleaving, numbered_steps
 from ascend_sim.viz.launches.pipe_chart import MOST_RUNS, pipeline, whole_span
 from ascend_sim.viz.launches.ub_map import ub_layout
-from ascend_sim.viz.widgets.controls import FULL_LABEL, build_controls, explore, values_of
+from ascend_sim.viz.widgets.controls import build_controls, described, explore, values_of
 from ascend_sim.viz.widgets.panel import Panel, View, attempt, describe
 
 ZOOMS = [2**power for power in range(15)]
@@ -47,7 +52,7 @@ def interleaving_explorer(
 ) -> None:
     """Show `interleaving` with a slider for the step."""
     last = len(numbered_steps(as_interleaving(subject))) - 1
-    slider = widgets.IntSlider(last, 0, last, description="step", layout={"width": "480px"})
+    slider = widgets.IntSlider(last, 0, last, **described(Np_("slider", "step"), 480))
     explore(lambda step: interleaving(subject, step, arrays, caches), step=slider)
 
 
@@ -59,12 +64,15 @@ class _Explorer(ABC):
             self.accept(source)
             if controls:
                 raise TypeError(
-                    f"the control {next(iter(controls))!r} cannot change a finished run; "
-                    "pass a function that takes its value and launches the kernel"
+                    tr(
+                        "the control {name!r} cannot change a finished run; "
+                        "pass a function that takes its value and launches the kernel",
+                        name=next(iter(controls)),
+                    )
                 )
         self.source = source
         self.controls = build_controls(controls)
-        self.block = widgets.IntSlider(0, 0, 0, description="block", **FULL_LABEL)
+        self.block = widgets.IntSlider(0, 0, 0, **described(Np_("slider", "block")))
         self.viewers = [*sliders, self.block]
         self.runs: dict[str, Run] = {}
         self.message = ""
@@ -114,12 +122,12 @@ class _Explorer(ABC):
 class _UbExplorer(_Explorer):
     def __init__(self, source: Any, controls: Mapping[str, Any]) -> None:
         self.time = widgets.FloatSlider(
-            0.4, min=0, max=1, description="time (µs)", layout={"width": "420px"}, **FULL_LABEL
+            0.4, min=0, max=1, **described(Np_("slider", "time (µs)"), 420)
         )
         super().__init__(source, controls, self.time)
 
     def accept(self, result: object) -> dict[str, Run]:
-        return {"": as_run(result, "source, or what it returns,")}
+        return {"": as_run(result, N_("source, or what it returns,"))}
 
     def draw(self) -> Picture:
         run, block, time = self.runs[""], self.block.value, self.time
@@ -142,9 +150,9 @@ class _UbExplorer(_Explorer):
 class _PipelineExplorer(_Explorer):
     def __init__(self, source: Any, controls: Mapping[str, Any]) -> None:
         options = [(f"{zoom:,}×", zoom) for zoom in ZOOMS]
-        self.zoom = widgets.SelectionSlider(options=options, description="zoom", **FULL_LABEL)
+        self.zoom = widgets.SelectionSlider(options=options, **described(Np_("slider", "zoom")))
         self.position = widgets.FloatSlider(
-            0, min=0, max=1, description="position", readout_format=".1%", **FULL_LABEL
+            0, min=0, max=1, readout_format=".1%", **described(Np_("slider", "position"))
         )
         super().__init__(source, controls, self.zoom, self.position)
 

@@ -8,10 +8,15 @@ import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import (
+    N_,
+    Np_,
+    joined,
+    tr,
+)
 from ascend_sim.viz.algorithms.unique_chart import MOST_IDS, STAGES, unique_stages
 from ascend_sim.viz.drawing.text import shortened
-from ascend_sim.viz.widgets.controls import FULL_LABEL
+from ascend_sim.viz.widgets.controls import described
 from ascend_sim.viz.widgets.panel import Panel, View
 
 # Such as 12,345: one number with a thousands separator, or two numbers.
@@ -27,12 +32,12 @@ def unique_explorer(
     picture.
     """
     if not callable(launch):
-        raise TypeError("launch must be a function from an array of IDs to a dict of rows")
-    box = widgets.Text(
-        ids, description="IDs", continuous_update=False, layout={"width": "440px"}, **FULL_LABEL
-    )
+        raise TypeError(tr("launch must be a function from an array of IDs to a dict of rows"))
+    box = widgets.Text(ids, continuous_update=False, **described(Np_("text box", "IDs"), 440))
     slider = widgets.SelectionSlider(
-        options=list(STAGES), index=len(STAGES) - 1, description="up to stage", **FULL_LABEL
+        options=list(STAGES),
+        index=len(STAGES) - 1,
+        **described(Np_("slider", "up to stage")),
     )
 
     @lru_cache(maxsize=1)
@@ -44,7 +49,7 @@ def unique_explorer(
         batch, rows = launched(box.value)
         later = [name for names in list(STAGES.values())[slider.index + 1 :] for name in names]
         picture = unique_stages(batch, {n: row for n, row in rows.items() if n not in later})
-        return View.of(picture, " ".join(map(_comma_advice, _GROUPED.findall(box.value))))
+        return View.of(picture, joined(*map(_comma_advice, _GROUPED.findall(box.value))))
 
     Panel([box, slider], view()).redraw_on([box, slider], view)
 
@@ -58,13 +63,29 @@ def parse_ids(text: str) -> NDArray[np.int64]:
         if len(parts) < len(words) or any(part[0] == "0" for part in parts):
             raise ValueError(_comma_advice(grouped))
     if not 1 <= len(words) <= MOST_IDS:
-        raise ValueError(f"type from 1 to {MOST_IDS} IDs, such as 7 3 7; there are {len(words):,}")
+        raise ValueError(
+            tr(
+                "type from 1 to {most} IDs, such as 7 3 7; there are {given:,}",
+                most=MOST_IDS,
+                given=len(words),
+            )
+        )
     for word in words:
         if not re.fullmatch(r"[+-]?\d+", word):
-            raise ValueError(f"{shortened(word, 24)!r} is not a whole number; write each ID in digits")
+            raise ValueError(
+                tr(
+                    "{word!r} is not a whole number; write each ID in digits",
+                    word=shortened(word, 24),
+                )
+            )
         if len(word) > 40 or not -(2**63) <= int(word) < 2**63:
             raise ValueError(
-                f"{shortened(word, 24)} does not fit in int64, which runs from {-(2**63)} to {2**63 - 1}"
+                tr(
+                    "{word} does not fit in int64, which runs from {low} to {high}",
+                    word=shortened(word, 24),
+                    low=-(2**63),
+                    high=2**63 - 1,
+                )
             )
     return np.array([int(word) for word in words], np.int64)
 

@@ -14,6 +14,7 @@ from ascend_sim.course.checks.exercise import CheckFailed
 from ascend_sim.display import palette
 from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_NAMES, S, V
 from ascend_sim.viz.drawing import style
+from ascend_sim.viz.drawing.fonts import chinese_font
 from tests.support.pictures import (
     assert_nothing_is_clipped,
     launch_tiled,
@@ -212,7 +213,8 @@ def test_line_costs_lose_nothing_to_top():
     vector = np.diff(spans(run, [i for i in run.trace if i.kind == "vector"])).sum()
     assert widths(picture.axes[0], "V (vector)").sum() == pytest.approx(vector * run.chip.clock_mhz)
     assert f"({len(run.profile.lines) - 4} other lines)" in words(picture)
-    assert "asc.muls(b, b, 77, tile)\n" in words(viz.line_costs(run))
+    comment = "  # 乘以 $77^$" if chinese_font() else ""
+    assert f"asc.muls(b, b, 77, tile){comment}\n" in words(viz.line_costs(run))
 
 
 def test_times_are_bars_with_speed_ups():
