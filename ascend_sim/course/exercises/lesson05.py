@@ -35,7 +35,7 @@ from ascend_sim.course.checks.techniques import (
     stores_through_ub,
     vector_unit,
 )
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message, Np_, tr
 
 
 @exercise("05.1", "Any length", minutes=10)
@@ -113,58 +113,64 @@ def _checksum(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"total": keys.sum(keepdims=True)}, blocks)
 
 
-def _wrong_arithmetic(keys: Array, buckets: int, seed: int) -> Iterator[tuple[Array, str]]:
+def _wrong_arithmetic(keys: Array, buckets: int, seed: int) -> Iterator[tuple[Array, Message]]:
     """What each typical mistake gives, and its name."""
     unseeded, hashes = hashing.fmix64(keys), hashing.fmix64(keys, seed)
     for each in (hashes, unseeded):
-        yield each & (buckets - 1), "it uses a mask, which is right only for a power of two."
-        yield each & 1023, "it always uses 1,024 buckets, as the lesson did."
-    yield unseeded % buckets, "it does not use the seed. XOR it into each key, before fmix64."
-    yield (unseeded ^ seed) % buckets, "it XORs the seed after fmix64. Do that before fmix64."
+        yield each & (buckets - 1), N_("it uses a mask, which is right only for a power of two.")
+        yield each & 1023, N_("it always uses 1,024 buckets, as the lesson did.")
+    yield unseeded % buckets, N_("it does not use the seed. XOR it into each key, before fmix64.")
+    yield (unseeded ^ seed) % buckets, N_("it XORs the seed after fmix64. Do that before fmix64.")
     added = hashing.fmix64(keys.view(np.uint64) + seed)
-    yield added % buckets, "it adds the seed to each key. Use XOR instead."
-    signed = "it divides the hashes as signed numbers. View them as uint64 until the cast."
+    yield added % buckets, N_("it adds the seed to each key. Use XOR instead.")
+    signed = N_("it divides the hashes as signed numbers. View them as uint64 until the cast.")
     yield np.fmod(hashes.view(np.int64), buckets), signed
 
 
 class _Stage(NamedTuple):
     """One step of the statement's plan."""
 
-    name: str
+    name: Message
     launches: tuple[tuple[int, int, int, int], ...]  # n, blocks, buckets and seed
-    advice: str  # for a wrong result that no typical mistake explains
+    advice: Message  # for a wrong result that no typical mistake explains
 
     def explain(self, got: Array, trial: Trial) -> str:
         if cause := short_store(got, trial):
             return cause
         keys, buckets, seed = (trial.arguments[name] for name in ("keys", "buckets", "seed"))
-        for results, cause in _wrong_arithmetic(keys, buckets, seed):
+        for results, mistake in _wrong_arithmetic(keys, buckets, seed):
             if got.size > 1 and (got == results).all():
-                return cause
+                return str(mistake)
         if np.isin(got, (-(2**31), 2**31 - 1)).mean() > 0.5:
-            return "the cast saturated. Its input must be the remainder, which fits in an int32."
-        return self.advice
+            return tr(
+                "the cast saturated. Its input must be the remainder, which fits in an int32."
+            )
+        return str(self.advice)
 
 
 _SEED = 2**64 - 5
 _STAGES = (
     _Stage(
-        "one tile",
+        Np_("a stage of a project", "one tile"),
         (
             *((8, 1, buckets, seed) for buckets, seed in ((1000, 0), (1000, 42), (1024, _SEED))),
             *((32, 1, buckets, _SEED) for buckets in (1, 48, 3 * 2**29, 2**31 - 1, 2**31)),
         ),
-        "a call overwrites a value that is still needed, or a step uses fewer than 64 bits. "
-        "Remember that fmix64 overwrites its scratch tensor.",
+        N_(
+            "a call overwrites a value that is still needed, or a step uses fewer than 64 bits. "
+            "Remember that fmix64 overwrites its scratch tensor."
+        ),
     ),
     _Stage(
-        "any length",
+        Np_("a stage of a project", "any length"),
         tuple((n, 1, 1000, 42) for n in (1, 7, 9, 257, 1023, 4096, 4097, 30_001, 0)),
-        "one whole tile was right, so look at the loop. Check the count of the last tile, and "
-        "where each tile starts in both arrays. Does a tile overwrite what the next one needs?",
+        N_(
+            "one whole tile was right, so look at the loop. Check the count of the last tile, and "
+            "where each tile starts in both arrays. Does a tile overwrite what the next one needs?"
+        ),
     ),
     _Stage(
-        "many blocks",
+        Np_("a stage of a project", "many blocks"),
         (
             *(
                 (n, blocks, 1000, 42)
@@ -173,24 +179,27 @@ _STAGES = (
             (4099, 65, 1000, 0),
             (50_003, 3, 4096, _SEED),
         ),
-        "the shares do not cover all the keys, or a block starts at the wrong place in an array.",
+        N_(
+            "the shares do not cover all the keys, or a block starts at the wrong place in an "
+            "array."
+        ),
     ),
     _Stage(
-        "speed",
+        Np_("a stage of a project", "speed"),
         ((300_007, 8, 1_000_003, _SEED),),
-        "the shorter inputs were right, so look for a limit on the length or on the tiles.",
+        N_("the shorter inputs were right, so look for a limit on the length or on the tiles."),
     ),
 )
 _BUCKET_FAULTS = {
-    Cause.ALIGNMENT: "a short tile needs data_copy_pad, for both the load and the store.",
-    Cause.BOUNDS: "the last tile, or the last share, is not limited to the keys that remain.",
-    Cause.UB_OVERFLOW: "the tile is too large. Count the bytes of all buffers for one key.",
-    Cause.COHERENCE: "the scalar unit writes the end of a share. Store it with data_copy_pad.",
+    Cause.ALIGNMENT: N_("a short tile needs data_copy_pad, for both the load and the store."),
+    Cause.BOUNDS: N_("the last tile, or the last share, is not limited to the keys that remain."),
+    Cause.UB_OVERFLOW: N_("the tile is too large. Count the bytes of all buffers for one key."),
+    Cause.COHERENCE: N_("the scalar unit writes the end of a share. Store it with data_copy_pad."),
 }
 # A race within one block has shown at an earlier stage.
 _SHARE_FAULTS = {
     **_BUCKET_FAULTS,
-    Cause.RACE: "two blocks write the same results. Each must stay inside its own share.",
+    Cause.RACE: N_("two blocks write the same results. Each must stay inside its own share."),
 }
 
 

@@ -9,6 +9,7 @@ import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Array, Cause, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, awkward_keys, kernel_trials
 from ascend_sim.course.checks.techniques import vector_unit
+from ascend_sim.i18n import N_, tr
 from ascend_sim.trace.records import VectorCall
 
 
@@ -19,9 +20,9 @@ def _repeating_keys(rng: np.random.Generator, n: int) -> NDArray[np.int64]:
 def _why_wrong_row(got: Array, trial: Trial) -> str | None:
     rows = trial.arguments["rows"][got != trial.expected["out"]]
     if (rows == -1).all():
-        return "only the missing rows are wrong. After the gather, select 0 in those lanes."
+        return tr("only the missing rows are wrong. After the gather, select 0 in those lanes.")
     if (rows == 0).all():
-        return "row 0 is a real row. Only -1 means that a row is missing."
+        return tr("row 0 is a real row. Only -1 means that a row is missing.")
     return None
 
 
@@ -36,7 +37,7 @@ def _why_wrong_row(got: Array, trial: Trial) -> str | None:
 @kernel_trials(
     vector_unit,
     explain=_why_wrong_row,
-    faults={Cause.BOUNDS: "every lane gathers, so a row of -1 must first get a safe offset."},
+    faults={Cause.BOUNDS: N_("every lane gathers, so a row of -1 must first get a safe offset.")},
 )
 def _look_up(rng: np.random.Generator) -> Trials:
     for n in (1, 64, 8, 65, 1000):
@@ -49,11 +50,15 @@ def _look_up(rng: np.random.Generator) -> Trials:
 def _why_misranked(got: Array, trial: Trial) -> str | None:
     scores = trial.arguments["scores"]
     if ((got < 0) | (got >= len(scores))).any():
-        return "that order has a position of the padding. Pad with -(2**31), and let it lose ties."
+        return tr(
+            "that order has a position of the padding. Pad with -(2**31), and let it lose ties."
+        )
     if len(set(got.tolist())) < len(got):
-        return "a position appears twice, so the two lanes of a pair disagreed about a tie."
+        return tr("a position appears twice, so the two lanes of a pair disagreed about a tie.")
     if np.array_equal(scores[got], scores[trial.expected["order"]]):
-        return "the scores are in order, but among equal ones the earlier position must come first."
+        return tr(
+            "the scores are in order, but among equal ones the earlier position must come first."
+        )
     return None
 
 
@@ -80,7 +85,11 @@ def _many_rows_at_once(run: asc.Run, trial: Trial) -> str | None:
     calls, n = sum(isinstance(i, VectorCall) for i in run.trace), trial.arguments["n"]
     if calls <= n:
         return None
-    return f"It makes {calls:,} vector calls for {n:,} IDs. Each call must sort a tile of rows."
+    return tr(
+        "It makes {calls:,} vector calls for {n:,} IDs. Each call must sort a tile of rows.",
+        calls=calls,
+        n=n,
+    )
 
 
 def _why_missorted(got: Array, trial: Trial) -> str | None:
@@ -88,18 +97,22 @@ def _why_missorted(got: Array, trial: Trial) -> str | None:
     if got.dtype != np.int32:
         rows, wanted = (np.sort(keys.reshape(-1, width)) for keys in (got, trial.expected["out"]))
         if not np.array_equal(rows, wanted):
-            return (
+            return tr(
                 "keys are lost, or have moved between rows. Use only the stages for `width` keys."
             )
-        return "check the mask: the upper lane of each pair must make the opposite choice."
+        return tr("check the mask: the upper lane of each pair must make the opposite choice.")
     if got.max() >= width:
-        return "positions count from the start of their own row, so they stay below `width`."
+        return tr("positions count from the start of their own row, so they stay below `width`.")
     if (np.sort(got.reshape(-1, width)) != np.arange(width)).any():
-        return "a position appears twice in a row, so the lanes of a pair disagreed about a tie."
+        return tr(
+            "a position appears twice in a row, so the lanes of a pair disagreed about a tie."
+        )
     items = trial.arguments["items"].reshape(-1, width)
     if np.array_equal(np.take_along_axis(items, got.reshape(-1, width), 1), np.sort(items)):
-        return "the keys are in order, but among equal ones the earlier position must come first."
-    return "each position must move together with its key, by the same mask."
+        return tr(
+            "the keys are in order, but among equal ones the earlier position must come first."
+        )
+    return tr("each position must move together with its key, by the same mask.")
 
 
 @exercise("07.3", "A sort of your own", minutes=20)

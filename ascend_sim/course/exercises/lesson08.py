@@ -6,7 +6,7 @@ import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps, vector_unit
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
 from ascend_sim.trace.pipes import MTE2
 from ascend_sim.trace.records import Copy
 
@@ -16,9 +16,11 @@ _TILE = 1024
 def _why_misplaced(got: Array, trial: Trial) -> str | None:
     expected = trial.expected["starts"]
     if np.array_equal(got, expected + trial.arguments["lengths"]):
-        return "that is the inclusive scan. A history starts where those before it end."
+        return tr("that is the inclusive scan. A history starts where those before it end.")
     if np.array_equal(got[:_TILE], expected[:_TILE]):
-        return "the first tile is right, so look at the carry: the total of all earlier lengths."
+        return tr(
+            "the first tile is right, so look at the carry: the total of all earlier lengths."
+        )
     return None
 
 
@@ -42,9 +44,11 @@ def _starts(rng: np.random.Generator) -> Trials:
 def _why_not_the_record(got: Array, trial: Trial) -> str | None:
     expected = trial.expected["out"]
     if (got[got != expected] == 0).all():
-        return "0 is larger than a negative score. Start the margin and the carry at -(2**63)."
+        return tr("0 is larger than a negative score. Start the margin and the carry at -(2**63).")
     if np.array_equal(got[:_TILE], expected[:_TILE]):
-        return "the first tile is right, so look at the carry: the best score of all earlier tiles."
+        return tr(
+            "the first tile is right, so look at the carry: the best score of all earlier tiles."
+        )
     return None
 
 
@@ -71,7 +75,9 @@ def _record(rng: np.random.Generator) -> Trials:
 
 def _why_too_few(got: Array, trial: Trial) -> str | None:
     if trial.blocks >= 3 and got[-1] == 0:
-        return "the last block is right. Does each block count all the blocks that come after it?"
+        return tr(
+            "the last block is right. Does each block count all the blocks that come after it?"
+        )
     return None
 
 

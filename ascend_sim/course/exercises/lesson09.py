@@ -21,6 +21,7 @@ from ascend_sim.course.checks.exercise import (
     medals,
 )
 from ascend_sim.course.checks.forbidden import integers_in
+from ascend_sim.course.checks.judging import likely_cause
 from ascend_sim.course.checks.kernels import (
     OUTPUT,
     Technique,
@@ -31,7 +32,7 @@ from ascend_sim.course.checks.kernels import (
     kernel_trials,
 )
 from ascend_sim.course.checks.techniques import every_block_helps, vector_unit
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, pad_right, tr
 
 # The values that people choose as fillers.
 _FILLERS = (0, -1, 2**63 - 1, -(2**63))
@@ -68,7 +69,7 @@ def _packing(name: str, source: NDArray[np.int32], kept: NDArray[np.int32]) -> T
 def _tails(answer: Answer, seed: int) -> Passed:
     def explain(got: Array, trial: Trial) -> str | None:
         if np.array_equal(got[:-1], trial.expected["out"][:-1]):
-            return "the last key always ends a run. Set its flag, whatever it is compared with."
+            return tr("the last key always ends a run. Set its flag, whatever it is compared with.")
         return None
 
     rng = np.random.default_rng(seed)
@@ -84,8 +85,10 @@ def _tails(answer: Answer, seed: int) -> Passed:
         for keys in batches
     ]
     faults = {
-        Cause.ALIGNMENT: "to change a single element, use set_value.",
-        Cause.BOUNDS: "the last lane has no right-hand neighbour. Limit the indices with asc.mins.",
+        Cause.ALIGNMENT: N_("to change a single element, use set_value."),
+        Cause.BOUNDS: N_(
+            "the last lane has no right-hand neighbour. Limit the indices with asc.mins."
+        ),
     }
     return check_kernel(answer, trials, seed, [vector_unit], explain, faults)
 
@@ -103,9 +106,11 @@ def _boundaries(answer: Answer, seed: int) -> Passed:
     def explain(got: Array, trial: Trial) -> str | None:
         wrong = np.flatnonzero(got != trial.expected["out"])
         if wrong[0] == 0:
-            return "the first key is a head whatever its value. No filler is safe: set its flag."
+            return tr(
+                "the first key is a head whatever its value. No filler is safe: set its flag."
+            )
         if not (wrong % 64).any():
-            return "only the first flags of tiles are wrong. Which key is each compared with?"
+            return tr("only the first flags of tiles are wrong. Which key is each compared with?")
         return None
 
     rng = np.random.default_rng(seed)
@@ -127,7 +132,9 @@ def _boundaries(answer: Answer, seed: int) -> Passed:
 
 def _why_gaps(got: Array, trial: Trial) -> str | None:
     if got.dtype == np.int32 and np.array_equal(got[:1], trial.expected["out"][:1]):
-        return "keep every element that is not 0, and store each tile's just after the last tile's."
+        return tr(
+            "keep every element that is not 0, and store each tile's just after the last tile's."
+        )
     return None
 
 
@@ -143,7 +150,9 @@ def _why_gaps(got: Array, trial: Trial) -> str | None:
 @kernel_trials(
     explain=_why_gaps,
     faults={
-        Cause.UNINITIALISED: "give gather_mask `True, count`, so that it sees only what was loaded."
+        Cause.UNINITIALISED: N_(
+            "give gather_mask `True, count`, so that it sees only what was loaded."
+        )
     },
 )
 def _drop_padding(rng: np.random.Generator) -> Trials:
@@ -158,7 +167,7 @@ def _drop_padding(rng: np.random.Generator) -> Trials:
 def _why_out_of_order(got: Array, trial: Trial) -> str | None:
     expected = trial.expected["out"]
     if np.array_equal(np.sort(got), np.sort(expected)):
-        return "these are the right IDs in the wrong order. Compact in the order of the batch."
+        return tr("these are the right IDs in the wrong order. Compact in the order of the batch.")
     return None
 
 
@@ -193,11 +202,11 @@ _STAGES = (
     (("counts",), N_("Stages 1 and 2 are right. Stage 3, `counts`, is not right yet.")),
 )
 _PROJECT_FAULTS = {
-    Cause.UB_OVERFLOW: (
+    Cause.UB_OVERFLOW: N_(
         "the inverse can take 128 KiB, and all the other tensors must fit in the rest. Give them "
         "the length of a tile, and create them only once, before the loop."
     ),
-    Cause.BOUNDS: (
+    Cause.BOUNDS: N_(
         "the first key of the batch has no left neighbour, the last has no right one, and a tile "
         "may have no flag at all. Also, the tensor for the inverse needs `n` elements."
     ),
@@ -244,11 +253,11 @@ def _wrong_output(
         if wrong := compare(name, got, expected, before=before, before_was_junk=True):
             lines = [wrong.text]
             if after["n"] <= 10:
-                shown = {"given keys": after["keys"], "given order": after["order"]}
-                shown |= {f"your {name}": got, "expected": expected}
-                lines += [f"  {label + ':':<16}{row.tolist()}" for label, row in shown.items()]
+                shown = {tr("given {name}:", name=key): after[key] for key in ("keys", "order")}
+                shown |= {tr("your {name}:", name=name): got, tr("expected:"): expected}
+                lines += [f"  {pad_right(label, 16)}{row.tolist()}" for label, row in shown.items()]
             if advice := _CAUSES[name](got, expected, after):
-                lines.append(str(N_("Likely cause: {advice}", advice=advice)))
+                lines.append(likely_cause(advice))
             return "\n".join(lines)
     return None
 
@@ -256,36 +265,40 @@ def _wrong_output(
 def _why_values(got: Array, expected: Array, after: Mapping[str, Any]) -> str | None:
     at = np.flatnonzero(got != expected)[0]
     if expected.size == 1 and got[0] == _UNTOUCHED:
-        return "the only run has no flag. No filler is safe: set that flag directly."
+        return tr("the only run has no flag. No filler is safe: set that flag directly.")
     if at and got[at] == got[at - 1]:
-        return "a value appears twice. A run that crosses a tile boundary must get only one flag."
+        return tr(
+            "a value appears twice. A run that crosses a tile boundary must get only one flag."
+        )
     if got[at] in expected[at + 1 : at + 2] or (at == got.size - 1 and got[at] == _UNTOUCHED):
-        return (
+        return tr(
             "a value is missing. Compare whole int64 keys with NE, and look at the flags at tile "
             "boundaries and at both ends of the batch."
         )
     if got[at] == _UNTOUCHED or got[at] in expected[at + 1 :]:
-        return "each tile must store its values just after those of the earlier tiles."
+        return tr("each tile must store its values just after those of the earlier tiles.")
     return None
 
 
 def _why_total(got: Array, expected: Array, after: Mapping[str, Any]) -> str | None:
     if got[0] == _UNTOUCHED:
-        return "after the last tile, store the number of values with set_value."
-    return "`total` is the number of runs in all the tiles, and each run must be counted once."
+        return tr("after the last tile, store the number of values with set_value.")
+    return tr("`total` is the number of runs in all the tiles, and each run must be counted once.")
 
 
 def _why_inverse(got: Array, expected: Array, after: Mapping[str, Any]) -> str | None:
     order = after["order"]
     rank = expected[order]
     if (got == _UNTOUCHED).all():
-        return "store the whole inverse after the last tile."
+        return tr("store the whole inverse after the last tile.")
     if np.array_equal(got, rank) or np.array_equal(got, rank[order]):
-        return "the ranks are right, but they must be scattered: inverse[order] = rank."
+        return tr("the ranks are right, but they must be scattered: inverse[order] = rank.")
     if np.flatnonzero(got[order] != rank)[0] >= 64:
-        return "the first ranks are right, so look at the carry: the flags of all earlier tiles."
+        return tr(
+            "the first ranks are right, so look at the carry: the flags of all earlier tiles."
+        )
     if (np.abs(got - expected) <= 1).all():
-        return (
+        return tr(
             "a rank is the inclusive scan of the head flags minus 1, or the exclusive scan of the "
             "flags that end runs."
         )
@@ -294,13 +307,13 @@ def _why_inverse(got: Array, expected: Array, after: Mapping[str, Any]) -> str |
 
 def _why_counts(got: Array, expected: Array, after: Mapping[str, Any]) -> str | None:
     if (got == _UNTOUCHED).all():
-        return "store one count for each value, at the same place as that value."
+        return tr("store one count for each value, at the same place as that value.")
     if after["n"] > 65:
-        return (
+        return tr(
             "short batches are right, so look at the boundaries. A run may start many tiles "
             "before it ends: remember where, as a position in the whole batch."
         )
-    return (
+    return tr(
         "a count is the difference between two ends, with -1 before the first end. Or it is the "
         "difference between two starts, with `n` after the last start."
     )
