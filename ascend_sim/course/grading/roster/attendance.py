@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from ascend_sim.course.grading.roster.people import FileName, Mention, Person, key, people_named_in
 from ascend_sim.course.grading.submissions import Submission
 from ascend_sim.course.grading.syllabus import without_lesson
-from ascend_sim.i18n import N_, Message, listed, speaking
+from ascend_sim.i18n import N_, Message, Np_, listed, speaking
 
 _UNMATCHED = N_("No submission could be matched to this name. Ask the instructor.")
 _WRONG_KIND = N_("{file} was handed in, but only notebooks, folders and zips can be graded.")
@@ -88,7 +88,7 @@ def _labels(roster: Sequence[Person]) -> _Labels:
         for p in roster
     }
     used = Counter(labels.values())
-    with_line = N_("{name} (line {line})")
+    with_line = Np_("a person on the roster", "{name} (line {line})")
     return {
         p: with_line.given(name=label, line=p.line) if used[label] > 1 else label
         for p, label in labels.items()
