@@ -156,7 +156,7 @@ class KernelError(Exception):
         return fold("\n".join([f"KernelError {self}", *warnings])).splitlines()
 
 
-def source_line(site: Site, part: str = "") -> str:
+def source_line(site: Site, part: str | Message = "") -> str:
     """Where a line is, its part in the fault, and its text. Indented, so that `fold` keeps it."""
     line = tr("{site} ({part})", site=site, part=part) if part else str(site)
     if code := site.text.rstrip(": "):

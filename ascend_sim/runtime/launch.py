@@ -202,8 +202,13 @@ def _is_optional(parameter: inspect.Parameter) -> bool:
 
 def checked_array(name: str, value: Any) -> Any:
     if not isinstance(value, np.ndarray):
-        problem = N_("{name} must be a NumPy array, not a {kind}: pass np.array({name}, dtype=...)")
-        raise TypeError(problem.text({"name": name, "kind": type(value).__name__}))
+        raise TypeError(
+            tr(
+                "{name} must be a NumPy array, not a {kind}: pass np.array({name}, dtype=...)",
+                name=name,
+                kind=type(value).__name__,
+            )
+        )
     _element_type(name, value)
     if not value.flags.c_contiguous:
         problem = N_("{name} is not contiguous in memory: pass np.ascontiguousarray({name})")

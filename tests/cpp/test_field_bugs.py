@@ -14,6 +14,7 @@ from tests.sanitizer import test_field_bugs_in_vector_calls as vector
 from tests.sanitizer import test_field_bugs_within_a_core as within
 from tests.support.kernel_parts import E, diagnosis, flag, gm, marks, placed, rows
 from tests.support.python_spelling import leftovers
+from tests.support.reworded_findings import findings_read_well_in_every_language  # noqa: F401
 
 SOURCE = Path(__file__).with_name("field_bugs.cpp")
 BUGS = re.findall(r"\w+", re.search(r"enum Bug \{(.*?)\}", SOURCE.read_text(), re.DOTALL)[1])

@@ -1,0 +1,1 @@
+from tests.support.reworded_findings import findings_read_well_in_every_language  # noqa: F401
