@@ -15,7 +15,6 @@ from ascend_sim.runtime.findings import Findings
 from tests.support.languages import english_in
 
 _SPARE_SPACE = re.compile(r".[，。；：？、（）] .|. [，。；：？、（）].|\S  +\S|.\uf8ff.")
-_PYTHONS_REPR = re.compile(r"<(?:function|bound method) .*?>(?=[.。,，])", re.DOTALL)
 # A call, and those of C++'s types that look like words.
 _CODE = re.compile(r"\w+\([^()]*\)|\b(?:half|float|double)\b", re.ASCII)
 _CPP_NAME = re.compile(r"\b\w+::\w+|\b[A-Z][a-z]+[A-Z]\w*|\b\w+_t\b", re.ASCII)
@@ -45,7 +44,11 @@ def prose_of(finding, language):
         lines = finding.message.split("\n")
     for place, (_, site) in enumerate(finding.lines, finding.problem.count("\n") + 1):
         lines[place] = lines[place].removesuffix(site.text.rstrip(": "))
-    return _PYTHONS_REPR.sub("_", "\n".join(lines))
+    prose = "\n".join(lines)
+    for value in finding.values():
+        if isinstance(value, str) and value.startswith(("<function ", "<bound method ")):
+            prose = prose.replace(value, "_")
+    return prose
 
 
 def faults_of_wording(finding):
