@@ -12,7 +12,8 @@ from ascend_sim.aicpu.prototype import MOST_ELEMENTS, UNKNOWN_DIM, Status
 from ascend_sim.aicpu.sharding import Pool, Work, check_work, shards
 from ascend_sim.aicpu.worker import Array, current_worker
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.i18n import N_
+from ascend_sim.diagnostics.phrases import list_of
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.runtime import budget
@@ -35,7 +36,10 @@ class TensorShape:
         sizes = [require_int(worker, dim, "dims", None) for dim in dims] if listed else []
         fits = all(low <= n <= high for n, (low, high) in zip(sizes, self.bounds, strict=False))
         if not (listed and fits and len(sizes) == len(self.bounds)):
-            allowed = (str(low) if low == high else f"{low} to {high}" for low, high in self.bounds)
+            allowed = [
+                low if low == high else N_("{low} to {high}", low=low, high=high)
+                for low, high in self.bounds
+            ]
             worker.fail(
                 Kind.OPERAND,
                 N_("`{name}` is given the shape {given}, but must be [{allowed}].", name=self.name),
@@ -48,7 +52,7 @@ class TensorShape:
                     "empty result to the largest."
                 ),
                 given=str(sizes if listed else dims),
-                allowed=", ".join(allowed),
+                allowed=list_of(allowed) if allowed else "",
             )
         self.dims = sizes
 
@@ -116,7 +120,7 @@ class Context:
         if name not in self.attrs:
             problem = N_("there is no attribute {name!r}.", name=name)
             cure = N_("declare it in the prototype, which has: {names}.")
-            names = ", ".join(self.attrs) or N_("none")
+            names = list_of(self.attrs) if self.attrs else Np_("attributes", "none")
             current_worker().fail(Kind.OPERAND, problem, _NULL, cure, names=names)
         return self.attrs[name]
 
@@ -127,7 +131,9 @@ _NULL = N_("the call returns a null pointer.")
 def _choose(call: str, tensors: list[Tensor], index: Any) -> Tensor:
     worker = current_worker()
     if not 0 <= (number := require_int(worker, index, "index", None)) < len(tensors):
-        names = ", ".join(f"{call}({k}) is {t.array.region}" for k, t in enumerate(tensors))
+        each = N_("{call}({number}) is {region}", call=call)
+        known = [each.given(number=k, region=t.array.region) for k, t in enumerate(tensors)]
+        names = list_of(known) if known else ""
         problem = N_("there is no {call}({number}).", call=call, number=number)
         worker.fail(Kind.OPERAND, problem, _NULL, N_("count from 0: {names}.", names=names))
     return tensors[number]

@@ -18,7 +18,7 @@ from ascend_sim.aicpu.worker import Launch, Worker
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.frontend.python import error_hints
 from ascend_sim.frontend.python.front_end import PythonFrontEnd
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
 from ascend_sim.machine.context import who_is_running
 from ascend_sim.machine.memory import empty, unwritten_part
 from ascend_sim.runtime.actor import current_actor
@@ -36,7 +36,15 @@ class CpuOperator:
         functools.update_wrapper(self, kernel, updated=())
 
     def __repr__(self) -> str:
-        return f"<AI CPU kernel {self.__name__} for {self.prototype.name}>"
+        return (
+            "<"
+            + tr(
+                "AI CPU kernel {name} for {operator}",
+                name=self.__name__,
+                operator=self.prototype.name,
+            )
+            + ">"
+        )
 
     def __call__(self, *given: Any, **given_attrs: Any) -> tuple[Any, ...]:
         if who_is_running() is not None:
@@ -106,13 +114,19 @@ def register_cpu_kernel(prototype: Prototype) -> Callable[[Callable[..., Any]], 
     """
     if not isinstance(prototype, Prototype):
         raise TypeError(
-            f"write @aicpu.register_cpu_kernel(prototype), with a Prototype, not {prototype!r}"
+            tr(
+                "write @aicpu.register_cpu_kernel(prototype), with a Prototype, not {prototype!r}",
+                prototype=prototype,
+            )
         )
 
     def register(kernel: Callable[..., Any]) -> CpuOperator:
         if not callable(getattr(kernel, "compute", None) if inspect.isclass(kernel) else kernel):
             raise TypeError(
-                f"a kernel is a function of ctx, or a class with compute, not {kernel!r}"
+                tr(
+                    "a kernel is a function of ctx, or a class with compute, not {kernel!r}",
+                    kernel=kernel,
+                )
             )
         return CpuOperator(prototype, kernel)
 

@@ -14,7 +14,7 @@ from ascend_sim.aicpu.prototype import MOST_ELEMENTS
 from ascend_sim.aicpu.run import Cost
 from ascend_sim.aicpu.worker import Array, Worker, current_worker
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.machine.memory import Allocation
@@ -23,6 +23,7 @@ from ascend_sim.runtime import budget
 from ascend_sim.runtime.device import Device
 from ascend_sim.runtime.scalar_unit import swap_if_equal
 from ascend_sim.trace.accesses import STORES, AccessKind
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.trace.regions import Region
 
 
@@ -80,7 +81,8 @@ def vector(dtype: Any, n: Any) -> Pointer:
         problem = N_("a vector of {count:,} elements is asked for.", count=count)
         cure = N_("ask for 0 to {most:,}.", most=MOST_ELEMENTS)
         worker.fail(Kind.OPERAND, problem, N_("it throws."), cure)
-    name = device.front_end.result_name() or f"vector {len(device.allocations)}"
+    unnamed = Np_("C++'s std::vector", "vector {number}", number=len(device.allocations))
+    name = device.front_end.result_name() or made_up_name(unnamed)
     array = new_array(device, name, np.zeros(count, element.numpy), writable=True)
     ns = worker.launch.caches.stream(worker.stretch.core, array.allocation, 0, array.region.size)
     worker.take_time(Cost.MEMORY, ns)

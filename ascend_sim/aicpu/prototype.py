@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.frontend.python.tracing import passed_through
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Np_, listed, tr
 from ascend_sim.machine.dtypes import DataType, as_dtype
 
 UNKNOWN_DIM = -1
@@ -35,7 +36,13 @@ class StatusError(RuntimeError):
     """A kernel returned a status other than OK."""
 
     def __init__(self, name: str, status: Status) -> None:
-        super().__init__(f"{name} returned Status.{status.name}, so it has no outputs")
+        super().__init__(
+            tr(
+                "{name} returned Status.{status}, so it has no outputs",
+                name=name,
+                status=status.name,
+            )
+        )
         self.status = status
 
 
@@ -50,15 +57,23 @@ class Shape:
         """The least and the most length of every axis."""
         if tuple(self.dims) == UNKNOWN_RANK:
             raise ValueError(
-                f"the shape of {output} is UNKNOWN_RANK, so the host cannot allocate it. If only "
-                "a length is unknown, let infer_shape give Shape([UNKNOWN_DIM], [(least, most)])"
+                tr(
+                    "the shape of {output} is UNKNOWN_RANK, so the host cannot allocate it. If "
+                    "only a length is unknown, let infer_shape give Shape([UNKNOWN_DIM], [(least, "
+                    "most)])",
+                    output=output,
+                )
             )
-        length = f"a length that infer_shape gives for `{output}`"
+        length = N_("a length that infer_shape gives for `{output}`", output=output)
         dims = [whole_number(length, dim, UNKNOWN_DIM) for dim in self.dims]
         if [np.shape(limits) for limits in self.ranges] != [(2,)] * dims.count(UNKNOWN_DIM):
             raise ValueError(
-                f"the shape of {output} needs one (least, most) in `ranges` for each UNKNOWN_DIM, "
-                f"since the host allocates the most, but infer_shape gives {list(self.ranges)}"
+                tr(
+                    "the shape of {output} needs one (least, most) in `ranges` for each "
+                    "UNKNOWN_DIM, since the host allocates the most, but infer_shape gives {given}",
+                    output=output,
+                    given=list(self.ranges),
+                )
             )
         ranges = iter(self.ranges)
         bounds = []
@@ -72,7 +87,14 @@ class Shape:
                 raise ValueError(problem.text({"output": output, "least": least, "most": most}))
             bounds.append((least, most))
         if (size := math.prod(most for _, most in bounds)) > MOST_ELEMENTS:
-            raise ValueError(f"{output} may have {size:,} elements; the limit is {MOST_ELEMENTS:,}")
+            raise ValueError(
+                tr(
+                    "{output} may have {size:,} elements; the limit is {most:,}",
+                    output=output,
+                    size=size,
+                    most=MOST_ELEMENTS,
+                )
+            )
         return bounds
 
 
@@ -96,11 +118,21 @@ class Prototype:
     def __post_init__(self) -> None:
         for part in ("inputs", "outputs", "attrs"):
             if not isinstance(getattr(self, part), Mapping):
-                raise TypeError(f"{part} must be a dict by name, not {getattr(self, part)!r}")
+                raise TypeError(
+                    tr(
+                        "{part} must be a dict by name, not {given!r}",
+                        part=part,
+                        given=getattr(self, part),
+                    )
+                )
         if not callable(self.infer_shape):
-            raise TypeError(f"infer_shape must be a function, not {self.infer_shape!r}")
+            raise TypeError(
+                tr("infer_shape must be a function, not {given!r}", given=self.infer_shape)
+            )
         if twice := self.inputs.keys() & self.outputs.keys():
-            raise ValueError(f"{min(twice)} names both an input and an output: rename one")
+            raise ValueError(
+                tr("{name} names both an input and an output: rename one", name=min(twice))
+            )
         for name in self.inputs:
             self._accepted(name)
         for kind in self.outputs.values():
@@ -110,29 +142,52 @@ class Prototype:
     def checked_inputs(self, given: Sequence[Any]) -> dict[str, NDArray[Any]]:
         if len(given) != len(self.inputs):
             raise TypeError(
-                f"{self.name} takes the inputs ({', '.join(self.inputs)}), but gets {len(given)}. "
-                "Attributes go by keyword"
+                tr(
+                    "{operator} takes the inputs ({inputs}), but gets {count}. Attributes go by "
+                    "keyword",
+                    operator=self.name,
+                    inputs=", ".join(self.inputs),
+                    count=len(given),
+                )
             )
         arrays = {}
         for name, value in zip(self.inputs, given, strict=True):
             array, accepted = np.asarray(value, order="C"), self._accepted(name)
             if accepted and array.dtype not in accepted:
-                wanted = " or ".join(map(str, accepted))
-                raise TypeError(f"{name} must be {wanted}, not {array.dtype}: use .astype")
+                wanted = reduce(
+                    lambda a, b: tr("{one} or {other}", one=a, other=b), map(str, accepted)
+                )
+                raise TypeError(
+                    tr(
+                        "{name} must be {wanted}, not {dtype}: use .astype",
+                        name=name,
+                        wanted=wanted,
+                        dtype=array.dtype,
+                    )
+                )
             try:
                 as_dtype(array.dtype)
             except TypeError:
                 raise TypeError(
-                    f"{name} must hold integers, floats or bools, not {array.dtype}"
+                    tr(
+                        "{name} must hold integers, floats or bools, not {dtype}",
+                        name=name,
+                        dtype=array.dtype,
+                    )
                 ) from None
             arrays[name] = array
         return arrays
 
     def checked_attrs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         if unknown := given.keys() - self.attrs.keys():
-            known = ", ".join(self.attrs) or "none"
+            known = listed(self.attrs) or Np_("attributes", "none")
             raise TypeError(
-                f"{self.name} has no attribute {min(unknown)}; its prototype has: {known}"
+                tr(
+                    "{operator} has no attribute {name}; its prototype has: {known}",
+                    operator=self.name,
+                    name=min(unknown),
+                    known=known,
+                )
             )
         return {**self.attrs, **given}
 
@@ -145,8 +200,13 @@ class Prototype:
         shapes = inferred if isinstance(inferred, list | tuple) else [inferred]
         if len(shapes) != len(self.outputs) or not all(isinstance(s, Shape) for s in shapes):
             raise TypeError(
-                f"the infer_shape of {self.name} must return an aicpu.Shape for each of "
-                f"({', '.join(self.outputs)}), not {inferred!r}"
+                tr(
+                    "the infer_shape of {operator} must return an aicpu.Shape for each of "
+                    "({outputs}), not {inferred!r}",
+                    operator=self.name,
+                    outputs=", ".join(self.outputs),
+                    inferred=inferred,
+                )
             )
         plans = {}
         for (name, kind), shape in zip(self.outputs.items(), shapes, strict=True):
@@ -167,8 +227,8 @@ class Prototype:
 
     def _accepted(self, name: str) -> list[np.dtype[Any]]:
         types = self.inputs[name]
-        listed = types if isinstance(types, list | tuple) else [] if types is None else [types]
-        return [_numpy_type(kind) for kind in listed]
+        kinds = types if isinstance(types, list | tuple) else [] if types is None else [types]
+        return [_numpy_type(kind) for kind in kinds]
 
 
 def arose_in_shape_inference(error: Exception) -> bool:

@@ -11,7 +11,7 @@ from ascend_sim.i18n import N_, Message
 from ascend_sim.sanitizer.races import OUTCOMES, part_in_race
 from ascend_sim.sanitizer.shadow import Shadow
 from ascend_sim.sanitizer.simt.faults import PROBLEMS
-from ascend_sim.trace.accesses import AccessKind
+from ascend_sim.trace.accesses import AccessKind, in_words
 from ascend_sim.trace.sites import Site
 
 
@@ -67,7 +67,9 @@ def describe(earlier: Use, later: Use, place: Message) -> Finding:
         "let each shard write only elements of its own, and combine them after parallel_for has "
         "returned, or in a second parallel_for. For a shared total, use aicpu.fetch_add."
     )
-    problem = PROBLEMS[writes].given(earlier=earlier.op, later=later.op, first=first, second=second)
+    problem = PROBLEMS[writes].given(
+        earlier=in_words(earlier.op), later=in_words(later.op), first=first, second=second
+    )
     lines = [
         (part_in_race(first, writes[0]), earlier.site),
         (part_in_race(second, writes[1]), later.site),

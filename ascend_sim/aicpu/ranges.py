@@ -18,6 +18,7 @@ from ascend_sim.lang.operands import require_int
 from ascend_sim.machine.dtypes import int64
 from ascend_sim.machine.scalars import Scalar
 from ascend_sim.runtime import budget
+from ascend_sim.trace.names import made_up_name
 
 NEON_BYTES = 16
 
@@ -103,7 +104,8 @@ class _Call:
         self._reach(pointer, values.size, writes=True)
         pointer.array.elements[pointer.index : pointer.index + values.size] = values
         stop = pointer.index + values.size
-        self._text = f"{self.op} to {pointer.array.region.name}[{pointer.index}:{stop}]"
+        target = f"{pointer.array.region.name}[{pointer.index}:{stop}]"
+        self._text = made_up_name(N_("{op} to {target}", op=self.op, target=target))
 
     def mispredict(self, outcomes: Any) -> None:
         """A predictor does as well as the better of two guesses: the commoner, and the last."""

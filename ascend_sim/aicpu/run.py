@@ -8,20 +8,21 @@ from typing import Any, NoReturn
 from numpy.typing import NDArray
 
 from ascend_sim.diagnostics.findings import worded_warnings
-from ascend_sim.i18n import N_, Label, Nn_
+from ascend_sim.display.labels import ShownLabel
+from ascend_sim.i18n import N_, Nn_, Np_, listed, tr
 from ascend_sim.machine.chips import Chip
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_NAMES
 
 
-class Cost(Label):
+class Cost(ShownLabel):
     """What a core spends its time on."""
 
-    COMPUTE = "compute"
-    BRANCHES = "branches"
-    MEMORY = "memory"
-    SHARING = "sharing"
-    DISPATCH = "dispatch"
+    COMPUTE = Np_("cost on the AI CPU", "compute")
+    BRANCHES = Np_("cost on the AI CPU", "branches")
+    MEMORY = Np_("cost on the AI CPU", "memory")
+    SHARING = Np_("cost on the AI CPU", "sharing")
+    DISPATCH = Np_("cost on the AI CPU", "dispatch")
 
 
 @dataclass(eq=False)
@@ -84,23 +85,26 @@ class CpuRun(Run):
     @property
     def timeline(self) -> NoReturn:
         raise AttributeError(
-            "a launch on the AI CPU has no pipes to profile: see run.costs_us, run.shards, and "
-            "viz.shard_timeline(run)"
+            tr(
+                "a launch on the AI CPU has no pipes to profile: see run.costs_us, run.shards, "
+                "and viz.shard_timeline(run)"
+            )
         )
 
     profile = timeline
 
     def __repr__(self) -> str:
         shards, costs = len(self.shards), self.costs_us
-        work = self.shards_in_words if shards > 1 else "one core"
+        work = self.shards_in_words if shards > 1 else tr("one core")
         total = sum(costs.values()) or 1
-        parts = ", ".join(
-            f"{cause} {us / total:.0%}" for cause, us in costs.items() if us > total / 200
-        )
+        parts = listed(f"{c.shown} {costs[c] / total:.0%}" for c in Cost if costs[c] > total / 200)
+        time, launch = self.duration_us, self.chip.aicpu_launch_ns / 1000
+        headline = N_("{name}, {work} on the AI CPU: {time:,.1f} µs estimated", time=time)
+        spent = N_("launch {time:g} µs; then {costs}", time=launch, costs=parts or tr("no work"))
         return "\n".join(
             [
-                f"{self.name}, {work} on the AI CPU: {self.duration_us:,.1f} µs estimated",
-                f"  launch {self.chip.aicpu_launch_ns / 1000:g} µs; then {parts or 'no work'}",
+                headline.text({"name": self.name, "work": work}),
+                f"  {spent}",
                 *self._notes(),
                 *worded_warnings(self.warnings),
             ]

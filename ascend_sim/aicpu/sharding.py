@@ -13,7 +13,7 @@ from ascend_sim.arguments import whole_number
 from ascend_sim.diagnostics.findings import KernelError, Kind
 from ascend_sim.frontend.protocol import Sharers
 from ascend_sim.frontend.python import error_hints
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, tr
 from ascend_sim.runtime import budget
 from ascend_sim.runtime.scheduler import Task
 from ascend_sim.runtime.settings import current_settings
@@ -107,7 +107,9 @@ class Pool:
             where = N_("(in shard {shard}, for items {first} to {last}, of the kernel)")
             error_hints.annotate(error, where.given(shard=shard, first=start, last=end - 1))
             if not isinstance(error, KernelError | NotImplementedError):
-                error.add_note("The chip would only log this, and parallel_for would return OK.")
+                error.add_note(
+                    tr("The chip would only log this, and parallel_for would return OK.")
+                )
             raise
         if isinstance(result, Status):
             cure = N_("record the error in a vector, and let the kernel return the status later.")

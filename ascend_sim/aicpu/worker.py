@@ -15,7 +15,7 @@ from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.diagnostics.phrases import NO_COMPILE, READS_JUNK, elements_of
 from ascend_sim.frontend.python.review import WatchedList
 from ascend_sim.frontend.python.subscripts import Subscript, Subscripts
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
 from ascend_sim.machine.context import running_actor, who_is_running
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.machine.memory import Allocation
@@ -23,7 +23,7 @@ from ascend_sim.runtime import budget
 from ascend_sim.runtime.actor import Actor
 from ascend_sim.runtime.device import Device
 from ascend_sim.timing.costs import DIVISIONS
-from ascend_sim.trace.accesses import ATOMICS, LOADS, READ_MODIFY_WRITES, AccessKind
+from ascend_sim.trace.accesses import ATOMICS, LOADS, READ_MODIFY_WRITES, AccessKind, in_words
 from ascend_sim.trace.regions import Region, Span
 from ascend_sim.trace.sites import Site
 
@@ -160,12 +160,12 @@ class Worker(Actor):
     def require_inside(self, array: Array, index: int, count: int, op: str, writes: bool) -> None:
         region, length = array.region, array.elements.size
         if writes and not array.writable:
-            problem = N_("{op} writes to the input {region}.", op=op, region=region)
+            problem = N_("{op} writes to the input {region}.", op=in_words(op), region=region)
             on_chip = N_("nothing stops it, and other operators then read the damaged input.")
             cure = N_("write to an output, or to memory from aicpu.vector.")
             self.fail(Kind.OPERAND, problem, on_chip, cure)
         if index < 0 or index + count > length:
-            problem = N_("{op} reaches {elements}, which has {length:,}.", op=op, length=length)
+            problem = N_("{op} reaches {elements}, which has {length:,}.", op=in_words(op))
             on_chip = N_("it silently reaches other data, or the AI CPU's process crashes.")
             cure = N_("check the loop's bounds; a shard's range stops just before `end`.")
             if not array.writable:
@@ -176,7 +176,7 @@ class Worker(Actor):
                     "set_dim_sizes allocates nothing."
                 )
             elements = elements_of(region, index, count)
-            self.fail(Kind.BOUNDS, problem, on_chip, cure, elements=elements)
+            self.fail(Kind.BOUNDS, problem, on_chip, cure, elements=elements, length=length)
 
     def judge(
         self, array: Array, index: int, count: int, op: str, site: Site, writes: bool
@@ -190,7 +190,7 @@ class Worker(Actor):
             if rival and self.is_new_race(rival.site, site):
                 self.report(races.describe(rival, use, elements_of(region, index, count)))
         if (not writes or op in READ_MODIFY_WRITES) and unwritten.touches(start, stop):
-            problem = N_("{op} reads {element}, which nothing has written.", op=op)
+            problem = N_("{op} reads {element}, which nothing has written.", op=in_words(op))
             cure = N_("write it first. If another shard does that, read it after parallel_for.")
             first = unwritten.within(start, stop)[0][0] // size
             element = elements_of(region, first)
@@ -214,8 +214,10 @@ def current_worker() -> Worker:
             problem = N_("an `aicpu` call is made on the AI Core.")
             worker.fail(Kind.UNSUPPORTED, problem, NO_COMPILE, cure)
         raise RuntimeError(
-            "this call works only inside a running AI CPU kernel: put it in one that is marked "
-            "@aicpu.register_cpu_kernel(prototype)"
+            tr(
+                "this call works only inside a running AI CPU kernel: put it in one that is "
+                "marked @aicpu.register_cpu_kernel(prototype)"
+            )
         )
     worker.charge(budget.CALL)
     return worker

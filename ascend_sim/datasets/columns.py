@@ -33,9 +33,10 @@ from ascend_sim.datasets.tables import (
     unquoted,
 )
 from ascend_sim.datasets.totals import LABEL, judge_totals
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, listed, tr
 
 _SEVERAL_NUMBERS = re.compile(r"\[? *-?[\d.]++(?:(?:[,;|\s\uff0c\uff1b、]++|::)-?[\d.]++)++[,;\]]?")
+_NONE_NAMED = N_("there are several columns and none was named")
 _MAY_BE_HEADER = N_(
     "It was read as an ID, but may be the header. If it is the header, pass column={name!r}."
 )
@@ -89,7 +90,7 @@ def read_column(
     rest = _noting_hidden_rows(printout.rows() or read_rows(lines, is_header, default), doubts)
     sample = list(islice(rest, 3 * TITLE_ROWS))
     if not sample:
-        raise ValueError("every cell is empty. Save or export the IDs again.")
+        raise ValueError(tr("every cell is empty. Save or export the IDs again."))
     marked = [i for i, row in enumerate(sample) if row.line == printout.header_line]
     start = marked[0] if marked and printout.split else find_header(sample, name)
     header, *below = sample[start:]
@@ -216,19 +217,26 @@ def _named_column(name: str, header: Row, sample: list[Row]) -> int:
     if len(found) == 1:
         return found[0]
     if found:
+        numbers = [str(i + 1) for i in found]
         raise ValueError(
-            f"the name {name!r} is doubled: line {header.line} has it in columns "
-            f"{' and '.join(str(i + 1) for i in found)}. Rename all but one."
+            tr(
+                "the name {name!r} is doubled: line {line} has it in columns {others} and {last}. "
+                "Rename all but one.",
+                name=name,
+                line=header.line,
+                others=listed(numbers[:-1]),
+                last=numbers[-1],
+            )
         )
     if all(map(is_number, header.filled)):
-        cure = "That is data, so the file has no header. Leave out column=, or add a header."
+        cure = N_("That is data, so the file has no header. Leave out column=, or add a header.")
     elif lower := next((row for row in sample if positions_of(name, row)), None):
-        cure = f"If line {lower.line} is the header, delete the lines above."
+        cure = N_("If line {line} is the header, delete the lines above.", line=lower.line)
     elif near := difflib.get_close_matches(name, header.filled, n=1):
-        cure = f"Did you mean {near[0]!r}?"
+        cure = N_("Did you mean {name!r}?", name=near[0])
     else:
-        cure = "Pass one of those as column=."
-    raise _refusal(f"there is no column {name!r}", header, cure)
+        cure = N_("Pass one of those as column=.")
+    raise _refusal(N_("there is no column {name!r}", name=name), header, cure)
 
 
 def _only_column(header: Row) -> int:
@@ -248,8 +256,8 @@ def _rows_of_one_column(rows: Iterable[Row], header: Row, position: int) -> Iter
         if first is not None and others[0] == str(first + count):
             del others[0]
         if any(others):
-            cure = f"Pass column={header.cells[position]!r}, or name every column."
-            raise _refusal("there are several columns and none was named", row, cure)
+            cure = N_("Pass column={name!r}, or name every column.", name=header.cells[position])
+            raise _refusal(_NONE_NAMED, row, cure)
         yield row
 
 
@@ -270,25 +278,32 @@ def _even_rows(rows: Iterable[Row], header: Row) -> Iterator[Row]:
 
 
 def _ragged(row: Row, header: Row) -> ValueError:
-    cure = "Put quotes around any cell that holds the separator, and name every column."
+    cure = N_("Put quotes around any cell that holds the separator, and name every column.")
     if len(row.cells) < len(header.cells):
-        cure = "Complete the line or delete it; if it is the last, the file may be cut short."
-    problem = f"the rows differ in width: {len(header.cells)} wide on line {header.line}"
-    return _refusal(f"{problem}, {len(row.cells)} on line {row.line}", row, cure)
+        cure = N_("Complete the line or delete it; if it is the last, the file may be cut short.")
+    problem = N_(
+        "the rows differ in width: {expected} wide on line {header}, {found} on line {line}",
+        expected=len(header.cells),
+        header=header.line,
+        found=len(row.cells),
+        line=row.line,
+    )
+    return _refusal(problem, row, cure)
 
 
 def _several_columns(header: Row) -> ValueError:
-    cure = f"Pass one of them, as in column={header.filled[0]!r}."
+    cure = N_("Pass one of them, as in column={name!r}.", name=header.filled[0])
     if any(map(is_number, header.cells)):
-        cure = "If those are not names, add a line of names above. Pass one as column=."
-    return _refusal("there are several columns and none was named", header, cure)
+        cure = N_("If those are not names, add a line of names above. Pass one as column=.")
+    return _refusal(_NONE_NAMED, header, cure)
 
 
-def _refusal(problem: str, row: Row, cure: str) -> ValueError:
-    cells = ", ".join(map(shown, row.cells[:50])) + ", ..." * (len(row.cells) > 50)
+def _refusal(problem: Message, row: Row, cure: Message) -> ValueError:
+    cells = listed([*map(shown, row.cells[:50]), *["..."] * (len(row.cells) > 50)])
     if fault := damage(row.text.strip()):  # `1,234` splits into two cells
-        cure += f" {N_('{text} may be one number.', text=shown(row.text)) + fault}"
-    return ValueError(f"{problem}; line {row.line} has {cells}. {cure}")
+        cure += N_("{text} may be one number.", text=shown(row.text)) + fault
+    found = N_("{problem}; line {line} has {cells}.", problem=problem, line=row.line, cells=cells)
+    return ValueError(str(found + cure))
 
 
 def _refuse_several_to_a_line(column: Column) -> None:

@@ -15,7 +15,7 @@ from ascend_sim.datasets.keys import column_keys
 from ascend_sim.datasets.lines import Text, read_text
 from ascend_sim.datasets.printouts import read_printout
 from ascend_sim.decoding import decode_text
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, tr
 
 MAX_BYTES = 100_000_000
 
@@ -40,44 +40,64 @@ def load_ids(
     """
     if not isinstance(path, str | os.PathLike):
         raise TypeError(
-            f"path must be a file's name, not a {type(path).__name__}; "
-            "for strings already in memory use text_ids(strings)"
+            tr(
+                "path must be a file's name, not a {type}; for strings already in memory use "
+                "text_ids(strings)",
+                type=type(path).__name__,
+            )
         )
     if column is not None and not isinstance(column, str):
-        raise TypeError(f"column must be a name from the header, as a str, not {column!r}")
+        raise TypeError(
+            tr("column must be a name from the header, as a str, not {column!r}", column=column)
+        )
     if column is not None and not column.strip():
-        raise ValueError("column is empty; pass a name from the header, or leave it out")
+        raise ValueError(tr("column is empty; pass a name from the header, or leave it out"))
     if encoding is not None and not isinstance(encoding, str):
-        raise TypeError(f"encoding must be a name such as 'gbk', not {encoding!r}")
+        raise TypeError(
+            tr("encoding must be a name such as 'gbk', not {encoding!r}", encoding=encoding)
+        )
     file = Path(os.path.expanduser(path))
     doubts: list[Message] = []
     try:
         keys = _read_keys(file, column, encoding, doubts)
     except ValueError as error:
-        raise ValueError(f"{file.name}: {error}") from None
+        raise ValueError(_about(file, error)) from None
     if doubts:
         # Python shows a warning only once for each line; this shows it when a cell is run again.
         with warnings.catch_warnings():
-            warnings.warn("\n".join(f"{file.name}: {doubt}" for doubt in doubts), stacklevel=2)
+            warnings.warn("\n".join(_about(file, doubt) for doubt in doubts), stacklevel=2)
     return keys
+
+
+def _about(file: Path, text: object) -> str:
+    return tr("{file}: {text}", file=file.name, text=text)
 
 
 def _read_bytes(file: Path) -> bytes:
     if file.is_dir():
-        raise IsADirectoryError(f"'{file}' is a folder; give the path of one file in it")
+        raise IsADirectoryError(
+            tr("'{file}' is a folder; give the path of one file in it", file=file)
+        )
     if not file.exists():
         folder = file.absolute().parent
         names = os.listdir(folder) if folder.is_dir() else []
         near = difflib.get_close_matches(file.name, names, n=1)
-        cure = f"Did you mean '{near[0]}'?" if near else "Check the name, or give the full path."
-        raise FileNotFoundError(f"there is no file '{file.name}' in '{folder}'. {cure}")
+        problem = N_("there is no file '{name}' in '{folder}'.", name=file.name, folder=folder)
+        cure = N_("Check the name, or give the full path.")
+        if near:
+            cure = N_("Did you mean '{name}'?", name=near[0])
+        raise FileNotFoundError(str(problem + cure))
     if not file.is_file():
-        raise ValueError("this is a device or a pipe; save the IDs to an ordinary file first")
+        raise ValueError(tr("this is a device or a stream; save the IDs to an ordinary file first"))
     size = file.stat().st_size
     if size > MAX_BYTES:
         raise ValueError(
-            f"the file has {size:,} bytes and the limit is {MAX_BYTES // 10**6} MB. "
-            "Save its first rows, or the ID column alone, as a smaller file."
+            tr(
+                "the file has {size:,} bytes and the limit is {most} MB. Save its first rows, or "
+                "the ID column alone, as a smaller file.",
+                size=size,
+                most=MAX_BYTES // 10**6,
+            )
         )
     return file.read_bytes()
 
@@ -87,10 +107,14 @@ def _read_keys(
 ) -> NDArray[np.int64]:
     data, suffix = _read_bytes(file), file.suffix.lower()
     if suffix in _NOT_TABLES:
-        raise ValueError(f"{suffix} files are not read. Save the IDs as CSV, or one to a line.")
+        raise ValueError(
+            tr("{suffix} files are not read. Save the IDs as CSV, or one to a line.", suffix=suffix)
+        )
     if suffix == ".npy" or data.startswith(np.lib.format.MAGIC_PREFIX):
         if name is not None:
-            raise ValueError(f"a .npy array has no named columns; leave out column={name!r}")
+            raise ValueError(
+                tr("a .npy array has no named columns; leave out column={name!r}", name=name)
+            )
         array = _read_array(data)
         if array.dtype.kind in "iu":
             return array.astype(np.int64)
@@ -122,19 +146,30 @@ def _read_array(data: bytes) -> NDArray[np.generic]:
         array: NDArray[np.generic] = np.lib.format.read_array(stream, allow_pickle=False)
     except Exception:  # NumPy lets through whatever Python's parser makes of a damaged header
         raise ValueError(
-            "this is not a NumPy array file, or it is damaged or cut short, or it holds objects. "
-            "Save integers or strings with np.save, or name it .csv or .txt if it is text."
+            tr(
+                "this is not a NumPy array file, or it is damaged or cut short, or it holds "
+                "objects. Save integers or strings with np.save, or name it .csv or .txt if it is "
+                "text."
+            )
         ) from None
     if stream.read(1):
-        raise ValueError("more data follows the array. Join the IDs, and save them as one array.")
+        raise ValueError(
+            tr("more data follows the array. Join the IDs, and save them as one array.")
+        )
     if array.dtype.kind not in "iuUS":
         raise ValueError(
-            f"the array holds {array.dtype}, not integers or strings. Build it as int64 or str "
-            "from the original data: floats lose the digits of long IDs."
+            tr(
+                "the array holds {dtype}, not integers or strings. Build it as int64 or str from "
+                "the original data: floats lose the digits of long IDs.",
+                dtype=array.dtype,
+            )
         )
     if array.squeeze().ndim > 1:
         raise ValueError(
-            f"the array has shape {array.shape}, so several columns. Save one, as ids[:, 0], "
-            "or all of them, as ids.ravel()."
+            tr(
+                "the array has shape {shape}, so several columns. Save one, as ids[:, 0], or all "
+                "of them, as ids.ravel().",
+                shape=array.shape,
+            )
         )
     return array.ravel()

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import tr
 
 MAX_IDS = 100_000_000
 
@@ -27,9 +28,11 @@ def zipf_ids(n: int, distinct: int, exponent: float = 1.0, seed: int = 0) -> NDA
     n = whole_number("n", n, 0, MAX_IDS)
     distinct = whole_number("distinct", distinct, 1, MAX_IDS)
     if not isinstance(exponent, Real):
-        raise TypeError(f"exponent must be a number, not {exponent!r}")
+        raise TypeError(tr("exponent must be a number, not {exponent!r}", exponent=exponent))
     if not 0 <= float(exponent) < math.inf:
-        raise ValueError(f"exponent must be finite and at least 0, not {exponent}")
+        raise ValueError(
+            tr("exponent must be finite and at least 0, not {exponent}", exponent=exponent)
+        )
     generator = _generator(seed)
     first = generator.integers(2**64, dtype=np.uint64)
     cumulative = np.arange(1, distinct + 1, dtype=np.float64)

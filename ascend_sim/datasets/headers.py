@@ -6,6 +6,7 @@ import unicodedata
 from ascend_sim.datasets.integers import MISSING, is_number
 from ascend_sim.datasets.lines import shown
 from ascend_sim.datasets.tables import TITLE_ROWS, Row, body, has_digit
+from ascend_sim.i18n import tr
 
 _COMMENT = re.compile(r"#[#\s]|#$|//")
 _ID_NAME = re.compile(
@@ -152,8 +153,14 @@ def _header_of_one_column(rows: list[Row], start: int, name: str | None) -> int:
             rival = rival or row
     if rival and name is None:
         raise ValueError(
-            f"the header could be line {top.line}, {shown(top.filled[0])}, or line {rival.line}, "
-            f"{shown(rival.filled[0])}. Pass the column's name as column=."
+            tr(
+                "the header could be line {line}, {text}, or line {other_line}, {other_text}. "
+                "Pass the column's name as column=.",
+                line=top.line,
+                text=shown(top.filled[0]),
+                other_line=rival.line,
+                other_text=shown(rival.filled[0]),
+            )
         )
     return start
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ascend_sim.datasets.cells import Column
 from ascend_sim.datasets.doubts import doubts_about_text
 from ascend_sim.datasets.integers import EXPORT_AGAIN, INTEGER, damage, plain_forms
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, tr
 
 
 def text_ids(strings: Iterable[str]) -> NDArray[np.int64]:
@@ -22,14 +22,22 @@ def text_ids(strings: Iterable[str]) -> NDArray[np.int64]:
     """
     if isinstance(strings, str | bytes) or not isinstance(strings, Iterable):
         raise TypeError(
-            f"strings must be a list or other iterable of str, not one {type(strings).__name__}; "
-            "for a single ID write text_ids(['user_42'])"
+            tr(
+                "strings must be a list or other iterable of str, not one {type}; for a single ID "
+                "write text_ids(['user_42'])",
+                type=type(strings).__name__,
+            )
         )
     digests = bytearray()
     for position, string in enumerate(strings):
         if not isinstance(string, str):
             raise TypeError(
-                f"strings[{position}] is {string!r}, not a str; drop it or convert it with str()"
+                tr(
+                    "strings[{position}] is {string!r}, not a str; drop it or convert it with "
+                    "str()",
+                    position=position,
+                    string=string,
+                )
             )
         digests += blake2b(string.encode("utf-8"), digest_size=8).digest()
     return np.frombuffer(digests, dtype="<i8").astype(np.int64)

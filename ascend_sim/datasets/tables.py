@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ascend_sim.datasets.integers import MISSING, is_number
 from ascend_sim.datasets.lines import shown
+from ascend_sim.i18n import tr
 
 TITLE_ROWS = 50
 # In order of preference when two fit equally well: cells hold commas more often than tabs.
@@ -129,10 +130,18 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
     except csv.Error:
         if '"' not in lines[start]:
             raise ValueError(
-                f"line {start + 1} has a cell of more than {csv.field_size_limit():,} characters. "
-                "Put one entry on each line."
+                tr(
+                    "line {line} has a cell of more than {most:,} characters. Put one entry on "
+                    "each line.",
+                    line=start + 1,
+                    most=csv.field_size_limit(),
+                )
             ) from None
         raise ValueError(
-            f"line {start + 1} has an unclosed quote: {shown(lines[start])}. Close it at the end "
-            'of the cell, and write a quote inside a cell twice ("").'
+            tr(
+                "line {line} has an unclosed quote: {text}. Close it at the end of the cell, and "
+                'write a quote inside a cell twice ("").',
+                line=start + 1,
+                text=shown(lines[start]),
+            )
         ) from None

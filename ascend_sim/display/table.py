@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ascend_sim.display.html import templates
-from ascend_sim.i18n import N_, columns, listed, pad_left, tr, trn
+from ascend_sim.display.labels import ShownLabel
+from ascend_sim.i18n import columns, pad_left, tr, trn
 
 _SHOWN_ROWS = 16
 
@@ -27,13 +28,15 @@ class Table(list[dict[str, Any]]):
     def select(self, *columns: str) -> Table:
         """The same rows with only these columns."""
         if self and (unknown := [column for column in columns if column not in self[0]]):
-            problem = N_("there is no column {name!r}; choose from {names}")
-            raise ValueError(problem.text({"name": unknown[0], "names": listed(self[0])}))
+            names = ", ".join(self[0])  # as code must spell them
+            raise ValueError(
+                tr("there is no column {name!r}; choose from {names}", name=unknown[0], names=names)
+            )
         return Table({column: row[column] for column in columns} for row in self)
 
     def _cells(self) -> list[list[str]]:
         rows = [[_cell(value) for value in row.values()] for row in self[:_SHOWN_ROWS]]
-        return [list(self[0]) if self else [tr("no rows")], *rows]
+        return [list(map(str, self[0])) if self else [tr("no rows")], *rows]
 
     def _left_out(self) -> str:
         count = len(self) - _SHOWN_ROWS
@@ -41,6 +44,8 @@ class Table(list[dict[str, Any]]):
 
 
 def _cell(value: Any) -> str:
+    if isinstance(value, ShownLabel):
+        return value.shown
     if isinstance(value, float):
         return f"{value:,.2f}"
     return f"{value:,}" if type(value) is int else str(value)

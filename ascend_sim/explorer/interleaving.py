@@ -5,7 +5,7 @@ from typing import Any
 
 from ascend_sim.diagnostics.findings import Finding, Kind
 from ascend_sim.explorer.snapshots import Newer, Snapshot
-from ascend_sim.i18n import N_, PYTHON, Spelling, fold
+from ascend_sim.i18n import N_, PYTHON, Message, Nn_, Spelling, fold, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.accesses import READ_MODIFY_WRITES, AccessKind
 from ascend_sim.trace.sites import Site
@@ -44,16 +44,23 @@ class Step:
 
     @property
     def _access(self) -> str:
-        element, volatile = f"{self.array}[{self.index}]", " (volatile)" * (self.op in _VOLATILE)
         op = self.spelling.call(self.op)
         if self.index is None:
-            return f"{op} of {self.array}" if self.array else op
+            return tr("{op} of {array}", op=op, array=self.array) if self.array else str(op)
+        facts = {"found": _short(self.found), "stored": _short(self.stored)}
+        return self._wording().text({"op": op, "element": f"{self.array}[{self.index}]", **facts})
+
+    def _wording(self) -> Message:
+        stores = self.stored is not None
         if self.op in READ_MODIFY_WRITES or self.op is AccessKind.ATOMIC_STORE:
-            stores = "nothing" if self.stored is None else _short(self.stored)
-            return f"{op} {element}: finds {_short(self.found)}, stores {stores}"
-        if self.stored is None:
-            return f"reads {element}{volatile}: {_short(self.found)}"
-        return f"writes {element} = {_short(self.stored)}{volatile}"
+            if stores:
+                return N_("{op} {element}: finds {found}, stores {stored}")
+            return N_("{op} {element}: finds {found}, stores nothing")
+        if self.op in _VOLATILE:
+            if stores:
+                return N_("writes {element} = {stored} (volatile)")
+            return N_("reads {element} (volatile): {found}")
+        return N_("writes {element} = {stored}") if stores else N_("reads {element}: {found}")
 
     def __repr__(self) -> str:
         return f"{self.actor} {self.text}"
@@ -84,10 +91,10 @@ class Interleaving:
     def outcome(self) -> str:
         """One line."""
         if self.broken is not None:
-            return f"The invariant is broken: {self.broken}"
+            return tr("The invariant is broken: {reason}", reason=self.broken)
         if self.findings:
             return self.findings[-1].headline
-        return "The invariant holds."
+        return tr("The invariant holds.")
 
     def __repr__(self) -> str:
         steps = [step for step in self.steps if step.actor != HOST]
@@ -97,8 +104,10 @@ class Interleaving:
         width = max((len(step.actor) for _, step in listed + late), default=0)
         lines = [f"{n:>4}  {step.actor:<{width}}  {step.text}" for n, step in listed + late]
         if rest:
-            among = ", with this stale read among them:" * len(late)
-            lines.insert(_STEPS_LISTED, f"      and {len(rest):,} more steps{among}")
+            more = Nn_("and {count:,} more step", "and {count:,} more steps", len(rest))
+            if late:
+                more = N_("{more}, with this stale read among them:", more=more)
+            lines.insert(_STEPS_LISTED, f"      {more}")
         if self.broken is None and self.findings:
             return "\n".join([*lines, fold(self.findings[-1].message)])
         # The steps show what a race does, but not all that a cache does: a copy has no value here.

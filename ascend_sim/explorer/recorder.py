@@ -24,6 +24,7 @@ from ascend_sim.runtime.observer import ArrayInGm
 from ascend_sim.runtime.scheduler import Task
 from ascend_sim.runtime.simt.thread import Thread
 from ascend_sim.trace.accesses import LOADS, STORES, AccessKind
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.trace.regions import UB, Region, Span
 from ascend_sim.trace.sites import Site
 
@@ -58,14 +59,14 @@ class Recorder:
         self.launches += 1
         self.scheduler.several_blocks, self.scheduler.stall = blocks > 1, None
         self._blocks, self._arrays = {}, {}
-        self.steps.append(Step(HOST, str(N_("launches {kernel}", kernel=name))))
+        self.steps.append(Step(HOST, made_up_name(N_("launches {kernel}", kernel=name))))
 
     def allocated(self, array: ArrayInGm) -> None:
         self._arrays[array.region.name] = array
         self.steps[-1] = replace(self.steps[-1], memory=self._snapshot())
 
     def launched(self) -> None:
-        self.steps.append(Step(HOST, str(N_("the launch ends")), memory=self._snapshot()))
+        self.steps.append(Step(HOST, made_up_name(N_("the launch ends")), memory=self._snapshot()))
 
     def before(self, memory: int, start: int) -> None:
         places = self._contended
@@ -84,7 +85,8 @@ class Recorder:
         if isinstance(block := actor.shared.block if isinstance(actor, Thread) else actor, Block):
             self._blocks[block.index] = block
             if region.memory == UB:
-                name += f" of b{block.index}" * scheduler.several_blocks
+                if scheduler.several_blocks:
+                    name = made_up_name(N_("{array} of b{block}", array=name, block=block.index))
                 self._arrays.setdefault(name, ArrayInUb(region, dtype, block))
             else:
                 newer = self._missed(op, span, dtype, found)

@@ -20,15 +20,17 @@ from ascend_sim.diagnostics.findings import KernelError
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.explorer.recorder import Place, Recorder
 from ascend_sim.frontend.python.watchdog import Watch
+from ascend_sim.i18n import N_, Nn_, listed, tr, trn
 from ascend_sim.runtime.launch import Kernel
 from ascend_sim.runtime.settings import Simulation, current_settings, using
+from ascend_sim.trace.names import made_up_name
 
 Scenario = Callable[[], object]
 
 _STEPS_PER_LAUNCH = 100_000
 # After a finding, how many more schedules to try for one in which it does visible harm.
 _SEARCH_FOR_HARM = 400
-_NOT_REPEATABLE = (
+_NOT_REPEATABLE = N_(
     "the scenario does not do the same thing twice under one schedule: make all its arrays again "
     "inside it, and seed any random numbers"
 )
@@ -53,15 +55,19 @@ class Exploration:
 
     def __repr__(self) -> str:
         if self.failure:
-            return f"This schedule fails, out of {self.schedules:,} tried:\n{self.failure!r}"
+            heading = tr("This schedule fails, out of {count:,} tried:", count=self.schedules)
+            return f"{heading}\n{self.failure!r}"
         if not self.complete:
-            return (
-                f"Undecided: none of {self.schedules:,} schedules fails, but there are more. Use "
-                "fewer threads or pre-emptions, or raise max_schedules."
+            return tr(
+                "Undecided: none of {count:,} schedules fails, but there are more. Use fewer "
+                "threads or pre-emptions, or raise max_schedules.",
+                count=self.schedules,
             )
-        return (
-            f"Passed: all {self.schedules:,} schedule{'s' * (self.schedules != 1)} with up to "
-            f"{self.preemptions} pre-emption{'s' * (self.preemptions != 1)}."
+        return trn(
+            "Passed: all {count:,} schedule with up to {preemptions}.",
+            "Passed: all {count:,} schedules with up to {preemptions}.",
+            self.schedules,
+            preemptions=Nn_("{count} pre-emption", "{count} pre-emptions", self.preemptions),
         )
 
 
@@ -82,7 +88,7 @@ def _explore(scenario: Scenario, preemptions: int, max_schedules: int) -> Explor
     search = _Search(scenario, preemptions, whole_number("max_schedules", max_schedules, 1))
     first, again = (_run(scenario, Recorder(lambda names, _: names[0], ())) for _ in range(2))
     if list(map(repr, first.steps)) != list(map(repr, again.steps)):
-        raise ValueError(_NOT_REPEATABLE)
+        raise ValueError(str(_NOT_REPEATABLE))
     while search.start_afresh():
         pass
     failure = search.failure and replay(scenario, search.failure.schedule)
@@ -96,15 +102,22 @@ def replay(scenario: Scenario, schedule: str = "") -> Interleaving:
     """
     _check(scenario)
     if not isinstance(schedule, str):
-        raise TypeError(f'schedule must be text such as "t0 t1 t0", not {schedule!r}')
+        raise TypeError(
+            tr('schedule must be text such as "t0 t1 t0", not {schedule!r}', schedule=schedule)
+        )
     wanted = re.sub("[,，、]", " ", schedule).split()
 
     def choose(names: Sequence[str], _: bool) -> str:
         turn = len(recorder.scheduler.turns)
         if turn < len(wanted) and wanted[turn] not in names:
             raise ValueError(
-                f"access {turn + 1} of the schedule is given to {wanted[turn]}, but only "
-                f"{', '.join(sorted(names))} can make one then"
+                tr(
+                    "access {number} of the schedule is given to {actor}, but only {ready} can "
+                    "make one then",
+                    number=turn + 1,
+                    actor=wanted[turn],
+                    ready=listed(sorted(names)),
+                )
             )
         return wanted[turn] if turn < len(wanted) else names[0]
 
@@ -112,8 +125,11 @@ def replay(scenario: Scenario, schedule: str = "") -> Interleaving:
     interleaving = _run(scenario, recorder)
     if len(wanted) > len(recorder.scheduler.turns) and not interleaving.failed:
         raise ValueError(
-            f"the schedule has {len(wanted)} names, but the scenario ends after "
-            f"{len(recorder.scheduler.turns)} accesses"
+            tr(
+                "the schedule has {names} names, but the scenario ends after {accesses} accesses",
+                names=len(wanted),
+                accesses=len(recorder.scheduler.turns),
+            )
         )
     return interleaving
 
@@ -166,7 +182,7 @@ class _Search:
         def choose(names: Sequence[str], interrupts: bool) -> str:
             name = prefix[len(forks)] if len(forks) < len(prefix) else names[0]
             if name not in names:
-                raise ValueError(_NOT_REPEATABLE)
+                raise ValueError(str(_NOT_REPEATABLE))
             forks.append((names, interrupts))
             return name
 
@@ -175,15 +191,16 @@ class _Search:
 
 
 def _check(scenario: Scenario) -> None:
-    wanted = "scenario must be a function of no arguments that launches a kernel"
+    wanted = N_("scenario must be a function of no arguments that launches a kernel")
     if isinstance(scenario, Kernel):
-        raise TypeError(f"{wanted}, not the kernel itself")
+        raise TypeError(tr("{rule}, not the kernel itself", rule=wanted))
     if not callable(scenario):
-        raise TypeError(f"{wanted}, not {type(scenario).__name__}: pass it with no brackets")
+        given = type(scenario).__name__
+        raise TypeError(tr("{rule}, not {type}: pass it with no brackets", rule=wanted, type=given))
     try:
         inspect.signature(scenario).bind()
     except TypeError as error:
-        raise TypeError(f"{wanted}: {error}") from None
+        raise TypeError(tr("{rule}: {error}", rule=wanted, error=error)) from None
 
 
 def _run(scenario: Scenario, recorder: Recorder) -> Interleaving:
@@ -195,17 +212,18 @@ def _run(scenario: Scenario, recorder: Recorder) -> Interleaving:
         with using(replace(observed, max_steps=steps, max_steps_chosen=True)):
             result = scenario()
         if isinstance(result, bool | np.bool_) and not result:
-            broken = "the scenario returns False"
+            broken = made_up_name(N_("the scenario returns False"))
     except AssertionError as error:
         broken = str(error).strip() or traceback.extract_tb(error.__traceback__)[-1].line or "?"
     except KernelError as error:
         record.runs.append(error.run)
     except Exception as error:
         if recorder.scheduler.turns:
-            error.add_note(f'(under the schedule "{" ".join(recorder.scheduler.turns)}")')
+            turns = " ".join(recorder.scheduler.turns)
+            error.add_note(tr('(under the schedule "{schedule}")', schedule=turns))
         raise
     if not recorder.launches:
-        raise ValueError("the scenario launches no kernel, so there is nothing to schedule")
+        raise ValueError(tr("the scenario launches no kernel, so there is nothing to schedule"))
     findings = [finding for run in record.runs for finding in run.findings]
     schedule, steps_made = " ".join(recorder.scheduler.turns), tuple(recorder.steps)
     return Interleaving(schedule, steps_made, broken, tuple(findings), tuple(record.runs))

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ascend_sim.i18n import N_
 from ascend_sim.machine.chips import CACHE_LINE_BYTES, SIMT_LINE_BYTES
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.runtime.block import Block
 from ascend_sim.runtime.observer import ArrayInGm
+from ascend_sim.trace.names import made_up_name
 from ascend_sim.trace.regions import Region, Span
 
 ELEMENTS_KEPT = 64
@@ -58,9 +60,9 @@ def copies_in_gm(array: ArrayInGm, blocks: Iterable[Block]) -> dict[str, Content
         )
         cached = ((block.data_cache.find(allocation, at), at % SIMT_LINE_BYTES) for at in places)
         simt = Contents(tuple(_read(dtype, line, at) for line, at in cached))
-        for name, copy in (("scalar cache", scalar), ("Data Cache", simt)):
+        for holder, copy in ((_scalar_cache(block), scalar), (f"b{block.index} Data Cache", simt)):
             if any(value is not None for value in copy.values):
-                copies[f"b{block.index} {name}"] = copy
+                copies[holder] = copy
     return copies
 
 
@@ -69,7 +71,7 @@ def newer_than(
 ) -> Newer | None:
     """What a read of this element should have found, if it found something else."""
     newest = {
-        f"b{block.index} scalar cache": _read(dtype, line.data, span.start - line.start)
+        _scalar_cache(block): _read(dtype, line.data, span.start - line.start)
         for block in blocks
         for line in block.cache.lines()
         if line.allocation is array.allocation and line.dirty & line.bits(span.start, span.stop)
@@ -79,6 +81,10 @@ def newer_than(
     if value is None or str(found) in map(str, newest.values()):
         return None
     return Newer(holder, value)
+
+
+def _scalar_cache(block: Block) -> str:
+    return made_up_name(N_("b{block} scalar cache", block=block.index))
 
 
 def _places(array: ArrayInGm | ArrayInUb) -> range:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import N_, tr
 
 _FNV_OFFSET = 0xCBF29CE484222325
 _FNV_PRIME = 0x100000001B3
@@ -86,13 +87,20 @@ def key_bits(keys: ArrayLike, name: str = "keys") -> NDArray[np.uint64]:
         if all(type(item) is int or isinstance(item, np.integer) for item in items.flat):
             values = [int(item) for item in items.flat]
             if min(values) < -(2**63) or max(values) >= 2**64:
-                raise ValueError(f"{name} must fit in 64 bits: from -2**63 to 2**64 - 1")
+                raise ValueError(
+                    tr("{name} must fit in 64 bits: from -2**63 to 2**64 - 1", name=name)
+                )
             return np.array([v % 2**64 for v in values], dtype=np.uint64).reshape(items.shape)
-    cure = {
-        "f": "; a float keeps only 53 bits of an ID, so load IDs as int64",
-        "U": "; datasets.text_ids turns strings into integers",
-    }.get(array.dtype.kind, "")
-    raise TypeError(f"{name} must be integers, not {array.dtype}{cure}")
+    problem = {
+        "f": N_(
+            "{name} must be integers, not {dtype}; a float keeps only 53 bits of an ID, so load "
+            "IDs as int64"
+        ),
+        "U": N_(
+            "{name} must be integers, not {dtype}; datasets.text_ids turns strings into integers"
+        ),
+    }.get(array.dtype.kind, N_("{name} must be integers, not {dtype}"))
+    raise TypeError(problem.text({"name": name, "dtype": array.dtype}))
 
 
 def _seed_bits(seed: int) -> int:

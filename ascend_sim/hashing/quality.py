@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.hashing.functions import key_bits
+from ascend_sim.i18n import N_, tr
 
 MAX_BUCKETS = 2**31
 MAX_SAMPLES = 2**16
@@ -26,8 +27,14 @@ def chi_square(bucket_array: ArrayLike, n_buckets: int) -> float:
     stray = np.flatnonzero(values >= n_buckets)
     if stray.size:
         raise ValueError(
-            f"bucket_array must lie in 0..{n_buckets - 1}, but element {stray[0]} is "
-            f"{np.ravel(bucket_array)[stray[0]]}; hash to uint64, then take % {n_buckets}"
+            tr(
+                "bucket_array must lie in 0..{last}, but element {index} is {value}; hash to "
+                "uint64, then take % {buckets}",
+                last=n_buckets - 1,
+                index=stray[0],
+                value=np.ravel(bucket_array)[stray[0]],
+                buckets=n_buckets,
+            )
         )
     return chi_square_of_loads(np.unique(values, return_counts=True)[1], n_buckets)
 
@@ -45,7 +52,7 @@ def expected_sharing(n_keys: int, n_buckets: int) -> float:
     """The birthday estimate: the share of distinct keys that chance puts with another key."""
     n_buckets = bucket_count(n_buckets)
     if n_keys < 0:
-        raise ValueError(f"n_keys must be 0 or more, not {n_keys!r}")
+        raise ValueError(tr("n_keys must be 0 or more, not {given!r}", given=n_keys))
     if n_keys <= 1:
         return 0.0
     return 1.0 if n_buckets == 1 else -math.expm1((n_keys - 1) * math.log1p(-1 / n_buckets))
@@ -75,19 +82,29 @@ def hashes_of(hash_function: HashFunction, keys: NDArray[np.uint64]) -> NDArray[
     """Call somebody's hash on a copy of `keys`, and insist on one integer for each."""
     if not callable(hash_function):
         raise TypeError(
-            f"hash_function must be a function such as hashing.fmix64, "
-            f"not a {type(hash_function).__name__}"
+            tr(
+                "hash_function must be a function such as hashing.fmix64, not a {type}",
+                type=type(hash_function).__name__,
+            )
         )
     result = hash_function(keys.copy())
     hashes = np.asarray(result)
     if hashes.dtype.kind not in "iu":
-        what = "None" if result is None else hashes.dtype
-        cure = "; NumPy gives floats when int64 meets uint64" if hashes.dtype.kind == "f" else ""
-        raise TypeError(f"hash_function must return an array of integers, not {what}{cure}")
+        problem = N_("hash_function must return an array of integers, not {dtype}")
+        if hashes.dtype.kind == "f":
+            problem = N_(
+                "hash_function must return an array of integers, not {dtype}; NumPy gives floats "
+                "when int64 meets uint64"
+            )
+        raise TypeError(problem.text({"dtype": None if result is None else hashes.dtype}))
     if hashes.shape != keys.shape:
         raise ValueError(
-            f"hash_function must return one hash for each key: "
-            f"it was given shape {keys.shape} and returned shape {hashes.shape}"
+            tr(
+                "hash_function must return one hash for each key: it was given shape {given} and "
+                "returned shape {returned}",
+                given=keys.shape,
+                returned=hashes.shape,
+            )
         )
     return hashes
 

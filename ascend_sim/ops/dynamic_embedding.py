@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import tr
 from ascend_sim.ops import host
 from ascend_sim.ops.hash_table import ABSENT, HashTable
 from ascend_sim.ops.hashing import C1, C2
@@ -44,7 +45,13 @@ class DynamicEmbedding:
     def rows(self, rows: Any) -> None:
         array = host.as_float32(rows, "rows")
         if array.shape != self._rows.shape:
-            raise ValueError(f"rows must keep the shape {self._rows.shape}, not {array.shape}")
+            raise ValueError(
+                tr(
+                    "rows must keep the shape {wanted}, not {shape}",
+                    wanted=self._rows.shape,
+                    shape=array.shape,
+                )
+            )
         self._rows = array.copy()
 
     def __len__(self) -> int:
@@ -52,7 +59,13 @@ class DynamicEmbedding:
 
     def __repr__(self) -> str:
         capacity, width = self._rows.shape
-        return f"<DynamicEmbedding with {len(self):,} of {capacity:,} rows of {width:,} in use>"
+        text = tr(
+            "DynamicEmbedding with {used:,} of {capacity:,} rows of {width:,} in use",
+            used=len(self),
+            capacity=capacity,
+            width=width,
+        )
+        return f"<{text}>"
 
     def row_numbers(self, ids: Any) -> NDArray[np.int64]:
         """Where each ID's row is, until the next `reorder`. If new IDs do not fit: `TableFull`."""

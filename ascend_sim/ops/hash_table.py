@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import tr
 from ascend_sim.ops import host
 from ascend_sim.ops.hashing import hash_bucket
 from ascend_sim.ops.threads import call_and_count, choose_threads, my_elements
@@ -57,7 +58,10 @@ class HashTable:
         return self._live
 
     def __repr__(self) -> str:
-        return f"<HashTable with {self._live:,} keys in {self._capacity:,} slots>"
+        text = tr(
+            "HashTable with {keys:,} keys in {slots:,} slots", keys=self._live, slots=self._capacity
+        )
+        return f"<{text}>"
 
     def find(self, keys: Any, cores: int | None = None) -> NDArray[np.int64]:
         """Each key's slot, or -1 if it is absent."""
@@ -80,9 +84,13 @@ class HashTable:
                     if self._claim(keys, homes, slots, 1, cores):
                         break
                     raise TableFull(
-                        f"the batch has more new keys than the {room:,} free slots of this table "
-                        f"of {self._capacity:,}. Nothing was inserted: erase some keys, or use a "
-                        "larger table"
+                        tr(
+                            "the batch has more new keys than the {room:,} free slots of this "
+                            "table of {capacity:,}. Nothing was inserted: erase some keys, or use "
+                            "a larger table",
+                            room=room,
+                            capacity=self._capacity,
+                        )
                     )
         return slots
 

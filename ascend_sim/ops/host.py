@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ascend_sim.arguments import whole_number
 from ascend_sim.diagnostics.findings import Finding, KernelError, Kind
 from ascend_sim.diagnostics.phrases import NO_COMPILE
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, tr
 from ascend_sim.runtime.budget import DEFAULT_MAX_STEPS
 from ascend_sim.runtime.settings import current_settings, simulate
 
@@ -32,19 +32,36 @@ def as_keys(keys: Any, name: str = "keys") -> NDArray[np.int64]:
     if isinstance(keys, list | tuple | range) and all(_is_integer(key) for key in keys):
         # NumPy would turn a list with both -1 and 2**63 in it into floats.
         if outside := [key for key in keys if not -(1 << 63) <= int(key) < 1 << 64]:
-            raise ValueError(f"{name} holds {outside[0]}, which does not fit in 64 bits")
+            raise ValueError(
+                tr("{name} holds {key}, which does not fit in 64 bits", name=name, key=outside[0])
+            )
         return np.array([int(key) % (1 << 64) for key in keys], np.uint64).view(np.int64)
     try:
         array = np.asarray(keys)
     except ValueError:
-        raise ValueError(f"{name} must be 1-D, not a list of lists: concatenate its rows") from None
+        raise ValueError(
+            tr("{name} must be 1-D, not a list of lists: concatenate its rows", name=name)
+        ) from None
     if array.dtype.kind not in "iu":
-        cure = "map text to integers with datasets.text_ids"
+        cure = N_("map text to integers with datasets.text_ids")
         if array.dtype.kind not in "USO":
-            cure = "a float cannot hold a 64-bit ID, so keep IDs as integers from the start"
-        raise TypeError(f"{name} must be integers, not {array.dtype}: {cure}")
+            cure = N_("a float cannot hold a 64-bit ID, so keep IDs as integers from the start")
+        raise TypeError(
+            tr(
+                "{name} must be integers, not {dtype}: {cure}",
+                name=name,
+                dtype=array.dtype,
+                cure=cure,
+            )
+        )
     if array.ndim != 1:
-        raise ValueError(f"{name} must be 1-D, not of shape {array.shape}: use np.ravel({name})")
+        raise ValueError(
+            tr(
+                "{name} must be 1-D, not of shape {shape}: use np.ravel({name})",
+                name=name,
+                shape=array.shape,
+            )
+        )
     return np.ascontiguousarray(array.astype(np.int64, copy=False))
 
 
@@ -56,8 +73,14 @@ def as_ordered_keys(keys: Any, name: str = "keys") -> NDArray[np.int64]:
         for index in np.flatnonzero(array < 0):
             if given[index] >= 0:
                 raise ValueError(
-                    f"{name}[{index}] is {given[index]}, and from 2**63 on a key would sort as a "
-                    f"negative int64: if that order will do, pass {name} as uint64 .view(np.int64)"
+                    tr(
+                        "{name}[{index}] is {value}, and from 2**63 on a key would sort as a "
+                        "negative int64: if that order will do, pass {name} as uint64 "
+                        ".view(np.int64)",
+                        name=name,
+                        index=index,
+                        value=given[index],
+                    )
                 )
     return array
 
@@ -68,8 +91,13 @@ def as_row_numbers(ids: Any, rows: int) -> NDArray[np.int64]:
         index = int(outside[0])
         given = ids if isinstance(ids, list | tuple | range) else np.asarray(ids)
         raise ValueError(
-            f"ids[{index}] is {given[index]}, but must be 0 or more and less than the table's "
-            f"{rows:,} rows: map raw IDs to rows first, with ops.hash_bucket"
+            tr(
+                "ids[{index}] is {value}, but must be 0 or more and less than the table's "
+                "{rows:,} rows: map raw IDs to rows first, with ops.hash_bucket",
+                index=index,
+                value=given[index],
+                rows=rows,
+            )
         )
     return array
 
@@ -78,9 +106,11 @@ def as_table(table: Any) -> NDArray[Any]:
     """A contiguous array of numbers, whose first axis counts its rows."""
     array = _as_array(table, "table")
     if array.dtype.kind not in "biufc":
-        raise TypeError(f"table must hold numbers, not {array.dtype}")
+        raise TypeError(tr("table must hold numbers, not {dtype}", dtype=array.dtype))
     if array.ndim == 0:
-        raise ValueError(f"table must have a row for each ID, not be the single number {table!r}")
+        raise ValueError(
+            tr("table must have a row for each ID, not be the single number {table!r}", table=table)
+        )
     return np.ascontiguousarray(array)
 
 
@@ -88,18 +118,35 @@ def as_selection(x: Any, mask: Any) -> tuple[NDArray[Any], NDArray[np.bool_], tu
     """Contiguous values and a bool mask, and the shape that the two broadcast to."""
     values, chosen = _as_array(x, "x"), _as_array(mask, "mask")
     if values.dtype.kind not in "biuf" or values.itemsize > 8:
-        raise TypeError(f"x must hold bools, integers or floats up to 64 bits, not {values.dtype}")
+        raise TypeError(
+            tr(
+                "x must hold bools, integers or floats up to 64 bits, not {dtype}",
+                dtype=values.dtype,
+            )
+        )
     if chosen.dtype != bool and (chosen.size or not isinstance(mask, list | tuple)):
-        raise TypeError(f"mask must be bool, not {chosen.dtype}: compare it, as in mask != 0")
+        raise TypeError(
+            tr("mask must be bool, not {dtype}: compare it, as in mask != 0", dtype=chosen.dtype)
+        )
     try:
         shape = np.broadcast_shapes(values.shape, chosen.shape)
     except ValueError:
         raise ValueError(
-            f"mask has the shape {chosen.shape}, which does not broadcast with x's {values.shape}: "
-            "from the last axis back, their extents must be equal or 1"
+            tr(
+                "mask has the shape {mask}, which does not broadcast with x's {shape}: from the "
+                "last axis back, their extents must be equal or 1",
+                mask=chosen.shape,
+                shape=values.shape,
+            )
         ) from None
     if math.prod(shape) > _MOST_SELECTED:
-        raise ValueError(f"x and mask broadcast to {shape}, and the limit is {_MOST_SELECTED:,}")
+        raise ValueError(
+            tr(
+                "x and mask broadcast to {shape}, and the limit is {most:,}",
+                shape=shape,
+                most=_MOST_SELECTED,
+            )
+        )
     return np.asarray(values, order="C"), np.asarray(chosen, bool, order="C"), shape
 
 
@@ -109,7 +156,11 @@ def as_float32(values: Any, name: str) -> NDArray[np.float32]:
     listed = isinstance(values, list | tuple) and array.dtype.kind in "iuf"
     if not listed and array.dtype.name != "float32":
         raise TypeError(
-            f"{name} must be float32, not {array.dtype}: pass np.asarray({name}, np.float32)"
+            tr(
+                "{name} must be float32, not {dtype}: pass np.asarray({name}, np.float32)",
+                name=name,
+                dtype=array.dtype,
+            )
         )
     return np.asarray(array, np.float32, order="C")
 
@@ -122,17 +173,23 @@ def as_summands(x: Any) -> NDArray[Any]:
     if isinstance(x, list | tuple) and array.dtype.kind == "f":
         array = array.astype(np.float32)
     if array.dtype.name not in ("int32", "int64", "float32"):
-        raise TypeError(f"x must be int32, int64 or float32, not {array.dtype}: use .astype")
+        raise TypeError(
+            tr("x must be int32, int64 or float32, not {dtype}: use .astype", dtype=array.dtype)
+        )
     if array.ndim != 1:
-        raise ValueError(f"x must be 1-D, not of shape {array.shape}: use np.ravel(x)")
+        raise ValueError(
+            tr("x must be 1-D, not of shape {shape}: use np.ravel(x)", shape=array.shape)
+        )
     return np.ascontiguousarray(array, array.dtype.name)
 
 
 def finite_number(name: str, value: Any) -> float:
     if not isinstance(value, numbers.Real) or isinstance(value, bool):
-        raise TypeError(f"{name} must be a number, not {value!r}")
+        raise TypeError(tr("{name} must be a number, not {value!r}", name=name, value=value))
     if not abs(float(value)) <= float(np.finfo(np.float32).max):
-        raise ValueError(f"{name} must be finite as a float32, not {value}")
+        raise ValueError(
+            tr("{name} must be finite as a float32, not {value}", name=name, value=value)
+        )
     return float(value)
 
 
@@ -214,7 +271,7 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
         return np.asarray(values)
     except ValueError:
         raise ValueError(
-            f"{name} has rows of different lengths: give all its rows one length"
+            tr("{name} has rows of different lengths: give all its rows one length", name=name)
         ) from None
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import tr
 from ascend_sim.ops import host
 from ascend_sim.ops.threads import choose_threads, my_elements
 from ascend_sim.ops.tiles import BLOCK_BYTES, copy, hand_over, in_gm, round_up
@@ -54,8 +55,13 @@ def checked_hot(hot: Any, rows: int, row_bytes: int) -> int:
     count = whole_number("hot", hot, 0, rows)
     if count * row_bytes > host.ub_bytes_beside_threads():
         raise ValueError(
-            f"hot is {count:,}, but beside the smallest Data Cache UB holds only "
-            f"{host.ub_bytes_beside_threads() // row_bytes:,} rows of {row_bytes:,} B"
+            tr(
+                "hot is {count:,}, but beside the smallest Data Cache UB holds only {most:,} rows "
+                "of {size:,} B",
+                count=count,
+                most=host.ub_bytes_beside_threads() // row_bytes,
+                size=row_bytes,
+            )
         )
     return count
 

@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
+from ascend_sim.i18n import tr
 from ascend_sim.ops import host
 from ascend_sim.ops.narrow import scan as narrow
 from ascend_sim.ops.scanner import Scanner
@@ -47,7 +48,9 @@ def cumsum(x: Any, exclusive: bool = False, cores: int | None = None) -> NDArray
     """
     x = host.as_summands(x)
     if not isinstance(exclusive, bool | np.bool_):
-        raise TypeError(f"exclusive must be True or False, not {exclusive!r}")
+        raise TypeError(
+            tr("exclusive must be True or False, not {exclusive!r}", exclusive=exclusive)
+        )
     out: NDArray[Any] = np.zeros_like(x)
     # An exclusive sum is the inclusive one of all but the last element, written one place on.
     summands, sums = (x[:-1], out[1:]) if exclusive else (x, out)

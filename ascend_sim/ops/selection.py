@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 import ascend_sim as asc
 from ascend_sim import aicpu
 from ascend_sim.arguments import whole_number
+from ascend_sim.i18n import tr
 from ascend_sim.ops import host
 from ascend_sim.ops.tiles import (
     copy,
@@ -47,7 +48,7 @@ ONE_IN_BOTH_HALVES = 0x3C003C00  # 1.0 as a float16, twice
 def masked_select(x: Any, mask: Any, unit: str = "aicpu", cores: int | None = None) -> NDArray[Any]:
     """`x[mask]`, after broadcasting the two against each other. `unit` is "aicpu" or "aicore"."""
     if unit not in ("aicpu", "aicore"):
-        raise ValueError(f'unit must be "aicpu" or "aicore", not {unit!r}')
+        raise ValueError(tr('unit must be "aicpu" or "aicore", not {unit!r}', unit=unit))
     x, mask, shape = host.as_selection(x, mask)
     bits = x.view(f"u{x.itemsize}")
     select = on_aicpu if unit == "aicpu" else on_aicore

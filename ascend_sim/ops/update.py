@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
+from ascend_sim.i18n import tr
 from ascend_sim.ops import host
 from ascend_sim.ops.deduplication import find_runs
 from ascend_sim.ops.tiles import (
@@ -53,7 +54,11 @@ def sparse_update(
     wanted = (ids.size, *table.shape[1:])
     if grads.shape != wanted and not (grads.shape == (0,) and ids.size == 0):
         raise ValueError(
-            f"grads must have shape {wanted}, a row of the table for each ID, not {grads.shape}"
+            tr(
+                "grads must have shape {wanted}, a row of the table for each ID, not {shape}",
+                wanted=wanted,
+                shape=grads.shape,
+            )
         )
     lr = host.finite_number("lr", lr)
     n, dim = ids.size, math.prod(table.shape[1:])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ascend_sim.i18n import N_, PYTHON, Spelling
+from ascend_sim.i18n import N_, PYTHON, Spelling, tr
 from ascend_sim.machine.chips import Chip
 from ascend_sim.timing import costs
 from ascend_sim.timing.replay import Timeline
@@ -39,7 +39,8 @@ class LineCost:
 
     def __repr__(self) -> str:
         pipe = max(self.cycles, key=self.cycles.__getitem__)
-        return f"{self.total_cycles:>11,.0f}  {pipe:<6}  {self.site}:  {self.site.text}"
+        line = tr("{site}:  {code}", site=self.site, code=self.site.text)
+        return f"{self.total_cycles:>11,.0f}  {pipe:<6}  {line}"
 
 
 @dataclass(repr=False)

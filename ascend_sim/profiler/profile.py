@@ -57,7 +57,7 @@ class Profile(Measurements):
 
     def __repr__(self) -> str:
         lines = [f"  {line}" for line in self.lines[:_SHOWN]]
-        waits = [f"  {wait}" for wait in self.waits[:_SHOWN] or [Np_("waits", "none")]]
+        waits = [f"  {wait}" for wait in self.waits[:_SHOWN]] or [f"  {Np_('waits', 'none')}"]
         parts = [
             repr(self.verdict),
             tr("Most expensive lines, in modelled cycles over all blocks:"),

@@ -1,14 +1,13 @@
 """What limits a launch, and what to try. `docs/profiler.md` says when each name is given."""
 
-from typing import Self
-
-from ascend_sim.i18n import PYTHON, Label, Message, Np_, fold, joined, tr
+from ascend_sim.display.labels import ShownLabel
+from ascend_sim.i18n import PYTHON, Message, Np_, fold, joined, tr
 
 SATURATED = 0.8  # a resource that is busy for this share of the time is the limit
 
 
-class Bottleneck(Label):
-    """Its value is its English name, whatever the language."""
+class Bottleneck(ShownLabel):
+    """A translation gives the value too, in brackets, as that is what code must test."""
 
     LAUNCH = Np_("bottleneck", "launch")
     ATOMICS = Np_("bottleneck", "atomics")
@@ -29,19 +28,6 @@ class Bottleneck(Label):
     SCATTERED_ACCESS = Np_("bottleneck", "scattered access")
     UB_ATOMICS = Np_("bottleneck", "UB atomics")
     THREADS = Np_("bottleneck", "threads")
-
-    _message: Message
-
-    def __new__(cls, name: Message) -> Self:
-        english = name.sentences[0].template
-        member = str.__new__(cls, english)
-        member._value_, member._message = english, name
-        return member
-
-    @property
-    def shown(self) -> str:
-        """For a reader. A translation gives the value too, in brackets, as code needs that."""
-        return str(self._message)
 
 
 class Verdict:

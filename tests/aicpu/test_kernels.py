@@ -10,6 +10,8 @@ import pytest
 import ascend_sim as asc
 from ascend_sim import aicpu, viz
 from ascend_sim.aicpu import UNKNOWN_DIM, Shape, Status
+from ascend_sim.i18n import speaking
+from tests.support.languages import english_in
 from tests.support.solutions import ROOT
 
 SAME = aicpu.Prototype("Same", {"x": None}, {"y": "x"}, Shape)
@@ -47,6 +49,9 @@ def fault(kind, words, call, *args, **kwargs):
     assert caught.value.kind == kind and words in str(caught.value), caught.value
     assert {site.place for _, site in caught.value.finding.lines} <= {"test_kernels.py"}
     assert viz.shard_timeline(caught.value).png()
+    with speaking("pseudo"):
+        said = re.sub("<function .*>", "", f"{caught.value.finding}\n{caught.value.run}")
+        assert english_in(said) == []
     return caught.value
 
 
@@ -76,6 +81,14 @@ def test_the_published_sharding(total, unit, cores, number, size):
     assert ranges == aicpu.shards(total, unit, cores) and seen == [cores]
     assert ranges == [(start, min(start + size, total)) for start in range(0, total, size)]
     assert len(ranges) == number
+
+
+def test_a_run_is_translated_but_its_costs_keep_their_names():
+    run = sharded(lambda x, y, scratch, start, end: None)[-1]
+    with speaking("pseudo"):
+        assert not re.search("[a-z]{3}", repr(run).removeprefix("kernel"))
+    with speaking("zh"):
+        assert "4 个分片" in repr(run) and run.costs_us["dispatch"] > 0
 
 
 def test_no_items_make_no_shards():

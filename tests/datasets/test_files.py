@@ -2,13 +2,16 @@ import csv
 import gzip
 import io
 import random
+import re
 import warnings
 
 import numpy as np
 import pytest
 
 from ascend_sim.datasets import files, lines, load_ids
+from ascend_sim.i18n import speaking
 from tests.support.id_files import keys_of
+from tests.support.languages import english_in
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -25,6 +28,13 @@ def load(tmp_path):
         return ids.tolist()
 
     return load
+
+
+def english_from(load, *arguments, **options):
+    """What bypasses translation in its error or its warning, apart from the file's own cells."""
+    with speaking("pseudo"), pytest.raises((ValueError, UserWarning)) as caught:
+        load(*arguments, **options)
+    return english_in(re.sub("'.*?'", "''", str(caught.value)))
 
 
 def npy(array):
@@ -245,6 +255,7 @@ def test_any_way_of_saving_gives_the_same_keys(load, seed):
 def test_damage_and_ambiguity_are_named(load, content, column, words):
     with pytest.raises(ValueError, match="^ids.csv: .*" + words):
         load(content, column)
+    assert english_from(load, content, column) == []
 
 
 @pytest.mark.parametrize(
@@ -291,6 +302,7 @@ def test_txt_that_is_not_a_list_is_refused(load, content, words):
 def test_a_doubtful_reading_comes_with_a_warning(load, content, name, cells, words):
     with pytest.warns(UserWarning, match=words):
         assert load(content, name=name) == keys_of(cells)
+    assert english_from(load, content, name=name) == []
 
 
 @pytest.mark.parametrize(
@@ -309,6 +321,7 @@ def test_a_doubtful_reading_comes_with_a_warning(load, content, name, cells, wor
 def test_a_doubtful_row_of_a_table_is_named(load, content, words):
     with pytest.warns(UserWarning, match=words):
         load(content, "id")
+    assert english_from(load, content, "id") == []
 
 
 def test_savetxt_of_float32_comes_with_a_warning(tmp_path):

@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 import ascend_sim as asc
 from ascend_sim.display import palette, run_summary
 from ascend_sim.display.table import Table
+from ascend_sim.i18n import columns, speaking
+from ascend_sim.profiler.verdict import Bottleneck
 from tests.support.pictures import launch_tiled
 
 MARKUP = "<i>a & 'b'</i>"
@@ -31,6 +33,28 @@ def test_a_run_has_a_coloured_bar_for_each_pipe():
     bars = page.findall(".//span")[::2]
     assert [len(bar.text or "") for bar in bars] == [0, 30, 15, 3]
     assert bars[2].get("style") == f"color:{palette.GREEN}"
+
+
+def test_chinese_bars_line_up_however_wide_a_chinese_character_is():
+    ratios = dict.fromkeys(run_summary.PIPE_TITLES, 0.5)
+    with speaking("zh"):
+        page = "".join(parsed(run_summary.as_html("", ratios, [])).itertext())
+        plain = run_summary.as_text("", ratios, [])
+    for text, mark in (page, "■"), (plain, "#"):
+        titles = [line.partition(mark)[0] for line in text.splitlines()[1:]]
+        assert len(titles) == 4 and "搬入" in titles[1]
+        assert len({(len(title), columns(title)) for title in titles}) == 1
+
+
+def test_a_table_aligns_a_learners_chinese_values():
+    table = Table([{"名称": "小分块", "n": 1}, {"名称": "big", "n": 20}])
+    assert repr(table).splitlines() == ["  名称   n", "小分块   1", "   big  20"]
+
+
+def test_a_table_shows_a_bottleneck_by_its_name_and_keeps_its_identifier():
+    table = Table([{"why": Bottleneck.IDLE_PIPES}])
+    with speaking("zh"):
+        assert "流水空闲（idle pipes）" in repr(table) and table[0]["why"] == "idle pipes"
 
 
 def test_a_long_table_shows_its_first_rows():

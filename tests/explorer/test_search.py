@@ -8,12 +8,42 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import simt
+from ascend_sim.i18n import speaking
 from tests.support.kernel_parts import flush, gm
+from tests.support.languages import english_in
 from tests.support.thorough import quick_and_thorough
 from tests.support.thread_parts import global_idx, launch, zeros
 
 EMPTY = -1
 SHAPES = pytest.mark.parametrize("across_blocks", quick_and_thorough([True], [False]))
+
+
+def test_an_exploration_is_translated():
+    def scenario(work):
+        launch(work, 2, x := zeros())
+        return x[0] == 2
+
+    def plain(x):
+        x[0] += 1
+
+    def volatile(x):
+        for _ in range(20):
+            simt.volatile(x)[0] += 1
+
+    def atomic(x):
+        simt.atomic_add(x, 1)
+
+    found = [asc.explore(lambda work=work: scenario(work)) for work in (plain, atomic)]
+    found += [asc.explore(lambda: scenario(atomic), max_schedules=1)]
+    found += [asc.replay(lambda: scenario(volatile)), asc.replay(lambda: scenario(atomic))]
+    starts = ["This schedule fails", "Passed", "Undecided", "and 40 more steps", "invariant holds"]
+    assert all(start in repr(each) for start, each in zip(starts, found, strict=True))
+    with speaking("pseudo"):
+        assert english_in("\n".join(map(repr, found))) == []
+        for wrong in (lambda: asc.explore(3), lambda: asc.replay(lambda: scenario(plain), "t9")):
+            with pytest.raises((TypeError, ValueError)) as caught:
+                wrong()
+            assert english_in(str(caught.value)) == []
 
 
 def correct(table, key, capacity):

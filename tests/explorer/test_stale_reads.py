@@ -5,7 +5,9 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import simt
+from ascend_sim.i18n import speaking
 from tests.support.kernel_parts import E, flag, flush, gm, placed
+from tests.support.languages import english_in
 from tests.support.thread_parts import call, launch, zeros
 
 
@@ -34,6 +36,19 @@ def test_a_scalar_caches_old_copy():
 
     run = asc.replay(lambda: kernel[1](zeros()))
     assert stale_steps(run) == ["b0 reads x[0]: 0, STALE (GM has 5)"]
+
+
+def test_a_stale_read_follows_a_later_change_of_language():
+    @asc.jit
+    def kernel(x):
+        gm(x).set_value(0, 7)
+        call(lambda x: x[0], 1, x)
+
+    run = asc.replay(lambda: kernel[1](zeros()))
+    with speaking("zh"):
+        assert stale_steps(run) == ["t0 读取 x[0]：0，已过期（b0 标量缓存中是 7）"]
+    with speaking("pseudo"):
+        assert english_in(f"{run!r} {run.steps}") == []
 
 
 READS = {

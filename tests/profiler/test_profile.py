@@ -1,6 +1,7 @@
 """The verdict, msprof's columns, the Chrome trace and the search."""
 
 import json
+import pickle
 import re
 from collections import defaultdict
 from itertools import pairwise
@@ -10,7 +11,12 @@ import numpy as np
 import pytest
 
 import ascend_sim as asc
-from ascend_sim.profiler.verdict import Bottleneck
+from ascend_sim.i18n import columns, speaking
+from ascend_sim.profiler.bottlenecks import _VECTOR_LOSSES
+from ascend_sim.profiler.simt_bottlenecks import _LIMITS
+from ascend_sim.profiler.verdict import Bottleneck, Verdict
+from tests.support import thread_parts
+from tests.support.languages import english_in
 
 
 @asc.jit
@@ -65,6 +71,7 @@ CASES = {
     "atomics": lambda: count_up[8](np.zeros(1, np.int32), 20),
     "scalar": lambda: divide[1](1000),
     "imbalance": lambda: launch(8, 9, 8192, adds=50),
+    "misalignment": lambda: launch(1, 128, 56),
     "barrier": lambda: launch(4, 128, 64, each_tile=asc.sync_all),
     "memory": lambda: launch(32, 512, 8192),
     "vector": lambda: launch(1, 16, 8192, adds=20),
@@ -77,9 +84,46 @@ CASES = {
 
 @pytest.mark.parametrize("bottleneck", CASES)
 def test_the_verdict_names_what_the_kernel_was_built_to_suffer_from(bottleneck):
-    verdict = CASES[bottleneck]().profile.verdict
+    profile = CASES[bottleneck]().profile
+    verdict = profile.verdict
     assert verdict.bottleneck is Bottleneck(bottleneck)
     assert verdict.reason.endswith(".") and verdict.advice.endswith(".")
+    with speaking("pseudo"):
+        assert english_in(repr(profile)) == [] and "Ｂｏｔｔｌｅｎｅｃｋ" in repr(profile)
+    with speaking("zh"):
+        assert f"（{bottleneck}）。" in repr(verdict) and verdict.bottleneck == bottleneck
+        assert max(map(columns, repr(verdict).splitlines())) <= 100
+
+
+def test_the_verdicts_on_threads_and_on_vector_calls_are_translated():
+    def count(x):
+        for _ in range(8):
+            asc.simt.atomic_add(x, 1)
+
+    verdicts = [thread_parts.launch(count, 256, thread_parts.zeros()).profile.verdict]
+    assert "SIMT calls" in verdicts[0].reason
+    verdicts += [Verdict(*parts) for parts in _LIMITS.values()]
+    verdicts += [Verdict(name, *words, busy=1, part=1) for name, words in _VECTOR_LOSSES.items()]
+    with speaking("pseudo"):
+        assert english_in("\n".join(map(repr, verdicts))) == []
+
+
+@pytest.mark.parametrize("bottleneck", Bottleneck)
+def test_a_bottleneck_is_shown_in_chinese_with_its_identifier(bottleneck):
+    assert bottleneck.shown == bottleneck
+    with speaking("zh"):
+        assert re.fullmatch(f".*[\u4e00-\u9fff]（{bottleneck.value}）", bottleneck.shown)
+        assert str(bottleneck) == bottleneck.value == pickle.loads(pickle.dumps(bottleneck))
+
+
+def test_a_chrome_trace_is_translated(tmp_path):
+    with speaking("pseudo"):
+        launch(1, 4, 256).profile.save_chrome_trace(path := tmp_path / "trace.json")
+    details = [event["args"] for event in json.loads(path.read_bytes())["traceEvents"]]
+    texts = {
+        text for each in details for pair in each.items() if pair[0] != "text" for text in pair
+    }
+    assert not re.search("wait|modelled| on |line", "\n".join(texts))
 
 
 def test_a_scalar_unit_that_never_stops_issuing_is_the_limit():

@@ -21,7 +21,7 @@ to it, and the bits are read as a float32.
 from typing import Any, NamedTuple
 
 import ascend_sim as asc
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
 from ascend_sim.ops import host
 from ascend_sim.ops.narrow.halves import (
     HIGH,
@@ -84,8 +84,12 @@ def plan_sort(n: int, cores: int | None, other_bytes_per_key: int = 0) -> Plan:
         )
     if n > MOST_KEYS:
         raise ValueError(
-            f"there are {n:,} keys, but a chip with no 64-bit vector arithmetic sorts at most "
-            f"{MOST_KEYS:,}, as a key and its position must fit in three floats: split the batch"
+            tr(
+                "there are {n:,} keys, but a chip with no 64-bit vector arithmetic sorts at most "
+                "{most:,}, as a key and its position must fit in three floats: split the batch",
+                n=n,
+                most=MOST_KEYS,
+            )
         )
     workspace = asc.empty(2 * DIGITS * round_up(n, tile), asc.int32)
     return Plan(blocks, tile, workspace, ROUNDS * len(split_into_passes(network(n), tile)))
