@@ -42,7 +42,8 @@ def scalar_comes_first(operands: Operands, op: str) -> None:
 def scalar_in_tensor(operands: Operands, op: str) -> None:
     cure = N_("read the element with get_value. For two whole tensors, use the call without the s.")
     if operands.block.chip.npu_arch in _WITH_FLEXIBLE_SCALARS:
-        operands.not_simulated(f"{op.capitalize()}(dst, src, scalarTensor, count)", cure)
+        form = f"{op.capitalize()}(dst, src, scalarTensor, count)"  # not prose
+        operands.not_simulated(form, cure)
     operands.block.reject(N_("{op} needs a number, not a tensor.", op=op), cure)
 
 

@@ -139,7 +139,7 @@ _CAUSES: dict[str, tuple[Kind, tuple[str, ...], Words]] = {
         Kind.CRASH,
         ("condition", "message"),
         (
-            N_("the assertion `{condition}` fails.{message}"),
+            N_("the assertion `{condition}` fails.") + N_("{message}"),
             N_("the kernel stops there, unless assertions are switched off for that build."),
             Message(),
         ),

@@ -26,7 +26,7 @@ _DECLARED = re.compile(r"[\w>*&]\s*\b([A-Za-z_]\w*)\s*(?:\[[^\]]*\]\s*)*$")
 _MAIN = re.compile(r"main(?<![\w.>:]main)\s*\([^;{}]*\{")
 _CLOSERS = {"(": ")", "{": "}", "<": ">", "[": "]"}
 # None of these can be a name, though each may stand where one could.
-_KEYWORDS = frozenset(
+_KEYWORDS = frozenset(  # not prose
     """
     auto bool break char const constexpr continue default delete do double else enum false final
     float int long noexcept nullptr operator override private protected public return short signed

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from ascend_sim.cpp.cache import Shelf, scratch, unusable
+from ascend_sim.cpp.compile_errors.glosses import gloss
 from ascend_sim.cpp.setup_errors import CannotStart, NoCompiler, SetupError
 from ascend_sim.cpp.steps import OverLimit, Refused, run_step
 from ascend_sim.cpp.toolchain import Toolchain
@@ -28,7 +29,7 @@ static struct First { First() { fputs("started", stdout); exit(0); } } first;
 #include <kernel_operator.h>
 #line 1 "learner_0"
 int main() {}
-"""
+"""  # not prose
 _NEEDED = N_("The simulator needs g++ 9 or newer, or clang++ 13 or newer.")
 
 
@@ -124,7 +125,7 @@ def _fault_of(toolchain: Toolchain) -> Message:
         lines = str(refusal).strip().splitlines() or [""]
         said = next((line for line in lines if "error" in line), lines[0])
         problem = N_('{program} fails on the simulator\'s own code, and says: "{said}".')
-        return problem.given(program=toolchain.command[0], said=said[:300])
+        return problem.given(program=toolchain.command[0], said=said[:300]) + gloss(said)
     return Message()
 
 

@@ -18,9 +18,9 @@ from ascend_sim.cpp.host import Host
 from ascend_sim.cpp.parameters import AddressOf, Type, type_from
 from ascend_sim.cpp.process import Process
 from ascend_sim.cpp.spelling import cpp_name
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
 from ascend_sim.machine.dtypes import DataType, as_dtype
-from ascend_sim.runtime.launch import Kernel, addresses_of, checked_array
+from ascend_sim.runtime.launch import Kernel, addresses_of, checked_array, why_unbound
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import current_settings
 
@@ -82,7 +82,8 @@ class CppKernel(Kernel):
         return self
 
     def __repr__(self) -> str:
-        return f"<Ascend C kernel {self.__name__}{self.__signature__}>"
+        text = tr("Ascend C kernel {kernel}", kernel=f"{self.__name__}{self.__signature__}")
+        return f"<{text}>"
 
     def _run(
         self, blocks: int, dynamic_ub: int, args: tuple[Any, ...], kwargs: dict[str, Any]
@@ -90,7 +91,9 @@ class CppKernel(Kernel):
         try:
             bound = self.__signature__.bind(*args, **kwargs)
         except TypeError as error:
-            raise TypeError(f"{self.__name__}{self.__signature__}: {error}") from None
+            call = f"{self.__name__}{self.__signature__}"
+            reason = why_unbound(self.__signature__, args, kwargs) or error
+            raise TypeError(tr("{call}: {reason}", call=call, reason=reason)) from None
         values = dict(zip(self._declaration.parameters, bound.args, strict=True))
         made = self._builds.get(self._instance(values))
         with Process(made.program) as process:

@@ -17,6 +17,7 @@ from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.unbuilt import UnbuiltKernel
 from ascend_sim.frontend.python.frames import running_cell
 from ascend_sim.i18n import N_, Message, fold
+from ascend_sim.trace.sites import cell_place
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _MISPLACED = re.compile(r"\n[ \t]*%%ascendc\b")
@@ -85,7 +86,7 @@ class AscendCMagic:
     def _notice_misplaced_magic(self, result: Any) -> None:
         """Under a comment, the magic is not called, and Python tries to read the C++."""
         if result and result.error_before_exec and _MISPLACED.search(cell := result.info.raw_cell):
-            source = Source(str(N_("cell {number}", number=result.execution_count)), cell)
+            source = Source(cell_place(result.execution_count), cell)
             self._define(self._withdrawn(source, _misuse(_FIRST_LINE)), cell)
             print(_FIRST_LINE, file=sys.stderr)
 

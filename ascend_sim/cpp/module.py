@@ -8,7 +8,7 @@ from pathlib import Path
 from ascend_sim.cpp.builds import Recipe
 from ascend_sim.cpp.kernel import Builds, CppKernel, spelled
 from ascend_sim.cpp.sources import Source
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, listed, tr
 
 _Path = str | PathLike[str]
 _Defines = Mapping[str, object] | None
@@ -25,11 +25,12 @@ class Module:
     def __getattr__(self, name: str) -> CppKernel:
         problem = N_("the source has no __global__ function called {name}.", name=name)
         if vars(self):
-            problem += N_("It has {kernels}.", kernels=", ".join(vars(self)))
+            problem += N_("It has {kernels}.", kernels=listed(vars(self)))
         raise AttributeError(str(problem))
 
     def __repr__(self) -> str:
-        return f"<Ascend C module: {', '.join(vars(self))}>"
+        text = tr("Ascend C module: {kernels}", kernels=listed(vars(self)))
+        return f"<{text}>"
 
 
 def compile(source: str, defines: _Defines = None, include_dirs: _Folders = None) -> Module:

@@ -10,7 +10,7 @@ from ascend_sim.cpp import crashes, unsimulated
 from ascend_sim.cpp.front_end import CppFrontEnd
 from ascend_sim.cpp.windows import Memory
 from ascend_sim.diagnostics.findings import Kind
-from ascend_sim.diagnostics.phrases import ONLY_SIMULATOR_LACKS_IT
+from ascend_sim.diagnostics.phrases import ONLY_SIMULATOR_LACKS_IT, list_of
 from ascend_sim.i18n import N_, Message
 from ascend_sim.lang.memory.tensors import GlobalTensor, LocalTensor, view_at
 from ascend_sim.machine.dtypes import element_type
@@ -113,7 +113,7 @@ class Operands:
 
     def constant(self, enumeration: str, name: str) -> Any:
         if name not in (members := public(enumeration).__members__):
-            cure = N_("use one of {names}.", names=", ".join(members))
+            cure = N_("use one of {names}.", names=list_of(members))
             self.not_simulated(f"{enumeration}::{name}".removeprefix("PipeID::"), cure)
         return members[name]
 

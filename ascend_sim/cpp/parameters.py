@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.cpp.spelling import cpp_name
-from ascend_sim.i18n import N_, Message
+from ascend_sim.i18n import N_, Message, listed
 from ascend_sim.machine.dtypes import DataType, as_dtype, element_type, kind_of, uint8, uint64
 from ascend_sim.machine.scalars import unwrap
 from ascend_sim.runtime.launch import checked_array
@@ -75,15 +75,15 @@ class Struct:
     fields: Mapping[str, tuple[int, "Type"]]  # each with its offset
 
     def packed(self, name: str, value: Any, address_of: AddressOf) -> bytes:
-        listed = ", ".join(self.fields)
+        names = listed(self.fields)
         if not isinstance(value, Mapping):
             problem = N_("{name} is a struct, so it takes a dict of {fields}, but gets {given}.")
-            _refuse(problem.given(fields=listed), name, value)
+            _refuse(problem.given(fields=names), name, value)
         if unknown := [key for key in value if key not in self.fields]:
             problem = N_("{name} has no field {field!r}. Its fields are {fields}.")
-            _refuse(problem.given(field=unknown[0], fields=listed), name, value)
+            _refuse(problem.given(field=unknown[0], fields=names), name, value)
         if missing := [key for key in self.fields if key not in value]:
-            problem = N_("{name} needs a value for {fields}.", fields=", ".join(missing))
+            problem = N_("{name} needs a value for {fields}.", fields=listed(missing))
             _refuse(problem, name, value)
         data = bytearray(self.size)
         for key, (offset, field) in self.fields.items():

@@ -18,7 +18,7 @@ template <class S> auto describe_{name}_field(Writer &out, int)
     -> decltype(describe_field<S>(out, "", &S::{name}))
 {{ describe_field<S>(out, "{name}", &S::{name}); }}
 template <class S> void describe_{name}_field(Writer &, long) {{}}
-"""
+"""  # not prose
 _END = """
 # 1 "ascend_sim_end"
 namespace ascend_sim {{
@@ -26,7 +26,7 @@ namespace ascend_sim {{
 template <class S> void describe_fields([[maybe_unused]] Writer &out, int) {{ {calls} }}
 static ServeUnlessProgram serve_unless_program;
 }}
-"""
+"""  # not prose
 
 
 def launchable(
@@ -44,7 +44,7 @@ def launchable(
         fields="".join(_FIELD.format(name=name) for name in fields),
         calls=" ".join(f"describe_{name}_field<S>(out, 0);" for name in fields),
     )
-    return text if has_main(code) else text + "int main() {}\n"
+    return text if has_main(code) else text + "int main() {}\n"  # not prose
 
 
 def _entries(kernels: Sequence[KernelDeclaration], instances: Mapping[str, str]) -> Iterator[_Edit]:

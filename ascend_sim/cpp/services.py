@@ -66,13 +66,13 @@ def assertion(operands: Operands, condition: str, *message: Any) -> NoReturn:
 
 
 def worded(format: object = "", *values: Any) -> str:
-    """An assertion's own message, to follow a sentence."""
+    """An assertion's own message."""
     with contextlib.redirect_stdout(io.StringIO()) as text:
         try:
             printing.print_as_c(str(format), *values)
         except (TypeError, ValueError):  # the assertion matters more than its format
             print(format, *values)
-    return f" {text.getvalue()}".rstrip()
+    return text.getvalue().rstrip()
 
 
 @service

@@ -1,6 +1,6 @@
 """What keeps this machine from building any C++. None of it is a fault of the learner's code."""
 
-from ascend_sim.i18n import N_, Message, fold
+from ascend_sim.i18n import N_, Message, fold, joined
 from ascend_sim.installing import pip_install
 
 ZIGLANG = "ziglang>=0.17,<0.18"  # the `cpp` extra, which pip can get without this package
@@ -15,7 +15,7 @@ class SetupError(RuntimeError):
         self.problem, self.cure = problem, cure
 
     def __str__(self) -> str:
-        return f"{self.problem} {self.cure}".strip()
+        return joined(self.problem, self.cure)
 
     def _render_traceback_(self) -> list[str]:
         """A notebook shows the message alone."""

@@ -34,4 +34,5 @@ class UnbuiltKernel(Kernel):
         return self
 
     def __repr__(self) -> str:
-        return f"<Ascend C kernel {self.__name__}, not compiled: see {self._place}>"
+        text = N_("Ascend C kernel {kernel}, not compiled: see {place}", place=self._place)
+        return f"<{text.given(kernel=self.__name__)}>"

@@ -43,7 +43,7 @@ _MISSPELT = 0.85  # all its names start alike
 _OF_ACL = re.compile(r"aclrt[A-Z]\w*|ACL_\w+")
 
 # Those that Python's tables lack, as Python either has them or has no use for them.
-_NAMES = {
+_NAMES = {  # not prose
     "Simt threadIdx blockDim gridDim dim3 Dim3 asc_syncthreads asc_threadfence asc_vf_call": _SIMT,
     "aicpu CpuKernel CpuKernelContext CpuKernelUtils REGISTER_CPU_KERNEL": _AI_CPU,
     "Reg MicroAPI RegTensor MaskReg VF_CALL __VEC_SCOPE__": _REGISTERS,

@@ -99,7 +99,7 @@ class Zig(Toolchain):
 
     def _build_libraries(self, driver: str, libraries: Path) -> None:
         with scratch() as folder:
-            (folder / "empty.c").write_text("int main(void) { return 0; }\n", "ascii")
+            (folder / "empty.c").write_text("int main(void) { return 0; }\n", "ascii")  # not prose
             self._zig(driver, [*_LINK, "empty.c", "-o", "empty"], folder, libraries, _BUILDING)
         shutil.rmtree(libraries / "z", ignore_errors=True)  # zig's own sources, parsed: 45 MB
 

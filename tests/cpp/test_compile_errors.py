@@ -1,12 +1,19 @@
 """A beginner's mistakes: each is shown at the learner's line, briefly, and with its cure."""
 
 import pickle
+import re
 
 import pytest
 
 from ascend_sim import cpp
 from ascend_sim.cpp.compile_errors import explained
+from ascend_sim.cpp.compile_errors.glosses import gloss
+from ascend_sim.cpp.discovery import _TRIAL
 from ascend_sim.cpp.sources import Source
+from ascend_sim.cpp.toolchain import INCLUDE as HEADERS
+from ascend_sim.cpp.toolchain import NATIVE
+from ascend_sim.i18n import speaking
+from tests.support.languages import english_in
 
 GOOD = """\
 #include "kernel_operator.h"
@@ -175,6 +182,55 @@ def test_a_mistake_in_host_code(mistake):
     error = refusal(HOST.replace(old, new), defines={"ASCEND_SIM_OPERATOR_NAME": '"Celu"'})
     problem, _, fix = str(error).partition("\nFix: ")
     assert cure in fix and new in problem and "ascend_sim" not in problem, str(error)
+
+
+def test_an_error_is_translated():
+    source = GOOD.replace("DataCopy(", "data_copy(").replace(".EnQue(", ".Enque(")
+    with speaking("pseudo"):
+        message = str(refusal(source))
+    assert "DataCopy" in message and "EnQue" in message and english_in(message) == []
+
+
+def test_in_chinese_the_compilers_words_are_kept_and_explained():
+    with speaking("zh"):
+        heading, code, meaning = str(refusal("int f() {\n  return 1\n}")).splitlines()
+    assert "第 2 行：" in heading and "expected ';'" in heading
+    assert (code, meaning) == ("    return 1", "意思是：多半是漏了分号。")
+
+
+@pytest.mark.parametrize(
+    "by_gcc, by_clang, meaning",
+    [
+        ("expected ')' before ';' token", "expected ')'", "缺少 ')'"),
+        ("expected primary-expression before ';' token", "expected expression", "应该有一个值"),
+        ("redeclaration of 'int n'", "redefinition of 'n'", "两次"),
+        (
+            "assignment of read-only variable 'n'",
+            "cannot assign to variable 'n' with const-qualified type 'const int'",
+            "const",
+        ),
+        (
+            "invalid conversion from 'int*' to 'int'",
+            "cannot initialize a variable of type 'int' with an rvalue of type 'int *'",
+            "无法转换",
+        ),
+        ("'int S::n' is private within this context", "'n' is a private member of 'S'", "public"),
+    ],
+)
+def test_both_compilers_words_get_one_meaning_but_none_in_english(by_gcc, by_clang, meaning):
+    assert not gloss(by_gcc)
+    with speaking("zh"):
+        assert meaning in str(gloss(by_gcc)) == str(gloss(by_clang))
+
+
+def test_each_static_assertion_of_ours_has_a_meaning_of_its_own():
+    files = [*HEADERS.rglob("*.h"), *NATIVE.glob("*.*")]
+    code = "\n".join([_TRIAL, *(path.read_text("utf-8") for path in files)])
+    texts = set(re.findall(r'static_assert\([^;]*"([^"]+)"\);', code))
+    assert len(texts) >= 3 and not re.search("# *(error|warning)", code)
+    with speaking("zh"):
+        meanings = {str(gloss(f"static assertion failed: {text}")) for text in [*texts, "other"]}
+    assert len(meanings) == len(texts) + 1
 
 
 def test_host_code_is_told_to_include_the_standard_header():

@@ -150,7 +150,8 @@ def compiler_line(monkeypatch, capsys):
             doctor.run()
         except doctor.CommandError:
             print("unwell")
-        return capsys.readouterr().out.partition("Notebook")[2].strip()
+        out = capsys.readouterr().out
+        return out[out.rindex("\n", 0, out.index("  Compiler")) :].strip()
 
     return said
 

@@ -8,6 +8,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import cpp, viz
+from ascend_sim.viz.drawing import fonts
 from ascend_sim.viz.widgets import panel
 from tests.support import pictures as in_python
 from tests.support.cpp_pictures import SOURCE
@@ -84,7 +85,8 @@ def test_runs_with_no_vector_work(draw):
         assert_nothing_is_clipped(draw(run))
 
 
-def test_a_comment_that_the_font_lacks_is_left_out():
+def test_a_comment_that_the_font_lacks_is_left_out(monkeypatch):
+    monkeypatch.setattr(fonts, "_found", lambda: None)
     assert "i < 2)}, tile);\n" in words(viz.line_costs(launch()))
 
 

@@ -12,8 +12,9 @@ import ascend_sim as asc
 from ascend_sim import cpp, viz
 from ascend_sim.cpp.spelling import ASCEND_C, respelled
 from ascend_sim.cpp.toolchain import INCLUDE
-from ascend_sim.i18n import N_, Message, Sentence
+from ascend_sim.i18n import N_, Message, Sentence, speaking
 from ascend_sim.trace.regions import Region
+from tests.support.languages import english_in
 from tests.support.pictures import words
 from tests.support.python_spelling import leftovers
 
@@ -47,7 +48,7 @@ UNREACHABLE = (
 )
 
 
-def templates():
+def sentences():
     """Where a sentence has a form for C++, only that."""
     for speaker in SPEAKERS:
         for path in [PACKAGE / speaker] if "." in speaker else (PACKAGE / speaker).rglob("*.py"):
@@ -56,8 +57,17 @@ def templates():
             calls = [n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call)]
             replaced = [n.func.value for n in calls if getattr(n.func, "attr", "") == "or_in_cpp"]
             for call in calls:
-                if (name := getattr(call.func, "id", "")) in ("N_", "Nn_") and call not in replaced:
-                    yield from (each.value for each in call.args[: 1 + (name == "Nn_")])
+                name = getattr(call.func, "id", "")
+                if name in ("N_", "Nn_", "Np_") and call not in replaced:
+                    first, *others = (each.value for each in call.args[: 1 + (name != "N_")])
+                    if name == "Np_":
+                        yield Sentence(others[0], {}, context=first)
+                    else:
+                        yield Sentence(first, {}, *others)
+
+
+def templates():
+    return (text for each in sentences() for text in (each.template, each.plural) if text)
 
 
 def without_fields(template):
@@ -78,6 +88,25 @@ def test_every_new_name_is_in_the_headers():
         if not template.startswith(UNREACHABLE):
             old, new = (set(re.findall(r"\w+", text)) for text in (template, respelled(template)))
             assert new - old <= known, template
+
+
+def changes(template):
+    """The names and the marks of C++ that respelling brings in."""
+    old, new = (re.findall(r"\w+|::|<", text, re.ASCII) for text in (template, respelled(template)))
+    return {token for token in new if new.count(token) > old.count(token)}
+
+
+def test_the_chinese_is_respelled_as_its_english_is():
+    differing = {}
+    for sentence in sentences():
+        english = sentence.form({"count": 2}, in_cpp=False)
+        with speaking("zh"):
+            chinese = sentence.form({"count": 2}, in_cpp=False)
+        if not english.startswith(UNREACHABLE):
+            unlike = changes(english) ^ changes(chinese)
+            if unlike := unlike.union(leftovers(without_fields(respelled(chinese)))):
+                differing[chinese] = unlike
+    assert differing == {}
 
 
 def test_respelling_keeps_every_field():
@@ -184,6 +213,8 @@ def test_the_profile_and_its_trace(module, tmp_path):
 def test_the_verdict(module):
     verdict = module.tail[1](np.zeros(32768, np.float32)).profile.verdict
     assert "load the remainder with DataCopyPad" in verdict.advice
+    with speaking("zh"):
+        assert "用 DataCopyPad 搬入" in verdict.advice and english_in(verdict.reason) == []
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,11 @@ def test_a_silent_failure_gives_its_status(tmp_path):
         run_step(python("raise SystemExit(3)"), tmp_path)
 
 
+def test_a_compiler_is_not_given_the_systems_language(tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "zh_CN.UTF-8")
+    assert run_step(python("import os; print(os.environ['LC_ALL'])"), tmp_path).strip() == "C"
+
+
 def test_temporary_files_stay_in_the_steps_folder(tmp_path):
     said = run_step(python("import tempfile; print(ascii(tempfile.gettempdir()))"), tmp_path)
     assert said == ascii(os.fspath(tmp_path)) + "\n"

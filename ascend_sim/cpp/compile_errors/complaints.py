@@ -26,7 +26,7 @@ _TIDYING = {
     r"ascend_sim::Amount": "int32_t",
     r"ascend_sim::Mask": "uint64_t",
     r"ascend_sim::|(?<!mean ')AscendC::| \[with .*?\](?=')| \{aka '.*?'\}| \(aka '.*?'\)": "",
-    r" \[-[fW][\w=+,-]*\]$| due to requirement '.*'(?=: )": "",
+    r" \[-[fW][\w=+,-]*\]$| due to requirement '.*'(?=: )": "",  # not prose
     r"(?<=\w) >": ">",
     r"> >": ">>",
     r"\bPRINTF\b": "printf",
@@ -91,7 +91,7 @@ def _of_the_compiler(output: str) -> Iterator[Complaint]:
                 (latest.places if level else context).append(place)
             elif level:
                 latest.notes.append(Note(place, text))
-        elif latest.notes and latest.notes[-1].text.endswith("substitution failed:"):
+        elif latest.notes and latest.notes[-1].text.endswith("substitution failed:"):  # not prose
             latest.notes.append(Note(place, text))  # only the reason for one candidate
         else:
             latest = Complaint(text, [place, *context], included_at=included_at)

@@ -29,7 +29,7 @@ _SCALAR_MATH = re.compile(
 _STANDARD_HEADERS = {
     "cmath": "INFINITY NAN HUGE_VALF M_PI M_E isnan isinf",
     "limits": "numeric_limits",
-    "algorithm": "min max clamp",
+    "algorithm": "min max clamp",  # not prose
     "cstring": "memcpy memset",
 }
 
@@ -142,7 +142,7 @@ def for_arguments(name: str, reason: str, complaint: Complaint) -> Message:
         return N_("give {name} its template arguments, in angle brackets.", name=name)
     if name == "SetGlobalBuffer" and "conversion" in reason:
         return N_("cast the address to the tensor's element type, as in (__gm__ half *)x.")
-    if "conflicting types" in reason:
+    if "conflicting types" in reason:  # not prose
         return N_(
             "give the operands one type. For a number, write the tensors' type, as in float(2) or "
             "uint64_t(33). For a tensor, convert its values with Cast."

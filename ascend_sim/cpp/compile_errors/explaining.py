@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -11,12 +11,14 @@ from ascend_sim.cpp.compile_errors import cures
 from ascend_sim.cpp.compile_errors.braces import lone_brace, unended_class
 from ascend_sim.cpp.compile_errors.characters import look_alikes, meant_by
 from ascend_sim.cpp.compile_errors.complaints import Complaint, Note, Place, missing_header
+from ascend_sim.cpp.compile_errors.glosses import gloss
 from ascend_sim.cpp.compile_errors.headers import Headers
 from ascend_sim.cpp.preprocessed import Preprocessed, alias_of, number_of
 from ascend_sim.cpp.sources import Source
 from ascend_sim.cpp.spelling import ASCEND_C
 from ascend_sim.cpp.toolchain import INCLUDE
-from ascend_sim.i18n import N_, Message, as_ranges
+from ascend_sim.diagnostics.findings import source_line
+from ascend_sim.i18n import N_, Message, Np_, as_ranges, tr
 from ascend_sim.trace.sites import Site
 
 _LONGEST_TEXT = 300
@@ -63,11 +65,11 @@ class Explanation:
         parts = [str(self.problem)]
         if self.lines:
             (_, first), *others = self.lines
-            parts = [f"{first}: {self.problem}", f"    {first.text}"]
-            parts += [f"  {site} ({part}):  {site.text}" for part, site in others]
+            parts = [tr("{site}: {problem}", site=first, problem=self.problem), f"    {first.text}"]
+            parts += [source_line(site, part) for part, site in others]
         parts += [f"    {each}" if isinstance(each, str) else str(each) for each in self.details]
         if self.cure:
-            parts.append(str(N_("Fix: {text}", text=self.cure)))
+            parts.append(tr("Fix: {text}", text=self.cure))
         return "\n".join(parts)
 
 
@@ -221,7 +223,7 @@ class Explainer:
     def _as_it_is(self, complaint: Complaint, place: Place) -> Explanation:
         has_kernels = self._headers.includes("kernel_operator.h")
         cure = cures.for_error(complaint, self._code(place), self._headers.names[0], has_kernels)
-        explanation = Explanation(N_("{text}", text=_short(complaint.text)), cure)
+        explanation = replace(_quoted(complaint), cure=cure)
         notes = (n for n in complaint.notes if self._file(n.place) and n.place[:2] != place[:2])
         if (note := next(notes, None)) and "#include" in note.text:
             explanation.details.append(N_("The compiler says: {text}", text=note.text))
@@ -281,7 +283,7 @@ class Explainer:
         """In a header, or in what is added after the learner's last line."""
         places = [*(note.place for note in complaint.notes), *complaint.included_at]
         lines = [(Message(), self._site(place)) for place in places if self._file(place)][:1]
-        return Explanation(N_("{text}", text=_short(complaint.text)), lines=lines)
+        return replace(_quoted(complaint), lines=lines)
 
     def _undefined(self, symbol: str, places: list[Place]) -> Explanation:
         explanation = Explanation(
@@ -317,6 +319,12 @@ class Explainer:
         """A line of the learner's, with its macros expanded."""
         line = next(self._source.spans_of(place.file, place.line), range(0))
         return self._source.code[line.start : line.stop]
+
+
+def _quoted(complaint: Complaint) -> Explanation:
+    """The compiler's words are never translated. Another language explains them below."""
+    words = Np_("the compiler's own words", "{text}", text=_short(complaint.text))
+    return Explanation(words, details=[*filter(None, [gloss(complaint.text)])])
 
 
 def _missing_types(first: str, code: str) -> Explanation:

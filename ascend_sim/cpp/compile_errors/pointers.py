@@ -5,7 +5,7 @@ import re
 from ascend_sim.i18n import N_, Message
 
 # Each has g++'s wordings first, and then clang's.
-_CONVERSIONS = (
+_CONVERSIONS = (  # not prose
     r"(?:conversion from|cannot convert) '(?P<given>[^']+)' to [\w -]*'(?P<wanted>[^']+)'",
     r"'operator=' \(operand types are '(?P<wanted>[^']+)' and '(?P<given>[^']+)'",
     r"(?:initialize [\w ]+|assigning to) '(?P<wanted>[^']+)' [\w ]+ '(?P<given>[^']+)'",
@@ -35,7 +35,7 @@ def for_pointer(text: str, line: str) -> Message:
             "these calls return pointers. To copy a shape, put * before both: "
             "*context->GetOutputShape(0) = *context->GetInputShape(0);"
         )
-    if "no member named" in text:
+    if "no member named" in text:  # not prose
         return _for_shape(text.partition("\n")[0])
     found = next(filter(None, (re.search(each, text) for each in _CONVERSIONS)), None)
     return _for_conversion(found["given"], found["wanted"]) if found else Message()

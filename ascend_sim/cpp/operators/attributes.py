@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.cpp.parameters import Number
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, listed
 from ascend_sim.machine.dtypes import float32, int64, uint8
 
 _NUMBERS = {"Bool": Number(uint8, is_bool=True), "Float": Number(float32), "Int": Number(int64)}
@@ -53,7 +53,7 @@ def packed_attributes(op: str, declared: Sequence[Attribute], given: Mapping[str
     if unknown := [name for name in given if name not in names]:
         problem = N_("{operator} has no attribute {name}.", operator=op, name=unknown[0])
         if names:
-            problem += N_("Its attributes are {names}.", names=", ".join(names))
+            problem += N_("Its attributes are {names}.", names=listed(names))
         raise TypeError(str(problem))
     parts = []
     for attribute in declared:

@@ -29,7 +29,7 @@ from ascend_sim.cpp.operators.tiling import Tiling
 from ascend_sim.cpp.process import Process
 from ascend_sim.cpp.sources import Source
 from ascend_sim.diagnostics.findings import KernelError, worded_warnings
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import current_settings
 
@@ -61,7 +61,8 @@ class Operator:
             kernel_source(project, host)
 
     def __repr__(self) -> str:
-        return f"<Ascend C operator {self._prototype}>"
+        text = tr("Ascend C operator {prototype}", prototype=self._prototype)
+        return f"<{text}>"
 
     def __call__(self, /, *inputs: Any, **attributes: Any) -> Any:
         self.last_run = self.last_tiling = None

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ascend_sim.cpp.builds import Recipe
 from ascend_sim.cpp.sources import Source
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, listed
 
 _HOST, _KERNEL = "op_host", "op_kernel"
 _CODE, _HEADERS = (".cpp", ".cc", ".asc"), (".h", ".hpp")
@@ -133,7 +133,7 @@ def _require_layout(folder: Path) -> None:
             )
             near = [folder.parent / part, *sorted(folder.glob(f"*/{part}"))]
             if projects := [str(each.parent) for each in near if each.is_dir()]:
-                problem += N_("Did you mean {folders}?", folders=", ".join(projects))
+                problem += N_("Did you mean {folders}?", folders=listed(projects))
             raise FileNotFoundError(str(problem))
 
 
@@ -152,4 +152,4 @@ def _chosen(folder: Path, names: list[str], name: str | None) -> str:
         )
     else:
         problem = N_("{folder} has no operator called {name}. It has {names}.", name=name)
-    raise ValueError(str(problem.given(folder=folder / _HOST, names=", ".join(names))))
+    raise ValueError(str(problem.given(folder=folder / _HOST, names=listed(names))))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ascend_sim.cpp.operators.attributes import Attribute
 from ascend_sim.cpp.operators.data_types import FORMAT_ND, TYPES, name_of
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, listed
 from ascend_sim.trace.sites import Site
 
 _COMBINATIONS_SHOWN = 24
@@ -92,7 +92,7 @@ class Prototype:
             for name, value in values.items()
             if value is None and not self.inputs[name].is_optional
         ]
-        problem = N_("{prototype} needs an array for its input {names}.", names=", ".join(missing))
+        problem = N_("{prototype} needs an array for its input {names}.", names=listed(missing))
         if len(args) > len(self.inputs):
             problem = N_(
                 "{prototype} gets {count} arguments by position, which is more than it has "
