@@ -88,12 +88,12 @@ def test_the_variable_chooses_the_language_and_the_locale_does_not(given, spoken
 
 def test_chinese_takes_two_columns_and_no_line_starts_with_its_punctuation():
     assert (columns("核 µs"), pad_right("核", 4)) == (5, "核  ")
-    text = "分块太小，时间都花在 alloc_tensor 上。" * 9
+    text = "分块太小，时间都花在 %%f[1](x-y) 上。" * 9
     for width in range(20, 40):
         lines = fold(text, width).splitlines()
         assert "".join(lines).replace(" ", "") == text.replace(" ", "")
         assert max(map(columns, lines)) <= width and not any(line[0] in "，。" for line in lines)
-        assert "\n".join(lines).count("alloc_tensor") == 9
+        assert "\n".join(lines).count("%%f[1](x-y)") == 9
 
 
 def test_the_pseudo_locale_shows_what_bypassed_translation():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, NoReturn
 
 import numpy as np
@@ -52,7 +53,7 @@ class TensorShape:
                     "empty result to the largest."
                 ),
                 given=str(sizes if listed else dims),
-                allowed=list_of(allowed) if allowed else "",
+                allowed=reduce(_as_in_a_shape, allowed) if allowed else "",
             )
         self.dims = sizes
 
@@ -163,3 +164,7 @@ def parallel_for(ctx: Context, total: Any, per_unit_size: Any, work: Work) -> St
     if ranges := shards(total, require_int(worker, per_unit_size, "per_unit_size", None), cores):
         Pool(worker, ranges, cores, work).run()
     return Status.OK
+
+
+def _as_in_a_shape(first: object, then: object) -> object:
+    return Np_("the lengths in a shape", "{first}, {next}", first=first, next=then)

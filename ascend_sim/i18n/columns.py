@@ -3,10 +3,13 @@
 wcwidth is imported late, and only to wrap, so that `doctor` can print its table without it.
 """
 
+import re
 import textwrap
 from unicodedata import combining, east_asian_width
 
 _WIDTH = 100
+# Unicode would allow a break inside `f[1](x)` or `%%ascendc`, but never at a word joiner.
+_INSIDE_CODE, _WORD_JOINER = re.compile(r"(?<=[!-~])(?=[!-~])"), "\u2060"
 
 
 def columns(text: str) -> int:
@@ -30,8 +33,9 @@ def fold(text: str, width: int = _WIDTH) -> str:
 
 
 def _filled(line: str, width: int) -> str:
-    if columns(line) == len(line):  # break at spaces only, so that `f[1](x)` stays whole
+    if columns(line) == len(line):
         return textwrap.fill(line, width, break_on_hyphens=False)
     from wcwidth import wrap
 
-    return "\n".join(wrap(line, width, break_on_hyphens=False))
+    lines = wrap(_INSIDE_CODE.sub(_WORD_JOINER, line), width)
+    return "\n".join(lines).replace(_WORD_JOINER, "")

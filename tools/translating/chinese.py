@@ -49,7 +49,7 @@ def terms() -> list[tuple[re.Pattern[str], list[str]]]:
     for english, chinese, *_ in _rows("Term"):
         for term, words in zip(english.split(", "), chinese.split(", "), strict=False):
             if bold := _BOLD.fullmatch(words):
-                pattern = rf"(?<![\w.-]){re.escape(term)}s?(?![\w(-]|\.\w)"
+                pattern = rf"(?<![\w.(-]){re.escape(term)}s?(?![\w(-]|\.\w| =)"
                 held.append((re.compile(pattern, re.IGNORECASE), bold[1].split(" / ")))
     return held
 

@@ -50,7 +50,9 @@ def _tokens(cpp: bool) -> re.Pattern[str]:
 def _fields(text: str) -> Iterator[str]:
     """A field's width may change with the words around it, and so may a string inside it."""
     for field in filter(None, _FIELD.findall(text)):
-        yield re.sub(r":?[<>^]\d+|:(?=\}$)", "", re.sub(_QUOTED, "''", field)).replace(":", "")
+        yield re.sub(r"[<>^]\d+|(?<=:)\d+(?=\}$)", "", re.sub(_QUOTED, "''", field)).replace(
+            ":", ""
+        )
 
 
 def _words_of(phrase: str) -> str:

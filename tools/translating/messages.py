@@ -12,6 +12,7 @@ from typing import NamedTuple
 from babel.messages import Catalog, Message, mofile, pofile
 from babel.messages.extract import extract_from_file
 
+from ascend_sim.course.figures.lesson19 import COMMENT, HEADER
 from ascend_sim.i18n.languages import DOMAIN, LOCALE
 from translating.chinese import faults_of_style
 
@@ -46,6 +47,9 @@ def marked_arguments(node: ast.AST) -> list[ast.expr]:
 
 
 def marked_in(path: Path) -> Iterator[Marked]:
+    if path == HEADER:
+        yield from map(Marked, COMMENT.findall(path.read_text(encoding="utf-8")))
+        return
     if path.suffix == ".html":
         options = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
         for _, text, _, context in extract_from_file(
@@ -88,7 +92,7 @@ def new_catalogue(locale: str | None = None) -> Catalog:
 
 def extracted() -> Catalog:
     template = new_catalogue()
-    for path in sources():
+    for path in (*sources(), HEADER):
         place = (path.relative_to(ROOT).as_posix(), None)
         for each in marked_in(path):
             entry = template.add(each.id, locations=[place], context=each.context)
@@ -128,10 +132,14 @@ def faults_of_entry(entry: Message, has_fields: bool) -> list[str]:
         wanted, given = (_fields(text, has_fields) for text in (english, chinese))
     except ValueError as error:
         return [f"a brace is wrong: {error}"]
-    counts = {field for field in given if entry.pluralizable and field.startswith("{count")}
+    counts = {f for f in given | wanted if entry.pluralizable and f.startswith("{count")}
     if not wanted <= given <= wanted | counts:
         return [f"the fields differ: {sorted(wanted ^ given)}"]
-    lost = sorted(name for name in _code_in(english) if name not in chinese)
+    if entry.pluralizable and _fields(entry.id[0], has_fields) - counts != wanted - counts:
+        return ["its singular has other fields, so Chinese needs two messages"]
+    lost = sorted(
+        name for name in _code_in(english) if name not in _without_fields(chinese) + chinese
+    )
     faults = [f"this code is missing: {lost}"] if lost else []
     return faults + faults_of_style(*(_without_fields(text) for text in (english, chinese)))
 

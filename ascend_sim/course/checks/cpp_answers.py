@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from ascend_sim.course.checks.exercise import Cause, CheckFailed
 from ascend_sim.course.operator_projects import OperatorProject
+from ascend_sim.diagnostics.findings import source_line
 from ascend_sim.i18n import N_, Message
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.accesses import AccessKind
@@ -117,7 +118,7 @@ def refuse_scalar_work(runs: list[Run], elements: int, allowed: int) -> None:
             "and copy work. Process the elements with vector calls. Keep GetValue, SetValue and "
             "pointers for a few values, such as the tiling or a reduced sum."
         )
-        message = f"{problem}\n  {site}:  {site.text}\n{cure}"
+        message = f"{problem}\n{source_line(site)}\n{cure}"
         raise CheckFailed(message, cause=Cause.SCALAR_WORK, run=runs[-1])
 
 

@@ -10,7 +10,7 @@ import ascend_sim as asc
 from ascend_sim.aicpu.prototype import arose_in_shape_inference
 from ascend_sim.course.checks import cpp_answers
 from ascend_sim.course.checks.exercise import Cause, CheckFailed, Exercise, Text
-from ascend_sim.diagnostics.findings import Finding, Kind, worded_warnings
+from ascend_sim.diagnostics.findings import Finding, Kind, source_line, worded_warnings
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.frontend.python import error_hints
 from ascend_sim.frontend.python.tracing import learners_lines
@@ -101,7 +101,7 @@ def trying(case: Text, faults: Mapping[Cause, Text] | None = None) -> Iterator[N
 
 def refuse_stall(finding: Finding, _: object) -> NoReturn:
     """The answer's plain Python has not ended, outside any kernel."""
-    lines = [f"  {site}:  {site.text}".rstrip(": ") for _, site in finding.lines]
+    lines = [source_line(site) for _, site in finding.lines]
     problem = N_("Your function was stopped, as {problem}", problem=finding.problem)
     raise CheckFailed("\n".join([str(problem), *lines]), cause=Cause.STEP_LIMIT)
 
@@ -116,7 +116,8 @@ def for_a_check(finding: Finding) -> Finding:
 def places_of(error: Exception) -> list[str]:
     place = N_("in {function}, line {line}")
     return [
-        f"  {place.given(function=at.name, line=at.lineno)}:  {at.line}"
+        "  "
+        + tr("{site}:  {code}", site=place.given(function=at.name, line=at.lineno), code=at.line)
         for at in learners_lines(error)
     ]
 

@@ -84,8 +84,8 @@ def run() -> None:
     print(tr("Everything works. Open the course with: ascend-sim lab"))
 
 
-def _report(state: Message, name: Message | str, finding: str, cure: str = "") -> None:
-    print(pad_right(str(state), 6) + pad_right(str(name), 11) + finding, flush=True)
+def _report(state: Message, name: Message | str, finding: object, cure: object = "") -> None:
+    print(pad_right(str(state), 6) + pad_right(str(name), 11) + str(finding), flush=True)
     if cure:
         print(" " * 17 + tr("Fix: {text}", text=cure), flush=True)
 

@@ -354,8 +354,8 @@ def _uses_the_cores(launches: Simulation, trial: Trial) -> str | None:
 @hints(
     "Start with the header: the length, the share, the tile and α. Then write the host's file, and "
     "then a kernel for float32 only. Run the check after each file: it tells you what is missing.",
-    "Both parts of the sum need x, so compute each part in its own tensor. Divide by α on the "
-    "host, and pass `1 / α` in the tiling data: then `Muls` can do the division.",
+    "Both parts of the sum need x, so compute each part in its own tensor. Compute `1 / α` on "
+    "the host, and pass it in the tiling data: then `Muls` can do the division.",
     "With a float32 scratch tensor `low`: `Mins(low, x, 0.0f, count)`, `Muls` by `1.0f / alpha`, "
     "`Exp`, `Adds` of `-1.0f`, and `Muls` by `alpha`. Then `Maxs(y, x, 0.0f, count)`, and `Add`. "
     "For float16, cast before and after. Count every scratch buffer when you choose the tile.",

@@ -12,20 +12,14 @@ import ascend_sim as asc
 from ascend_sim import ops, viz
 from ascend_sim.course.helpers import gm_tensor, scratch
 from ascend_sim.cpp.toolchain import INCLUDE
-from ascend_sim.i18n import (
-    N_,
-    Message,
-    Nn_,
-    Np_,
-    listed,
-    tr,
-)
+from ascend_sim.i18n import N_, Message, Nn_, Np_, listed, tr, translated
 from ascend_sim.machine.chips import KIB, as_chip
 from ascend_sim.machine.dtypes import DataType
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture
 
+COMMENT = re.compile(r"(?<=// )(?!namespace).+")  # in the header, where each is a message
 HEADER = INCLUDE / "course" / "helpers.h"
 CHIPS = ("950", "910B", "310B")
 _LANES = 64
@@ -50,6 +44,7 @@ def helper_source(*names: str) -> Markdown:
         problem = N_("there is no helper {name!r}; choose from {known}")
         raise ValueError(str(problem.given(name=unknown[0], known=listed(by_name))))
     shown = "\n\n".join([by_name[name] for name in names] or parts)
+    shown = COMMENT.sub(lambda comment: translated(comment[0]), shown)
     return Markdown(f"```cpp\n{shown}\n```")
 
 
