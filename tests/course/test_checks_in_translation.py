@@ -15,7 +15,8 @@ from tests.support.thorough import quick_and_thorough
 
 # Python, NumPy and the C++ compiler give their own errors in English.
 FOREIGN = re.compile(r"\b\w*(?:Error|error|note): [ -~‘’]*$", re.MULTILINE)
-ARGUMENT = re.compile(r"\w+ = ", re.ASCII)
+# A case's arguments, the types of C++, and a line of C++ under a compiler's error.
+NAMES = re.compile(r"\w+(?= = | ｏｆ ｓｈａｐｅ)|\b(?:float|half)\b|^ +\w+\(.*;.*", re.ASCII | re.M)
 EXERCISES = quick_and_thorough(["01.1", "03.5"], sorted(set(WHERE) - {"01.1", "03.5"}))
 
 
@@ -46,8 +47,8 @@ def test_the_verdicts(exercise_id, capsys):
         capsys.readouterr()
         check(exercise_id, answer(solved, exercise_id))
     said.append(capsys.readouterr().out)
-    lines = ARGUMENT.sub("= ", FOREIGN.sub("", "\n".join(said))).splitlines()
-    assert {line: english_in(line) for line in lines if english_in(line)} == {}
+    lines = NAMES.sub("_", FOREIGN.sub("", "\n".join(said))).splitlines()
+    assert not (found := list(filter(english_in, lines))), "\n".join(found)
 
 
 def test_a_wrong_answer_is_explained_in_chinese():
