@@ -7,7 +7,7 @@ import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Array, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import every_block_helps, scalar_accesses
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.records import VectorCall
 
@@ -17,27 +17,32 @@ def _whole_floats(rng: np.random.Generator, rows: int, width: int) -> NDArray[np
     return rng.integers(-50, 51, (rows, width)).astype(np.float32)
 
 
-def _rows_in_vectors(run: asc.Run, trial: Trial) -> str | None:
+def _rows_in_vectors(run: asc.Run, trial: Trial) -> Message | None:
     """The scalar unit may read the IDs, but not the rows."""
     one_by_one = scalar_accesses(run, AccessKind.SET_VALUE)
     in_vectors = any(isinstance(record, VectorCall) and record.reads for record in run.trace)
     if one_by_one <= trial.arguments["n"] and in_vectors:
         return None
-    return "It must work on whole rows in UB, with vector calls."
+    return N_("It must work on whole rows in UB, with vector calls.")
 
 
-def _stores_only_sums(run: asc.Run, trial: Trial) -> str | None:
+def _stores_only_sums(run: asc.Run, trial: Trial) -> Message | None:
     stored, needed = run.timeline.traffic.stored_bytes, trial.expected["out"].nbytes
     if stored <= needed:
         return None
-    complaint = N_("It stores {stored:,} bytes, but the sums have only {needed:,}. Add them in UB.")
-    return complaint.text({"stored": stored, "needed": needed})
+    return N_(
+        "It stores {stored:,} bytes, but the sums have only {needed:,}. Add them in UB.",
+        stored=stored,
+        needed=needed,
+    )
 
 
-def _no_atomics(run: asc.Run, trial: Trial) -> str | None:
+def _no_atomics(run: asc.Run, trial: Trial) -> Message | None:
     if not any(instruction.atomic for instruction in run.trace):
         return None
-    return "It uses atomics. Each row belongs to one block, which can load, change and store it."
+    return N_(
+        "It uses atomics. Each row belongs to one block, which can load, change and store it."
+    )
 
 
 @exercise("10.1", "Sum a history", minutes=10)
@@ -59,16 +64,18 @@ def _pool(rng: np.random.Generator) -> Trials:
         yield Trial({"table": table, "ids": ids, "out": OUTPUT, **sizes}, expected, blocks)
 
 
-def _why_not_the_peak(got: Array, trial: Trial) -> str | None:
+def _why_not_the_peak(got: Array, trial: Trial) -> Message | None:
     peaks, ids, seen = (trial.arguments[name] for name in ("peaks", "ids", "seen"))
     sums = peaks.copy()
     np.add.at(sums, ids, seen)
     if np.array_equal(got, sums):
-        return "the rows are added. Is the atomic mode asc.set_atomic_max?"
+        return N_("the rows are added. Is the atomic mode asc.set_atomic_max?")
     if (got < peaks).any():
-        return "some old peaks became smaller. Each store must keep the larger of the two values."
+        return N_(
+            "some old peaks became smaller. Each store must keep the larger of the two values."
+        )
     if any((got[row] == np.maximum(peaks[row], seen[i])).all() for i, row in enumerate(ids)):
-        return (
+        return N_(
             "an update was lost. A barrier puts the stores in order, but each still comes from an "
             "old copy of the row. Let the store itself take the maximum."
         )
@@ -124,14 +131,16 @@ def _one_hot_row(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"table": expected}, blocks)
 
 
-def _clipped_too_early(got: Array, trial: Trial) -> str | None:
+def _clipped_too_early(got: Array, trial: Trial) -> Message | None:
     given = trial.arguments
     if (np.abs(got - given["table"]) > given["limit"]).any():
-        return "some elements move by more than `limit`. Clip the whole sum, at both ends."
+        return N_("some elements move by more than `limit`. Clip the whole sum, at both ends.")
     lengths = np.diff(given["starts"])
     wrong = (got != trial.expected["table"]).any(axis=1)[given["values"]]
     if wrong.any() and not wrong[lengths == 1].any() and (lengths == 1).any():
-        return "only IDs that repeat are wrong. Add all the gradients of a run, and clip only then."
+        return N_(
+            "only IDs that repeat are wrong. Add all the gradients of a run, and clip only then."
+        )
     return None
 
 

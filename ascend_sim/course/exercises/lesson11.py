@@ -8,7 +8,7 @@ import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Cause, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_accesses, thread_accesses, threads_share
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message
 from ascend_sim.trace.accesses import ATOMICS, AccessKind
 from ascend_sim.trace.records import VectorCall
 from ascend_sim.trace.threads import threads_in
@@ -28,10 +28,13 @@ _TILE = 256
 @kernel_trials(
     threads_share("scores"),
     faults={
-        Cause.RACE: "two threads take the same user. my_elements(n) gives each user to only one "
-        "thread, in one block.",
-        Cause.UNINITIALISED: "`scores` starts as junk. Keep the total in a variable, and store it "
-        "once.",
+        Cause.RACE: N_(
+            "two threads take the same user. my_elements(n) gives each user to only one "
+            "thread, in one block."
+        ),
+        Cause.UNINITIALISED: N_(
+            "`scores` starts as junk. Keep the total in a variable, and store it once."
+        ),
     },
 )
 def _score_histories(rng: np.random.Generator) -> Trials:
@@ -45,19 +48,19 @@ def _score_histories(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"scores": scores}, blocks, threads=threads)
 
 
-def _keeps_the_tree(run: asc.Run, trial: Trial) -> str | None:
+def _keeps_the_tree(run: asc.Run, trial: Trial) -> Message | None:
     if len(thread_accesses(run, "scores")) > trial.arguments["scores"].size:
-        return "It loads some scores more than once. Keep the tree in UB."
+        return N_("It loads some scores more than once. Keep the tree in UB.")
     accesses = [access for each in threads_in(run.trace) for access in each.accesses if access.mode]
     if any(access.op in ATOMICS for access in accesses):
-        return "It uses atomics. Keep the tree, and put barriers between its rounds."
+        return N_("It uses atomics. Keep the tree, and put barriers between its rounds.")
     most = max(Counter(access.thread for access in accesses).values(), default=0)
     if most > _MOST_ACCESSES_IN_A_TREE:
-        complaint = N_(
+        return N_(
             "One thread makes {most} loads and stores, while the others wait. Keep the tree, so "
-            "that the threads share the comparisons."
+            "that the threads share the comparisons.",
+            most=most,
         )
-        return complaint.text({"most": most})
     return threads_share("scores")(run, trial)
 
 
@@ -78,10 +81,10 @@ def _best_of_block(rng: np.random.Generator) -> Trials:
         yield Trial({"scores": scores, "best": OUTPUT}, expected, blocks, threads=threads)
 
 
-def _by_threads(run: asc.Run, trial: Trial) -> str | None:
+def _by_threads(run: asc.Run, trial: Trial) -> Message | None:
     if len(thread_accesses(run, "table")) >= trial.expected["out"].nbytes // 8:
         return None
-    return "The table must be read by threads, and not by copies."
+    return N_("The table must be read by threads, and not by copies.")
 
 
 @exercise("11.3", "Whole rows, quickly", minutes=12)
@@ -104,20 +107,20 @@ def _whole_rows(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": table[rows]}, blocks)
 
 
-def _is_hybrid(run: asc.Run, trial: Trial) -> str | None:
+def _is_hybrid(run: asc.Run, trial: Trial) -> Message | None:
     n = trial.arguments["n"]
     if thread_accesses(run, "out") or thread_accesses(run, "rows"):
-        return "Threads touch `rows` or `out` in GM. Use copies for those two arrays."
+        return N_("Threads touch `rows` or `out` in GM. Use copies for those two arrays.")
     if sum(scalar_accesses(run, op) for op in (AccessKind.GET_VALUE, AccessKind.SET_VALUE)) >= n:
-        return "MainScalar moves the elements one at a time. Use copies for `rows` and `out`."
+        return N_("MainScalar moves the elements one at a time. Use copies for `rows` and `out`.")
     calls = (record for record in run.trace if isinstance(record, VectorCall))
     if sum(call.work.elements for call in calls if call.op in ("maxs", "max", "relu")) < n:
-        return (
+        return N_(
             "A vector call, such as asc.maxs, must change the negative weights of each tile to 0."
         )
     fetched = Counter(access.thread.call for access in thread_accesses(run, "weights"))
     if max(fetched.values(), default=0) > _TILE:
-        return "One call of the threads fetches more than 256 weights. Work one tile at a time."
+        return N_("One call of the threads fetches more than 256 weights. Work one tile at a time.")
     return threads_share("weights")(run, trial)
 
 

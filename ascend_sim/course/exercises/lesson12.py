@@ -11,7 +11,7 @@ import ascend_sim as asc
 from ascend_sim.course.checks.exercise import Array, Cause, Level, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message
 
 EMPTY = -1
 # The key 0, and 39 keys with one home, which pass it. The table's size is not a power of two.
@@ -36,28 +36,31 @@ def _probes_needed(table: Array, key: int) -> int:
     return int(ends[0]) + 1 if ends.size else len(table)
 
 
-def _stops_early(run: asc.Run, trial: Trial) -> str | None:
+def _stops_early(run: asc.Run, trial: Trial) -> Message | None:
     """A thread may load one slot several times, as a loop's condition and its body both may."""
     looked_at = len({(access.thread, access.index) for access in thread_accesses(run, "table")})
     needed = sum(_probes_needed(trial.arguments["table"], key) for key in trial.arguments["keys"])
     if looked_at <= needed:
         return None
-    complaint = N_(
+    return N_(
         "It looks at {looked_at:,} slots, but {needed:,} are enough. Stop at an empty slot, and "
-        "also when you find the key."
+        "also when you find the key.",
+        looked_at=looked_at,
+        needed=needed,
     )
-    return complaint.text({"looked_at": looked_at, "needed": needed})
 
 
-def _why_not_found(got: Array, trial: Trial) -> str | None:
+def _why_not_found(got: Array, trial: Trial) -> Message | None:
     expected = trial.expected["slots"]
     if ((got == -1) & (expected != -1)).any():
-        return (
+        return N_(
             "the search stops too early. Start at key % capacity, continue at slot 0 after the "
             "last slot, and allow `capacity` probes."
         )
     if ((got != -1) & (expected == -1)).any():
-        return "a key that is absent must get NO_SLOT, both at an empty slot and in a full table."
+        return N_(
+            "a key that is absent must get NO_SLOT, both at an empty slot and in a full table."
+        )
     return None
 
 
@@ -72,8 +75,10 @@ def _why_not_found(got: Array, trial: Trial) -> str | None:
     _stops_early,
     explain=_why_not_found,
     faults={
-        Cause.DEADLOCK: "a full table has no empty slot to stop at. Stop after `capacity` probes.",
-        Cause.BOUNDS: "after the last slot, the search must continue at slot 0.",
+        Cause.DEADLOCK: N_(
+            "a full table has no empty slot to stop at. Stop after `capacity` probes."
+        ),
+        Cause.BOUNDS: N_("after the last slot, the search must continue at slot 0."),
     },
 )
 def _find(rng: np.random.Generator) -> Trials:
@@ -93,29 +98,34 @@ def _find(rng: np.random.Generator) -> Trials:
         yield Trial(arguments | sizes, expected, blocks, threads=32)
 
 
-def _table_fault(before: Array, arrays: Mapping[str, Any]) -> str | None:
+def _table_fault(before: Array, arrays: Mapping[str, Any]) -> Message | None:
     table, keys = arrays["table"].tolist(), set(arrays["keys"].tolist())
     stored = Counter(key for key in table if key != EMPTY)
     if twice := [key for key, times in stored.items() if times > 1]:
-        return f"the key {twice[0]} has {stored[twice[0]]} slots."
+        return N_("the key {key} has {slots} slots.", key=twice[0], slots=stored[twice[0]])
     if lost := (keys | set(before.tolist())) - {EMPTY} - stored.keys():
-        return f"the key {min(lost)} is not in the table."
+        return N_("the key {key} is not in the table.", key=min(lost))
     if foreign := stored.keys() - keys - set(before.tolist()):
-        return str(N_("the table holds {key}, which is not one of the keys.", key=min(foreign)))
+        return N_("the table holds {key}, which is not one of the keys.", key=min(foreign))
     for slot, key in enumerate(table):
         walk = range(key % len(table), key % len(table) + (slot - key) % len(table))
         if key != EMPTY and any(table[step % len(table)] == EMPTY for step in walk):
-            return f"the key {key} is after an empty slot, so no search would find it."
+            return N_("the key {key} is after an empty slot, so no search would find it.", key=key)
     return None
 
 
 def _counting_trial(keys: Any, capacity: int, blocks: int, threads: int, explored: bool) -> Trial:
     empty = np.full(capacity, EMPTY)
 
-    def invariant(arrays: Mapping[str, Any]) -> str | None:
+    def invariant(arrays: Mapping[str, Any]) -> Message | None:
         wanted = Counter(arrays["keys"].tolist())
         wrong = (
-            f"the key {key} occurs {wanted[key]} times, but its count is {count}."
+            N_(
+                "the key {key} occurs {times} times, but its count is {count}.",
+                key=key,
+                times=wanted[key],
+                count=count,
+            )
             for key, count in zip(arrays["table"].tolist(), arrays["counts"].tolist(), strict=True)
             if count != wanted[key]
         )
@@ -149,13 +159,17 @@ def _count_keys(rng: np.random.Generator) -> Trials:
 def _inserting_trial(old: Any, keys: Any, capacity: int, blocks: int, threads: int) -> Trial:
     before = _filled(old, capacity)
 
-    def invariant(arrays: Mapping[str, Any]) -> str | None:
+    def invariant(arrays: Mapping[str, Any]) -> Message | None:
         table, slots = arrays["table"], arrays["slots"]
         if fault := _table_fault(before, arrays):
             return fault
         for key, slot in zip(keys, slots.tolist(), strict=True):
             if not 0 <= slot < capacity or table[slot] != key:
-                return f"the key {key} gets the slot {slot}, but that slot does not hold it."
+                return N_(
+                    "the key {key} gets the slot {slot}, but that slot does not hold it.",
+                    key=key,
+                    slot=slot,
+                )
         return None
 
     arrays = {"keys": np.array(keys), "table": before, "slots": np.full(len(keys), -1)}
@@ -189,17 +203,29 @@ def _one_hot_key(rng: np.random.Generator) -> Trials:
 def _booking_trial(items: Any, costs: Any, stock: Any, blocks: int, threads: int) -> Trial:
     budgets = np.array(stock, np.int32)
 
-    def invariant(arrays: Mapping[str, Any]) -> str | None:
+    def invariant(arrays: Mapping[str, Any]) -> Message | None:
         left, shown = arrays["budgets"], arrays["shown"]
         if not np.isin(shown, (0, 1)).all():
-            return "every element of `shown` must become 0 or 1."
+            return N_("every element of `shown` must become 0 or 1.")
         spent = np.bincount(items, shown * np.asarray(costs), len(left)).astype(int)
         for ad in range(len(left)):
             if left[ad] != budgets[ad] - spent[ad] or left[ad] < 0:
-                return f"ad {ad} had {budgets[ad]}, spent {spent[ad]}, and now has {left[ad]}."
+                return N_(
+                    "ad {ad} had {budget}, spent {spent}, and now has {left}.",
+                    ad=ad,
+                    budget=budgets[ad],
+                    spent=spent[ad],
+                    left=left[ad],
+                )
         for i, (ad, cost) in enumerate(zip(items, costs, strict=True)):
             if not shown[i] and cost <= left[ad]:
-                return f"request {i} costs {cost} and is refused, but ad {ad} has {left[ad]} left."
+                return N_(
+                    "request {request} costs {cost} and is refused, but ad {ad} has {left} left.",
+                    request=i,
+                    cost=cost,
+                    ad=ad,
+                    left=left[ad],
+                )
         return None
 
     arguments = {

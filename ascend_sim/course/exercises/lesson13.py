@@ -26,12 +26,13 @@ from ascend_sim.course.checks.kernels import (
     kernel_trials,
 )
 from ascend_sim.course.checks.techniques import thread_accesses, threads_share
-from ascend_sim.i18n import N_
+from ascend_sim.i18n import N_, Message
 from ascend_sim.machine.chips import SIMT_LINE_BYTES
 from ascend_sim.trace.accesses import ATOMICS, READ, WRITES, AccessKind
 
 WIDTH = 4
 
+_WRONG = N_("{element} is {got}; expected {wanted}.")
 _UNFENCED = N_(
     "A thread writes `{data}` and then `{signal}` with no threadfence between them. On the chip "
     "the second write may arrive first, even if both are volatile or atomic."
@@ -44,7 +45,7 @@ def _fenced(data: str, signal: str, locks: bool = False) -> Technique[asc.Run]:
     With `locks`, a thread's first write to an element of `signal` only locks it.
     """
 
-    def technique(run: asc.Run, trial: Trial) -> str | None:
+    def technique(run: asc.Run, trial: Trial) -> Message | None:
         for thread in {access.thread for access in thread_accesses(run, data)}:
             pending, locked = False, set()
             for access in thread.accesses:
@@ -52,14 +53,14 @@ def _fenced(data: str, signal: str, locks: bool = False) -> Technique[asc.Run]:
                 if writes == signal and locks and access.start not in locked:
                     locked.add(access.start)
                 elif writes == signal and pending:
-                    return _UNFENCED.text({"data": data, "signal": signal})
+                    return _UNFENCED.given(data=data, signal=signal)
                 pending = writes == data or (pending and access.op is not AccessKind.THREADFENCE)
         return None
 
     return technique
 
 
-def _reads_afresh(run: asc.Run, trial: Trial) -> str | None:
+def _reads_afresh(run: asc.Run, trial: Trial) -> Message | None:
     """This many blocks are too many to explore, so look for what an unlucky order would need."""
     for thread in {access.thread for access in thread_accesses(run, "total")}:
         own = 8 * thread.call.block
@@ -76,7 +77,7 @@ def _reads_afresh(run: asc.Run, trial: Trial) -> str | None:
         )
         drops_all = any(a.op is AccessKind.DCCI_ALL for a in thread.accesses)
         if cached and lines - dropped and not drops_all:
-            return (
+            return N_(
                 "Any cache line of `running` may be stale in the last block, and dcci(p) drops "
                 "only one."
             )
@@ -97,9 +98,11 @@ def _last_one_sums(rng: np.random.Generator) -> Trials:
         losses, before = rng.integers(1, 99, blocks), rng.integers(100, 999, blocks)
         wanted = int((losses + before).sum())
 
-        def invariant(arrays: Mapping[str, Any], wanted: int = wanted) -> str | None:
+        def invariant(arrays: Mapping[str, Any], wanted: int = wanted) -> Message | None:
             total = arrays["total"][0]
-            return None if total == wanted else f"total is {total}; expected {wanted}."
+            return (
+                None if total == wanted else _WRONG.given(element="total", got=total, wanted=wanted)
+            )
 
         scratch = {"arrived": np.zeros(1, np.int32), "total": np.zeros(1, np.int64)}
         arguments = {"losses": losses, "running": before, **scratch}
@@ -157,7 +160,7 @@ def _calm_lookups(rng: np.random.Generator) -> Trials:
         )
 
 
-def _made_once(run: asc.Run, trial: Trial) -> str | None:
+def _made_once(run: asc.Run, trial: Trial) -> Message | None:
     # An atomic addition of 0 is one more way to read past the cache.
     written = sum(
         bool(access.mode & WRITES) and not (access.op in ATOMICS and access.result_used)
@@ -165,13 +168,14 @@ def _made_once(run: asc.Run, trial: Trial) -> str | None:
     )
     needed = WIDTH * len(set(trial.arguments["slots"].tolist()))
     if written != needed:
-        complaint = N_(
+        return N_(
             "It stores {written} elements of `rows`, but only {needed} are new. Let a CAS choose "
-            "the one thread that writes each row."
+            "the one thread that writes each row.",
+            written=written,
+            needed=needed,
         )
-        return complaint.text({"written": written, "needed": needed})
     if len(thread_accesses(run, "rows")) < written + WIDTH * trial.arguments["n"] - needed:
-        return "A thread that has not made a row must read it from `rows`."
+        return N_("A thread that has not made a row must read it from `rows`.")
     return None
 
 
@@ -192,9 +196,9 @@ def _rows_on_demand(rng: np.random.Generator) -> Trials:
         rows = (10 * np.arange(1, len(made) + 1)[:, None] + np.arange(WIDTH)) * made[:, None]
         sums = rows[slots].sum(axis=1)
 
-        def invariant(arrays: Mapping[str, Any], sums: Any = sums) -> str | None:
+        def invariant(arrays: Mapping[str, Any], sums: Any = sums) -> Message | None:
             wrong = (
-                f"sums[{i}] is {arrays['sums'][i]}; expected {sums[i]}."
+                _WRONG.given(element=f"sums[{i}]", got=arrays["sums"][i], wanted=sums[i])
                 for i in np.flatnonzero(arrays["sums"] != sums)
             )
             return next(wrong, None)

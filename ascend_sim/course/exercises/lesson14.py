@@ -11,6 +11,7 @@ from ascend_sim.course.checks.exercise import Answer, Array, Passed, exercise, h
 from ascend_sim.course.checks.functions import check_function
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import thread_accesses
+from ascend_sim.i18n import N_, Message
 from ascend_sim.trace.accesses import POLL, READ
 from ascend_sim.trace.regions import UB
 from ascend_sim.trace.threads import threads_in
@@ -49,19 +50,19 @@ def _size_the_hot_set(answer: Answer, seed: int) -> Passed:
         rows.append(((rng.zipf(1.2, 5000) * 977).tolist(), cores, row_bytes))
     cases = [{"clicks": np.array(c, np.int64), "cores": k, "row_bytes": b} for c, k, b in rows]
     check_function(answer, _count_up, cases, shrink=["clicks"], whole_arrays=True)
-    return Passed(f"Right on {len(cases)} batches.")
+    return Passed(N_("Right on {count} batches.", count=len(cases)))
 
 
-def _hot_rows_from_ub(run: asc.Run, trial: Trial) -> str | None:
+def _hot_rows_from_ub(run: asc.Run, trial: Trial) -> Message | None:
     rows = trial.arguments["rows"]
     hot = int((rows < HOT).sum())
     # Two lookups, a load and a store to halve each row, and two copies that threads may make.
     needed = 2 * (rows.size - hot) + 2 * trial.arguments["size"] + 2 * HOT * trial.blocks
     if len(thread_accesses(run, "table")) > needed:
-        return "It reads hot rows from GM. Both lookups must take them from UB."
+        return N_("It reads hot rows from GM. Both lookups must take them from UB.")
     accesses = (access for thread in threads_in(run.trace) for access in thread.accesses)
     if sum(a.mode in (READ, POLL) and a.region.memory == UB for a in accesses) < 2 * hot:
-        return "There must be two lookups, and each must read its hot rows from UB."
+        return N_("There must be two lookups, and each must read its hot rows from UB.")
     return None
 
 
