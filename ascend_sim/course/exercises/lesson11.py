@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 import ascend_sim as asc
-from ascend_sim.course.checks.exercise import Cause, Level, exercise, hints, medals
+from ascend_sim.course.checks.exercise import Cause, Level, Text, exercise, hints, medals
 from ascend_sim.course.checks.kernels import OUTPUT, Trial, Trials, kernel_trials
 from ascend_sim.course.checks.techniques import scalar_accesses, thread_accesses, threads_share
 from ascend_sim.i18n import N_, Message
@@ -48,7 +48,7 @@ def _score_histories(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"scores": scores}, blocks, threads=threads)
 
 
-def _keeps_the_tree(run: asc.Run, trial: Trial) -> Message | None:
+def _keeps_the_tree(run: asc.Run, trial: Trial) -> Text | None:
     if len(thread_accesses(run, "scores")) > trial.arguments["scores"].size:
         return N_("It loads some scores more than once. Keep the tree in UB.")
     accesses = [access for each in threads_in(run.trace) for access in each.accesses if access.mode]
@@ -107,7 +107,7 @@ def _whole_rows(rng: np.random.Generator) -> Trials:
         yield Trial(arguments, {"out": table[rows]}, blocks)
 
 
-def _is_hybrid(run: asc.Run, trial: Trial) -> Message | None:
+def _is_hybrid(run: asc.Run, trial: Trial) -> Text | None:
     n = trial.arguments["n"]
     if thread_accesses(run, "out") or thread_accesses(run, "rows"):
         return N_("Threads touch `rows` or `out` in GM. Use copies for those two arrays.")

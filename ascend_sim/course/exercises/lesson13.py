@@ -212,7 +212,7 @@ def _rows_on_demand(rng: np.random.Generator) -> Trials:
 class _Lookup(Trial):
     def in_full(self) -> str:
         """The table is needed to follow a schedule, although the answer may change it."""
-        return f"table = {self.arguments['table'].tolist()}, {super().in_full()}"
+        return judging.as_a_case([f"table = {self.arguments['table'].tolist()}", super().in_full()])
 
 
 def _lookup(
