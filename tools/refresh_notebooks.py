@@ -20,7 +20,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from notebook_files import exercise_from, read, tidied
+from translating.labels import write_labels
 from translating.notebooks import chinese_path, in_chinese, translation_of
+
+from ascend_sim.viz.drawing.fonts import chinese_font
 
 ROOT = Path(__file__).resolve().parents[1]
 CELL_SECONDS = 120
@@ -47,6 +50,8 @@ def refresh(path: Path) -> list[Path]:
     notebook = tidied(read(english))
     exercises = english.parents[1] / "exercises" / path.name
     if language == "zh":
+        if chinese_font() is None:
+            raise ValueError("its pictures need a Chinese font; `ascend-sim doctor` names one")
         notebook, exercises = tidied(in_chinese(english, notebook)), chinese_path(exercises)
         path.parent.mkdir(exist_ok=True)
     exercise = exercise_from(notebook, language) if english.parent.name == "solutions" else None
@@ -110,6 +115,8 @@ def main(argv: list[str] | None = None) -> int:
             written = ", ".join(map(_short_name, changed))
             outcome = f"wrote {written}" if changed else "unchanged"
             print(f"{name}: ran in {time.perf_counter() - start:.0f} s, {outcome}")
+    if any(path.resolve().is_relative_to(ROOT) for path in paths):
+        write_labels()
     return int(failed)
 
 

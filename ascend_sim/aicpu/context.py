@@ -37,7 +37,7 @@ class TensorShape:
         sizes = [require_int(worker, dim, "dims", None) for dim in dims] if listed else []
         fits = all(low <= n <= high for n, (low, high) in zip(sizes, self.bounds, strict=False))
         if not (listed and fits and len(sizes) == len(self.bounds)):
-            allowed = [
+            allowed: list[object] = [
                 low if low == high else N_("{low} to {high}", low=low, high=high)
                 for low, high in self.bounds
             ]

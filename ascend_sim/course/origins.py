@@ -26,7 +26,7 @@ Origins = dict[str, list[str]]
 
 class Release(TypedDict):
     files: Origins
-    code: dict[str, list[str]]  # by lesson, each code cell of its exercise notebook
+    code: dict[str, list[str]]  # by lesson, or zh/lesson: each code cell of its exercise notebook
 
 
 def file_digest(name: str, content: bytes) -> str:

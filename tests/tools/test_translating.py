@@ -27,6 +27,11 @@ PAIRS = """\
 + # 说出来"""
 
 
+@pytest.fixture(autouse=True)
+def with_a_font(monkeypatch):
+    monkeypatch.setattr("refresh_notebooks.chinese_font", lambda: "nothing is drawn here")
+
+
 def solution(folder, text=TEXT, code=CODE, pairs=PAIRS):
     """With a translation that was made from TEXT and CODE."""
     path = folder / "solutions" / "01_x.ipynb"

@@ -11,10 +11,10 @@ _NOT_WORDS = re.compile(r"(###|//) (BEGIN|END) SOLUTION|# (hint|check)\(.*|# (no
 
 
 def phrases(code: str, cpp: bool) -> list[str]:
-    """Each line of a comment or a string that has a letter in it."""
+    """Each line of a comment or a string that has a letter or punctuation in it."""
     lines = (line.strip() for token in _tokens(cpp).findall(code) for line in token.split("\n"))
     kept = (line for line in lines if not _NOT_WORDS.fullmatch(line))
-    return list(dict.fromkeys(line for line in kept if re.search("[A-Za-z]", _words_of(line))))
+    return list(dict.fromkeys(line for line in kept if re.search("[A-Za-z,:;]", _words_of(line))))
 
 
 def needs_a_translation(phrase: str) -> bool:

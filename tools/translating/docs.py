@@ -44,7 +44,7 @@ def faults_of(page: Path) -> list[str]:
 
 
 def anchor_of(section: str) -> str:
-    """As GitHub and JupyterLab make it from a heading."""
+    """As GitHub makes it from a heading."""
     heading = section.partition("\n")[0].lstrip("# ")
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 

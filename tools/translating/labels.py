@@ -17,7 +17,7 @@ from translating.pieces import read_pieces
 ROOT = Path(__file__).resolve().parents[2]
 LABELS = LOCALE / "zh" / "labels.json"
 _WIDEST = 80
-_NEVER_DRAWN = re.compile(r"\s*(print\(|assert |raise )")
+_NEVER_DRAWN = re.compile(r"\s*(print\(|raise )")  # `interleaving` quotes an assertion
 
 
 def write_labels() -> bool:

@@ -73,8 +73,8 @@ def _scaling(rng: np.random.Generator) -> Trials:
 @exercise("06.4", "The one that copies too much", level=Level.EXTRA, minutes=10)
 @medals(12_899, bronze=1.55, silver=1.4, gold=1.02)
 @hints(
-    "Compare the bytes that the kernel asks for with the time that they take at 1.6 TB/s, and read "
-    "the verdict.",
+    "Work out how long the kernel's bytes should take at 1.6 TB/s. Compare that with its time, and "
+    "read the verdict.",
     "GM moves data in sectors of 128 B. At which bytes of a row do the four tiles start?",
     "Tiles of 32 columns are whole sectors. But each row of a copy also has a fixed cost. So it "
     "is even better to take all 96 columns at once, with fewer rows in a tile.",

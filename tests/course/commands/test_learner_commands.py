@@ -18,6 +18,7 @@ from ascend_sim import course
 from ascend_sim.course import cli, origins, workfolder
 from ascend_sim.course.commands import doctor
 from ascend_sim.course.grading import cache, kernel, marking
+from ascend_sim.viz.drawing.fonts import chinese_font
 from tests.support.classroom import NAME, RIGHT_1, WRONG_1, notebook, put_all, snapshot, table
 from tests.support.solutions import ROOT
 
@@ -208,8 +209,15 @@ def test_a_handout_has_no_solutions_and_no_link_to_them(tmp_path, monkeypatch, r
 
 def test_doctor_passes_this_install(run):
     said = run("doctor")
-    assert said.count("ok    ") == 7
+    assert said.count("ok    ") == 7 + bool(chinese_font())
     assert f"numpy {metadata.version('numpy')}" in said
+
+
+def test_doctor_names_the_fix_for_a_missing_font_in_chinese_and_still_passes(run, monkeypatch):
+    monkeypatch.setattr("ascend_sim.viz.drawing.fonts.chinese_font", lambda: None)
+    for slow in ("_notebook", "_compiler"):
+        monkeypatch.setattr(doctor, slow, str)
+    assert re.search(r"提醒 +字体.*\n +修复方法：.*fonts-noto-cjk", run("doctor", "--lang", "zh"))
 
 
 def test_doctor_goes_on_after_a_failure_and_gives_each_a_cure(run, monkeypatch):
@@ -236,4 +244,4 @@ def test_doctor_reports_on_an_install_that_lacks_its_libraries():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert re.findall(r"(?m)^ok +(\w+)", done.stdout) == ["Python", "Simulator"]
-    assert done.stdout.count("Fix: ") == 5
+    assert done.stdout.count("Fix: ") == 6
