@@ -12,17 +12,19 @@ from matplotlib.text import Text
 from notebook_files import read
 from translating import labels
 
+import ascend_sim as asc
 from ascend_sim import viz
 from ascend_sim.course.figures import lesson16
 from ascend_sim.i18n import speaking
 from ascend_sim.viz.drawing import fallback, fonts
+from ascend_sim.viz.drawing.style import Picture
 from ascend_sim.viz.drawing.text import text_width, wrap
 from ascend_sim.viz.widgets import panel
 from ascend_sim.viz.widgets.descriptions import description_of
 from tests.support.languages import english_in
 from tests.support.notebook_cell import CellOutputs
 from tests.support.pictures import launch_tiled, subject
-from tests.viz.gallery import GALLERY, IDS, explored
+from tests.viz.gallery import GALLERY, IDS, explored, stale
 
 pytestmark = pytest.mark.filterwarnings("error")  # matplotlib warns of a missing glyph
 HAN = re.compile("[\u4e00-\u9fff]")
@@ -131,6 +133,17 @@ def test_with_no_font_a_lessons_labels_are_english_and_others_are_codes():
     assert "first" in waterfall and any(w.startswith("first, on keys: ") for w in waterfall)
 
 
+@pytest.mark.usefixtures("no_font", "table")
+def test_with_no_font_a_lessons_assertion_is_english():
+    def scenario():
+        stale[1](np.zeros(2, np.int32))
+        raise AssertionError("3 个键")
+
+    with speaking("zh"):
+        words = "\n".join(said(viz.interleaving(asc.explore(scenario))))
+    assert "3 keys" in words and "U+" not in words
+
+
 @pytest.mark.parametrize(
     "pair",
     [("# the keys", "# 键"), ('"""Keys"""', '"""键"""'), ('"ids"', '"ids"'), ('"No."', '"不。"')],
@@ -170,6 +183,17 @@ def test_a_tables_columns_line_up_whatever_the_names():
     picture.canvas.draw()
     sizes = [text for text in picture.texts if text.get_text() in ("大小", "4,096 B")]
     assert len(sizes) == 3 and np.ptp([text.get_window_extent().x1 for text in sizes]) < 1
+
+
+@pytest.mark.usefixtures("font")
+def test_chinese_can_be_bold_in_a_font_of_any_weights():
+    def ink(weight):
+        picture = Picture(0.4, 1)
+        picture.write(0.1, 0.2, "结论", fontweight=weight)
+        picture.canvas.draw()
+        return (255 - np.asarray(picture.canvas.buffer_rgba())).sum()
+
+    assert ink("bold") > 1.15 * ink("normal")
 
 
 WIDGETS = {

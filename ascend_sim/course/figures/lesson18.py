@@ -70,7 +70,7 @@ def _draw_tiles(run: asc.Run, result: Array, tiling: Mapping[str, object]) -> Pi
     )
     used = tr("{blocks} on {cores}", blocks=n_blocks(run.blocks), cores=n_cores(cores))
     picture.write(MARGIN, 0.2 + 2 * LINE, dotted(used, modelled(run.duration_us)))
-    key = [(BLUE, tr("a tile")), (ORANGE, tr("a shorter tile")), (FAINT, tr("no work"))]
+    key = [(BLUE, N_("a tile")), (ORANGE, N_("a shorter tile")), (FAINT, Np_("legend", "no work"))]
     picture.key(0.9, 0.9, [("■", colour, meaning) for colour, meaning in key])
 
     axes = picture.panel_at(0.9, 1.05, 7.9, 2.5)

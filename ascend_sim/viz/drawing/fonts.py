@@ -4,6 +4,7 @@ The Chinese font is looked for only when some text needs it.
 """
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -39,6 +40,7 @@ _REGULAR, _BOLD = 400, 700
 class _Found(NamedTuple):
     family: str
     face: FT2Font
+    has_bold: bool
 
 
 def chinese_font() -> str | None:
@@ -62,6 +64,15 @@ def fallback_for(text: str) -> list[str]:
 def add_fallback(text: Text) -> None:
     if (fallback := fallback_for(text.get_text())) and _ALIAS not in text.get_fontfamily():
         text.set_fontfamily([*text.get_fontfamily(), *fallback])
+
+
+def lacking_bold(text: str, font: FontProperties) -> list[tuple[int, int]]:
+    """The stretches that should be bold, but come from a font with only one weight."""
+    found = _found() if _ALIAS in font.get_family() and font.get_weight() == "bold" else None
+    if not found or found.has_bold:
+        return []
+    marks = "".join(" " if _is_built_in(character) else "x" for character in text)
+    return [stretch.span() for stretch in re.finditer("x+", marks)]
 
 
 @cache
@@ -93,7 +104,7 @@ def _choose(entries: Iterable[FontEntry]) -> _Found | None:
             bold = next(filter(_opened, heavy), regular)
             for entry, weight in ((regular, _REGULAR), (bold, _BOLD)):
                 fontManager.ttflist.append(replace(entry, name=_ALIAS, weight=weight))
-            return _Found(regular.name, face)
+            return _Found(regular.name, face, has_bold=bold is not regular)
     return None
 
 

@@ -14,7 +14,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.font_manager import FontProperties
 from numpy.typing import NDArray
 
+from ascend_sim.viz.drawing.fonts import lacking_bold
+
 _REMEMBERED = 2048
+_SMEAR = 0.7  # the opacity of a second copy, a pixel to the right, that stands in for bold
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -31,7 +34,13 @@ def _coverage(text: str, font: FontProperties, dpi: float) -> tuple[NDArray[np.u
     width = math.ceil(measure(f"|{text}", font, dpi)[0]) + 2 * pad
     scratch: Any = RendererAgg(width, 3 * pad, dpi)
     scratch.draw_text(scratch.new_gc(), pad, 2 * pad, text, font, 0)
-    return np.asarray(scratch.buffer_rgba())[::-1, :, 3].copy(), pad
+    coverage = np.asarray(scratch.buffer_rgba())[::-1, :, 3].copy()
+    for stretch in lacking_bold(text, font):
+        bars = measure("||", font, dpi)[0]
+        left, right = (round(measure(f"|{text[:at]}|", font, dpi)[0] - bars) for at in stretch)
+        part = coverage[:, pad + left : pad + right + 1]
+        part[:, 1:] = np.maximum(part[:, 1:], _SMEAR * part[:, :-1])
+    return coverage, pad
 
 
 class _StampingRenderer(RendererAgg):

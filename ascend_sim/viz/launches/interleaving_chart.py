@@ -28,7 +28,7 @@ from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to
 from ascend_sim.viz.drawing.diagram import Diagram
-from ascend_sim.viz.drawing.fallback import legible
+from ascend_sim.viz.drawing.fallback import as_label, legible
 from ascend_sim.viz.drawing.long_numbers import LongNumbers
 from ascend_sim.viz.drawing.style import FONT_POINTS, LINE, MARGIN, SMALL_POINTS, Picture, tint
 from ascend_sim.viz.drawing.text import MONO, cut, fit, wrap
@@ -64,7 +64,7 @@ def interleaving(
     at = up_to("step", step, len(steps) - 1)
     holders = _holders(steps, _choose_arrays(steps, arrays), caches)
     rows = min(len(steps) - 1, MOST_ROWS)
-    outcome = wrap(shown.outcome, 8.7, FONT_POINTS, 3)
+    outcome = wrap(_outcome(shown), 8.7, FONT_POINTS, 3)
     cells_top = 1.1 + _ROW * rows + 0.1
     cells = sum(_CELL_ROW * len(names) + 0.25 for names in holders.values())
     numbers = _long_numbers(steps, holders)
@@ -116,6 +116,12 @@ def numbered_steps(shown: Interleaving) -> list[Step]:
         if step.actor != HOST or any(a != b for a, b in zip(*homes, strict=False)):
             steps.append(step)
     return steps
+
+
+def _outcome(shown: Interleaving) -> str:
+    """It quotes the message of the scenario's assertion, which a lesson may give in Chinese."""
+    quoted = str(shown.broken or "")
+    return shown.outcome.replace(quoted, as_label(quoted))
 
 
 def _choose_arrays(steps: list[Step], arrays: Sequence[str] | None) -> list[str]:

@@ -14,7 +14,6 @@ from ascend_sim.i18n import (
     Np_,
     Spelling,
     columns,
-    pad_left,
     tr,
     trn,
 )
@@ -28,6 +27,7 @@ from ascend_sim.viz.drawing.arguments import RunLike, as_run, finite
 from ascend_sim.viz.drawing.fallback import as_label, legible
 from ascend_sim.viz.drawing.faults import fault_of, remarks_height, write_remarks
 from ascend_sim.viz.drawing.style import COLOURS, LANES, LINE, MARGIN, SMALL_POINTS, TITLES, Picture
+from ascend_sim.viz.drawing.table import Column, write_cells
 from ascend_sim.viz.drawing.text import (
     MONO,
     advance,
@@ -51,6 +51,7 @@ PARTS = [(TITLES[pipe], COLOURS[pipe]) for pipe in LANES]
 PARTS.insert(1, (N_("S, stalled on a cache miss"), MISS_COLOUR))
 CYCLES = Np_("unit", "cycles")
 _CODE_INCHES = 4.9
+_Cells = list[tuple[str, Column]]
 
 
 @legible
@@ -100,8 +101,8 @@ def draw_lines(
     totals = cycles.sum(axis=1)
 
     rest = trn("({count:,} other line)", "({count:,} other lines)", len(others))
-    texts = _source_texts(run, chosen) + [rest] * bool(others)
-    longest = max((mono_width(text, SMALL_POINTS) for text in texts), default=0)
+    texts = _source_texts(run, chosen) + [[(rest, Column(0))]] * bool(others)
+    longest = max(map(_width_of, texts), default=0)
     left = MARGIN + max(longest, 2.4) + 0.15
     axes = picture.panel_at(left, down, 7.35 - left, rows_height(run, chosen))
     style.bare(axes)
@@ -119,7 +120,7 @@ def draw_lines(
     for row, total in enumerate(totals):
         level = down + ROW * (row + 0.5)
         look = {"color": colours[row], "family": MONO, "fontsize": SMALL_POINTS}
-        picture.write(MARGIN, level, texts[row], **look)
+        write_cells(picture, MARGIN, level, texts[row], **look)
         weight = "bold" if total == totals.max() > 0 else "normal"
         share = percent(total / (totals.sum() or 1))
         picture.write(8.38, level, figure(total), ha="right", fontweight=weight)
@@ -139,18 +140,23 @@ def _blamed(run: Run) -> set[Site]:
     return {site for _, site in fault.lines} if fault else set()
 
 
-def _source_texts(run: Run, chosen: list[LineCost]) -> list[str]:
+def _source_texts(run: Run, chosen: list[LineCost]) -> list[_Cells]:
     """Each line's number and text, with its cell or file if they are not all from one."""
     sites, blamed = [line.site for line in chosen], _blamed(run)
     several = len({site.place for site in sites}) > 1
     places = [line_name(site) if several else str(site.line) for site in sites]
     width = max(map(columns, places), default=0)
-    codes = [code_of(site, run.spelling) for site in sites]
-    room = int(_CODE_INCHES / advance("0", SMALL_POINTS, family=MONO))
+    room = int(_CODE_INCHES / advance("0", SMALL_POINTS, family=MONO)) - width
+    codes = (f"{'✖' if site in blamed else ' '} {code_of(site, run.spelling)}" for site in sites)
     return [
-        cut(f"{pad_left(place, width)}{'✖' if site in blamed else ' '} {code}", room)
-        for place, site, code in zip(places, sites, codes, strict=True)
+        [(place, Column(width, right=True)), (cut(code, room), Column(0))]
+        for place, code in zip(places, codes, strict=True)
     ]
+
+
+def _width_of(cells: _Cells) -> float:
+    *before, (last, _) = cells
+    return mono_width(" " * sum(column.width for _, column in before) + last, SMALL_POINTS)
 
 
 def line_name(site: Site) -> str:

@@ -143,7 +143,7 @@ def _buffer_name(region: Region) -> str:
     name = drawable(region.name)
     if name == str(region.name) or not region.site:
         return name
-    return tr("{name} (line {line})", name=name, line=region.site.line)
+    return str(Np_("a buffer", "{name} (line {line})", name=name, line=region.site.line))
 
 
 def _role_colour(region: Region, paler: bool) -> str:
