@@ -24,6 +24,7 @@ from ascend_sim.viz.widgets.descriptions import description_of
 from tests.support.languages import english_in
 from tests.support.notebook_cell import CellOutputs
 from tests.support.pictures import launch_tiled, subject
+from tests.support.thorough import one_quick_in
 from tests.viz.gallery import GALLERY, IDS, explored, stale
 
 pytestmark = pytest.mark.filterwarnings("error")  # matplotlib warns of a missing glyph
@@ -71,7 +72,7 @@ def test_a_chinese_picture_is_whole(name, caplog):
 
 
 @pytest.mark.usefixtures("font")
-@pytest.mark.parametrize("name", GALLERY)
+@pytest.mark.parametrize("name", one_quick_in(3, GALLERY))
 def test_no_text_bypasses_translation(name):
     with speaking("pseudo"):
         texts = texts_of(GALLERY[name]())
@@ -81,7 +82,7 @@ def test_no_text_bypasses_translation(name):
 
 
 @pytest.mark.usefixtures("no_font")
-@pytest.mark.parametrize("name", GALLERY)
+@pytest.mark.parametrize("name", one_quick_in(3, GALLERY))
 def test_with_no_font_a_picture_is_the_english_one(name):
     with speaking("zh"):
         picture = GALLERY[name]()
