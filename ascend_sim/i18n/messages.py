@@ -38,7 +38,9 @@ class Sentence(NamedTuple):
         if in_cpp and self.in_cpp:
             return catalogue().gettext(self.in_cpp)
         if self.plural:
-            return catalogue().ngettext(self.template, self.plural, 2 - (fields["count"] == 1))
+            return catalogue().ngettext(
+                self.template, self.plural, 1 if fields["count"] == 1 else 2
+            )
         if self.context:
             return catalogue().pgettext(self.context, self.template)
         return self.template and catalogue().gettext(self.template)

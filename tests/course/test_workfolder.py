@@ -57,7 +57,8 @@ def test_the_course_is_copied_with_outputs_cleared(course, work):
     prepared = prepare(work, course)
     assert (prepared.copied, prepared.kept) == (FILES, [])
     assert prepared.first_lesson == "notebooks/00_a.ipynb"
-    assert sorted(contents(work)) == [".ascend-sim/.gitignore", RECORD, ".gitignore", *FILES]
+    hidden = [".ascend-sim/.gitignore", ".ascend-sim/language", RECORD]
+    assert sorted(contents(work)) == [*hidden, ".gitignore", *FILES]
     assert contents(course) == originals
     for name in NOTEBOOKS:
         (cell,) = nbformat.read(work / name, as_version=4).cells

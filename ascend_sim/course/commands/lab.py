@@ -16,6 +16,7 @@ from ascend_sim.i18n.languages import VARIABLE
 # A lesson, its exercises and its solutions have one file name, so a style sheet labels their tabs.
 _STYLE = {"static_custom_path": [str(Path(__file__).with_name("lab_style"))]}
 TAB_LABELS = ("--LabApp.custom_css=True", f"--ServerApp.tornado_settings={_STYLE!r}")
+_CHINESE_DEFAULTS = Path(__file__).with_name("lab_chinese")
 
 
 def run(folder: str, flags: Sequence[str], edition: str | None) -> None:
@@ -57,8 +58,12 @@ def pass_on_the_language() -> None:
 
     os.environ[VARIABLE] = language()
     # JupyterLab has no flag for this, and its settings files are shared with the user's other work.
+    # So we change two defaults: the server's, for the menus, and the page's, for all the rest.
     for module in (settings_utils, translations_handler):
         vars(module)["SYS_LOCALE"] = "zh_CN" if language() == "zh" else "en"
+    if language() == "zh":
+        folders = [str(_CHINESE_DEFAULTS), os.environ.get("JUPYTER_CONFIG_PATH")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
 
 
 def serve(folder: Path, lesson: str, flags: Sequence[str]) -> None:

@@ -166,7 +166,7 @@ def _cell_width(cells: int) -> float:
 def _reached(now: Step, before: Step, holders: list[str]) -> list[str]:
     """The memory and the cache that a step went to. With no caches drawn, the memory."""
     home, block = holders[0], now.actor.split(".")[0] if now.actor[0] == "b" else "b0"
-    cache = f"{block} {_CACHE_ON_THE_WAY.get(now.op)}"
+    cache = block + " " + _CACHE_ON_THE_WAY.get(now.op, "")  # a key: an f-string would translate it
 
     def is_cached(step: Step) -> bool:
         copy = step.memory.get(now.array or "", {}).get(cache)
