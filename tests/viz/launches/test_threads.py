@@ -5,6 +5,7 @@ import pytest
 
 import ascend_sim as asc
 from ascend_sim import viz
+from ascend_sim.i18n import speaking
 from tests.support.pictures import bound, read_numbers, rectangles
 
 simt = asc.simt
@@ -146,6 +147,9 @@ def test_a_step_is_outlined_in_the_memory_or_cache_that_it_went_to(blocks):
     for step, rows in enumerate([[], *by_threads, [gm, scalar], [scalar], [scalar]]):
         assert outlined(viz.interleaving(replay, step, caches=True)) == rows, step
     assert outlined(viz.interleaving(replay, 3)) == [gm]
+    with speaking("zh"):  # the scalar cache has another name, and is still the one that is reached
+        (row,) = outlined(viz.interleaving(replay, step, caches=True))
+    assert "GM" not in row
 
 
 def test_an_interleaving_lists_long_numbers_in_full():
