@@ -64,7 +64,7 @@ def test_chinese_has_a_space_only_beside_latin_and_never_changes_a_value():
         assert str(N_("Lessons 00 to 16 need none.") + N_("block {block}", block="x")).endswith(
             "。逻辑核 x"
         )
-        assert as_ranges([0, 1, 5]) == "0-1、5"
+        assert as_ranges([0, 1, 5]) == "0～1、5"
 
 
 @pytest.mark.parametrize("name", ["fr", "", None, 1])

@@ -1,13 +1,7 @@
 """What the program says, in the language that was chosen. `docs/translating.md` has the rules."""
 
 from ascend_sim.i18n.columns import columns, fold, pad_left, pad_right
-from ascend_sim.i18n.languages import (
-    LANGUAGES,
-    language,
-    set_language,
-    speaking,
-    translated,
-)
+from ascend_sim.i18n.languages import LANGUAGES, language, set_language, speaking, translated
 from ascend_sim.i18n.messages import (
     N_,
     PYTHON,

@@ -148,5 +148,8 @@ def as_ranges(numbers: Iterable[int]) -> str:
             runs[-1][1] = number
         else:
             runs.append([number, number])
-    spans = [str(low) if low == high else f"{low}-{high}" for low, high in runs[:_RANGES_LISTED]]
+    spans = [
+        str(low) if low == high else tr("{low}-{high}", low=low, high=high)
+        for low, high in runs[:_RANGES_LISTED]
+    ]
     return listed(spans + ["..."] * (len(runs) > _RANGES_LISTED))

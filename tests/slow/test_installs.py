@@ -16,6 +16,14 @@ from tests.support.rig import EXERCISES, ROOT, SOLVED, linux, marks, no_index, o
 PYTHON = "{}.{}".format(*sys.version_info)
 # Text that is read or written in the locale's encoding, ASCII here, fails.
 ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+COLUMNS_OF_CHINESE = """pre => {
+    const width = character => {
+        const span = pre.appendChild(document.createElement('span'));
+        span.textContent = character.repeat(20);
+        return span.style.display = 'inline-block', span.offsetWidth;
+    };
+    return width('核') / width('x');
+}"""
 
 
 @pytest.fixture(scope="module", params=["offline", "git"])
@@ -63,6 +71,8 @@ def test_a_lesson_runs_in_chinese_and_a_wrong_answer_is_explained_in_it(
         with opened(server, f"notebooks/{name}") as page:
             expect(page.locator(".lm-MenuBar-itemLabel").first).to_have_text("文件")
             assert run_all(page) == []
+            printed = page.locator(".jp-OutputArea-output pre").first
+            assert printed.evaluate(COLUMNS_OF_CHINESE) == pytest.approx(2, abs=0.03)
             count = page.locator(".asc-saved").count()
             reload_page(page)
             panel = live_panels(page, expect, count)[0]

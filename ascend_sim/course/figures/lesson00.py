@@ -3,9 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from ascend_sim import viz
-from ascend_sim.i18n import (
-    N_,
-)
+from ascend_sim.i18n import N_
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture
 

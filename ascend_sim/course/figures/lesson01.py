@@ -7,11 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim import hashing
-from ascend_sim.i18n import (
-    N_,
-    pad_left,
-    pad_right,
-)
+from ascend_sim.i18n import N_, pad_left, pad_right
 from ascend_sim.trace.names import made_up_name
 
 Keys = NDArray[Any]

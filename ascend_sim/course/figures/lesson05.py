@@ -6,9 +6,7 @@ from typing import Any
 import ascend_sim as asc
 from ascend_sim import datasets
 from ascend_sim.course.helpers import VECIN, VECOUT, gm_tensor, load, my_share, queue, store
-from ascend_sim.i18n import (
-    N_,
-)
+from ascend_sim.i18n import N_
 from ascend_sim.trace.names import made_up_name
 
 LARGE, SMALL, TILE = 2**22, 1000, 4096

@@ -10,11 +10,7 @@ from numpy.typing import NDArray
 import ascend_sim as asc
 from ascend_sim import viz
 from ascend_sim.course.helpers import VECIN, VECOUT, gm_tensor, load, queue, store
-from ascend_sim.i18n import (
-    N_,
-    Nn_,
-    Np_,
-)
+from ascend_sim.i18n import N_, Nn_, Np_
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture

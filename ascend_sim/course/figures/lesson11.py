@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ascend_sim as asc
-from ascend_sim.i18n import (
-    tr,
-)
+from ascend_sim.i18n import tr
 from ascend_sim.lang.simt.vector_functions import VectorFunction
 from ascend_sim.runtime.address import GlobalAddress
 

@@ -8,10 +8,7 @@ from numpy.typing import NDArray
 
 import ascend_sim as asc
 from ascend_sim import datasets, hashing, ops, viz
-from ascend_sim.i18n import (
-    N_,
-    tr,
-)
+from ascend_sim.i18n import N_, tr
 from ascend_sim.runtime.launch import Kernel
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture

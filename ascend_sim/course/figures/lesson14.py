@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim import viz
-from ascend_sim.i18n import (
-    N_,
-)
+from ascend_sim.i18n import N_
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.style import Picture

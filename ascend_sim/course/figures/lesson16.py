@@ -4,9 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ascend_sim import viz
-from ascend_sim.i18n import (
-    N_,
-)
+from ascend_sim.i18n import N_
 from ascend_sim.runtime.settings import Simulation
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing.fallback import as_label

@@ -6,10 +6,7 @@ from typing import NamedTuple
 from ascend_sim import cpp
 from ascend_sim.cpp.kernel import CppKernel
 from ascend_sim.display.html import templates
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-)
+from ascend_sim.i18n import N_, Np_
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_LABELS
 from ascend_sim.trace.records import Instruction, ScalarOps

@@ -12,12 +12,7 @@ from ascend_sim.course.checks.comparing import Tolerance
 from ascend_sim.course.checks.exercise import Array
 from ascend_sim.course.helpers import VECIN, VECOUT, gm_tensor, load, queue, scratch, store
 from ascend_sim.display.palette import BLUE, FAINT, FAULT, INK, ORANGE
-from ascend_sim.i18n import (
-    N_,
-    Message,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Message, Np_, tr
 from ascend_sim.machine.dtypes import as_dtype
 from ascend_sim.runtime.address import GlobalAddress
 from ascend_sim.trace.pipes import MTE3

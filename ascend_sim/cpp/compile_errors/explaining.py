@@ -111,7 +111,7 @@ class Explainer:
         if place.line not in found:
             return None
         pairs = [
-            f"{each} -> {meant}"
+            tr("{typed} -> {meant}", typed=each, meant=meant)
             if (meant := meant_by(each) or "").strip()
             else f"U+{ord(each):04X}"
             for each in found.pop(place.line)

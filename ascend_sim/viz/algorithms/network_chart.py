@@ -9,13 +9,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.display.palette import BLUE, FAINT, FAULT, GREY, INK, MUTED, YELLOW
-from ascend_sim.i18n import (
-    N_,
-    Message,
-    Nn_,
-    tr,
-    trn,
-)
+from ascend_sim.i18n import N_, Message, Nn_, tr, trn
 from ascend_sim.viz.algorithms import stages
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to

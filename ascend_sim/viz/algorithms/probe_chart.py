@@ -5,11 +5,7 @@ from numpy.typing import ArrayLike
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.display.palette import BLUE, FAINT, INK, SKY, VERMILION
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Np_, tr
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.fallback import legible
 from ascend_sim.viz.drawing.style import MARGIN, Picture

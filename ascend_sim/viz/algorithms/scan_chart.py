@@ -8,12 +8,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.display.palette import BLUE, FAULT, GREEN, GREY, INK, MUTED, PALE
-from ascend_sim.i18n import (
-    N_,
-    Nn_,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Nn_, Np_, tr
 from ascend_sim.viz.algorithms import stages
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import up_to

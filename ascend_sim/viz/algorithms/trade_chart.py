@@ -6,10 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ascend_sim.display.palette import BLUE, GREEN, INK, VERMILION
-from ascend_sim.i18n import (
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import Np_, tr
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import check_entries, floats
 from ascend_sim.viz.drawing.fallback import as_label, legible

@@ -8,12 +8,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from ascend_sim.display.palette import FAINT, FAULT, FILL_COLOURS, GREY, MUTED, PALE
-from ascend_sim.i18n import (
-    N_,
-    Nn_,
-    listed,
-    tr,
-)
+from ascend_sim.i18n import N_, Nn_, listed, tr
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.diagram import Diagram

@@ -3,11 +3,7 @@
 import numpy as np
 
 from ascend_sim.display.palette import FAINT, FAULT, GREY, INK, MUTED, PALE, YELLOW
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Np_, tr
 from ascend_sim.machine.chips import (
     BLOCK_BYTES,
     BLOCKS_PER_REPEAT,

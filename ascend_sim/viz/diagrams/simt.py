@@ -3,11 +3,7 @@
 from matplotlib.collections import LineCollection
 
 from ascend_sim.display.palette import GREY, INK, MUTED, ORANGE
-from ascend_sim.i18n import (
-    listed,
-    tr,
-    trn,
-)
+from ascend_sim.i18n import listed, tr, trn
 from ascend_sim.machine.chips import CHIPS, KIB, MIB, SIMT_LINE_BYTES, WARP_THREADS
 from ascend_sim.runtime.run import Run
 from ascend_sim.timing.warps import warps_of

@@ -9,10 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascend_sim.arguments import whole_number
-from ascend_sim.i18n import (
-    N_,
-    tr,
-)
+from ascend_sim.i18n import N_, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing.fallback import as_label
 from ascend_sim.viz.drawing.faults import fault_of

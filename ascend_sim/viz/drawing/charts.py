@@ -10,10 +10,7 @@ from matplotlib.ticker import LogLocator, NullLocator
 from numpy.typing import ArrayLike, NDArray
 
 from ascend_sim.display.palette import BLUE, CURVE_COLOURS, FAINT, FAULT, MUTED
-from ascend_sim.i18n import (
-    N_,
-    tr,
-)
+from ascend_sim.i18n import N_, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run, check_entries, finite, floats

@@ -11,11 +11,7 @@ from ascend_sim import hashing
 from ascend_sim.arguments import whole_number
 from ascend_sim.display.palette import BLUE, FAINT, MUTED, VERMILION
 from ascend_sim.hashing.quality import HashFunction
-from ascend_sim.i18n import (
-    columns,
-    tr,
-    trn,
-)
+from ascend_sim.i18n import columns, tr, trn
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import check_entries
 from ascend_sim.viz.drawing.fallback import as_label, legible

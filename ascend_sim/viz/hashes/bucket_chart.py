@@ -12,13 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ascend_sim.display.palette import BLUE, FAULT, GREEN, INK, MUTED, ORANGE, SKY
 from ascend_sim.hashing.chance import chi_square_range, load_distribution, load_range
 from ascend_sim.hashing.quality import MAX_BUCKETS, bucket_count, chi_square_of_loads
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    listed,
-    tr,
-    trn,
-)
+from ascend_sim.i18n import N_, Np_, listed, tr, trn
 from ascend_sim.viz.drawing import style, wording
 from ascend_sim.viz.drawing.fallback import as_label, legible
 from ascend_sim.viz.drawing.style import BASELINE, FONT_POINTS, MARGIN, Picture

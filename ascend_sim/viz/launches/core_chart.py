@@ -6,11 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ascend_sim.display.palette import FAINT, FAULT, INK
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Np_, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run

@@ -3,9 +3,7 @@
 from matplotlib.patches import Rectangle
 
 from ascend_sim.display.palette import MUTED, PALE
-from ascend_sim.i18n import (
-    tr,
-)
+from ascend_sim.i18n import tr
 from ascend_sim.profiler.measurements import WaitCost
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_LABELS, PIPE_NAMES

@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.display.palette import FAULT, GREEN, GREY, INK, MUTED, ORANGE, PURPLE, SKY
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Np_, tr
 from ascend_sim.machine.chips import BLOCK_BYTES
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.footprints import Elements, Footprints, Touch

@@ -6,10 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ascend_sim.display.palette import BLUE, GREEN, GREY, INK, SKY
-from ascend_sim.i18n import (
-    listed,
-    tr,
-)
+from ascend_sim.i18n import listed, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.accesses import POLL, READ
 from ascend_sim.trace.regions import UB, Region

@@ -17,12 +17,7 @@ from ascend_sim.display.palette import (
 )
 from ascend_sim.explorer.interleaving import HOST, Interleaving, Step
 from ascend_sim.explorer.search import Exploration
-from ascend_sim.i18n import (
-    N_,
-    PYTHON,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, PYTHON, Np_, tr
 from ascend_sim.trace.accesses import AccessKind
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing import style

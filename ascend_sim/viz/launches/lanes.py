@@ -9,11 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from ascend_sim.display.palette import FAINT, FAULT, INK, MUTED, PALE
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Np_, tr
 from ascend_sim.profiler.measurements import WORKING
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_LABELS, S, V
@@ -174,7 +170,7 @@ class PipeLanes:
             return [op]
         return [
             tr("tile {tile}: {call}", tile=tile, call=op),
-            *([f"{tile}: {op}"] if pipe == V else []),
+            *([tr("{label}: {value}", label=tile, value=op)] if pipe == V else []),
         ]
 
     def _waits(self) -> None:

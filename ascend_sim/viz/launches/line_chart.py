@@ -7,16 +7,7 @@ import numpy as np
 
 from ascend_sim.arguments import whole_number
 from ascend_sim.display.palette import FAULT, INK, MUTED
-from ascend_sim.i18n import (
-    N_,
-    PYTHON,
-    Message,
-    Np_,
-    Spelling,
-    columns,
-    tr,
-    trn,
-)
+from ascend_sim.i18n import N_, PYTHON, Message, Np_, Spelling, columns, tr, trn
 from ascend_sim.profiler.measurements import LineCost
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import PIPE_NAMES, S

@@ -3,10 +3,7 @@
 from matplotlib.axes import Axes
 
 from ascend_sim.display.palette import FAULT, GREY, SKY
-from ascend_sim.i18n import (
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import Np_, tr
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing import style

@@ -7,12 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ascend_sim.display.palette import FAINT, FAULT, MUTED
-from ascend_sim.i18n import (
-    N_,
-    Message,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Message, Np_, tr
 from ascend_sim.profiler.roofline import Carrier, RooflinePoint, roofline_point
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunsLike, as_runs

@@ -10,12 +10,7 @@ from matplotlib.colors import to_hex
 
 from ascend_sim.aicpu.run import Cost, CpuRun, Stretch
 from ascend_sim.display.palette import FAULT, GREY, INK, MUTED
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    tr,
-    trn,
-)
+from ascend_sim.i18n import N_, Np_, tr, trn
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.arguments import RunLike, as_run
 from ascend_sim.viz.drawing.fallback import legible

@@ -7,12 +7,7 @@ from matplotlib.axes import Axes
 
 from ascend_sim.diagnostics.findings import Kind
 from ascend_sim.display.palette import FAULT, INK, MUTED, PURPLE, SKY
-from ascend_sim.i18n import (
-    N_,
-    Nn_,
-    Np_,
-    tr,
-)
+from ascend_sim.i18n import N_, Nn_, Np_, tr
 from ascend_sim.machine.chips import KIB
 from ascend_sim.runtime.run import Run
 from ascend_sim.trace.pipes import MTE2, MTE3, PIPE_LABELS, V

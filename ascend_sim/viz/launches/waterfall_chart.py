@@ -6,11 +6,7 @@ from typing import Any
 import numpy as np
 
 from ascend_sim.display.palette import GREEN, GREY, PURPLE
-from ascend_sim.i18n import (
-    N_,
-    Message,
-    tr,
-)
+from ascend_sim.i18n import N_, Message, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.runtime.settings import Simulation
 from ascend_sim.viz.drawing import style
@@ -67,7 +63,8 @@ def waterfall(versions: Mapping[Any, Any]) -> Picture:
                 now += run.duration_us
             level = 0.35 + _ROW * (row + 0.5)
             picture.write(_LEFT - 0.1, level, stage, room=_LEFT - 0.1 - MARGIN, ha="right")
-            words = f"  {figure(now - began)} µs, {percent((now - began) / (total or 1))}"
+            share = percent((now - began) / (total or 1))
+            words = "  " + tr("{time} µs, {share}", time=figure(now - began), share=share)
             style.label(axes, now, row + 0.5, words, ha="left")
             row += 1
         row += 0.2

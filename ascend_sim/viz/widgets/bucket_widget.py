@@ -10,11 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ascend_sim import hashing
 from ascend_sim.hashing.functions import key_bits
 from ascend_sim.hashing.quality import HashFunction, hashes_of
-from ascend_sim.i18n import (
-    N_,
-    language,
-    tr,
-)
+from ascend_sim.i18n import N_, language, tr
 from ascend_sim.trace.names import made_up_name
 from ascend_sim.viz.drawing import style
 from ascend_sim.viz.drawing.fallback import legible

@@ -8,12 +8,7 @@ import ipywidgets as widgets
 
 from ascend_sim.explorer.interleaving import Interleaving
 from ascend_sim.explorer.search import Exploration
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    fold,
-    tr,
-)
+from ascend_sim.i18n import N_, Np_, fold, tr
 from ascend_sim.runtime.run import Run
 from ascend_sim.viz.drawing.arguments import RunLike, RunsLike, as_run, as_runs, choose_block
 from ascend_sim.viz.drawing.faults import fault_of

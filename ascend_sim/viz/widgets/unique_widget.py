@@ -8,12 +8,7 @@ import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ascend_sim.i18n import (
-    N_,
-    Np_,
-    joined,
-    tr,
-)
+from ascend_sim.i18n import N_, Np_, joined, tr
 from ascend_sim.viz.algorithms.unique_chart import MOST_IDS, STAGES, unique_stages
 from ascend_sim.viz.drawing.text import shortened
 from ascend_sim.viz.widgets.controls import described
