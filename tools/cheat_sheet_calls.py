@@ -33,8 +33,8 @@ NO_UNIT = """
     address args auto_sync axis buf buffer cal_index chip choices cmp_mode concat dcci_dst dim dst
     dst_index dst_value dtype entire_type event event_id expected first format function gm_workspace
     high_performance high_precision id is_exhausted_suspension is_full_sort is_reuse_source
-    is_set_mask launch max_schedules max_steps mode new order padding_value pattern pipe pos
-    preemptions progress que reduce_mode reduce_type round_mode sanitize scalar scalar_value
+    is_set_mask language launch max_schedules max_steps mode new order padding_value pattern pipe
+    pos preemptions progress que reduce_mode reduce_type round_mode sanitize scalar scalar_value
     scenario schedule seed sel_mask sel_mode shared_tmp_buffer sort_list src src0 src1 src1_pattern
     src1_scalar src_inner_pad strict temp_buffer tensor tmp ub_workspace valid_bit value values
     warm_l2 x y
@@ -364,7 +364,7 @@ FAMILIES = [
         [
             Call("jit", ascend_c="`__global__ __aicore__`", does="Mark a kernel, or its helper"),
             Call("empty", ascend_c="aclrtMalloc"),
-            *_each("simulate search explore replay"),
+            *_each("simulate search explore replay set_language"),
         ],
     ),
 ]

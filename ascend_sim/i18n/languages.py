@@ -24,7 +24,7 @@ def language() -> str:
 
 
 def set_language(language: str) -> None:
-    """Give messages, hints, pictures and controls in "zh" (Chinese) or "en" from now on."""
+    """Give messages, hints, pictures and controls in "zh", for Chinese, or in "en" from now on."""
     global _current
     _current = language_named(language)
 

@@ -48,10 +48,10 @@ def as_keys(keys: Any, name: str = "keys") -> NDArray[np.int64]:
             cure = N_("a float cannot hold a 64-bit ID, so keep IDs as integers from the start")
         raise TypeError(
             tr(
-                "{name} must be integers, not {dtype}: {cure}",
+                "{name} must be integers, not {dtype}: {fix}",
                 name=name,
                 dtype=array.dtype,
-                cure=cure,
+                fix=cure,
             )
         )
     if array.ndim != 1:

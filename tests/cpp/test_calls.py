@@ -17,7 +17,7 @@ NOT_FROM_CPP = {
     "C++ has its own": "ceildiv",
 }
 # Other tests run these, which need more than one statement on the usual buffers.
-ELSEWHERE = "get_block_idx get_block_num printf reset"
+ELSEWHERE = "get_block_idx get_block_num printf reset set_language"
 
 
 @pytest.fixture(scope="module")

@@ -15,6 +15,7 @@ from tests.support import cpp_course as lesson
 from tests.support.classroom import commonest_failures, put_all, table
 from tests.support.cpp_course import ID, NAME, saved
 from tests.support.no_compiler import without_a_compiler
+from tests.support.thorough import thorough
 
 IN_A_HEADER = lesson.RIGHT.replace("#define WIDTH tiling.width", '#include "width.h"')
 COMPILER_BREAKS = "import os; from ascend_sim import cpp; os.environ['CXX'] = 'no-such-compiler'"
@@ -126,6 +127,7 @@ def test_accidents_are_named_and_leave_nothing_behind(run, course, tmp_path):
     assert not [each for each in environments if each.get("COURSE_TEST") == str(tmp_path)]
 
 
+@thorough
 def test_with_no_compiler_nothing_counts_as_a_failure(run, course, tmp_path):
     machine = without_a_compiler(tmp_path, course)
     in_python = classroom.notebook(IN_THE_WRONG_LANGUAGE)

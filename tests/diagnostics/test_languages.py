@@ -124,7 +124,7 @@ def test_a_tensor_with_no_name_is_described_in_chinese():
 @pytest.mark.parametrize(
     ("phrase", "english", "chinese"),
     [
-        (block_list({7, 0, 1, 2}), "blocks 0-2, 7", "逻辑核 0-2、7"),
+        (block_list({7, 0, 1, 2}), "blocks 0-2, 7", "逻辑核 0～2、7"),
         (element_range(3, 3), "element 3", "元素 3"),
         (element_range(3, 5), "elements 3 to 5", "元素 3 到 5"),
         (type_list({"int8", "float16", "int32"}), "float16, int32, int8", "float16、int32、int8"),

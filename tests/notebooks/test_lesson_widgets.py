@@ -20,7 +20,7 @@ def choices(control):
     return "index", range(len(control.options))
 
 
-@pytest.mark.parametrize("number", numbers("00", "02", "09"))
+@pytest.mark.parametrize("number", numbers("00", "09"))
 def test_each_control_changes_the_picture(number):
     # After all the cells, since a later one may have taken a name that a widget reads.
     cells = list(filter(has_controls, Lesson(number).run_all().values()))

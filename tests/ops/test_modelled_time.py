@@ -34,14 +34,14 @@ def test_one_vector_unit_beats_one_scalar_unit(name, chip):
 @pytest.mark.parametrize(
     ("name", "n"),
     [
-        *(("hash_bucket", 4096), ("cumsum", 8192), ("sparse_update", 512)),
+        *(("hash_bucket", 4096), ("cumsum", 8192)),
         *(("sort", 64), ("unique", 64)),
         *(
             pytest.param(name, n, marks=thorough)
             for name in ("sort", "unique")
             for n in (256, 8192)
         ),
-        pytest.param("sparse_update", 2048, marks=thorough),
+        *(pytest.param("sparse_update", n, marks=thorough) for n in (512, 2048)),
     ],
 )
 def test_an_operator_beats_the_best_number_of_scalar_units(name, n):

@@ -95,7 +95,7 @@ def trying(case: Text, faults: Mapping[Cause, Text] | None = None) -> Iterator[N
             problem = N_("Your shape inference raised {raised}: {error}")
         lines = [heading, problem.text({"raised": raised, "error": error}), *places_of(error)[:4]]
         if cure := error_hints.advice(error):
-            lines.append(tr("Fix: {cure}", cure=cure))
+            lines.append(tr("Fix: {text}", text=cure))
         raise CheckFailed("\n".join(lines), cause=Cause.EXCEPTION, raised=raised) from None
 
 

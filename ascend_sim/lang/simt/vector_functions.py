@@ -35,7 +35,7 @@ class VectorFunction:
         call = f"asc.vf_call({self.__name__}{', threads' * self.simt}, ...)"
         cure = N_("start it from a kernel, with {call}.", call=call)
         if who_is_running() is None:
-            raise TypeError(tr("a vector function does not run on the host: {cure}", cure=cure))
+            raise TypeError(tr("a vector function does not run on the host: {fix}", fix=cure))
         if self.simt and type(actor := current_actor()) is not Thread:
             actor.reject(N_("{name} is called with no threads.", name=self.__name__), cure)
         vf_call(self, *args)

@@ -34,6 +34,7 @@ from tests.support.classroom import (
     zipped,
 )
 from tests.support.solutions import ROOT, run_source
+from tests.support.thorough import thorough
 
 SEED = 41
 GOOD = notebook()
@@ -179,6 +180,9 @@ CLASS = {
     "zip.zip": (zipped({f"work\\exercises\\{NAME}": GOOD, f"__MACOSX/._{NAME}": b"\0"}), 1, 1, ""),
     "torn.zip": (zipped({NAME: GOOD})[:-40], 0, 0, "cut short"),
 }  # fmt: skip
+
+
+pytestmark = thorough  # grading the class takes a minute
 
 
 @pytest.fixture(scope="module")

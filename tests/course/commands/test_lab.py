@@ -13,6 +13,7 @@ from lab_browser import free_port, running_lab
 
 from ascend_sim.course import cli
 from ascend_sim.course.commands import lab
+from tests.support.thorough import quick_and_thorough
 
 
 def ask(server, path, *, token=True, method="GET"):
@@ -107,7 +108,7 @@ def test_the_kernel_is_this_python(server):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", quick_and_thorough([signal.SIGINT], [signal.SIGTERM]))
 def test_stopping_the_command_stops_the_server_and_its_kernels(stop, tmp_path):
     with running_lab([str(tmp_path / "work")], tmp_path) as server:
         assert ask(server, "/api/kernels", method="POST")[0].status == 201

@@ -13,6 +13,7 @@ def server(expect, tmp_path_factory):
         yield server
 
 
+@thorough
 def test_the_first_page_is_lesson_00_with_no_outputs(server, expect):
     with opened(server) as page:
         expect(page.locator(".jp-Notebook h1").first).to_contain_text("00 ·", timeout=30_000)

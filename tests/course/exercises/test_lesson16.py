@@ -10,6 +10,7 @@ import pytest
 import ascend_sim as asc
 from ascend_sim import datasets
 from tests.support.solutions import ROOT, run_source, solution
+from tests.support.thorough import thorough
 
 
 @cache
@@ -56,6 +57,7 @@ def test_each_version_on_an_id_file(text, tmp_path):
     assert np.array_equal(out, table[rows]) and np.array_equal(stepped, updated)
 
 
+@thorough
 def test_the_tuned_form_is_faster_whatever_the_guessed_64_bit_factor():
     names = lesson()
     for factor in (1, 4):

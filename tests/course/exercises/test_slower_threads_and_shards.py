@@ -6,6 +6,7 @@ from ascend_sim.course import check, last_run
 from ascend_sim.course.exercises import catalogue
 from tests.support.answers import edited
 from tests.support.clean_runs import no_warnings
+from tests.support.thorough import thorough
 
 SLOWER = {
     "416 threads": ("11.3", "copy_rows, 2048", "copy_rows, 416", "bronze"),
@@ -30,6 +31,7 @@ BUFFERS_OF_A_PIPE = """\
 """
 
 
+@thorough
 @pytest.mark.parametrize(("exercise_id", "old", "new", "medal"), SLOWER.values(), ids=SLOWER)
 def test_a_slower_answer_keeps_its_medal(exercise_id, old, new, medal):
     result = check(exercise_id, edited(exercise_id, old, new))

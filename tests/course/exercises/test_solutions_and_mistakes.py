@@ -22,7 +22,7 @@ from tests.support.answers import (
     solved,
 )
 from tests.support.clean_runs import no_warnings
-from tests.support.thorough import thorough
+from tests.support.thorough import one_quick_in, thorough
 
 TIMED = [name for name, entry in catalogue().items() if entry.budget]
 BOTTLENECKS = {
@@ -67,7 +67,9 @@ def test_the_stored_reference_is_the_solutions_time(exercise_id):
     assert stored == pytest.approx(last_run().cycles, rel=0.002)
 
 
-@pytest.mark.parametrize("exercise_id", WHERE)
+@pytest.mark.parametrize(
+    "exercise_id", [*(name for name in WHERE if name not in TIMED), *one_quick_in(4, TIMED)]
+)
 def test_the_untouched_exercise_fails(exercise_id):
     error = failed_check(exercise_id, answer(given, exercise_id))
     message = str(error)
@@ -89,7 +91,7 @@ def test_a_likely_mistake_gets_a_useful_message(exercise_id, attempt, words):
     assert words in failure(exercise_id, attempted(exercise_id, attempt))
 
 
-@pytest.mark.parametrize(("exercise_id", "attempt", "medal"), list(attempts.cases("RIGHT", 1)))
+@pytest.mark.parametrize(("exercise_id", "attempt", "medal"), list(attempts.cases("RIGHT", 0)))
 def test_another_answer_earns_a_fair_medal(exercise_id, attempt, medal):
     assert check(exercise_id, attempted(exercise_id, attempt)).medal == medal
 

@@ -147,9 +147,10 @@ def test_a_step_is_outlined_in_the_memory_or_cache_that_it_went_to(blocks):
     for step, rows in enumerate([[], *by_threads, [gm, scalar], [scalar], [scalar]]):
         assert outlined(viz.interleaving(replay, step, caches=True)) == rows, step
     assert outlined(viz.interleaving(replay, 3)) == [gm]
+    english = rectangles(viz.interleaving(replay, step, caches=True).axes[0], "touched")
     with speaking("zh"):  # the scalar cache has another name, and is still the one that is reached
-        (row,) = outlined(viz.interleaving(replay, step, caches=True))
-    assert "GM" not in row
+        chinese = rectangles(viz.interleaving(replay, step, caches=True).axes[0], "touched")
+    assert np.allclose(chinese[:, 2:], english[:, 2:])
 
 
 def test_an_interleaving_lists_long_numbers_in_full():
