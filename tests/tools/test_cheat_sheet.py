@@ -56,7 +56,7 @@ def test_every_public_call_has_a_row_with_all_its_arguments():
         named = set(re.findall(r"(?<![*=\w])\w+", arguments)) - {"self"}
         assert named <= set(listed), name
     host_only = {name for name, row in CALLS.items() if row["Ascend C"] == "none"}
-    assert host_only == {"simulate", "search", "explore", "replay"}
+    assert host_only == {"simulate", "search", "explore", "replay", "set_language"}
 
 
 def test_every_structure_shows_its_fields_in_order():
