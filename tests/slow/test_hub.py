@@ -160,7 +160,7 @@ def test_a_learner_runs_the_first_lesson(name, pages, machine, expect):
         assert '"ename"' not in notebook and time.monotonic() < deadline
     assert '"image/png"' in notebook and '"ename"' not in notebook
 
-    (server,) = processes(machine, name, "jupyterhub.singleuser")
+    (server,) = processes(machine, name, "learner_server.py")
     peak = peak_mb(machine.run("cat", f"/proc/{server}/status"))
     print(f"a server's peak: {peak} MB", machine.run("ps", "-eo", "rss,user,comm"), sep="\n")
     assert peak < SERVER_MB
