@@ -16,7 +16,8 @@ from tests.support.rig import EXERCISES, ROOT, SOLVED, linux, marks, no_index, o
 PYTHON = "{}.{}".format(*sys.version_info)
 # Text that is read or written in the locale's encoding, ASCII here, fails.
 ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-COLUMNS_OF_CHINESE = """pre => {
+COLUMNS_OF_CHINESE = """async pre => {
+    await document.fonts.load(`1em ${getComputedStyle(pre).fontFamily.split(',')[0]}`, '核');
     const width = character => {
         const span = pre.appendChild(document.createElement('span'));
         span.textContent = character.repeat(20);

@@ -1,6 +1,7 @@
 """Run the code of a solution or exercise notebook, so that tests can check what it defines."""
 
 import ast
+import atexit
 import json
 import linecache
 from contextlib import chdir, nullcontext
@@ -35,6 +36,7 @@ def _own_folder(namespace):
     """So that tests share no files, and leave none behind."""
     if OWN_FOLDER not in namespace:
         namespace[OWN_FOLDER] = TemporaryDirectory(prefix="ascend-sim-test-")
+        atexit.register(namespace[OWN_FOLDER].cleanup)  # or garbage collection warns in some test
     return namespace[OWN_FOLDER].name
 
 
