@@ -88,7 +88,7 @@ def test_a_lesson_runs_in_chinese_and_a_wrong_answer_is_explained_in_it(
         exercises.write_text(json.dumps(notebook), encoding="utf-8")
         with opened(server, f"exercises/{name}") as page:
             (error,) = run_all(page)
-    assert "[race]" in error and "修复方法：" in error and "Fix" not in error
+    assert "[queue]" in error and "修复方法：" in error and "Fix" not in error
     said = run(venv / "ascend-sim", "doctor", "--lang", "zh", cwd=tmp_path)
     assert re.search("正常 +字体", said)
 
