@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ascend_sim.course.originals import edition_of
-from ascend_sim.course.whole_files import add_file, replace_file
+from ascend_sim.course.whole_files import update_record
 from ascend_sim.i18n.languages import LANGUAGES, VARIABLE, language_named
 
 RECORD = ".ascend-sim/language"
@@ -41,7 +41,4 @@ def of_a_folder(folder: Path) -> str | None:
 
 
 def remember(folder: Path, language: str) -> None:
-    path, content = folder / RECORD, f"{language}\n".encode()
-    if not path.is_file() or path.read_bytes() != content:
-        add_file(path.with_name(".gitignore"), b"*\n")
-        replace_file(path, content)
+    update_record(folder / RECORD, f"{language}\n".encode())

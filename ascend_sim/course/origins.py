@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from ascend_sim.course import cpp_cells
-from ascend_sim.course.whole_files import add_file, replace_file
+from ascend_sim.course.whole_files import update_record
 
 RECORD = ".ascend-sim/origins.json"
 RELEASES = Path(__file__).with_name("releases")
@@ -67,10 +67,7 @@ def recall(folder: Path, names: Iterable[str]) -> Origins:
 
 
 def remember(folder: Path, origins: Origins) -> None:
-    path, content = folder / RECORD, json.dumps({"format": _FORMAT, "files": origins}).encode()
-    if not path.is_file() or path.read_bytes() != content:
-        add_file(path.with_name(".gitignore"), b"*\n")
-        replace_file(path, content)
+    update_record(folder / RECORD, json.dumps({"format": _FORMAT, "files": origins}).encode())
 
 
 def _digest(content: bytes) -> str:

@@ -30,6 +30,13 @@ def replace_file(path: Path, content: bytes, only_if_still: bytes | None = None)
         return True
 
 
+def update_record(path: Path, content: bytes) -> None:
+    """Write a file of the course's own, if it has changed, in a folder that git ignores."""
+    if not path.is_file() or path.read_bytes() != content:
+        add_file(path.with_name(".gitignore"), b"*\n")
+        replace_file(path, content)
+
+
 def displace_file(path: Path, content: bytes, aside: Callable[[int], Path]) -> Path | None:
     """Write `path`. A file that was there moves to the first free `aside(n)`, which is returned."""
     with _staged(path, content) as staged:

@@ -1,7 +1,9 @@
 import pytest
 
 from ascend_sim.viz.drawing import fonts
+from ascend_sim.viz.widgets import panel
 from tests.conftest import unavailable
+from tests.support.notebook_cell import CellOutputs
 
 
 @pytest.fixture
@@ -13,3 +15,10 @@ def font():
 @pytest.fixture
 def no_font(monkeypatch):
     monkeypatch.setattr(fonts, "_found", lambda: None)
+
+
+@pytest.fixture
+def cell(monkeypatch):
+    cell = CellOutputs()
+    monkeypatch.setattr(panel, "display", cell.display)
+    return cell

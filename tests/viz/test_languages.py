@@ -19,10 +19,8 @@ from ascend_sim.i18n import speaking
 from ascend_sim.viz.drawing import fallback, fonts
 from ascend_sim.viz.drawing.style import Picture
 from ascend_sim.viz.drawing.text import text_width, wrap
-from ascend_sim.viz.widgets import panel
 from ascend_sim.viz.widgets.descriptions import description_of
 from tests.support.languages import english_in
-from tests.support.notebook_cell import CellOutputs
 from tests.support.pictures import launch_tiled, subject
 from tests.support.thorough import one_quick_in
 from tests.viz.gallery import GALLERY, IDS, explored, stale
@@ -98,13 +96,6 @@ def test_with_no_font_errors_and_controls_stay_chinese(cell):
     assert caught.value.__context__ is None
     assert "分块长度" in cell.controls[0].description and HAN.search(cell.message)
     assert cell.png == viz.ub_layout(subject("overflow"), 0).png()
-
-
-@pytest.fixture
-def cell(monkeypatch):
-    cell = CellOutputs()
-    monkeypatch.setattr(panel, "display", cell.display)
-    return cell
 
 
 @pytest.fixture

@@ -13,13 +13,6 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.fixture
-def cell(monkeypatch):
-    cell = CellOutputs()
-    monkeypatch.setattr(panel, "display", cell.display)
-    return cell
-
-
-@pytest.fixture
 def launch():
     def launch(tile, blocks=1):
         launch.runs.append(launch_tiled(tile=tile, blocks=blocks))
